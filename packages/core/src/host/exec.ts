@@ -1,0 +1,57 @@
+import { basename } from 'node:path';
+import { createInterface } from 'node:readline';
+import { SlipwayError } from '../errors.ts';
+import { lastLines } from '../text/phrases.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface ExecOptions {
+  /** Text for standard input: the way to pass a secret. */
+  input?: string;
+  /** Changes to the environment. `undefined` removes a variable. */
+  env?: Readonly<Record<string, string | undefined>>;
+  cwd?: string;
+  /** Called with each line of standard error as it comes. */
+  onStderr?: (line: string) => void;
+}
+
+export interface ExecResult {
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** A program could not start, or ended with a failure. */
+export class CommandError extends SlipwayError {
+  override name = 'CommandError';
+  readonly stderr: string;
+
+  constructor(message: string, stderr: string) {
+    super('COMMAND_FAILED', message);
+    this.stderr = stderr;
+  }
+}
+
+/** Runs a program with no shell. Aborting `signal` ends it, and all that it started. */
+export async function exec(
+  program: string,
+  args: readonly string[],
+  { workspace, signal, onStderr, input, ...options }: ExecOptions & { workspace: Workspace; signal: AbortSignal },
+): Promise<ExecResult> {
+  const { execa } = await import('execa');
+  signal.throwIfAborted();
+  const child = execa(program, args, {
+    ...options,
+    ...(input === undefined ? { stdin: 'ignore' } : { input }),
+    detached: true,
+    reject: false,
+    stripFinalNewline: false,
+  });
+  workspace.supervise(child, signal);
+  if (onStderr) createInterface({ input: child.stderr }).on('line', onStderr);
+
+  const { stdout, stderr, failed, exitCode, signal: killedBy, originalMessage } = await child;
+  if (!failed) return { stdout, stderr };
+  signal.throwIfAborted();
+  const ending = exitCode === undefined ? `failed (${killedBy ?? originalMessage})` : `exited with ${exitCode}`;
+  const detail = lastLines(stderr || '', 15);
+  throw new CommandError(`${basename(program)} ${ending}${detail && `: ${detail}`}`, stderr || '');
+}

@@ -1,0 +1,40 @@
+import { homedir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import which from 'which';
+import { SlipwayError } from '../errors.ts';
+
+/** A program that a step needs: its name, or its name and how to get it. */
+export type Tool = string | { readonly name: string; readonly hint: string };
+
+/** Paths of programs by name. They win over the environment, PATH and the cache. */
+export type ToolPaths = Readonly<Record<string, string>>;
+
+export function cacheFolder(): string {
+  const { SLIPWAY_CACHE, XDG_CACHE_HOME } = process.env;
+  return resolve(SLIPWAY_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'slipway'));
+}
+
+export function toolFolder(): string {
+  return join(cacheFolder(), 'bin');
+}
+
+export function toolName(tool: Tool): string {
+  return typeof tool === 'string' ? tool : tool.name;
+}
+
+/** Looks in an explicit setting, then on PATH, then in Slipway's cache. */
+export function findTool(tool: Tool, paths: ToolPaths = {}): string {
+  const name = toolName(tool);
+  const variable = `SLIPWAY_${name.toUpperCase().replaceAll(/[^A-Z\d]/g, '_')}`;
+  const setting = paths[name] ?? (process.env[variable] || undefined);
+  const path = [process.env.PATH, toolFolder()].filter(Boolean).join(delimiter);
+  const found = which.sync(setting ?? name, { path, nothrow: true });
+  if (found) return resolve(found);
+
+  if (setting) {
+    const origin = paths[name] ? `The option tools.${name}` : variable;
+    throw new SlipwayError('MISSING_TOOL', `${origin} is "${setting}", which is not a program.`);
+  }
+  const hint = typeof tool === 'string' ? 'Install it' : tool.hint;
+  throw new SlipwayError('MISSING_TOOL', `"${name}" is not on PATH. ${hint}, or set ${variable} to its path.`);
+}

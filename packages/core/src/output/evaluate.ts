@@ -1,0 +1,106 @@
+import { SlipwayError, withPrefix } from '../errors.ts';
+import { mapLeaves } from '../plain-data.ts';
+import type { StepSpec } from '../plan/step.ts';
+import { MASK, type Secrets } from '../secrets.ts';
+import { describeValue } from '../text/phrases.ts';
+import { describeOutput, isOutput, outputsIn, sourceOf, stepsBehind, type Output } from './output.ts';
+
+export interface Evaluated {
+  readonly value: unknown;
+  readonly sensitive: boolean;
+  /** The value with its sensitive parts masked. */
+  readonly shown: unknown;
+  /** The value holds placeholders, because a step behind it has not run. Only a preview has those. */
+  readonly unknown: boolean;
+}
+
+export function known(value: unknown, sensitive = false): Evaluated {
+  return { value, sensitive, shown: sensitive ? MASK : value, unknown: false };
+}
+
+export function unknownUntil(steps: readonly StepSpec[]): Evaluated {
+  const placeholder = `(known after ${steps.map((step) => step.id).join(', ')})`;
+  return { value: placeholder, sensitive: false, shown: placeholder, unknown: true };
+}
+
+/** Works out the values of outputs for one run, each once. */
+export class Evaluator {
+  readonly #values = new Map<Output<unknown>, Promise<Evaluated>>();
+  readonly #resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>;
+  readonly #secrets: Secrets;
+
+  constructor(resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>, secrets: Secrets) {
+    this.#resultOf = resultOf;
+    this.#secrets = secrets;
+  }
+
+  /** Replaces every output in `input` by its value. */
+  async evaluate(input: unknown): Promise<Evaluated> {
+    if (isOutput(input)) return this.#output(input);
+    const pairs = outputsIn(input).map(async (output) => [output, await this.#output(output)] as const);
+    const parts = new Map<unknown, Evaluated>(await Promise.all(pairs));
+    const fill = (field: 'value' | 'shown') =>
+      mapLeaves(input, (leaf) => (isOutput(leaf) ? parts.get(leaf)?.[field] : leaf));
+
+    const sensitiveParts = [...parts.values()].filter((part) => part.sensitive);
+    for (const part of sensitiveParts) if (part.shown === MASK) this.#secrets.addDerived(part.value);
+    const value = fill('value');
+    const sensitive = sensitiveParts.length > 0;
+    const unknown = [...parts.values()].some((part) => part.unknown);
+    return { value, sensitive, shown: sensitive ? fill('shown') : value, unknown };
+  }
+
+  #output(output: Output<unknown>): Promise<Evaluated> {
+    let value = this.#values.get(output);
+    // Starting from a fresh stack lets a chain of any length be evaluated.
+    if (!value) this.#values.set(output, (value = Promise.resolve().then(() => this.#derive(output))));
+    return value;
+  }
+
+  async #derive(output: Output<unknown>): Promise<Evaluated> {
+    const source = sourceOf(output);
+    if (source.from === 'step') return this.#resultOf(source.step);
+
+    const input = await this.evaluate(source.input);
+    if (source.from === 'all') return input;
+    if (source.from === 'text') return joinText(source.literals, source.input, input);
+    if (input.unknown) return unknownUntil(stepsBehind(output));
+    if (source.from === 'sensitive') {
+      this.#secrets.add(input.value);
+      return known(input.value, true);
+    }
+
+    const value = await callMap(output, () => source.derive(input.value));
+    if (input.sensitive && typeof value === 'string') this.#secrets.addDerived(value);
+    return known(value, input.sensitive || this.#secrets.occurIn(value));
+  }
+}
+
+async function callMap(output: Output<unknown>, derive: () => unknown): Promise<unknown> {
+  let value: unknown;
+  try {
+    value = await derive();
+  } catch (error) {
+    throw withPrefix(`.map() on ${describeOutput(output)} threw`, error);
+  }
+  if (outputsIn(value).length === 0) return value;
+  throw new SlipwayError(
+    'INVALID_PLAN',
+    `.map() on ${describeOutput(output)} returned a step or an output. The graph is fixed before the run: ` +
+      'make the step outside and gate it with "when", or join outputs with all().',
+  );
+}
+
+function joinText(literals: readonly string[], parts: readonly unknown[], input: Evaluated): Evaluated {
+  for (const [index, value] of (input.value as unknown[]).entries()) {
+    if (['string', 'number', 'boolean', 'bigint'].includes(typeof value)) continue;
+    const part = isOutput(parts[index]) ? describeOutput(parts[index]) : `part ${index + 1}`;
+    const advice = value === undefined ? 'Was the step skipped? Give a default' : 'Pick a field';
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `text\`…\` takes strings, numbers and booleans, but ${part} is ${describeValue(value)}. ${advice} with .map().`,
+    );
+  }
+  const join = (values: unknown) => String.raw({ raw: literals }, ...(values as unknown[]));
+  return { ...input, value: join(input.value), shown: join(input.shown) };
+}

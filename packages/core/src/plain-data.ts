@@ -1,0 +1,53 @@
+import { SlipwayError } from './errors.ts';
+
+export const MAX_NESTING = 200;
+
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null;
+}
+
+/** Copies nested arrays and plain objects, passing everything else through `replace`. */
+export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown, depth = 0): unknown {
+  if (depth > MAX_NESTING) {
+    throw new SlipwayError('INVALID_OPTION', `a value contains itself, or is over ${MAX_NESTING} levels deep`);
+  }
+  if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace, depth + 1));
+  if (!isPlainObject(value)) return replace(value);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapLeaves(item, replace, depth + 1)]),
+  );
+}
+
+/** Everything in nested arrays and plain objects that is neither, in order. Cycles are cut. */
+export function leavesOf(value: unknown): unknown[] {
+  const leaves: unknown[] = [];
+  const seen = new Set<unknown>();
+  const pending = [value];
+  while (pending.length > 0) {
+    const next = pending.pop();
+    if (!Array.isArray(next) && !isPlainObject(next)) leaves.push(next);
+    else if (!seen.has(next)) {
+      seen.add(next);
+      for (const item of Object.values(next).toReversed()) pending.push(item);
+    }
+  }
+  return leaves;
+}
+
+export function toArray<T>(value: T | readonly T[] | undefined): readonly T[] {
+  if (value === undefined) return [];
+  return Array.isArray(value) ? (value as readonly T[]) : [value as T];
+}
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,53 @@
+import { SlipwayError } from '../errors.ts';
+import { outputsIn } from '../output/output.ts';
+import { groupBy } from '../plain-data.ts';
+import type { Node } from './graph.ts';
+import { findInvalidOptions, findUnknownOptions, type OptionSchemas } from './option-schemas.ts';
+import { optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
+import { COMMON_SCHEMAS, describeStep, SCOPE_SCHEMAS, type StepSpec } from './step.ts';
+
+/** These options make the graph, so their schemas judge the outputs themselves and not their values. */
+const STRUCTURAL = new Set(['after', 'when', 'cluster', 'steps', 'outputs']);
+
+/** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
+export async function checkPlan(
+  plan: Plan<unknown>,
+  nodes: readonly Node[],
+  extraSchemas: OptionSchemas,
+): Promise<SlipwayError[]> {
+  const problems = findDuplicateIds(nodes);
+  const check = async (owner: string, options: Record<string, unknown>, schemas: OptionSchemas) => {
+    const isDeferred = (name: string) => !STRUCTURAL.has(name) && outputsIn(options[name]).length > 0;
+    const unknown = findUnknownOptions(options, Object.keys(schemas));
+    // A misspelt option is also a missing one, and saying both would hide the cause.
+    const found = unknown.length > 0 ? unknown : await findInvalidOptions(options, schemas, isDeferred);
+    problems.push(...found.map((problem) => new SlipwayError('INVALID_OPTION', `${owner}: ${problem}`)));
+  };
+
+  await check(`Plan "${plan.name}"`, optionsOf(plan), { ...PLAN_SCHEMAS, ...extraSchemas });
+  for (const scope of new Set(nodes.flatMap((node) => node.step.scopes))) {
+    await check(`Group "${scope.name}"`, scope.options, SCOPE_SCHEMAS);
+  }
+  for (const { step } of nodes) {
+    const { options } = step.definition;
+    const given = options ? { ...step.own, ...step.common } : step.common;
+    await check(describeStep(step), given, { ...options, ...COMMON_SCHEMAS });
+  }
+  return problems;
+}
+
+export function givenOptions(step: StepSpec): Set<string> {
+  return new Set(Object.keys(step.own).filter((name) => step.own[name] !== undefined));
+}
+
+function findDuplicateIds(nodes: readonly Node[]): SlipwayError[] {
+  return [...groupBy(nodes, (node) => node.step.id)]
+    .filter(([, holders]) => holders.length > 1)
+    .map(([id, holders]) => {
+      const kinds = [...new Set(holders.map((node) => node.step.definition.kind))].join(', ');
+      return new SlipwayError(
+        'INVALID_PLAN',
+        `Duplicate id "${id}": ${holders.length} different steps (${kinds}) have it. Rename one, or put them in different groups.`,
+      );
+    });
+}

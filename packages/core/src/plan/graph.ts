@@ -1,0 +1,96 @@
+import { stepsBehind } from '../output/output.ts';
+import { optionsOf, type Plan } from './plan.ts';
+import type { StepSpec } from './step.ts';
+
+/** A step in its place in one plan. */
+export interface Node {
+  readonly step: StepSpec;
+  readonly needs: readonly Node[];
+  /** Every `when` that gates it, outermost first. */
+  readonly conditions: readonly unknown[];
+  /** The output that names its cluster. Without one it runs on the caller's, or on none. */
+  readonly cluster: unknown;
+  /** The plan's cluster is made from this step, which therefore cannot run on it. */
+  readonly precedesCluster: boolean;
+  readonly namespace: unknown;
+}
+
+/** A step and what it waits for, as `graph` and the first event list it. */
+export interface PlannedStep {
+  readonly id: string;
+  readonly kind: string;
+  readonly needs: readonly string[];
+  /** A `when` may skip it. */
+  readonly conditional: boolean;
+}
+
+/**
+ * Lists the steps of a plan, each after all that it needs. Steps are immutable and can only refer to
+ * earlier ones, so a cycle could come only from inheriting the plan's defaults, and those stop short of one.
+ */
+export function buildGraph(plan: Plan<unknown>, callerCluster?: unknown): Node[] {
+  const { steps, outputs, cluster, namespace } = optionsOf(plan);
+  const nodes = new Map<StepSpec, Node>();
+
+  // Each default is placed before it takes effect, so what it is made from never inherits it.
+  const withoutDefaults = { cluster: undefined, namespace: undefined, precedesCluster: true };
+  const callers = new Map<StepSpec, Node>();
+  place(callerCluster, withoutDefaults, callers);
+  const early = { ...withoutDefaults, cluster: callerCluster };
+  const literalNamespace = stepsBehind(namespace).length === 0 ? namespace : undefined;
+  place(cluster, { ...early, namespace: literalNamespace }, nodes, callers);
+  const defaults = { cluster: cluster ?? callerCluster, namespace: undefined, precedesCluster: false };
+  place(namespace, defaults, nodes, callers);
+  place([steps, outputs], { ...defaults, namespace }, nodes, callers);
+  return [...nodes.values()];
+}
+
+export function toPlannedStep({ step, needs, conditions }: Node): PlannedStep {
+  return {
+    id: step.id,
+    kind: step.definition.kind,
+    needs: needs.map((need) => need.step.id),
+    conditional: conditions.some((condition) => condition !== true),
+  };
+}
+
+type Defaults = Pick<Node, 'cluster' | 'namespace' | 'precedesCluster'>;
+type Draft = Omit<Node, 'needs'> & { readonly needs: readonly StepSpec[] };
+
+/** A depth-first walk with a stack of its own, since a chain can be longer than the call stack. */
+function place(
+  roots: unknown,
+  defaults: Defaults,
+  nodes: Map<StepSpec, Node>,
+  settled?: ReadonlyMap<StepSpec, Node>,
+): void {
+  const drafts = new Map<StepSpec, Draft>();
+  const pending = stepsBehind(roots).toReversed();
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    if (nodes.has(step)) continue;
+    const draft = drafts.get(step);
+    if (draft) {
+      nodes.set(step, { ...draft, needs: draft.needs.flatMap((need) => nodes.get(need) ?? []) });
+      continue;
+    }
+    const fresh = draftNode(step, settled?.get(step) ?? defaults);
+    drafts.set(step, fresh);
+    pending.push(step);
+    for (const need of fresh.needs.toReversed()) pending.push(need);
+  }
+}
+
+function draftNode(step: StepSpec, defaults: Defaults): Draft {
+  const layers = [...step.scopes.map((scope) => scope.options), step.common];
+  const nearest = (name: 'cluster' | 'namespace') =>
+    step.definition.cluster === 'provides'
+      ? undefined
+      : (layers.findLast((layer) => layer[name] !== undefined)?.[name] ?? defaults[name]);
+
+  const cluster = nearest('cluster');
+  const namespace = nearest('namespace');
+  const conditions = layers.map((layer) => layer.when).filter((when) => when !== undefined);
+  const after = layers.map((layer) => layer.after);
+  const needs = stepsBehind([cluster, after, conditions, namespace, step.common, step.own]);
+  return { step, needs, conditions, cluster, namespace, precedesCluster: defaults.precedesCluster };
+}

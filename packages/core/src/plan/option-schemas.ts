@@ -1,0 +1,86 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import * as v from 'valibot';
+import { isDuration } from '../duration.ts';
+import { isOutput } from '../output/output.ts';
+import { isPlainObject, leavesOf } from '../plain-data.ts';
+import { didYouMean } from '../text/near-names.ts';
+import { describeValue } from '../text/phrases.ts';
+
+/** A Standard Schema (zod, valibot, …) for each option. An option is required unless its schema takes `undefined`. */
+export type OptionSchemas<Options = Record<string, unknown>> = {
+  readonly [Name in keyof Options]-?: StandardSchemaV1;
+};
+
+/** A schema whose complaint says in words what was expected, and what came. */
+export function required(expected: string, schema: v.GenericSchema): StandardSchemaV1 {
+  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
+    const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
+    if (!issue) return { value };
+    return { issues: [{ message: `must be ${expected}, but ${describeFault(issue)}` }] };
+  };
+  return { '~standard': { version: 1, vendor: 'slipway', validate } };
+}
+
+export function optional(expected: string, schema: v.GenericSchema): StandardSchemaV1 {
+  return required(expected, v.optional(schema));
+}
+
+export const nonEmptyString = v.pipe(v.string(), v.nonEmpty());
+export const plainObject = v.custom(isPlainObject);
+export const wholeNumber = (least: number): v.GenericSchema => v.pipe(v.number(), v.integer(), v.minValue(least));
+export const oneOrMany = (item: v.GenericSchema): v.GenericSchema =>
+  v.lazy((value) => (Array.isArray(value) ? v.array(item) : item));
+
+export const booleanOption = optional('true or false', v.boolean());
+export const stringOption = optional('a string that is not empty', nonEmptyString);
+export const functionOption = optional('a function', v.function());
+export const durationOption = optional(
+  'a duration such as "30s" or "1m30s", or milliseconds, up to 24 days',
+  v.custom(isDuration),
+);
+export const timeoutOption = optional(
+  'a duration above zero, such as "30s" or "1m30s", or milliseconds, up to 24 days',
+  v.custom((value) => isDuration(value) && /[1-9]/.test(String(value))),
+);
+export const namespaceOption = optional(
+  'a name of up to 63 lower-case letters, digits and "-"',
+  v.pipe(v.string(), v.regex(/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/)),
+);
+export const stepList = v.custom((value) => leavesOf(value).every(isOutput));
+
+export const ID_PATTERN = /^[\w.-]+$/;
+
+export function findUnknownOptions(options: object, names: readonly string[]): string[] {
+  return Object.keys(options)
+    .filter((name) => !names.includes(name))
+    .map((name) => `unknown option "${name}".${didYouMean(name, names) || ` It takes: ${names.join(', ')}.`}`);
+}
+
+/** Checks each option against its schema, apart from those that `isDeferred` puts off. */
+export async function findInvalidOptions(
+  options: Readonly<Record<string, unknown>>,
+  schemas: OptionSchemas,
+  isDeferred: (name: string) => boolean = () => false,
+): Promise<string[]> {
+  const problems: string[] = [];
+  for (const [name, schema] of Object.entries(schemas)) {
+    if (isDeferred(name)) continue;
+    const checking = schema['~standard'].validate(options[name]);
+    const [issue] = (checking instanceof Promise ? await checking : checking).issues ?? [];
+    if (!issue) continue;
+    const path = [name, ...(issue.path ?? []).map((part) => String(typeof part === 'object' ? part.key : part))];
+    const joint = issue.message.startsWith('must ') ? ' ' : ': ';
+    problems.push(`option "${path.join('.')}"${joint}${issue.message}.`);
+  }
+  return problems;
+}
+
+function describeFault(issue: v.BaseIssue<unknown>): string {
+  const path = v.getDotPath(issue);
+  if (issue.expected === 'never') return `has the unknown field "${path}"`;
+  const subject = path === null ? '' : `"${path}" `;
+  if (issue.input === undefined) return `${subject}is missing`;
+  // A mistyped password is still a password.
+  if (path?.endsWith('password')) return `${subject}is of type ${typeof issue.input}`;
+  return `${subject}is ${isOutput(issue.input) ? 'an output' : describeValue(issue.input)}`;
+}

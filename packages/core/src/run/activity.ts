@@ -1,0 +1,170 @@
+import { format } from 'node:util';
+import { formatDuration } from '../duration.ts';
+import { messageOf } from '../errors.ts';
+import { exec } from '../host/exec.ts';
+import type { StepSpec } from '../plan/step.ts';
+import { withBackoff } from './backoff.ts';
+import type { BaseContext } from './context.ts';
+import { Deadline } from './deadline.ts';
+import type { Cancellable, Session } from './session.ts';
+import { DeadlineError, sharedController } from './signals.ts';
+import { Slot } from './slot.ts';
+
+/** Where a step runs. */
+export interface Placement {
+  readonly namespace: string;
+  readonly target: { readonly value: unknown } | undefined;
+}
+
+/** One step while it is under way: its time, its slot, its two signals, and the contexts made of them. */
+export class Activity implements Cancellable {
+  lastProgress: string | undefined;
+  markedSensitive = false;
+  readonly #step: StepSpec;
+  readonly #session: Session;
+  readonly #work = sharedController();
+  readonly #waits = sharedController();
+  readonly #slot: Slot;
+  readonly #deadline = new Deadline(() => this.#expire());
+  readonly #warnings = new Set<string>();
+  #timeoutMs = 0;
+  #openWaits = 0;
+  #ended = false;
+
+  constructor(step: StepSpec, session: Session) {
+    this.#step = step;
+    this.#session = session;
+    this.#slot = new Slot(session.limit);
+    session.active.add(this);
+  }
+
+  /** Aborts at the deadline, and a grace period after the run is aborted. */
+  get workSignal(): AbortSignal {
+    return this.#work.signal;
+  }
+
+  /** Aborts with `workSignal`, and as soon as the run halts. */
+  get waitSignal(): AbortSignal {
+    return this.#waits.signal;
+  }
+
+  get mustQueue(): boolean {
+    return this.#slot.mustQueue;
+  }
+
+  startClock(timeoutMs: number): void {
+    this.#timeoutMs = timeoutMs;
+    this.#deadline.start(timeoutMs);
+  }
+
+  async takeSlot(): Promise<void> {
+    this.#deadline.pause();
+    try {
+      await this.#slot.acquire(this.waitSignal);
+    } finally {
+      if (!this.#ended) this.#deadline.resume();
+    }
+  }
+
+  releaseSlot(): void {
+    this.#slot.release();
+  }
+
+  cancelWaits(reason: Error): void {
+    this.#waits.abort(reason);
+  }
+
+  cancelWork(reason: Error): void {
+    this.#waits.abort(reason);
+    this.#work.abort(reason);
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#deadline.pause();
+    this.#slot.release();
+    this.#session.active.delete(this);
+    // Whatever the step left running ends with it.
+    this.cancelWork(STEP_ENDED);
+  }
+
+  /** A context for work that holds the slot, or for a wait that does not. */
+  context(mode: 'work' | 'wait', placement: Placement): BaseContext {
+    const session = this.#session;
+    const { id, name } = this.#step;
+    const { cwd, instance } = session.settings;
+    const signal = mode === 'work' ? this.workSignal : this.waitSignal;
+    const { workspace } = session;
+
+    const context: BaseContext = {
+      id,
+      name,
+      instance,
+      cwd,
+      signal,
+      namespace: placement.namespace,
+      remainingMs: () => this.#deadline.remainingMs,
+      log: (message) => this.#say('log', message),
+      warn: (message) => {
+        if (!this.#warnings.has(message)) this.#say('warning', message);
+        this.#warnings.add(message);
+      },
+      progress: (message) => {
+        if (message !== this.lastProgress) this.#say('progress', message);
+        this.lastProgress = message;
+      },
+      conceal: (value) => session.secrets.add(value),
+      markSensitive: () => {
+        this.markedSensitive = true;
+      },
+      wait: async (work) =>
+        mode === 'wait' ? work(extended) : this.#withoutSlot(async () => work(this.context('wait', placement))),
+      retry: (action, { if: mayPass, pauseMs = 100 }) =>
+        withBackoff(
+          async (attempt) => {
+            if (attempt > 1 && mode === 'work') await this.takeSlot();
+            return action();
+          },
+          {
+            signal: this.waitSignal,
+            firstPauseMs: pauseMs,
+            longestPauseMs: pauseMs * 20,
+            retryIf: (error) => {
+              if (signal.aborted || !mayPass(error)) return false;
+              context.progress(messageOf(error));
+              if (mode === 'work') this.releaseSlot();
+              return true;
+            },
+          },
+        ),
+      tool: (tool) => session.tool(tool),
+      exec: async (tool, args, options) => exec(session.tool(tool), args, { cwd, ...options, workspace, signal }),
+      supervise: (child) => workspace.supervise(child, signal),
+      makeFolder: () => workspace.makeFolder(),
+      defer: (cleanUp) => session.defer(cleanUp),
+    };
+    const extended = session.platform.extend(context, placement.target);
+    return extended;
+  }
+
+  async #withoutSlot<T>(work: () => Promise<T>): Promise<T> {
+    this.#openWaits += 1;
+    this.releaseSlot();
+    try {
+      return await work();
+    } finally {
+      this.#openWaits -= 1;
+      if (this.#openWaits === 0 && !this.workSignal.aborted) await this.takeSlot();
+    }
+  }
+
+  #say(type: 'log' | 'warning' | 'progress', message: unknown): void {
+    if (!this.#ended) this.#session.emit({ type, id: this.#step.id, message: format('%s', message) });
+  }
+
+  #expire(): void {
+    this.cancelWork(new DeadlineError(`timed out after ${formatDuration(this.#timeoutMs)}`));
+  }
+}
+
+const STEP_ENDED = new Error('The step has ended.');

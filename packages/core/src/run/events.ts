@@ -1,0 +1,96 @@
+import type { PlannedStep } from '../plan/graph.ts';
+import type { Failure, StepResult } from './result.ts';
+
+interface Timed {
+  /** Milliseconds since 1970. */
+  readonly time: number;
+}
+
+interface AboutStep extends Timed {
+  /** The step's id. */
+  readonly id: string;
+}
+
+/** The plan passed its checks. Steps are listed after all that they need. */
+export interface PlanEvent extends Timed {
+  readonly type: 'plan';
+  readonly name: string;
+  readonly instance: string;
+  readonly steps: readonly PlannedStep[];
+}
+
+/** A cluster was resolved. It comes before anything is sent there. */
+export interface ClusterEvent extends Timed {
+  readonly type: 'cluster';
+  readonly name: string;
+  readonly server: string;
+  readonly sandbox: boolean;
+  /** What a person should know, such as how to reach it. */
+  readonly hint?: string;
+}
+
+/** All that the step needs is ready, and it waits for a slot. */
+export interface QueuedEvent extends AboutStep {
+  readonly type: 'queued';
+}
+
+export interface StartedEvent extends AboutStep {
+  readonly type: 'started';
+}
+
+/** `progress` says what the step is doing or waiting for, and comes only when that changes. */
+export interface MessageEvent extends AboutStep {
+  readonly type: 'progress' | 'log' | 'warning';
+  readonly message: string;
+}
+
+/** An attempt failed, and the step's `retry` allows another. */
+export interface RetryEvent extends AboutStep {
+  readonly type: 'retry';
+  readonly attempt: number;
+  readonly message: string;
+}
+
+/** Every step gets exactly one, whether it ran or not. */
+export interface FinishedEvent extends StepResult, Timed {
+  readonly type: 'finished';
+}
+
+/** Always the last event. Sensitive outputs are masked. */
+export interface ResultEvent extends Timed {
+  readonly type: 'result';
+  readonly version: 1;
+  readonly ok: boolean;
+  readonly durationMs: number;
+  readonly outputs: Readonly<Record<string, unknown>>;
+  readonly steps: readonly StepResult[];
+  readonly error?: Failure;
+}
+
+export type KnownEvent =
+  | PlanEvent
+  | ClusterEvent
+  | QueuedEvent
+  | StartedEvent
+  | MessageEvent
+  | RetryEvent
+  | FinishedEvent
+  | ResultEvent;
+
+type FieldOf<Event> = Event extends unknown ? keyof Event : never;
+
+/** An event that a later release adds. Its fields are `never` so that narrowing by `type` still works. */
+export type FutureEvent = {
+  readonly [Field in FieldOf<KnownEvent>]: Field extends 'type'
+    ? string & {}
+    : Field extends 'time'
+      ? number
+      : never;
+};
+
+/** What a run reports. Ignore the types that you do not know. */
+export type RunEvent = KnownEvent | FutureEvent;
+
+export type Reporter = (event: RunEvent) => void;
+
+export type Untimed<Event = KnownEvent> = Event extends unknown ? Omit<Event, 'time'> : never;

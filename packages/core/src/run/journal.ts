@@ -1,0 +1,53 @@
+import { inspect } from 'node:util';
+import { isSlipwayError, messageOf } from '../errors.ts';
+import { Secrets } from '../secrets.ts';
+import type { KnownEvent, Reporter, Untimed } from './events.ts';
+import type { Failure } from './result.ts';
+
+/** The one way out of a run. Text is scrubbed here, so no reporter can see a secret. */
+export class Journal {
+  readonly secrets = new Secrets();
+  #reporter: Reporter | undefined;
+
+  constructor(reporter: unknown) {
+    if (typeof reporter === 'function') this.#reporter = reporter as Reporter;
+  }
+
+  readonly emit = (event: Untimed): void => {
+    if (!this.#reporter) return;
+    const scrubbed = 'message' in event ? { ...event, message: this.secrets.scrub(event.message) } : event;
+    try {
+      this.#reporter({ ...scrubbed, time: Date.now() } as KnownEvent);
+    } catch (error) {
+      // A broken reporter must not leave an install half done.
+      process.emitWarning(`onEvent threw on a "${event.type}" event: ${messageOf(error)}`);
+    }
+    if (event.type === 'result') this.#reporter = undefined;
+  };
+
+  toFailure(error: unknown): Failure {
+    return {
+      code: isSlipwayError(error) ? error.code : 'STEP_FAILED',
+      message: this.secrets.scrub(messageOf(error)),
+    };
+  }
+
+  /** Node prints the cause of an uncaught error, so one that holds a secret is left out. */
+  safeCause(error: unknown): ErrorOptions {
+    const printed = inspect(error, { depth: 8, maxStringLength: null, breakLength: Infinity });
+    return error === undefined || this.secrets.occurIn(printed) ? {} : { cause: error };
+  }
+
+  /** A copy of any value that is safe to print as JSON. */
+  toShown(value: unknown): unknown {
+    const replace = (_key: string, part: unknown) => {
+      if (typeof part === 'bigint') return String(part);
+      return typeof part === 'string' ? this.secrets.scrub(part) : part;
+    };
+    try {
+      return value === undefined ? undefined : JSON.parse(JSON.stringify(value, replace));
+    } catch {
+      return '[not JSON]';
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { SlipwayError, withPrefix } from '../errors.ts';
+import type { Evaluator } from '../output/evaluate.ts';
+import { stepsBehind } from '../output/output.ts';
+import { groupBy } from '../plain-data.ts';
+import { checkPlan } from '../plan/check-plan.ts';
+import { buildGraph, type Node } from '../plan/graph.ts';
+import { findInvalidOptions, findUnknownOptions } from '../plan/option-schemas.ts';
+import { isPlan, type Plan } from '../plan/plan.ts';
+import { describeStep } from '../plan/step.ts';
+import { describeValue, listSome } from '../text/phrases.ts';
+import type { Platform } from './platform.ts';
+import type { Session } from './session.ts';
+import { RUN_SCHEMAS } from './settings.ts';
+import { evaluateOptions, findStepTools, validateStep } from './validate-step.ts';
+
+/** Checks the shape of a plan and of the caller's options, and returns the plan's graph. */
+export async function checkedGraph(plan: Plan<unknown>, options: object, platform: Platform): Promise<Node[]> {
+  if (!isPlan(plan)) {
+    throw new SlipwayError('INVALID_PLAN', `Expected what plan() returns, but got ${describeValue(plan)}.`);
+  }
+  const schemas = { ...RUN_SCHEMAS, ...platform.runOptions };
+  const faults = [
+    ...findUnknownOptions(options, Object.keys(schemas)),
+    ...(await findInvalidOptions({ ...options }, schemas)),
+  ];
+  throwAll(faults.map((fault) => new SlipwayError('INVALID_OPTION', `Run: ${fault}`)));
+
+  const nodes = buildGraph(plan, platform.callerCluster);
+  throwAll(await checkPlan(plan, nodes, platform.planOptions));
+  return nodes;
+}
+
+/** Validates what is known of each step before the run, and finds the tools of those that `needsTools`. */
+export async function preflightSteps(
+  nodes: readonly Node[],
+  evaluator: Evaluator,
+  session: Session,
+  needsTools: (node: Node) => boolean = () => true,
+): Promise<void> {
+  const problems: SlipwayError[] = [];
+  for (const node of nodes.filter(mayRun)) {
+    const { step } = node;
+    try {
+      const upFront = Object.entries(step.own).filter(([, option]) => stepsBehind(option).length === 0);
+      const options = await evaluateOptions(Object.fromEntries(upFront), evaluator);
+      await validateStep(step, options, session);
+      if (needsTools(node)) findStepTools(step, options, session);
+    } catch (error) {
+      problems.push(withPrefix(describeStep(step), error, 'INVALID_OPTION'));
+    }
+  }
+  // Twenty charts that lack Helm are one problem.
+  const distinct = groupBy(problems, (problem) => (problem.code === 'MISSING_TOOL' ? String(problem.cause) : problem));
+  throwAll([...distinct.values()].map(([first]) => first));
+}
+
+export function mayRun(node: Node): boolean {
+  return !node.conditions.includes(false);
+}
+
+function throwAll(problems: readonly SlipwayError[]): void {
+  // A fault in the plan says more about the exit code than a fault of the machine.
+  const leading = problems.find((problem) => problem.code !== 'MISSING_TOOL') ?? problems[0];
+  if (!leading) return;
+  const messages = problems.map((problem) => problem.message);
+  throw new SlipwayError(leading.code, listSome(messages, 20, '\n'));
+}

@@ -1,0 +1,74 @@
+import { toMilliseconds, type Duration } from '../duration.ts';
+import { SlipwayError } from '../errors.ts';
+import type { Evaluated, Evaluator } from '../output/evaluate.ts';
+import { describeOutput, stepsBehind } from '../output/output.ts';
+import type { Awaitable } from '../plan/definition.ts';
+import type { Node } from '../plan/graph.ts';
+import { findInvalidOptions } from '../plan/option-schemas.ts';
+import { COMMON_SCHEMAS, type Retry } from '../plan/step.ts';
+import { describeValue } from '../text/phrases.ts';
+import type { BaseContext } from './context.ts';
+import type { Session } from './session.ts';
+import { evaluateOptions, validateStep, type StepOptions } from './validate-step.ts';
+
+/** A step with every output in it replaced by its value. */
+export interface PreparedStep {
+  readonly namespace: string;
+  readonly options: StepOptions;
+  readonly timeoutMs: number;
+  readonly retry: Retry | undefined;
+  readonly ready: ((result: unknown, context: BaseContext) => Awaitable<unknown>) | undefined;
+}
+
+/** Whether every `when` of the step holds. An outer one that is false spares the inner ones. */
+export async function conditionsHold(node: Node, evaluator: Evaluator): Promise<boolean | 'unknown'> {
+  for (const condition of node.conditions) {
+    const { value, shown, unknown } = await evaluator.evaluate(condition);
+    if (unknown) return 'unknown';
+    // A condition that was itself skipped does not hold.
+    if (value === false || value === undefined) return false;
+    if (value !== true) {
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `option "when" must be true or false, but ${describeOutput(condition)} is ${describeValue(shown)}.`,
+      );
+    }
+  }
+  return true;
+}
+
+export async function prepareStep(node: Node, evaluator: Evaluator, session: Session): Promise<PreparedStep> {
+  const { step } = node;
+  const { timeout, retry, ready } = step.common;
+  const common = await evaluateOptions({ timeout, retry, ready, namespace: node.namespace }, evaluator);
+  const problems = common.unknown ? [] : await findInvalidOptions(common.values, COMMON_SCHEMAS);
+  if (node.namespace !== undefined && common.values.namespace === undefined) {
+    problems.push(`its namespace, ${describeOutput(node.namespace)}, is undefined. Was that step skipped?`);
+  }
+  if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
+
+  const options = await evaluateOptions(step.own, evaluator);
+  // The rest were validated before the run.
+  if (!options.unknown && stepsBehind(step.own).length > 0) await validateStep(step, options, session);
+
+  const values = common.values as Pick<PreparedStep, 'retry' | 'ready'> & { timeout?: Duration; namespace?: string };
+  const ownTimeout = common.unknown ? undefined : values.timeout;
+  return {
+    options,
+    namespace: values.namespace ?? 'default',
+    timeoutMs: ownTimeout === undefined ? session.settings.timeoutMs : toMilliseconds(ownTimeout),
+    retry: values.retry,
+    ready: values.ready,
+  };
+}
+
+/** The step's cluster, or nothing when it runs on the caller's. */
+export async function resolveTarget(node: Node, evaluator: Evaluator): Promise<Evaluated | undefined> {
+  if (node.cluster === undefined) return undefined;
+  const target = await evaluator.evaluate(node.cluster);
+  if (target.value !== undefined) return target;
+  throw new SlipwayError(
+    'NO_CLUSTER',
+    `its cluster, ${describeOutput(node.cluster)}, is undefined. Was that step skipped? No other cluster is used in its place.`,
+  );
+}

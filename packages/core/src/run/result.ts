@@ -1,0 +1,46 @@
+import { inspect } from 'node:util';
+import { SlipwayError, type ErrorCode } from '../errors.ts';
+
+/** `blocked`: something that it needs failed. `cancelled`: the run ended first. */
+export type StepStatus = 'ready' | 'skipped' | 'failed' | 'blocked' | 'cancelled';
+
+export interface Failure {
+  readonly code: ErrorCode;
+  readonly message: string;
+}
+
+export interface StepResult {
+  readonly id: string;
+  readonly kind: string;
+  readonly status: StepStatus;
+  /** From its start to its end. Zero if it never started. */
+  readonly durationMs: number;
+  readonly error?: Failure;
+}
+
+/** How a run ended. Serialising or inspecting it masks the sensitive outputs. */
+export interface RunResult<Outputs = Record<string, unknown>> {
+  readonly ok: boolean;
+  readonly durationMs: number;
+  /** The real values. After a failure, only those whose steps were ready. */
+  readonly outputs: Outputs;
+  /** Empty when the run was refused before it started. */
+  readonly steps: readonly StepResult[];
+  readonly error?: Failure;
+}
+
+/** A run did not succeed. `result` says how far it got. */
+export class InstallError extends SlipwayError {
+  override name = 'InstallError';
+  readonly result: RunResult;
+
+  constructor(failure: Failure, result: RunResult, options?: ErrorOptions) {
+    super(failure.code, failure.message, options);
+    this.result = result;
+  }
+}
+
+export function withMaskedView(result: RunResult, masked: RunResult): RunResult {
+  const view = { value: () => masked };
+  return Object.defineProperties({ ...result }, { toJSON: view, [inspect.custom]: view });
+}

@@ -1,0 +1,101 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { SlipwayError } from '../errors.ts';
+import { findTool, toolName, type Tool } from '../host/tools.ts';
+import { Workspace } from '../host/workspace.ts';
+import type { Awaitable } from '../plan/definition.ts';
+import type { Plan } from '../plan/plan.ts';
+import { Secrets } from '../secrets.ts';
+import type { Untimed } from './events.ts';
+import type { OpenPlatform, Platform } from './platform.ts';
+import type { Settings } from './settings.ts';
+import { onAbort } from './signals.ts';
+
+/** Helm needs a moment after SIGTERM to mark its release as failed. */
+const CHILD_PATIENCE_MS = 5000;
+
+/** A step under way, as the session sees it. */
+export interface Cancellable {
+  cancelWaits(reason: Error): void;
+  cancelWork(reason: Error): void;
+}
+
+/** All that the steps of one run share. Nothing is shared between runs. */
+export class Session {
+  readonly plan: Plan<unknown>;
+  readonly settings: Settings;
+  readonly secrets: Secrets;
+  readonly emit: (event: Untimed) => void;
+  readonly limit: LimitFunction;
+  readonly workspace = new Workspace(CHILD_PATIENCE_MS);
+  readonly platform: OpenPlatform;
+  readonly substitute: Platform['substitute'];
+  readonly active = new Set<Cancellable>();
+  readonly #halt = new AbortController();
+  readonly #cleanUps: (() => Awaitable<void>)[] = [];
+  readonly #tools = new Map<string, string>();
+  #closed = false;
+
+  constructor(parts: Pick<Session, 'plan' | 'settings' | 'secrets' | 'emit'>, platform: Platform) {
+    this.plan = parts.plan;
+    this.settings = parts.settings;
+    this.secrets = parts.secrets;
+    this.emit = parts.emit;
+    this.limit = pLimit(this.settings.concurrency);
+    this.substitute = (definition) => platform.substitute(definition);
+    this.platform = platform.open(this);
+  }
+
+  /** Aborts once nothing new may start. */
+  get halted(): AbortSignal {
+    return this.#halt.signal;
+  }
+
+  /** Starts nothing new and cancels waits. Writes under way finish. */
+  halt(reason: Error): void {
+    if (this.halted.aborted) return;
+    this.#halt.abort(reason);
+    for (const step of this.active) step.cancelWaits(reason);
+  }
+
+  /** Halts when `signal` aborts, and cancels writes too after the grace period. */
+  obey(signal: AbortSignal): void {
+    let timer: NodeJS.Timeout | undefined;
+    const stopListening = onAbort(signal, () => {
+      const reason = new SlipwayError('ABORTED', 'The run was aborted.');
+      this.halt(reason);
+      timer = setTimeout(() => {
+        for (const step of this.active) step.cancelWork(reason);
+      }, this.settings.gracePeriodMs);
+    });
+    this.defer(() => {
+      stopListening();
+      clearTimeout(timer);
+    });
+  }
+
+  tool(tool: Tool): string {
+    const path = this.#tools.get(toolName(tool)) ?? findTool(tool, this.settings.tools);
+    this.#tools.set(toolName(tool), path);
+    return path;
+  }
+
+  defer(cleanUp: () => Awaitable<void>): void {
+    // A step that was abandoned can outlive the run.
+    if (this.#closed) void Promise.resolve().then(cleanUp).catch(() => {});
+    else this.#cleanUps.push(cleanUp);
+  }
+
+  /** Runs every clean-up, newest first, and returns the errors of those that failed. */
+  async close(): Promise<unknown[]> {
+    this.#closed = true;
+    const errors: unknown[] = [];
+    for (const cleanUp of [...this.#cleanUps.toReversed(), () => this.workspace.close()]) {
+      try {
+        await cleanUp();
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    return errors;
+  }
+}

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import * as v from 'valibot';
+import { toMilliseconds, type Duration } from '../duration.ts';
+import type { ToolPaths } from '../host/tools.ts';
+import {
+  booleanOption,
+  durationOption,
+  functionOption,
+  ID_PATTERN,
+  nonEmptyString,
+  optional,
+  stringOption,
+  timeoutOption,
+  wholeNumber,
+  type OptionSchemas,
+} from '../plan/option-schemas.ts';
+import type { Reporter } from './events.ts';
+
+export interface BaseRunOptions {
+  /** Aborts the run: waits end at once, and writes after `gracePeriod`. */
+  signal?: AbortSignal;
+  /** How many steps may work at once. Steps that only wait do not count. Default: 16. */
+  concurrency?: number;
+  /** The default for the steps' `timeout`. Default: five minutes. */
+  timeout?: Duration;
+  /** How long writes under way may go on after an abort. Default: two seconds. */
+  gracePeriod?: Duration;
+  /** After a failure, run every step that does not depend on it. */
+  keepGoing?: boolean;
+  /** The identity of this install, so that one plan can be installed twice. Default: the plan's name. */
+  instance?: string;
+  /** Where relative paths start. Default: the working directory. */
+  cwd?: string;
+  /** Paths of programs by name, such as `{ helm: '/opt/helm3/helm' }`. */
+  tools?: ToolPaths;
+  /** Receives every event. Without it, a run prints nothing. */
+  onEvent?: Reporter;
+}
+
+export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
+  signal: optional('an AbortSignal', v.instance(AbortSignal)),
+  concurrency: optional('a whole number from 1 up', v.union([wholeNumber(1), v.literal(Infinity)])),
+  timeout: timeoutOption,
+  gracePeriod: durationOption,
+  keepGoing: booleanOption,
+  instance: optional(
+    'up to 100 letters, digits, ".", "_" and "-"',
+    v.pipe(v.string(), v.regex(ID_PATTERN), v.maxLength(100)),
+  ),
+  cwd: stringOption,
+  tools: optional('an object of paths by name', v.record(v.string(), nonEmptyString)),
+  onEvent: functionOption,
+};
+
+export interface Settings {
+  readonly concurrency: number;
+  readonly timeoutMs: number;
+  readonly gracePeriodMs: number;
+  readonly keepGoing: boolean;
+  readonly instance: string;
+  readonly cwd: string;
+  readonly tools: ToolPaths;
+}
+
+export function settingsFrom(options: BaseRunOptions, planName: string): Settings {
+  return {
+    concurrency: options.concurrency ?? 16,
+    timeoutMs: toMilliseconds(options.timeout ?? '5m'),
+    gracePeriodMs: toMilliseconds(options.gracePeriod ?? '2s'),
+    keepGoing: options.keepGoing ?? false,
+    instance: options.instance ?? planName,
+    cwd: resolve(options.cwd ?? '.'),
+    tools: options.tools ?? {},
+  };
+}

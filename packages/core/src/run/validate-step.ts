@@ -1,0 +1,54 @@
+import { SlipwayError } from '../errors.ts';
+import { known, type Evaluated, type Evaluator } from '../output/evaluate.ts';
+import { givenOptions } from '../plan/check-plan.ts';
+import type { ValidationContext } from '../plan/definition.ts';
+import { findInvalidOptions } from '../plan/option-schemas.ts';
+import type { StepSpec } from '../plan/step.ts';
+import type { Session } from './session.ts';
+
+/** The values of some or all of a step's options. */
+export interface StepOptions {
+  readonly values: Record<string, unknown>;
+  readonly sensitive: ReadonlySet<string>;
+  readonly unknown: boolean;
+}
+
+export async function evaluateOptions(
+  options: Readonly<Record<string, unknown>>,
+  evaluator: Evaluator,
+): Promise<StepOptions> {
+  const entries: [string, Evaluated][] = [];
+  for (const [name, option] of Object.entries(options)) {
+    // Wrapped, so that a sensitive output that is a whole option is remembered like a nested one.
+    const { value, ...marks } = typeof option === 'object' ? await evaluator.evaluate([option]) : known([option]);
+    entries.push([name, { ...marks, value: (value as unknown[])[0] }]);
+  }
+  return {
+    values: Object.fromEntries(entries.map(([name, { value }]) => [name, value])),
+    sensitive: new Set(entries.filter(([, option]) => option.sensitive).map(([name]) => name)),
+    unknown: entries.some(([, option]) => option.unknown),
+  };
+}
+
+/** Checks the options that are known by now against the step's schemas and its `validate`. */
+export async function validateStep(step: StepSpec, options: StepOptions, session: Session): Promise<void> {
+  const { definition } = step;
+  const isDeferred = (name: string) => name in step.own && !(name in options.values);
+  const problems = await findInvalidOptions(options.values, definition.options ?? {}, isDeferred);
+  if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
+  await session.substitute(definition).validate?.(options.values, validationContext(step, options, session));
+}
+
+export function findStepTools(step: StepSpec, options: StepOptions, session: Session): void {
+  const { tools = [] } = session.substitute(step.definition);
+  const needed = typeof tools === 'function' ? tools(options.values, validationContext(step, options, session)) : tools;
+  for (const tool of needed) session.tool(tool);
+}
+
+function validationContext(
+  step: StepSpec,
+  { sensitive }: StepOptions,
+  session: Session,
+): ValidationContext<Record<string, unknown>> {
+  return { name: step.name, cwd: session.settings.cwd, given: givenOptions(step), sensitive };
+}

@@ -1,0 +1,64 @@
+import { leavesOf } from './plain-data.ts';
+
+export const MASK = '[redacted]';
+
+/** Shorter text turns up by chance, and masking it would garble every message. */
+const SHORTEST_SECRET = 4;
+/** What is merely derived from a secret is often a plain word, such as "done". */
+const SHORTEST_DERIVED = 8;
+
+/** The secrets that one run has seen, so that free text can be scrubbed of them. */
+export class Secrets {
+  readonly #forms = new Set<string>();
+  #longestFirst: string[] | undefined;
+
+  add(value: unknown): void {
+    this.#addLeaves(value, SHORTEST_SECRET);
+  }
+
+  addDerived(value: unknown): void {
+    this.#addLeaves(value, SHORTEST_DERIVED);
+  }
+
+  scrub(text: string): string {
+    this.#longestFirst ??= [...this.#forms].toSorted((a, b) => b.length - a.length);
+    // Splitting keeps one secret from matching inside the mask of another.
+    let pieces = [text];
+    for (const form of this.#longestFirst) {
+      if (text.includes(form)) pieces = pieces.flatMap((piece) => piece.split(form));
+    }
+    return pieces.join(MASK);
+  }
+
+  occurIn(value: unknown): boolean {
+    if (this.#forms.size === 0) return false;
+    return leavesOf(value).some((leaf) => typeof leaf === 'string' && this.scrub(leaf) !== leaf);
+  }
+
+  #addLeaves(value: unknown, shortest: number): void {
+    for (const leaf of leavesOf(value)) {
+      if (typeof leaf !== 'string' && typeof leaf !== 'number') continue;
+      const secret = String(leaf);
+      if (secret.trim().length < shortest || secret === 'true' || secret === 'false') continue;
+      for (const form of formsOf(secret)) this.#forms.add(form);
+      this.#longestFirst = undefined;
+    }
+  }
+}
+
+function formsOf(secret: string): string[] {
+  const escaped = JSON.stringify(secret).slice(1, -1);
+  // Logs arrive a line at a time, so the long lines of a key or a certificate count on their own.
+  const lines = secret.split(/\r?\n/).filter((line) => line.trim().length >= 32);
+  return [
+    secret,
+    secret.trim(),
+    Buffer.from(secret).toString('base64'),
+    escaped,
+    JSON.stringify(escaped).slice(1, -1),
+    // Go's JSON encoder, in Helm and the API server, also escapes these.
+    escaped.replaceAll('&', '\\u0026').replaceAll('<', '\\u003c').replaceAll('>', '\\u003e'),
+    encodeURIComponent(Buffer.from(secret).toString()),
+    ...lines.map((line) => line.trim()),
+  ];
+}
