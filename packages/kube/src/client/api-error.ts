@@ -1,0 +1,83 @@
+import { messageOf, SlipwayError, systemCodeOf } from '#core';
+import { classifyMessage, classifyStatus, type ErrorClass } from './error-classes.ts';
+
+export interface StatusCause {
+  readonly reason?: string;
+  readonly message?: string;
+  readonly field?: string;
+}
+
+interface Status {
+  readonly message?: string;
+  readonly reason?: string;
+  readonly details?: { readonly causes?: readonly StatusCause[] };
+}
+
+/** The API server refused a request, or could not be reached. */
+export class ApiError extends SlipwayError {
+  override name = 'ApiError';
+  /** The HTTP status, or 0 where no answer came. */
+  readonly status: number;
+  readonly reason: string | undefined;
+  readonly causes: readonly StatusCause[];
+  readonly retry: ErrorClass['retry'];
+  readonly retryAfterMs: number;
+
+  constructor(message: string, { code, retry }: ErrorClass, status = 0, body: Status = {}, retryAfterMs = 0) {
+    super(code, message);
+    this.status = status;
+    this.reason = body.reason;
+    this.causes = body.details?.causes ?? [];
+    this.retry = retry;
+    this.retryAfterMs = retryAfterMs;
+  }
+
+  static fromResponse(status: number, text: string, retryAfter: string | undefined): ApiError {
+    const body = parseStatus(text);
+    const message =
+      status === 401
+        ? 'the API server refused the credentials (401). Have they expired?'
+        : (body.message ?? `the API server answered ${status}: ${text.trim().slice(0, 200)}`);
+    const errorClass = classifyMessage(message) ?? classifyStatus(status);
+    return new ApiError(message, errorClass, status, body, (Number(retryAfter) || 0) * 1000);
+  }
+}
+
+/** The error may pass once the cluster has caught up. */
+export function notYet(message: string, code = 'NOT_FOUND'): ApiError {
+  return new ApiError(message, { code, retry: 'step' });
+}
+
+export function isNotYet(error: unknown): boolean {
+  return error instanceof ApiError && error.retry === 'step';
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** For `.catch()`: turns these statuses into `undefined`. */
+export function ignoreStatus(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (hasStatus(error, ...statuses)) return undefined;
+    throw error;
+  };
+}
+
+export function connectionError(error: unknown, server: string): ApiError {
+  // Unlike a webhook's, our own trust in the server does not improve with time.
+  if (/CERT|SIGNATURE|ERR_SSL|ERR_OSSL|EPROTO/.test(systemCodeOf(error) ?? '')) {
+    const message = `TLS with ${server} failed (x509): ${messageOf(error)}. Check the kubeconfig's certificate authority and server name.`;
+    return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' });
+  }
+  return new ApiError(`${server} does not answer: ${messageOf(error)}`, { code: 'UNREACHABLE', retry: 'request' });
+}
+
+function parseStatus(text: string): Status {
+  try {
+    return (JSON.parse(text) as Status | null) ?? {};
+  } catch {
+    // A proxy in front of the server answers in HTML or plain text.
+    return {};
+  }
+}

@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { exec, sharedController, type Workspace } from '#core';
+import { accessOf, secretsOf, type Cluster } from '../connection/cluster.ts';
+import { Transport } from '../connection/transport.ts';
+import { Discovery } from './discovery.ts';
+import type { Collection } from './list.ts';
+import { SharedWatch } from './shared-watch.ts';
+
+/** What the steps on one cluster share: connections, credentials, discovery and watches. */
+export class Connection {
+  readonly cluster: Cluster;
+  readonly transport: Transport;
+  readonly discovery: Discovery;
+  readonly #workspace: Workspace;
+  readonly #lifetime = sharedController();
+  readonly #watches = new Map<string, SharedWatch>();
+  #kubeconfigPath: string | undefined;
+
+  constructor(cluster: Cluster, workspace: Workspace, conceal: (value: unknown) => void = () => {}) {
+    const { signal } = this.#lifetime;
+    conceal(secretsOf(cluster));
+    this.cluster = cluster;
+    this.#workspace = workspace;
+    this.transport = new Transport(accessOf(cluster), {
+      conceal,
+      exec: (program, args, options) => exec(program, args, { ...options, workspace, signal }),
+    });
+    this.discovery = new Discovery(this.transport, signal);
+  }
+
+  watch(collection: Collection): SharedWatch {
+    const { resource, namespace, labelSelector, fieldSelector } = collection;
+    const key = JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, fieldSelector]);
+    const watch = this.#watches.get(key) ?? new SharedWatch(this.transport, collection);
+    this.#watches.set(key, watch);
+    return watch;
+  }
+
+  /** A private kubeconfig for child processes. */
+  kubeconfigPath(): string {
+    if (this.#kubeconfigPath) return this.#kubeconfigPath;
+    const path = join(this.#workspace.makeFolder(), 'kubeconfig');
+    writeFileSync(path, this.cluster.kubeconfig, { mode: 0o600 });
+    return (this.#kubeconfigPath = path);
+  }
+
+  async close(): Promise<void> {
+    this.#lifetime.abort();
+    await this.transport.close();
+  }
+}

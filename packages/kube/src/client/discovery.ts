@@ -1,0 +1,166 @@
+import { abandonOnAbort, didYouMean, SlipwayError } from '#core';
+import type { Caller, Transport } from '../connection/transport.ts';
+import { findBuiltInKind, isBuiltInGroup } from '../objects/built-in-kinds.ts';
+import { groupOf, type KindRef } from '../objects/object.ts';
+import { explainRemoval } from '../objects/removed-apis.ts';
+import { hasStatus, ignoreStatus, notYet, type ApiError } from './api-error.ts';
+
+/** A kind that the server serves. */
+export interface ApiResource extends KindRef {
+  readonly plural: string;
+  readonly namespaced: boolean;
+}
+
+interface Named extends ApiResource {
+  /** Every name that kubectl takes for it, in lower case. */
+  readonly names: readonly string[];
+}
+
+interface ResourceList {
+  resources: { name: string; kind: string; namespaced: boolean; singularName?: string; shortNames?: string[] }[];
+}
+
+interface AggregatedList {
+  items?: {
+    metadata: { name: string };
+    versions: {
+      version: string;
+      resources?: { resource: string; scope: string; responseKind?: { kind: string }; shortNames?: string[] }[];
+    }[];
+  }[];
+}
+
+const AGGREGATED = ['v2', 'v2beta1']
+  .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
+  .join(',');
+
+/**
+ * Finds kinds one API group at a time. A full discovery is throttled on large clusters, and fails when one
+ * aggregated API is down. What is found is kept; an absence never is, since a CRD may come at any moment.
+ */
+export class Discovery {
+  readonly #transport: Transport;
+  readonly #lifetime: AbortSignal;
+  readonly #found = new Map<string, readonly Named[]>();
+  readonly #inFlight = new Map<string, Promise<readonly Named[]>>();
+
+  constructor(transport: Transport, lifetime: AbortSignal) {
+    this.#transport = transport;
+    this.#lifetime = lifetime;
+  }
+
+  /** Throws an error that `isNotYet` knows where the kind may still appear. */
+  async resolve(kind: KindRef | string, caller: Caller): Promise<ApiResource> {
+    if (typeof kind === 'string') {
+      const builtIn = findBuiltInKind(kind);
+      return builtIn ? this.resolve(builtIn, caller) : this.#resolveSpelling(kind, caller);
+    }
+    const find = (resources: readonly Named[] = []) => resources.find((resource) => resource.kind === kind.kind);
+    const cached = find(this.#found.get(kind.apiVersion));
+    if (cached) return cached;
+
+    const served = await this.#groupVersion(kind.apiVersion, caller);
+    const resource = find(served);
+    if (resource) return resource;
+
+    const removal = explainRemoval(kind);
+    if (removal) throw new SlipwayError('REMOVED_API', removal);
+    const near = didYouMean(
+      kind.kind,
+      served.map((other) => other.kind),
+    );
+    const absence = `the cluster has no kind ${kind.kind} in ${kind.apiVersion}`;
+    // No CRD can add to a built-in group.
+    if (isBuiltInGroup(kind.apiVersion)) throw new SlipwayError('INVALID_OBJECT', `${absence}.${near}`);
+    throw notYet(near ? `${absence}.${near}` : `${absence}. Is its CRD installed?`);
+  }
+
+  async #resolveSpelling(spelling: string, caller: Caller): Promise<ApiResource> {
+    const [name = '', ...rest] = spelling.toLowerCase().split('.');
+    const served = rest.length > 0 ? await this.#group(rest.join('.'), caller) : await this.#allGroups(caller);
+    const matches = served.filter((resource) => resource.names.includes(name));
+    const qualified = new Set(matches.map((match) => `${match.plural}.${groupOf(match.apiVersion)}`));
+    if (qualified.size > 1) {
+      throw new SlipwayError('INVALID_OPTION', `"${spelling}" is ambiguous. Write ${[...qualified].join(' or ')}.`);
+    }
+    if (matches[0]) return matches[0];
+    const known = served.map((resource) => resource.kind.toLowerCase());
+    throw notYet(`the cluster has no kind "${spelling}".${didYouMean(name, known)}`);
+  }
+
+  /** The kinds of every version of a group, the preferred version first. */
+  async #group(group: string, caller: Caller): Promise<Named[]> {
+    const answer = await this.#transport
+      .send<{ versions: { groupVersion: string }[] }>({ path: `/apis/${encodeURIComponent(group)}` }, caller)
+      .catch(ignoreStatus(404));
+    const lists = (answer?.versions ?? []).map(({ groupVersion }) => this.#groupVersion(groupVersion, caller));
+    return (await Promise.all(lists)).flat();
+  }
+
+  /** One request, which the server answers from memory even while an aggregated API is down. */
+  async #allGroups(caller: Caller): Promise<Named[]> {
+    const { items = [] } = await this.#transport.send<AggregatedList>({ path: '/apis', accept: AGGREGATED }, caller);
+    return items.flatMap(({ metadata, versions }) =>
+      versions.flatMap(({ version, resources = [] }) =>
+        resources.map(({ resource, scope, responseKind, shortNames }) =>
+          named(`${metadata.name}/${version}`, {
+            name: resource,
+            kind: responseKind?.kind ?? '',
+            namespaced: scope === 'Namespaced',
+            shortNames,
+          }),
+        ),
+      ),
+    );
+  }
+
+  async #groupVersion(apiVersion: string, caller: Caller): Promise<readonly Named[]> {
+    let request = this.#inFlight.get(apiVersion);
+    if (!request) {
+      request = this.#fetch(apiVersion, caller).finally(() => this.#inFlight.delete(apiVersion));
+      this.#inFlight.set(apiVersion, request);
+    }
+    return abandonOnAbort(request, caller.signal);
+  }
+
+  async #fetch(apiVersion: string, { onFault }: Caller): Promise<readonly Named[]> {
+    // A group whose aggregated server is still starting answers 503, and waiting for that is the step's job.
+    const isStarting = (error: unknown) => hasStatus(error, 503) && !isBuiltInGroup(apiVersion);
+    const tell = (error: ApiError) => {
+      onFault?.(error);
+      return !isStarting(error);
+    };
+    try {
+      // Shared between steps, so one step's deadline must not end it.
+      const request = { path: apiPath(apiVersion) };
+      const list = await this.#transport.send<ResourceList>(request, { signal: this.#lifetime, onFault: tell });
+      const found = list.resources.filter(({ name }) => !name.includes('/')).map((item) => named(apiVersion, item));
+      this.#found.set(apiVersion, found);
+      return found;
+    } catch (error) {
+      if (isStarting(error)) throw notYet(`the API ${apiVersion} is not available`, 'NOT_READY');
+      if (hasStatus(error, 404)) return [];
+      throw error;
+    }
+  }
+}
+
+export function apiPath(apiVersion: string): string {
+  const escaped = apiVersion.split('/').map(encodeURIComponent).join('/');
+  return apiVersion.includes('/') ? `/apis/${escaped}` : `/api/${escaped}`;
+}
+
+export function resourcePath(resource: ApiResource, namespace?: string, ...rest: (string | undefined)[]): string {
+  const scope = resource.namespaced && namespace ? ['namespaces', namespace] : [];
+  const segments = [...scope, resource.plural, ...rest].filter((segment) => segment !== undefined);
+  // A URL would fold these away, and the request would reach another object.
+  const unsafe = segments.find((segment) => /^\.{0,2}$/.test(segment));
+  if (unsafe !== undefined) throw new SlipwayError('INVALID_OBJECT', `"${unsafe}" is not a valid name.`);
+  return [apiPath(resource.apiVersion), ...segments.map(encodeURIComponent)].join('/');
+}
+
+function named(apiVersion: string, item: ResourceList['resources'][number]): Named {
+  const { name, kind, namespaced, singularName, shortNames = [] } = item;
+  const names = [name, kind.toLowerCase(), ...(singularName ? [singularName] : []), ...shortNames];
+  return { apiVersion, kind, plural: name, namespaced, names };
+}

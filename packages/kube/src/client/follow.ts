@@ -1,0 +1,155 @@
+import { abandonOnAbort, DeadlineError, messageOf, onAbort, withBackoff, withTimeLimit, type Awaitable } from '#core';
+import type { KubeObject } from '../objects/object.ts';
+import { isSecret } from '../objects/secret-data.ts';
+import { hasStatus, ignoreStatus, isNotYet } from './api-error.ts';
+import type { Connection } from './connection.ts';
+import { resourcePath } from './discovery.ts';
+import type { Snapshot } from './kube.ts';
+import { listAll, type Collection } from './list.ts';
+import { watchKey } from './shared-watch.ts';
+
+const LAST_READ_LIMIT_MS = 2000;
+
+interface Following<Answer> {
+  readonly signal: AbortSignal;
+  readonly names: readonly string[] | undefined;
+  readonly findCollection: () => Promise<Collection>;
+  readonly check: (snapshot: Snapshot<KubeObject>) => Awaitable<Answer | undefined>;
+  readonly onProgress: ((message: string) => void) | undefined;
+}
+
+/** A failure of the watch itself, as opposed to one that `check` throws. */
+class WatchFailure extends Error {}
+
+/** Shows `check` each state of some objects until it answers. */
+export async function follow<Answer>(connection: Connection, following: Following<Answer>): Promise<Answer> {
+  const { signal, names, check, onProgress } = following;
+  let collection: Collection | undefined;
+
+  const attempt = async () => {
+    collection = await following.findCollection().catch((error: unknown) => {
+      throw new WatchFailure('', { cause: error });
+    });
+    try {
+      return await subscribe(connection, narrowed(collection, names), following);
+    } catch (error) {
+      if (!names || !(error instanceof WatchFailure) || !hasStatus(error.cause, 403)) throw error;
+      return poll(connection, collection, following);
+    }
+  };
+  const retryIf = (error: unknown) => {
+    // A 404 on a whole collection means that its CRD has gone, and may come back.
+    const mayPass = error instanceof WatchFailure && (isNotYet(error.cause) || hasStatus(error.cause, 404));
+    if (mayPass) onProgress?.(messageOf(error.cause));
+    return mayPass;
+  };
+
+  try {
+    return await withBackoff(attempt, { signal, retryIf, longestPauseMs: 1000 });
+  } catch (error) {
+    if (error instanceof WatchFailure) throw error.cause;
+    const last = collection;
+    if (!last || error !== signal.reason || !(error instanceof DeadlineError)) throw error;
+    // The watch may have stalled, so a timeout is believed only after one more read.
+    const answer = await withTimeLimit(LAST_READ_LIMIT_MS, async (limit) => {
+      const objects = await readNow(connection, last, names, limit).catch(() => undefined);
+      return objects && abandonOnAbort(check({ objects, deleted: [] }), limit);
+    });
+    if (answer === undefined) throw error;
+    return answer;
+  }
+}
+
+/** Secrets and CRDs are large, so a wait for one of them does not fetch the others. */
+function narrowed(collection: Collection, names: readonly string[] | undefined): Collection {
+  const { resource, fieldSelector } = collection;
+  const isBulky = isSecret(resource) || resource.kind === 'CustomResourceDefinition';
+  if (!isBulky || names?.length !== 1 || fieldSelector) return collection;
+  return { ...collection, fieldSelector: `metadata.name=${names[0]}` };
+}
+
+async function subscribe<Answer>(
+  connection: Connection,
+  collection: Collection,
+  { signal, names, check, onProgress }: Following<Answer>,
+): Promise<Answer> {
+  const { namespace, resource } = collection;
+  const isWanted = (object: KubeObject) => !names || names.includes(object.metadata.name);
+  const pick = (all: ReadonlyMap<string, KubeObject>) =>
+    names && (namespace || !resource.namespaced)
+      ? names.flatMap((name) => all.get(watchKey({ namespace, name })) ?? [])
+      : [...all.values()].filter(isWanted);
+
+  const inbox: { all?: ReadonlyMap<string, KubeObject>; deleted: KubeObject[]; failure?: Error } = { deleted: [] };
+  let wake = () => {};
+  const stopListening = onAbort(signal, () => wake());
+  const unsubscribe = connection.watch(collection).subscribe({
+    update: (all, deleted) => {
+      inbox.all = all;
+      inbox.deleted.push(...deleted.filter(isWanted));
+      wake();
+    },
+    fault: (message) => onProgress?.(message),
+    fail: (cause) => {
+      inbox.failure = new WatchFailure('', { cause });
+      wake();
+    },
+  });
+
+  try {
+    let previous: readonly KubeObject[] | undefined;
+    for (;;) {
+      signal.throwIfAborted();
+      if (inbox.failure) throw inbox.failure;
+      if (!inbox.all) {
+        await new Promise<void>((resolve) => (wake = resolve));
+        continue;
+      }
+      const snapshot = { objects: pick(inbox.all), deleted: inbox.deleted.splice(0) };
+      inbox.all = undefined;
+      // Another subscriber's object changed. A fresh list makes new objects, so it always gets through.
+      if (previous && snapshot.deleted.length === 0 && sameItems(previous, snapshot.objects)) continue;
+      previous = snapshot.objects;
+      const answer = await abandonOnAbort(check(snapshot), signal);
+      if (answer !== undefined) return answer;
+    }
+  } finally {
+    stopListening();
+    unsubscribe();
+  }
+}
+
+const NO_ANSWER = new Error('no answer yet');
+
+/** For a user who may get these objects, but not list them. */
+function poll<Answer>(connection: Connection, collection: Collection, following: Following<Answer>): Promise<Answer> {
+  const { signal, names, check } = following;
+  let previous: KubeObject[] = [];
+  const look = async () => {
+    const objects = await readNow(connection, collection, names, signal);
+    const deleted = previous.filter((old) => !objects.some((object) => object.metadata.name === old.metadata.name));
+    previous = objects;
+    const answer = await abandonOnAbort(check({ objects, deleted }), signal);
+    if (answer === undefined) throw NO_ANSWER;
+    return answer;
+  };
+  return withBackoff(look, { signal, retryIf: (error) => error === NO_ANSWER, longestPauseMs: 1000 });
+}
+
+async function readNow(
+  { transport }: Connection,
+  collection: Collection,
+  names: readonly string[] | undefined,
+  signal: AbortSignal,
+): Promise<KubeObject[]> {
+  if (!names) return (await listAll(transport, collection, { signal })).objects;
+  const reads = names.map((name) => {
+    const path = resourcePath(collection.resource, collection.namespace, name);
+    return transport.send<KubeObject>({ path }, { signal }).catch(ignoreStatus(404));
+  });
+  return (await Promise.all(reads)).filter((object) => object !== undefined);
+}
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

@@ -1,0 +1,168 @@
+import { SlipwayError, type Awaitable } from '#core';
+import type { Cluster } from '../connection/cluster.ts';
+import type { ApiRequest, Caller } from '../connection/transport.ts';
+import { refOf, type KindRef, type KubeObject, type Manifest } from '../objects/object.ts';
+import { splitSpec, type ObjectOf, type ResourceSpec } from '../objects/resource.ts';
+import { ignoreStatus } from './api-error.ts';
+import type { Connection } from './connection.ts';
+import { resourcePath, type ApiResource } from './discovery.ts';
+import { follow } from './follow.ts';
+import type * as api from './kube.ts';
+import { listAll, type Collection } from './list.ts';
+
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+};
+
+/** Whom a client works for. */
+export interface ClientBinding extends Caller {
+  readonly connect: () => Awaitable<Connection>;
+  readonly namespace: string;
+  readonly manager: string;
+  /** Sees each object that is read or written, so that a Secret's data can be masked. */
+  readonly onObject?: (object: KubeObject, direction: 'read' | 'written') => void;
+  /** Told what a watch is held up by. */
+  readonly onProgress?: (message: string) => void;
+}
+
+export class KubeClient implements api.Kube {
+  readonly #binding: ClientBinding;
+
+  constructor(binding: ClientBinding) {
+    this.#binding = binding;
+  }
+
+  async get<const Spec extends ResourceSpec>(spec: Spec, options: api.ObjectOptions = {}) {
+    const path = await this.#pathOf(spec, options);
+    const object = await this.#send<KubeObject>({ path }).catch(ignoreStatus(404));
+    if (object) this.#saw([object]);
+    return object as ObjectOf<Spec> | undefined;
+  }
+
+  async list<const Spec extends ResourceSpec>(spec: Spec, options: api.ListOptions = {}) {
+    const { transport } = await this.#binding.connect();
+    const { objects } = await listAll(transport, await this.#collectionOf(spec, options), this.#binding);
+    this.#saw(objects);
+    return objects as ObjectOf<Spec>[];
+  }
+
+  async create(object: Manifest, { namespace, subresource }: api.ObjectOptions = {}): Promise<KubeObject> {
+    this.#binding.onObject?.(object as KubeObject, 'written');
+    const ref = refOf(object);
+    const resource = await this.discover(ref);
+    const home = ref.namespace ?? namespace ?? this.#binding.namespace;
+    const path = resourcePath(resource, home, subresource && ref.name, subresource);
+    return this.#send({ method: 'POST', path, body: object, query: this.#writeQuery() });
+  }
+
+  async apply(object: Manifest, options: api.ApplyOptions = {}): Promise<KubeObject> {
+    this.#binding.onObject?.(object as KubeObject, 'written');
+    const { force, dryRun, manager } = options;
+    return this.#send({
+      method: 'PATCH',
+      path: await this.#pathOf(refOf(object), options),
+      query: { ...this.#writeQuery(manager), force: force || undefined, dryRun: dryRun ? 'All' : undefined },
+      body: object,
+      contentType: 'application/apply-patch+yaml',
+    });
+  }
+
+  async patch<const Spec extends ResourceSpec>(spec: Spec, patch: object, options: api.PatchOptions = {}) {
+    const object = await this.#send<KubeObject>({
+      method: 'PATCH',
+      path: await this.#pathOf(spec, options),
+      query: this.#writeQuery(),
+      body: patch,
+      contentType: PATCH_TYPES[options.type ?? 'merge'],
+    });
+    this.#saw([object]);
+    return object as ObjectOf<Spec>;
+  }
+
+  async delete(spec: ResourceSpec, { namespace, uid, gracePeriodSeconds }: api.DeleteOptions = {}): Promise<boolean> {
+    const path = await this.#pathOf(spec, { namespace });
+    const body = { propagationPolicy: 'Background', gracePeriodSeconds, ...(uid && { preconditions: { uid } }) };
+    const answer = await this.#send({ method: 'DELETE', path, body }).catch(ignoreStatus(404, ...(uid ? [409] : [])));
+    return answer !== undefined;
+  }
+
+  async watch<const Spec extends ResourceSpec, Answer>(
+    spec: Spec,
+    options: api.WatchOptions,
+    check: (snapshot: api.Snapshot<ObjectOf<Spec>>) => Awaitable<Answer | undefined>,
+  ): Promise<Answer> {
+    const { name } = splitSpec(spec);
+    return follow(await this.#binding.connect(), {
+      signal: this.#binding.signal,
+      onProgress: this.#binding.onProgress,
+      names: name === undefined ? options.names : [name],
+      findCollection: () => this.#collectionOf(spec, options),
+      check: (snapshot) => {
+        this.#saw(snapshot.objects);
+        return check(snapshot as api.Snapshot<ObjectOf<Spec>>);
+      },
+    });
+  }
+
+  request<T>(path: string, query?: ApiRequest['query']): Promise<T> {
+    if (path.startsWith('/')) return this.#send({ path, query });
+    return Promise.reject(new SlipwayError('INVALID_OPTION', `The path "${path}" must start with "/".`));
+  }
+
+  async discover(kind: string | KindRef): Promise<ApiResource> {
+    return (await this.#binding.connect()).discovery.resolve(kind, this.#binding);
+  }
+
+  async cluster(): Promise<Cluster> {
+    return (await this.#binding.connect()).cluster;
+  }
+
+  async kubeconfig(): Promise<string> {
+    return (await this.#binding.connect()).kubeconfigPath();
+  }
+
+  withSignal(signal: AbortSignal): api.Kube {
+    return new KubeClient({ ...this.#binding, signal });
+  }
+
+  async #send<T>(request: ApiRequest): Promise<T> {
+    return (await this.#binding.connect()).transport.send<T>(request, this.#binding);
+  }
+
+  async #pathOf(spec: ResourceSpec, options: api.ObjectOptions): Promise<string> {
+    const { kind, name, namespace = options.namespace ?? this.#binding.namespace } = splitSpec(spec);
+    if (name === undefined) {
+      throw new SlipwayError('INVALID_OPTION', `${JSON.stringify(spec)} names a kind, but no object. Write "kind/name".`);
+    }
+    return resourcePath(await this.discover(kind), namespace, name, options.subresource);
+  }
+
+  async #collectionOf(spec: ResourceSpec, options: api.ListOptions): Promise<Collection> {
+    const { kind, namespace = options.namespace ?? this.#binding.namespace } = splitSpec(spec);
+    const resource = await this.discover(kind);
+    return {
+      resource,
+      namespace: resource.namespaced && !options.allNamespaces ? namespace : undefined,
+      labelSelector: toSelector(options.selector),
+      fieldSelector: options.fieldSelector,
+    };
+  }
+
+  #writeQuery(fieldManager = this.#binding.manager) {
+    return { fieldManager, fieldValidation: 'Strict' };
+  }
+
+  #saw(objects: readonly KubeObject[]): void {
+    // A subresource such as a pod's log answers with text.
+    for (const object of objects) if (typeof object === 'object') this.#binding.onObject?.(object, 'read');
+  }
+}
+
+export function toSelector(selector: api.ListOptions['selector']): string | undefined {
+  if (typeof selector !== 'object') return selector;
+  return Object.entries(selector)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(',');
+}

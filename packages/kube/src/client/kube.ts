@@ -1,0 +1,86 @@
+import type { Awaitable } from '#core';
+import type { Cluster } from '../connection/cluster.ts';
+import type { KindRef, KubeObject, Manifest } from '../objects/object.ts';
+import type { ObjectOf, ResourceSpec } from '../objects/resource.ts';
+import type { ApiResource } from './discovery.ts';
+
+export interface ObjectOptions {
+  /** Default: the step's. */
+  namespace?: string;
+  /** Such as `'status'` or `'scale'`. */
+  subresource?: string;
+}
+
+export interface ListOptions {
+  /** Default: the step's. */
+  namespace?: string;
+  allNamespaces?: boolean;
+  /** A label selector, as `'app=web'` or `{ app: 'web' }`. */
+  selector?: string | Readonly<Record<string, string>>;
+  fieldSelector?: string;
+}
+
+export interface ApplyOptions extends ObjectOptions {
+  /** Take over fields that another manager owns. */
+  force?: boolean;
+  dryRun?: boolean;
+  /** The field manager. Default: `slipway/` and the instance. */
+  manager?: string;
+}
+
+export interface PatchOptions extends ObjectOptions {
+  /** Default: `'merge'`. */
+  type?: 'merge' | 'json' | 'strategic';
+}
+
+export interface DeleteOptions {
+  namespace?: string;
+  /** Delete it only if it is still this object, and not another that has taken its name. */
+  uid?: string;
+  gracePeriodSeconds?: number;
+}
+
+export interface WatchOptions extends ListOptions {
+  /** Only these objects. Naming them lets a user who may not list the kind wait for them. */
+  names?: readonly string[];
+}
+
+export interface Snapshot<T> {
+  readonly objects: readonly T[];
+  /** Those deleted since the last snapshot, as they last were. */
+  readonly deleted: readonly T[];
+}
+
+/**
+ * The step's cluster, on plain JSON. Faults of the network and the server are retried until the step's
+ * signal aborts. A resource is `'kind/name'` or `'kind'` as kubectl spells it, or a `resource<T>()`.
+ */
+export interface Kube {
+  /** Resolves to `undefined` when there is no such object. */
+  get<const Spec extends ResourceSpec>(resource: Spec, options?: ObjectOptions): Promise<ObjectOf<Spec> | undefined>;
+  list<const Spec extends ResourceSpec>(kind: Spec, options?: ListOptions): Promise<ObjectOf<Spec>[]>;
+  create(object: Manifest, options?: ObjectOptions): Promise<KubeObject>;
+  /** Server-side apply. */
+  apply(object: Manifest, options?: ApplyOptions): Promise<KubeObject>;
+  patch<const Spec extends ResourceSpec>(resource: Spec, patch: object, options?: PatchOptions): Promise<ObjectOf<Spec>>;
+  /** Resolves to whether there was anything to delete. It does not wait for finalizers. */
+  delete(resource: ResourceSpec, options?: DeleteOptions): Promise<boolean>;
+  /**
+   * Calls `check` with the objects as they are now, and again after each change, until it answers
+   * something other than `undefined`. A kind that does not exist yet is waited for.
+   */
+  watch<const Spec extends ResourceSpec, Answer>(
+    kind: Spec,
+    options: WatchOptions,
+    check: (snapshot: Snapshot<ObjectOf<Spec>>) => Awaitable<Answer | undefined>,
+  ): Promise<Answer>;
+  /** A GET of any path, such as `/version`. JSON is parsed, and anything else is text. */
+  request<T = unknown>(path: string, query?: Readonly<Record<string, string | number | boolean>>): Promise<T>;
+  /** How the server serves a kind. It throws when it does not. */
+  discover(kind: string | KindRef): Promise<ApiResource>;
+  cluster(): Promise<Cluster>;
+  /** The path of a private kubeconfig with this cluster alone, for child processes. */
+  kubeconfig(): Promise<string>;
+  /** The same client, with another signal. */
+  withSignal(signal: AbortSignal): Kube;
+}

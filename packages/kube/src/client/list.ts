@@ -1,0 +1,45 @@
+import type { Caller, Transport } from '../connection/transport.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { hasStatus } from './api-error.ts';
+import { resourcePath, type ApiResource } from './discovery.ts';
+
+const PAGE_SIZE = 500;
+
+/** Some objects of one kind. Without a namespace, those of every namespace. */
+export interface Collection {
+  readonly resource: ApiResource;
+  readonly namespace?: string;
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+}
+
+interface Page {
+  readonly metadata: { readonly resourceVersion: string; readonly continue?: string };
+  readonly items: readonly KubeObject[] | null;
+}
+
+export async function listAll(
+  transport: Transport,
+  { resource, namespace, ...selectors }: Collection,
+  caller: Caller,
+): Promise<{ objects: KubeObject[]; resourceVersion: string }> {
+  const { apiVersion, kind } = resource;
+  const path = resourcePath(resource, namespace);
+  let objects: KubeObject[] = [];
+  let token: string | undefined;
+  for (;;) {
+    let page: Page;
+    try {
+      page = await transport.send<Page>({ path, query: { ...selectors, limit: PAGE_SIZE, continue: token } }, caller);
+    } catch (error) {
+      if (!token || !hasStatus(error, 410)) throw error;
+      // The snapshot expired between two pages.
+      [objects, token] = [[], undefined];
+      continue;
+    }
+    // The items of a built-in list come without their kind.
+    for (const item of page.items ?? []) objects.push({ ...item, apiVersion, kind });
+    token = page.metadata.continue;
+    if (!token) return { objects, resourceVersion: page.metadata.resourceVersion };
+  }
+}

@@ -1,0 +1,146 @@
+import { createInterface } from 'node:readline';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, onAbort } from '#core';
+import type { Transport } from '../connection/transport.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { resourcePath } from './discovery.ts';
+import { listAll, type Collection } from './list.ts';
+
+/** A watch can stall in silence, so a quiet one is replaced by a fresh list: soon at first, then rarely. */
+const QUIET_MS = { first: 3000, longest: 15_000 };
+const PAUSE_MS = { first: 100, longest: 2000 };
+
+export interface Subscriber {
+  /** Gets every object by `namespace/name`, and those that have just been deleted, as they last were. */
+  update(objects: ReadonlyMap<string, KubeObject>, deleted: readonly KubeObject[]): void;
+  fault(message: string): void;
+  fail(error: unknown): void;
+}
+
+interface WatchEvent {
+  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
+  readonly object: KubeObject;
+}
+
+export function watchKey({ namespace = '', name }: { namespace?: string; name: string }): string {
+  return `${namespace}/${name}`;
+}
+
+/** Lists one collection and then watches it, for as long as anyone subscribes. */
+export class SharedWatch {
+  readonly #transport: Transport;
+  readonly #collection: Collection;
+  readonly #served = new Set<Subscriber>();
+  /** These wait for a list that starts after they came: an older view may predate their own writes. */
+  readonly #joining = new Set<Subscriber>();
+  #objects = new Map<string, KubeObject>();
+  #listing: AbortController | undefined;
+  #watching: AbortController | undefined;
+  #running = false;
+
+  constructor(transport: Transport, collection: Collection) {
+    this.#transport = transport;
+    this.#collection = collection;
+  }
+
+  subscribe(subscriber: Subscriber): () => void {
+    this.#joining.add(subscriber);
+    this.#watching?.abort();
+    if (!this.#running) void this.#run();
+    return () => {
+      this.#served.delete(subscriber);
+      this.#joining.delete(subscriber);
+      if (this.#everyone().length > 0) return;
+      this.#listing?.abort();
+      this.#watching?.abort();
+    };
+  }
+
+  #everyone(): Subscriber[] {
+    return [...this.#served, ...this.#joining];
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true;
+    let [quietMs, pauseMs] = [QUIET_MS.first, PAUSE_MS.first];
+    // The turn lets steps that start together share one list.
+    for (await nextTurn(); this.#everyone().length > 0; await nextTurn()) {
+      const resourceVersion = await this.#list();
+      if (resourceVersion === undefined || this.#joining.size > 0 || this.#served.size === 0) continue;
+
+      const watching = (this.#watching = new AbortController());
+      await this.#watch(resourceVersion, quietMs, watching);
+      if (watching.signal.aborted) {
+        quietMs = this.#joining.size > 0 ? QUIET_MS.first : Math.min(quietMs * 2, QUIET_MS.longest);
+        pauseMs = PAUSE_MS.first;
+      } else {
+        // It ended, expired or was refused. Without the pause, a refusal would be a busy loop.
+        await sleep(pauseMs * (0.5 + Math.random()), undefined, { signal: watching.signal }).catch(() => {});
+        pauseMs = Math.min(pauseMs * 2, PAUSE_MS.longest);
+      }
+    }
+    this.#objects = new Map();
+    this.#running = false;
+  }
+
+  async #list(): Promise<string | undefined> {
+    const joining = [...this.#joining];
+    const { signal } = (this.#listing = new AbortController());
+    const onFault = (error: unknown) => {
+      for (const subscriber of this.#everyone()) subscriber.fault(messageOf(error));
+    };
+    try {
+      const { objects, resourceVersion } = await listAll(this.#transport, this.#collection, { signal, onFault });
+      const previous = this.#objects;
+      this.#objects = new Map(objects.map((object) => [watchKey(object.metadata), object]));
+      this.#publish([...previous].filter(([key]) => !this.#objects.has(key)).map(([, object]) => object));
+      for (const subscriber of joining.filter((one) => this.#joining.delete(one))) {
+        this.#served.add(subscriber);
+        subscriber.update(this.#objects, []);
+      }
+      return resourceVersion;
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      const failed = this.#everyone();
+      this.#served.clear();
+      this.#joining.clear();
+      for (const subscriber of failed) subscriber.fail(error);
+      return undefined;
+    }
+  }
+
+  async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<void> {
+    const { resource, namespace, ...selectors } = this.#collection;
+    const request = { path: resourcePath(resource, namespace), query: { ...selectors, watch: true, resourceVersion } };
+    const quiet = setTimeout(() => controller.abort(), quietMs);
+    try {
+      const response = await this.#transport.open(request, { signal: controller.signal });
+      const lines = createInterface({ input: response });
+      onAbort(controller.signal, () => lines.close());
+      response.once('close', () => lines.close());
+      // Unheard, the error of a reset connection would end the process.
+      lines.on('error', () => {});
+      try {
+        for await (const line of lines) {
+          const { type, object } = JSON.parse(line) as WatchEvent;
+          if (type === 'ERROR') return;
+          if (type === 'BOOKMARK') continue;
+          quiet.refresh();
+          if (type === 'DELETED') this.#objects.delete(watchKey(object.metadata));
+          else this.#objects.set(watchKey(object.metadata), object);
+          this.#publish(type === 'DELETED' ? [object] : []);
+        }
+      } finally {
+        response.on('error', () => {}).destroy();
+      }
+    } catch {
+      // Whatever broke the watch, the next list either recovers or reports it.
+    } finally {
+      clearTimeout(quiet);
+    }
+  }
+
+  #publish(deleted: readonly KubeObject[]): void {
+    for (const subscriber of this.#served) subscriber.update(this.#objects, deleted);
+  }
+}

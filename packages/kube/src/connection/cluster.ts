@@ -1,0 +1,57 @@
+import { SlipwayError } from '#core';
+import { parseAccess, toKubeconfig, type Access } from './kubeconfig.ts';
+
+/** A cluster that steps can run on. It is pinned: later changes to a kubeconfig do not move it. */
+export interface Cluster {
+  /** The name of its context. */
+  readonly name: string;
+  readonly server: string;
+  /** Its node is simulated, and no container runs on it. */
+  readonly sandbox: boolean;
+  /** What a person should know, such as how to reach it. */
+  readonly hint?: string;
+  /** A kubeconfig with this one context. It is left out when the cluster is serialised or inspected. */
+  readonly kubeconfig: string;
+}
+
+export interface ClusterDetails {
+  readonly sandbox?: boolean;
+  readonly hint?: string;
+}
+
+const ACCESS = Symbol.for('slipway.cluster');
+
+/** Makes a cluster from the text of a kubeconfig, for a step of your own that provides one. */
+export function clusterFromKubeconfig(text: string, details: ClusterDetails & { context?: string } = {}): Cluster {
+  return makeCluster(parseAccess(text, details.context, process.cwd()), details);
+}
+
+export function makeCluster(access: Access, { sandbox = false, hint }: ClusterDetails = {}): Cluster {
+  const written = access.cluster.server;
+  const server = (written.includes('://') ? written : `https://${written}`).replace(/\/+$/, '');
+  if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
+    throw new SlipwayError('INVALID_OPTION', `The server of "${access.context}", "${written}", is not an HTTP address.`);
+  }
+  const pinned = { ...access, cluster: { ...access.cluster, server } };
+  const cluster = { name: access.context, server, sandbox, ...(hint && { hint }) };
+  const hidden = { kubeconfig: { value: toKubeconfig(pinned) }, [ACCESS]: { value: pinned } };
+  // A prototype of its own keeps it from being copied, as plain data is, without its hidden parts.
+  return Object.freeze(Object.assign(Object.create(CLUSTER_PROTOTYPE, hidden) as Cluster, cluster));
+}
+
+const CLUSTER_PROTOTYPE = { [Symbol.toStringTag]: 'Cluster' };
+
+export function isCluster(value: unknown): value is Cluster {
+  return typeof value === 'object' && value !== null && ACCESS in value;
+}
+
+export function accessOf(cluster: Cluster): Access {
+  return (cluster as Cluster & { [ACCESS]: Access })[ACCESS];
+}
+
+export function secretsOf(cluster: Cluster): unknown[] {
+  const { user } = accessOf(cluster);
+  const key = user['client-key-data'];
+  const decodedKey = key && Buffer.from(key, 'base64').toString();
+  return [cluster.kubeconfig, user.token, user.password, key, decodedKey];
+}

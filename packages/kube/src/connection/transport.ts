@@ -1,0 +1,142 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { text as readAll } from 'node:stream/consumers';
+import pLimit from 'p-limit';
+import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
+import { ApiError, connectionError } from '../client/api-error.ts';
+import { makeAgent } from './agent.ts';
+import { Credentials, dataOrFile, type CredentialServices } from './credentials.ts';
+import type { Access } from './kubeconfig.ts';
+
+const MOST_IN_FLIGHT = 32;
+/** The API server ends a request after a minute, so a longer silence is a lost reply. */
+const SILENCE_LIMIT_MS = 65_000;
+
+export interface ApiRequest {
+  readonly method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  readonly path: string;
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly body?: unknown;
+  readonly contentType?: string;
+  readonly accept?: string;
+}
+
+/** Who is asking, and what they want to hear of. */
+export interface Caller {
+  readonly signal: AbortSignal;
+  readonly onWarning?: (message: string) => void;
+  /** Told of each fault that is about to be retried. Returning false gives up instead. */
+  readonly onFault?: (error: ApiError) => boolean | void;
+}
+
+/** JSON over kept-alive connections to one API server. */
+export class Transport {
+  readonly #access: Access;
+  readonly #credentials: Credentials;
+  readonly #limit = pLimit(MOST_IN_FLIGHT);
+  #link: Promise<{ agent: http.Agent; ca: Buffer | undefined }> | undefined;
+
+  constructor(access: Access, services: CredentialServices) {
+    this.#access = access;
+    this.#credentials = new Credentials(access, services);
+  }
+
+  /** Sends a request, and repeats it through faults of the network and the server until the signal aborts. */
+  send<T>(request: ApiRequest, caller: Caller): Promise<T> {
+    const attempt = async () => {
+      const response = await this.open(request, caller);
+      const body = await this.#guard(readAll(response), caller.signal);
+      return (response.headers['content-type']?.includes('json') && body ? JSON.parse(body) : body) as T;
+    };
+    return withBackoff(() => abandonOnAbort(this.#limit(attempt), caller.signal), {
+      signal: caller.signal,
+      retryIf: (error) =>
+        error instanceof ApiError && error.retry === 'request' && caller.onFault?.(error) !== false
+          ? error.retryAfterMs
+          : false,
+    });
+  }
+
+  /** Sends a request once, and returns the body as a stream. */
+  async open(request: ApiRequest, caller: Caller): Promise<IncomingMessage> {
+    let response = await this.#exchange(request, caller.signal);
+    if (response.statusCode === 401) {
+      response.resume();
+      response = await this.#exchange(request, caller.signal);
+    }
+    for (const header of response.headersDistinct.warning ?? []) {
+      caller.onWarning?.(/^\d+ \S+ "(.*)"$/.exec(header)?.[1]?.replaceAll(/\\(.)/g, '$1') ?? header);
+    }
+    const status = response.statusCode ?? 0;
+    if (status < 300) return response;
+    const body = await this.#guard(readAll(response), caller.signal);
+    throw ApiError.fromResponse(status, body, response.headers['retry-after']);
+  }
+
+  async close(): Promise<void> {
+    (await this.#link?.catch(() => undefined))?.agent.destroy();
+  }
+
+  async #exchange(request: ApiRequest, signal: AbortSignal): Promise<IncomingMessage> {
+    signal.throwIfAborted();
+    const { cluster, user } = this.#access;
+    const { agent, ca } = await (this.#link ??= this.#connect());
+    const credential = await abandonOnAbort(this.#credentials.get(), signal);
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const headers = {
+      accept: request.accept ?? 'application/json, */*',
+      'user-agent': 'slipway',
+      authorization: credential.authorization,
+      'content-type': body && (request.contentType ?? 'application/json'),
+      'content-length': body && Buffer.byteLength(body),
+      'impersonate-user': user.as || undefined,
+      'impersonate-uid': user['as-uid'] || undefined,
+      'impersonate-group': user['as-groups'] ?? undefined,
+    };
+    const options: https.RequestOptions = {
+      method: request.method ?? 'GET',
+      headers: Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== undefined)),
+      timeout: SILENCE_LIMIT_MS,
+      agent,
+      signal,
+      ca,
+      cert: credential.cert,
+      key: credential.key,
+      rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+      ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
+    };
+
+    const url = urlOf(cluster.server, request);
+    const exchange = new Promise<IncomingMessage>((resolve, reject) => {
+      const outgoing = (url.protocol === 'https:' ? https : http).request(url, options, resolve);
+      outgoing.on('error', reject).on('timeout', () => outgoing.destroy(new Error('no reply')));
+      outgoing.end(body);
+    });
+    const response = await this.#guard(exchange, signal);
+    if (response.statusCode === 401) this.#credentials.reject(credential);
+    return response;
+  }
+
+  async #connect() {
+    const { cluster } = this.#access;
+    const ca = await dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']);
+    return { ca, agent: await makeAgent(cluster) };
+  }
+
+  async #guard<T>(io: Promise<T>, signal: AbortSignal): Promise<T> {
+    try {
+      return await io;
+    } catch (error) {
+      signal.throwIfAborted();
+      throw isSlipwayError(error) ? error : connectionError(error, this.#access.cluster.server);
+    }
+  }
+}
+
+function urlOf(server: string, { path, query = {} }: ApiRequest): URL {
+  const url = new URL(server + path);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) url.searchParams.set(name, String(value));
+  }
+  return url;
+}

@@ -1,0 +1,73 @@
+export interface ObjectMeta {
+  name: string;
+  namespace?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  creationTimestamp?: string;
+  deletionTimestamp?: string;
+  finalizers?: string[];
+  ownerReferences?: { apiVersion: string; kind: string; name: string; uid: string; controller?: boolean }[];
+  managedFields?: { manager?: string; operation?: string; subresource?: string; time?: string; fieldsV1?: object }[];
+}
+
+/** Any object, as the plain JSON that travels on the wire. */
+export interface KubeObject {
+  apiVersion: string;
+  kind: string;
+  metadata: ObjectMeta;
+  spec?: Record<string, unknown>;
+  status?: Record<string, unknown>;
+  [field: string]: unknown;
+}
+
+/** An object to send. Anything of this shape will do, including a type of your own. */
+export type Manifest =
+  | KubeObject
+  | { readonly apiVersion: string; readonly kind: string; readonly metadata: { readonly name: string } };
+
+export interface KindRef {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+export interface ObjectRef extends KindRef {
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+type Identified = KindRef & { readonly metadata: Pick<ObjectMeta, 'name' | 'namespace'> };
+
+export function refOf({ apiVersion, kind, metadata: { name, namespace } }: Identified): ObjectRef {
+  return { apiVersion, kind, name, ...(namespace && { namespace }) };
+}
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
+
+/** `Deployment.apps`, or `Service` in the core group. */
+export function groupKind({ apiVersion, kind }: KindRef): string {
+  const group = groupOf(apiVersion);
+  return group ? `${kind}.${group}` : kind;
+}
+
+/** The same for every version of one object. */
+export function keyOf(ref: ObjectRef): string {
+  return `${groupKind(ref)}/${ref.namespace ?? ''}/${ref.name}`;
+}
+
+/** `Deployment/shop/web`, as messages name an object. */
+export function describeRef({ kind, namespace, name }: Omit<ObjectRef, 'apiVersion'>): string {
+  return [kind, namespace, name].filter(Boolean).join('/');
+}
+
+export function describeObject(object: Identified): string {
+  return describeRef(refOf(object));
+}
+
+export function isCrd(ref: KindRef): boolean {
+  return groupKind(ref) === 'CustomResourceDefinition.apiextensions.k8s.io';
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { groupBy, listSome, onAbort, sharedController, SlipwayError } from '#core';
+import { describeRef, groupKind, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import type { StepContext } from '../sdk/context.ts';
+import { declaresStatus, fateOfMissing, isUnusedLateClaim } from './circumstances.ts';
+import { pending, ready, readyBut, type Readiness } from './verdict.ts';
+import { backendsOf, hasReadyEndpoint, isBackedElsewhere } from './webhook-backends.ts';
+
+/** How long a controller gets to write a first status on a custom resource. */
+const CONTROLLER_GRACE_MS = 4000;
+
+/**
+ * Waits until all that a step has applied is ready, and throws as soon as one object has failed.
+ * `manifests` are the objects as they were applied, each with its namespace.
+ */
+export async function awaitObjects(context: StepContext, manifests: readonly KubeObject[]): Promise<void> {
+  const judged = manifests.filter(
+    (object) =>
+      (context.hasReadiness(object) || object.metadata.deletionTimestamp) &&
+      !isBackedElsewhere(object, manifests, context.sandbox),
+  );
+  const backends = backendsOf(manifests);
+  const board = new Board(context, judged.length + backends.length);
+
+  // One failure must end the other watches, without waiting for the step's own signal.
+  const controller = sharedController();
+  const stopListening = onAbort(context.signal, () => controller.abort(context.signal.reason));
+  const scoped = { ...context, signal: controller.signal, kube: context.kube.withSignal(controller.signal) };
+
+  const groups = groupBy(judged, (object) => `${object.apiVersion}/${object.kind}/${object.metadata.namespace}`);
+  const waits = [
+    ...[...groups.values()].map((group) => awaitGroup(scoped, group, board)),
+    ...backends.map((service) => awaitBackend(scoped, service, board)),
+  ];
+  const errors: unknown[] = [];
+  const onError = (error: unknown) => {
+    errors.push(error);
+    if (!context.signal.aborted) controller.abort(error);
+  };
+  await Promise.all(waits.map((wait) => wait.catch(onError)));
+  stopListening();
+  if (errors.length > 0) throw errors[0];
+}
+
+/** The verdicts so far, told as one line of progress. */
+class Board {
+  readonly #context: StepContext;
+  readonly #total: number;
+  readonly #verdicts = new Map<string, { ref: ObjectRef; verdict: Readiness }>();
+
+  constructor(context: StepContext, total: number) {
+    this.#context = context;
+    this.#total = total;
+  }
+
+  /** Returns whether all of these are ready. */
+  post(entries: readonly { ref: ObjectRef; verdict: Readiness; key?: string }[]): boolean {
+    for (const { ref, verdict, key = keyOf(ref) } of entries) {
+      const line = `${describeRef(ref)}: ${verdict.message}`;
+      if (verdict.state === 'failed') throw new SlipwayError('NOT_READY', line);
+      if (verdict.warning) this.#context.warn(line);
+      this.#verdicts.set(key, { ref, verdict });
+    }
+    const waiting = [...this.#verdicts.values()]
+      .filter(({ verdict }) => verdict.state !== 'ready')
+      .map(({ ref, verdict }) => `${describeRef(ref)}: ${verdict.message}`)
+      .toSorted();
+    if (waiting.length > 0 && this.#verdicts.size === this.#total) this.#context.progress(listSome(waiting, 3, '; '));
+    return entries.every(({ verdict }) => verdict.state === 'ready');
+  }
+}
+
+async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...KubeObject[]], board: Board) {
+  const [{ apiVersion, kind, metadata }] = group;
+  const { namespace } = metadata;
+  const finished = new Map<string, Readiness>();
+  let patienceEndsAt: number | undefined;
+  let hasStatus: Promise<boolean> | undefined;
+
+  const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Readiness> => {
+    if (!live) return finished.get(manifest.metadata.name) ?? fateOfMissing(context.kube, manifest);
+    const verdict = context.readiness(live);
+    if (verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))) {
+      return ready('it is bound when a pod uses it');
+    }
+    if (verdict.state !== 'unknown') return verdict;
+    if (!(await (hasStatus ??= declaresStatus(context.kube, live)))) return ready('exists');
+    patienceEndsAt ??= Date.now() + CONTROLLER_GRACE_MS;
+    return Date.now() < patienceEndsAt ? verdict : readyBut(`${verdict.message}, so it is taken as ready`);
+  };
+
+  const names = group.map((object) => object.metadata.name);
+  for (;;) {
+    const outcome = await context.kube.watch({ apiVersion, kind }, { namespace, names }, async (snapshot) => {
+      for (const object of snapshot.deleted.filter((one) => groupKind(one) === 'Job.batch')) {
+        const verdict = context.readiness(object);
+        if (verdict.state !== 'pending') finished.set(object.metadata.name, verdict);
+      }
+      const live = new Map(snapshot.objects.map((object) => [object.metadata.name, object]));
+      const entries = [];
+      for (const manifest of group) {
+        const { name } = manifest.metadata;
+        entries.push({ ref: { apiVersion, kind, name, namespace }, verdict: await judge(manifest, live.get(name)) });
+      }
+      if (board.post(entries)) return 'ready';
+      return entries.some(({ verdict }) => verdict.state === 'unknown') ? 'silent' : undefined;
+    });
+    if (outcome === 'ready') return;
+    // No event marks the end of a controller's grace, so a silent object is looked at again.
+    await sleep(400, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());
+  }
+}
+
+async function awaitBackend(context: StepContext, service: ObjectRef, board: Board): Promise<void> {
+  const options = { namespace: service.namespace, selector: { 'kubernetes.io/service-name': service.name } };
+  await context.kube.watch('endpointslices', options, ({ objects }) => {
+    const verdict = hasReadyEndpoint(objects) ? ready('serving') : pending('a webhook needs it, and it has no ready endpoint');
+    return board.post([{ ref: service, verdict, key: `backend ${keyOf(service)}` }]) || undefined;
+  });
+}

@@ -1,0 +1,29 @@
+import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
+import { groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
+import { BUILT_IN_RULES } from './built-in.ts';
+import { conventionalReadiness } from './conventions.ts';
+import { pending, ready, type Readiness, type ReadinessRules } from './verdict.ts';
+
+/** Judges an object by what it says of itself. It is pure. `rules` add to or replace the rule for a kind. */
+export function readiness(object: KindRef | KubeObject, rules: ReadinessRules = {}): Readiness {
+  const subject = object as KubeObject;
+  const verdict = ruleIn(rules, subject)?.(subject as never) ?? defaultReadiness(subject);
+  if (!subject.metadata?.deletionTimestamp) return verdict;
+  // A Job's time to live removes it because it has finished, and how it finished still stands.
+  const expired = groupKind(subject) === 'Job.batch' && subject.spec?.ttlSecondsAfterFinished !== undefined;
+  return expired && verdict.state !== 'pending' ? verdict : pending('it is being deleted');
+}
+
+/** Whether an object of this kind can be anything but ready once it has been applied. */
+export function hasReadiness(kind: KindRef, rules: ReadinessRules = {}): boolean {
+  return !isBuiltInGroup(kind.apiVersion) || groupKind(kind) in BUILT_IN_RULES || ruleIn(rules, kind) !== undefined;
+}
+
+function defaultReadiness(object: KubeObject): Readiness {
+  if (!isBuiltInGroup(object.apiVersion)) return conventionalReadiness(object);
+  return BUILT_IN_RULES[groupKind(object)]?.(object as never) ?? ready('exists');
+}
+
+function ruleIn(rules: ReadinessRules, kind: KindRef) {
+  return rules[groupKind(kind)] ?? rules[kind.kind];
+}

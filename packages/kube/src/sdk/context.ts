@@ -1,0 +1,27 @@
+import type { BaseContext } from '#core';
+import type { Kube } from '../client/kube.ts';
+import type { Cluster } from '../connection/cluster.ts';
+import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
+import type { KindRef, KubeObject } from '../objects/object.ts';
+import type { Readiness } from '../readiness/verdict.ts';
+
+/** What a step gets to work with. */
+export interface StepContext extends BaseContext {
+  /** The step's cluster. It is connected on first use. */
+  readonly kube: Kube;
+  /** The step's cluster is a sandbox, so no container runs there. */
+  readonly sandbox: boolean;
+  /** The caller's `--context` and `--kubeconfig`, for a step that provides a cluster. */
+  readonly caller: KubeconfigChoice;
+  /** A client for another cluster, such as the one that this step provides. */
+  connect(this: void, cluster: Cluster): Kube;
+  /** Judges an object, with the plan's own rules. */
+  readiness(this: void, object: KindRef | KubeObject): Readiness;
+  /** Whether objects of a kind have anything to wait for. */
+  hasReadiness(this: void, kind: KindRef): boolean;
+}
+
+/** Each instance owns its fields under a name of its own, so that two installs cannot undo each other unseen. */
+export function fieldManager(instance: string): string {
+  return `slipway/${instance}`;
+}

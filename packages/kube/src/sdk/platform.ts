@@ -1,0 +1,102 @@
+import * as v from 'valibot';
+import {
+  booleanOption,
+  isOutput,
+  nonEmptyString,
+  optional,
+  optionsOf,
+  type AnyDefinition,
+  type BaseContext,
+  type Node,
+  type OpenPlatform,
+  type Output,
+  type Platform,
+  type Session,
+} from '#core';
+import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
+import { isCluster, type Cluster } from '../connection/cluster.ts';
+import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
+import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
+import { hasReadiness, readiness } from '../readiness/readiness.ts';
+import type { ReadinessRules } from '../readiness/verdict.ts';
+import { checkCallerSettings, unusedSetting, usesCallerCluster } from './caller-settings.ts';
+import { asCluster, Clusters, type StartSandbox } from './clusters.ts';
+import { fieldManager, type StepContext } from './context.ts';
+
+/** A context or a kubeconfig, a cluster step, or the cluster that an earlier run yielded. */
+export type CallerCluster = KubeconfigChoice | Output<Cluster> | Cluster;
+
+/** How to put a sandbox in place of each cluster. */
+export interface SandboxMode {
+  readonly start: StartSandbox;
+  readonly definition: AnyDefinition;
+}
+
+const choiceSchema = v.strictObject({ context: v.optional(nonEmptyString), kubeconfig: v.optional(nonEmptyString) });
+
+/** Gives the core's opaque targets their meaning: Kubernetes clusters. */
+export function kubernetes(caller: CallerCluster = {}, sandbox?: SandboxMode): Platform {
+  return {
+    planOptions: { readiness: optional('an object of functions by kind', v.record(v.string(), v.function())) },
+    runOptions: {
+      sandbox: booleanOption,
+      cluster: optional(
+        '{ context, kubeconfig } or a cluster step',
+        v.lazy((value) => (isOutput(value) || isCluster(value) ? v.unknown() : choiceSchema)),
+      ),
+    },
+    callerCluster: isOutput(caller) ? caller : undefined,
+    substitute: (definition) => (sandbox && definition.cluster === 'provides' ? sandbox.definition : definition),
+    open: (session) => openKubernetes(session, caller, sandbox),
+  };
+}
+
+function openKubernetes(session: Session, caller: CallerCluster, sandbox: SandboxMode | undefined): OpenPlatform {
+  const choice = isOutput(caller) || isCluster(caller) ? {} : caller;
+  const clusters = new Clusters(session, isCluster(caller) ? caller : choice, sandbox?.start);
+  const rules = optionsOf(session.plan).readiness as ReadinessRules | undefined;
+
+  const check = (nodes: readonly Node[]) => {
+    checkCallerSettings(nodes, choice, Boolean(sandbox));
+    if (!isOutput(caller) && !isCluster(caller)) return;
+    const isUsed = nodes.some((node) => usesCallerCluster(node, isOutput(caller) ? caller : undefined));
+    if (!isUsed) throw unusedSetting('The run\'s option "cluster"', false);
+  };
+
+  const preflight = async (nodes: readonly Node[], signal: AbortSignal) => {
+    const users = nodes.filter((node) => node.cluster === undefined).map((node) => node.step.definition.cluster);
+    if (users.includes('required')) return clusters.reachCaller(signal);
+    if (sandbox || users.every((use) => use === 'provides')) return;
+    // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
+    await clusters.pinCaller().catch((error: unknown) => {
+      if (choice.context ?? choice.kubeconfig) throw error;
+    });
+  };
+
+  const extend = (context: BaseContext, target: { readonly value: unknown } | undefined): StepContext => {
+    const cluster = target?.value === undefined ? undefined : asCluster(target.value);
+    const binding: Omit<ClientBinding, 'connect'> = {
+      signal: context.signal,
+      namespace: context.namespace,
+      manager: fieldManager(context.instance),
+      onWarning: context.warn,
+      onProgress: context.progress,
+      onFault: (error) => context.progress(error.message),
+      onObject: (object, direction) => {
+        if (!isSecret(object)) return;
+        context.conceal(secretValuesOf(object));
+        if (direction === 'read') context.markSensitive();
+      },
+    };
+    return Object.assign(context, {
+      kube: new KubeClient({ ...binding, connect: () => clusters.connect(target) }),
+      sandbox: Boolean(sandbox) || (cluster ?? (isCluster(caller) ? caller : undefined))?.sandbox === true,
+      caller: choice,
+      connect: (other: Cluster) => new KubeClient({ ...binding, connect: () => clusters.open(other) }),
+      readiness: (object) => readiness(object, rules),
+      hasReadiness: (kind) => hasReadiness(kind, rules),
+    } satisfies Omit<StepContext, keyof BaseContext>);
+  };
+
+  return { check, preflight, extend, announce: (cluster) => void clusters.announce(asCluster(cluster)) };
+}
