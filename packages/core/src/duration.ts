@@ -14,7 +14,8 @@ export function isDuration(value: unknown): value is Duration {
 }
 
 export function toMilliseconds(duration: Duration): number {
-  if (!isDuration(duration)) throw new SlipwayError('INVALID_OPTION', `"${String(duration)}" is not a duration`);
+  if (!isDuration(duration))
+    throw new SlipwayError('INVALID_OPTION', `"${String(duration)}" is not a duration`);
   return Math.ceil(measure(duration));
 }
 

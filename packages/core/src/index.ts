@@ -1,5 +1,12 @@
 export { formatDuration, toMilliseconds, type Duration } from './duration.ts';
-export { isSlipwayError, messageOf, SlipwayError, systemCodeOf, withPrefix, type ErrorCode } from './errors.ts';
+export {
+  isSlipwayError,
+  messageOf,
+  SlipwayError,
+  systemCodeOf,
+  withPrefix,
+  type ErrorCode,
+} from './errors.ts';
 export { CommandError, exec, type ExecOptions, type ExecResult } from './host/exec.ts';
 export { cacheFolder, findTool, toolFolder, toolName, type Tool, type ToolPaths } from './host/tools.ts';
 export { Workspace } from './host/workspace.ts';
@@ -30,7 +37,13 @@ export type * from './run/events.ts';
 export type { OpenPlatform, Platform } from './run/platform.ts';
 export { checkedGraph } from './run/preflight.ts';
 export { previewPlan, type RenderedStep } from './run/preview-plan.ts';
-export { InstallError, type Failure, type RunResult, type StepResult, type StepStatus } from './run/result.ts';
+export {
+  InstallError,
+  type Failure,
+  type RunResult,
+  type StepResult,
+  type StepStatus,
+} from './run/result.ts';
 export { runPlan } from './run/run-plan.ts';
 export type { Session } from './run/session.ts';
 export type { BaseRunOptions } from './run/settings.ts';

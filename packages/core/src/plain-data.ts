@@ -11,7 +11,10 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 /** Copies nested arrays and plain objects, passing everything else through `replace`. */
 export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown, depth = 0): unknown {
   if (depth > MAX_NESTING) {
-    throw new SlipwayError('INVALID_OPTION', `a value contains itself, or is over ${MAX_NESTING} levels deep`);
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `a value contains itself, or is over ${MAX_NESTING} levels deep`,
+    );
   }
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace, depth + 1));
   if (!isPlainObject(value)) return replace(value);

@@ -5,7 +5,9 @@ export { rememberFields } from './apply/field-memory.ts';
 export { counterpart } from './apply/field-path.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { ensureNamespace } from './apply/namespace.ts';
+export { untilAccepted } from './apply/persist.ts';
 export { inStages } from './apply/stages.ts';
+export { explainAbsence } from './client/absence.ts';
 export { ApiError, hasStatus, ignoreStatus, isNotYet, notYet } from './client/api-error.ts';
 export { Connection } from './client/connection.ts';
 export type { ApiResource } from './client/discovery.ts';
@@ -13,12 +15,24 @@ export { classifyMessage } from './client/error-classes.ts';
 export { KubeClient, toSelector } from './client/kube-client.ts';
 export type * from './client/kube.ts';
 export { isLoopback } from './connection/agent.ts';
-export { clusterFromKubeconfig, makeCluster, type Cluster, type ClusterDetails } from './connection/cluster.ts';
+export {
+  clusterFromKubeconfig,
+  makeCluster,
+  toKubeconfigIn,
+  type Cluster,
+  type ClusterDetails,
+} from './connection/cluster.ts';
 export { loadAccess, parseAccess, type KubeconfigChoice } from './connection/kubeconfig.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
 export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText } from './manifests/read-text.ts';
 export { parseDocument, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
-export { findBuiltInKind, isBuiltInGroup, isBuiltInNamespaced, kindRef, type BuiltInKind } from './objects/built-in-kinds.ts';
+export {
+  findBuiltInKind,
+  isBuiltInGroup,
+  isBuiltInNamespaced,
+  kindRef,
+  type BuiltInKind,
+} from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export * from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
@@ -32,4 +46,4 @@ export { readiness } from './readiness/readiness.ts';
 export type { Readiness, ReadinessRule, ReadinessRules } from './readiness/verdict.ts';
 export type { StepContext } from './sdk/context.ts';
 export * from './sdk/define.ts';
-export { kubernetes, type CallerCluster, type SandboxMode } from './sdk/platform.ts';
+export { kubernetes, type CallerCluster, type KubernetesOptions, type SandboxMode } from './sdk/platform.ts';

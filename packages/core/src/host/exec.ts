@@ -34,7 +34,13 @@ export class CommandError extends SlipwayError {
 export async function exec(
   program: string,
   args: readonly string[],
-  { workspace, signal, onStderr, input, ...options }: ExecOptions & { workspace: Workspace; signal: AbortSignal },
+  {
+    workspace,
+    signal,
+    onStderr,
+    input,
+    ...options
+  }: ExecOptions & { workspace: Workspace; signal: AbortSignal },
 ): Promise<ExecResult> {
   const { execa } = await import('execa');
   signal.throwIfAborted();
@@ -51,7 +57,8 @@ export async function exec(
   const { stdout, stderr, failed, exitCode, signal: killedBy, originalMessage } = await child;
   if (!failed) return { stdout, stderr };
   signal.throwIfAborted();
-  const ending = exitCode === undefined ? `failed (${killedBy ?? originalMessage})` : `exited with ${exitCode}`;
+  const ending =
+    exitCode === undefined ? `failed (${killedBy ?? originalMessage})` : `exited with ${exitCode}`;
   const detail = lastLines(stderr || '', 15);
   throw new CommandError(`${basename(program)} ${ending}${detail && `: ${detail}`}`, stderr || '');
 }

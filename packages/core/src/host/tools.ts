@@ -36,5 +36,8 @@ export function findTool(tool: Tool, paths: ToolPaths = {}): string {
     throw new SlipwayError('MISSING_TOOL', `${origin} is "${setting}", which is not a program.`);
   }
   const hint = typeof tool === 'string' ? 'Install it' : tool.hint;
-  throw new SlipwayError('MISSING_TOOL', `"${name}" is not on PATH. ${hint}, or set ${variable} to its path.`);
+  throw new SlipwayError(
+    'MISSING_TOOL',
+    `"${name}" is not on PATH. ${hint}, or set ${variable} to its path.`,
+  );
 }

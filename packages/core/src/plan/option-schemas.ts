@@ -27,7 +27,8 @@ export function optional(expected: string, schema: v.GenericSchema): StandardSch
 
 export const nonEmptyString = v.pipe(v.string(), v.nonEmpty());
 export const plainObject = v.custom(isPlainObject);
-export const wholeNumber = (least: number): v.GenericSchema => v.pipe(v.number(), v.integer(), v.minValue(least));
+export const wholeNumber = (least: number): v.GenericSchema =>
+  v.pipe(v.number(), v.integer(), v.minValue(least));
 export const oneOrMany = (item: v.GenericSchema): v.GenericSchema =>
   v.lazy((value) => (Array.isArray(value) ? v.array(item) : item));
 
@@ -53,7 +54,9 @@ export const ID_PATTERN = /^[\w.-]+$/;
 export function findUnknownOptions(options: object, names: readonly string[]): string[] {
   return Object.keys(options)
     .filter((name) => !names.includes(name))
-    .map((name) => `unknown option "${name}".${didYouMean(name, names) || ` It takes: ${names.join(', ')}.`}`);
+    .map(
+      (name) => `unknown option "${name}".${didYouMean(name, names) || ` It takes: ${names.join(', ')}.`}`,
+    );
 }
 
 /** Checks each option against its schema, apart from those that `isDeferred` puts off. */
@@ -68,7 +71,10 @@ export async function findInvalidOptions(
     const checking = schema['~standard'].validate(options[name]);
     const [issue] = (checking instanceof Promise ? await checking : checking).issues ?? [];
     if (!issue) continue;
-    const path = [name, ...(issue.path ?? []).map((part) => String(typeof part === 'object' ? part.key : part))];
+    const path = [
+      name,
+      ...(issue.path ?? []).map((part) => String(typeof part === 'object' ? part.key : part)),
+    ];
     const joint = issue.message.startsWith('must ') ? ' ' : ': ';
     problems.push(`option "${path.join('.')}"${joint}${issue.message}.`);
   }

@@ -19,7 +19,10 @@ const OPTIONS = Symbol.for('slipway.plan');
 
 export function makePlan<Outputs>(name: unknown, options: unknown): Plan<Outputs> {
   assertId(name, 'plan()');
-  return Object.freeze({ name, [OPTIONS]: copyOptions(options, `Plan "${name}"`) }) as unknown as Plan<Outputs>;
+  return Object.freeze({
+    name,
+    [OPTIONS]: copyOptions(options, `Plan "${name}"`),
+  }) as unknown as Plan<Outputs>;
 }
 
 export function isPlan(value: unknown): value is Plan {

@@ -52,8 +52,10 @@ export interface Retry {
 }
 
 /** What every step takes. */
-export interface CommonOptions<Result, When extends Condition, Target, Context>
-  extends ScopeOptions<When, Target> {
+export interface CommonOptions<Result, When extends Condition, Target, Context> extends ScopeOptions<
+  When,
+  Target
+> {
   /** Covers every attempt and readiness, but not time in the queue. Default: five minutes. */
   timeout?: Input<Duration>;
   /** Repeat the action when it fails. */
@@ -65,7 +67,10 @@ export interface CommonOptions<Result, When extends Condition, Target, Context>
 export const SCOPE_SCHEMAS = {
   after: optional('a step or a list of steps', stepList),
   when: optional('true, false or an output of either', v.union([v.boolean(), v.custom(isOutput)])),
-  cluster: optional('a cluster step, such as existingCluster("prod", { context: "prod" })', v.custom(isOutput)),
+  cluster: optional(
+    'a cluster step, such as existingCluster("prod", { context: "prod" })',
+    v.custom(isOutput),
+  ),
   namespace: namespaceOption,
 };
 
@@ -74,7 +79,10 @@ export const COMMON_SCHEMAS = {
   timeout: timeoutOption,
   retry: optional(
     '{ attempts, if }, with one attempt or more',
-    v.strictObject({ attempts: v.union([wholeNumber(1), v.literal(Infinity)]), if: v.optional(v.function()) }),
+    v.strictObject({
+      attempts: v.union([wholeNumber(1), v.literal(Infinity)]),
+      if: v.optional(v.function()),
+    }),
   ),
   ready: functionOption,
 };
@@ -127,7 +135,10 @@ export function assertId(id: unknown, caller: string): asserts id is string {
 export function copyOptions(options: unknown, owner: string): Record<string, unknown> {
   if (!isPlainObject(options)) {
     const came = isOutput(options) ? 'an output' : describeValue(options);
-    throw new SlipwayError('INVALID_OPTION', `${owner}: its options must be a plain object, but are ${came}.`);
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `${owner}: its options must be a plain object, but are ${came}.`,
+    );
   }
   try {
     return mapLeaves(options, (leaf) => leaf) as Record<string, unknown>;

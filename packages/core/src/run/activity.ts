@@ -113,12 +113,15 @@ export class Activity implements Cancellable {
         if (message !== this.lastProgress) this.#say('progress', message);
         this.lastProgress = message;
       },
+      lastProgress: () => this.lastProgress,
       conceal: (value) => session.secrets.add(value),
       markSensitive: () => {
         this.markedSensitive = true;
       },
       wait: async (work) =>
-        mode === 'wait' ? work(extended) : this.#withoutSlot(async () => work(this.context('wait', placement))),
+        mode === 'wait'
+          ? work(extended)
+          : this.#withoutSlot(async () => work(this.context('wait', placement))),
       retry: (action, { if: mayPass, pauseMs = 100 }) =>
         withBackoff(
           async (attempt) => {
@@ -138,7 +141,8 @@ export class Activity implements Cancellable {
           },
         ),
       tool: (tool) => session.tool(tool),
-      exec: async (tool, args, options) => exec(session.tool(tool), args, { cwd, ...options, workspace, signal }),
+      exec: async (tool, args, options) =>
+        exec(session.tool(tool), args, { cwd, ...options, workspace, signal }),
       supervise: (child) => workspace.supervise(child, signal),
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),

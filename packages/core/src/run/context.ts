@@ -32,6 +32,7 @@ export interface BaseContext {
   warn(this: void, message: string): void;
   /** Says what the step is doing or waiting for. A timeout quotes the last of these. */
   progress(this: void, message: string): void;
+  lastProgress(this: void): string | undefined;
   /** Masks the strings in `value` wherever they turn up from now on. */
   conceal(this: void, value: unknown): void;
   /** Marks the step's result as sensitive. */

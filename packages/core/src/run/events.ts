@@ -39,8 +39,8 @@ export interface StartedEvent extends AboutStep {
 }
 
 /** `progress` says what the step is doing or waiting for, and comes only when that changes. */
-export interface MessageEvent extends AboutStep {
-  readonly type: 'progress' | 'log' | 'warning';
+export interface MessageEvent<Type = 'progress' | 'log' | 'warning'> extends AboutStep {
+  readonly type: Type;
   readonly message: string;
 }
 
@@ -72,21 +72,17 @@ export type KnownEvent =
   | ClusterEvent
   | QueuedEvent
   | StartedEvent
-  | MessageEvent
+  | MessageEvent<'progress'>
+  | MessageEvent<'log'>
+  | MessageEvent<'warning'>
   | RetryEvent
   | FinishedEvent
   | ResultEvent;
 
-type FieldOf<Event> = Event extends unknown ? keyof Event : never;
-
-/** An event that a later release adds. Its fields are `never` so that narrowing by `type` still works. */
-export type FutureEvent = {
-  readonly [Field in FieldOf<KnownEvent>]: Field extends 'type'
-    ? string & {}
-    : Field extends 'time'
-      ? number
-      : never;
-};
+/** Stands for the events that later releases add, so that no `switch` can claim to have seen them all. */
+export interface FutureEvent extends Timed {
+  readonly type: `~${string}`;
+}
 
 /** What a run reports. Ignore the types that you do not know. */
 export type RunEvent = KnownEvent | FutureEvent;

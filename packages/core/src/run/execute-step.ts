@@ -53,7 +53,12 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
       activity.releaseSlot();
       return true;
     };
-    return withBackoff(again, { signal: activity.waitSignal, retryIf, firstPauseMs: 200, longestPauseMs: 5000 });
+    return withBackoff(again, {
+      signal: activity.waitSignal,
+      retryIf,
+      firstPauseMs: 200,
+      longestPauseMs: 5000,
+    });
   };
 
   const awaitReady = async (result: unknown, prepared: PreparedStep & Placement) => {
@@ -68,7 +73,8 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
       const before = activity.lastProgress;
       try {
         if (await prepared.ready?.(result, context)) return true;
-        if (!asked && activity.lastProgress === before) context.progress('its "ready" function has not answered true');
+        if (!asked && activity.lastProgress === before)
+          context.progress('its "ready" function has not answered true');
       } catch (error) {
         // What is not up yet often shows as a refused connection.
         if (!signal.aborted) context.progress(`its "ready" function threw: ${messageOf(error)}`);
@@ -99,7 +105,10 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
     acted = true;
     activity.releaseSlot();
     if (outputsIn(value).length > 0) {
-      throw new SlipwayError('INVALID_PLAN', 'it returned a step or an output. A result must be a plain value.');
+      throw new SlipwayError(
+        'INVALID_PLAN',
+        'it returned a step or an output. A result must be a plain value.',
+      );
     }
     const inherited = prepared.options.sensitive.size > 0 && !definition.publicResult;
     const marked = inherited || activity.markedSensitive;

@@ -14,7 +14,11 @@ import { RUN_SCHEMAS } from './settings.ts';
 import { evaluateOptions, findStepTools, validateStep } from './validate-step.ts';
 
 /** Checks the shape of a plan and of the caller's options, and returns the plan's graph. */
-export async function checkedGraph(plan: Plan<unknown>, options: object, platform: Platform): Promise<Node[]> {
+export async function checkedGraph(
+  plan: Plan<unknown>,
+  options: object,
+  platform: Platform,
+): Promise<Node[]> {
   if (!isPlan(plan)) {
     throw new SlipwayError('INVALID_PLAN', `Expected what plan() returns, but got ${describeValue(plan)}.`);
   }
@@ -50,7 +54,9 @@ export async function preflightSteps(
     }
   }
   // Twenty charts that lack Helm are one problem.
-  const distinct = groupBy(problems, (problem) => (problem.code === 'MISSING_TOOL' ? String(problem.cause) : problem));
+  const distinct = groupBy(problems, (problem) =>
+    problem.code === 'MISSING_TOOL' ? String(problem.cause) : problem,
+  );
   throwAll([...distinct.values()].map(([first]) => first));
 }
 

@@ -51,7 +51,10 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
   // The rest were validated before the run.
   if (!options.unknown && stepsBehind(step.own).length > 0) await validateStep(step, options, session);
 
-  const values = common.values as Pick<PreparedStep, 'retry' | 'ready'> & { timeout?: Duration; namespace?: string };
+  const values = common.values as Pick<PreparedStep, 'retry' | 'ready'> & {
+    timeout?: Duration;
+    namespace?: string;
+  };
   const ownTimeout = common.unknown ? undefined : values.timeout;
   return {
     options,

@@ -88,13 +88,15 @@ class Preview {
     const { step } = node;
     const holds = await conditionsHold(node, this.#evaluator);
     if (!holds) return { objects: [], notes: ['Skipped: its "when" is false.'] };
-    const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
+    const notes =
+      holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
 
     const { options, namespace, timeoutMs } = await prepareStep(node, this.#evaluator, this.#session);
     // Rendering is local, so its context has no cluster.
     const placement = { namespace, target: { value: undefined } };
     try {
-      const render = async (context: BaseContext) => (await step.definition.render?.(options.values, context)) ?? [];
+      const render = async (context: BaseContext) =>
+        (await step.definition.render?.(options.values, context)) ?? [];
       const { value: objects } = await this.#withContext(step, placement, timeoutMs, render);
       return { objects, notes: options.unknown ? [...notes, 'Some values are placeholders.'] : notes };
     } catch (error) {
@@ -117,7 +119,12 @@ class Preview {
     if (options.unknown || target?.unknown) return unknown;
     try {
       const read = async (context: BaseContext) => definition.read?.(options.values, context);
-      const { value: reading, marked } = await this.#withContext(step, { namespace, target }, READ_LIMIT_MS, read);
+      const { value: reading, marked } = await this.#withContext(
+        step,
+        { namespace, target },
+        READ_LIMIT_MS,
+        read,
+      );
       if (typeof reading !== 'object') return unknown;
       if (definition.cluster === 'provides') this.#session.platform.announce(reading.output);
       return known(reading.output, marked || (options.sensitive.size > 0 && !definition.publicResult));

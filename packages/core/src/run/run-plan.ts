@@ -42,11 +42,17 @@ export async function runPlan<Outputs>(
   } catch (error) {
     tally.errors.push(error);
   }
-  for (const error of (await session?.close()) ?? []) tally.errors.push(withPrefix('A clean-up failed', error));
+  for (const error of (await session?.close()) ?? [])
+    tally.errors.push(withPrefix('A clean-up failed', error));
   return conclude(tally, journal, Math.round(performance.now() - startedAt)) as RunResult<Outputs>;
 }
 
-async function runGraph(nodes: readonly Node[], session: Session, journal: Journal, tally: Tally): Promise<void> {
+async function runGraph(
+  nodes: readonly Node[],
+  session: Session,
+  journal: Journal,
+  tally: Tally,
+): Promise<void> {
   const { plan, settings, halted, platform } = session;
   const evaluator = new Evaluator((step) => tally.results.get(step) ?? known(undefined), session.secrets);
 
@@ -56,7 +62,12 @@ async function runGraph(nodes: readonly Node[], session: Session, journal: Journ
     await platform.preflight(nodes.filter(mayRun), signal);
   };
   await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted);
-  session.emit({ type: 'plan', name: plan.name, instance: settings.instance, steps: nodes.map(toPlannedStep) });
+  session.emit({
+    type: 'plan',
+    name: plan.name,
+    instance: settings.instance,
+    steps: nodes.map(toPlannedStep),
+  });
 
   const finished = new Map<Node, StepResult>();
   const onSettled = (node: Node, outcome: Outcome) => {
@@ -106,7 +117,11 @@ function conclude({ outputs, errors, steps }: Tally, journal: Journal, durationM
   if (!failure) return result;
 
   const [first] = errors;
-  throw new InstallError(failure, result, journal.safeCause(first instanceof SlipwayError ? first.cause : first));
+  throw new InstallError(
+    failure,
+    result,
+    journal.safeCause(first instanceof SlipwayError ? first.cause : first),
+  );
 }
 
 function summarise(failures: readonly Failure[]): Failure | undefined {

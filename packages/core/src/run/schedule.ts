@@ -9,7 +9,10 @@ interface Scheduling {
 }
 
 /** Starts each step the moment that the last of its own dependencies settles, and ends when all have. */
-export async function schedule(nodes: readonly Node[], { execute, onSettled, halted }: Scheduling): Promise<void> {
+export async function schedule(
+  nodes: readonly Node[],
+  { execute, onSettled, halted }: Scheduling,
+): Promise<void> {
   const outcomes = new Map<Node, Promise<Outcome>>();
 
   const settle = async (node: Node): Promise<Outcome> => {

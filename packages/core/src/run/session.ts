@@ -81,7 +81,10 @@ export class Session {
 
   defer(cleanUp: () => Awaitable<void>): void {
     // A step that was abandoned can outlive the run.
-    if (this.#closed) void Promise.resolve().then(cleanUp).catch(() => {});
+    if (this.#closed)
+      void Promise.resolve()
+        .then(cleanUp)
+        .catch(() => {});
     else this.#cleanUps.push(cleanUp);
   }
 

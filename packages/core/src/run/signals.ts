@@ -14,7 +14,8 @@ export class DeadlineError extends SlipwayError {
 /** A controller that thousands of requests may listen to without Node warning of a leak. */
 export function sharedController(): AbortController {
   const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
+  // Not zero, which Node 20 mistakes for an invalid target when fetch reads it back.
+  setMaxListeners(Infinity, controller.signal);
   return controller;
 }
 
@@ -48,7 +49,10 @@ export async function withTimeLimit<T>(
   parent?: AbortSignal,
 ): Promise<T> {
   const controller = sharedController();
-  const timer = setTimeout(() => controller.abort(new DeadlineError(`no answer in ${formatDuration(ms)}`)), ms);
+  const timer = setTimeout(
+    () => controller.abort(new DeadlineError(`no answer in ${formatDuration(ms)}`)),
+    ms,
+  );
   const stopListening = parent && onAbort(parent, () => controller.abort(parent.reason));
   try {
     return await work(controller.signal);

@@ -20,7 +20,8 @@ export async function evaluateOptions(
   const entries: [string, Evaluated][] = [];
   for (const [name, option] of Object.entries(options)) {
     // Wrapped, so that a sensitive output that is a whole option is remembered like a nested one.
-    const { value, ...marks } = typeof option === 'object' ? await evaluator.evaluate([option]) : known([option]);
+    const { value, ...marks } =
+      typeof option === 'object' ? await evaluator.evaluate([option]) : known([option]);
     entries.push([name, { ...marks, value: (value as unknown[])[0] }]);
   }
   return {
@@ -41,7 +42,8 @@ export async function validateStep(step: StepSpec, options: StepOptions, session
 
 export function findStepTools(step: StepSpec, options: StepOptions, session: Session): void {
   const { tools = [] } = session.substitute(step.definition);
-  const needed = typeof tools === 'function' ? tools(options.values, validationContext(step, options, session)) : tools;
+  const needed =
+    typeof tools === 'function' ? tools(options.values, validationContext(step, options, session)) : tools;
   for (const tool of needed) session.tool(tool);
 }
 

@@ -8,6 +8,7 @@ import { fieldManager, type StepContext } from '../sdk/context.ts';
 import { actionOf, type Action } from './change.ts';
 import { conflictsIn, makeConflictResolver, type ConflictResolver } from './conflicts.ts';
 import { ignoredLocations, keepLiveValues, type IgnoredField } from './ignore-fields.ts';
+import { untilAccepted } from './persist.ts';
 import { inStages } from './stages.ts';
 
 /** More would only queue in the transport, and would be harder to stop after an error. */
@@ -65,7 +66,7 @@ export async function applyObjects(
   };
 
   context.progress(`applying ${count(objects.length, 'object')}`);
-  await context.retry(applyRemaining, { if: isNotYet });
+  await untilAccepted(context, applyRemaining);
   return objects.flatMap((item) => done.get(item) ?? []);
 }
 
@@ -98,5 +99,6 @@ export function inNamespace(object: KubeObject, namespaced: boolean, fallback: s
 
 function throwRefusals(refusals: readonly SlipwayError[]): void {
   const messages = refusals.map((refusal) => refusal.message);
-  if (refusals[0]) throw new SlipwayError(refusals[0].code, listSome(messages, 3, '\n'), { cause: refusals[0].cause });
+  if (refusals[0])
+    throw new SlipwayError(refusals[0].code, listSome(messages, 3, '\n'), { cause: refusals[0].cause });
 }

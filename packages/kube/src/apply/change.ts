@@ -15,7 +15,9 @@ export function actionOf(before: KubeObject | undefined, after: KubeObject, mana
   if (!isDeepStrictEqual(ours, oursNow)) return 'configured';
   // The server stamps our entry when we change something, but only to the second.
   const isRecent = oursNow?.time === latestWrite(after);
-  return isRecent && !isDeepStrictEqual(contentOf(before, ours), contentOf(after, ours)) ? 'configured' : 'unchanged';
+  return isRecent && !isDeepStrictEqual(contentOf(before, ours), contentOf(after, ours))
+    ? 'configured'
+    : 'unchanged';
 }
 
 function entryOf(object: KubeObject, manager: string) {
@@ -23,11 +25,17 @@ function entryOf(object: KubeObject, manager: string) {
 }
 
 function latestWrite(object: KubeObject): string | undefined {
-  return (object.metadata.managedFields ?? []).map((entry) => entry.time ?? '').toSorted().at(-1);
+  return (object.metadata.managedFields ?? [])
+    .map((entry) => entry.time ?? '')
+    .toSorted()
+    .at(-1);
 }
 
 /** Everything but the status, and of the metadata only the labels and annotations that we own. */
-function contentOf({ metadata, status: _status, ...content }: KubeObject, entry: { fieldsV1?: object } | undefined) {
+function contentOf(
+  { metadata, status: _status, ...content }: KubeObject,
+  entry: { fieldsV1?: object } | undefined,
+) {
   const owned = JSON.stringify(entry?.fieldsV1 ?? {});
   const ours = (map: Record<string, string> = {}) =>
     Object.entries(map).filter(([key]) => owned.includes(JSON.stringify(`f:${key}`)));

@@ -47,7 +47,9 @@ export function makeConflictResolver(context: StepContext): ConflictResolver {
       );
     }
 
-    context.warn(`${describeObject(object)}: ${describe(conflicts)} since it was applied, and is left as it is`);
+    context.warn(
+      `${describeObject(object)}: ${describe(conflicts)} since it was applied, and is left as it is`,
+    );
     const yielded = structuredClone(object);
     for (const { field } of conflicts) {
       for (const location of locate(yielded, field).toReversed()) setField(yielded, location, undefined);

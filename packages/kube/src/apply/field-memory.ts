@@ -19,7 +19,7 @@ const DEEPEST = 9;
 
 /** Best effort: without the right to write there, every conflict is reported as one. */
 export async function rememberFields(context: StepContext, objects: readonly KubeObject[]): Promise<void> {
-  const prints = objects.flatMap(printsOf).slice(0, MOST_PRINTS);
+  const prints = objects.flatMap((object) => printsOf(object, rootOf(object, context))).slice(0, MOST_PRINTS);
   const secret = {
     apiVersion: 'v1',
     kind: 'Secret',
@@ -37,17 +37,23 @@ export async function rememberFields(context: StepContext, objects: readonly Kub
 }
 
 /** Answers whether this instance last applied a field with the value that it has in `object`. */
-export async function recallFields(context: StepContext): Promise<(object: KubeObject, at: Location) => boolean> {
+export async function recallFields(
+  context: StepContext,
+): Promise<(object: KubeObject, at: Location) => boolean> {
   const labelSelector = `${INSTANCE_LABEL}=${digest(context.instance, 10)}`;
   // A plain request, because reading through `list` would mark the step as holding a secret.
   const list = await context.kube
-    .request<{ items: { data?: { prints?: string } }[] }>(`/api/v1/namespaces/${NAMESPACE}/secrets`, { labelSelector })
+    .request<{ items: { data?: { prints?: string } }[] }>(`/api/v1/namespaces/${NAMESPACE}/secrets`, {
+      labelSelector,
+    })
     .catch(ignoreStatus(403));
-  const hex = (list?.items ?? []).map(({ data }) => Buffer.from(data?.prints ?? '', 'base64').toString('hex'));
+  const hex = (list?.items ?? []).map(({ data }) =>
+    Buffer.from(data?.prints ?? '', 'base64').toString('hex'),
+  );
   const prints = new Set(hex.join('').match(new RegExp(`.{${PRINT_BYTES * 2}}`, 'g')));
 
   return (object, location) => {
-    let [path, value]: [string, unknown] = [keyOf(refOf(object)), object];
+    let [path, value]: [string, unknown] = [rootOf(object, context), object];
     for (const key of location) {
       value = childOf(value, key);
       path = extend(path, key, value);
@@ -56,17 +62,25 @@ export async function recallFields(context: StepContext): Promise<(object: KubeO
   };
 }
 
-function printsOf(object: KubeObject): string[] {
+function rootOf(object: KubeObject, { namespace }: StepContext): string {
+  return keyOf({ namespace, ...refOf(object) });
+}
+
+function printsOf(object: KubeObject, root: string): string[] {
   const prints: string[] = [];
   const visit = (parent: unknown, path: string, depth: number) => {
-    const children = Array.isArray(parent) ? [...parent.entries()] : isPlainObject(parent) ? Object.entries(parent) : [];
+    const children = Array.isArray(parent)
+      ? [...parent.entries()]
+      : isPlainObject(parent)
+        ? Object.entries(parent)
+        : [];
     for (const [key, value] of children) {
       const here = extend(path, key, value);
       prints.push(printOf(here, value));
       if (depth < DEEPEST && key !== 'openAPIV3Schema') visit(value, here, depth + 1);
     }
   };
-  visit(object, keyOf(refOf(object)), 1);
+  visit(object, root, 1);
   return prints;
 }
 
@@ -80,5 +94,8 @@ function printOf(path: string, value: unknown): string {
 }
 
 function digest(text: string, bytes: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, bytes * 2);
+  return createHash('sha256')
+    .update(text)
+    .digest('hex')
+    .slice(0, bytes * 2);
 }

@@ -30,7 +30,10 @@ export function counterpart(object: unknown, location: Location, other: unknown)
   for (const key of location) {
     here = childOf(here, key);
     const name = typeof key === 'number' ? nameOf(here) : undefined;
-    there = name !== undefined && Array.isArray(there) ? there.find((item) => nameOf(item) === name) : childOf(there, key);
+    there =
+      name !== undefined && Array.isArray(there)
+        ? there.find((item) => nameOf(item) === name)
+        : childOf(there, key);
   }
   return there;
 }
@@ -46,7 +49,9 @@ export function setField(object: unknown, location: Location, value: unknown): v
 }
 
 export function childOf(value: unknown, key: string | number): unknown {
-  return typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+  return typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+    ? Reflect.get(value, key)
+    : undefined;
 }
 
 export function nameOf(item: unknown): string | undefined {
@@ -61,7 +66,9 @@ function selects(selector: string, item: unknown, index: number): boolean {
     pairs.every(([, key = '', wanted]) => {
       const actual = key === '' ? item : childOf(item, key);
       // The server also names the keys that it defaulted, such as a port's protocol.
-      return (actual === undefined && pairs.length > 1) || JSON.stringify(actual) === wanted || actual === wanted;
+      return (
+        (actual === undefined && pairs.length > 1) || JSON.stringify(actual) === wanted || actual === wanted
+      );
     })
   );
 }

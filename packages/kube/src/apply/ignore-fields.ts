@@ -7,7 +7,10 @@ export type IgnoredField = string | { readonly path: string; readonly kind?: str
 export function ignoredLocations(object: KubeObject, fields: readonly IgnoredField[]): Location[] {
   return fields
     .map((field) => (typeof field === 'string' ? { path: field } : field))
-    .filter(({ kind = object.kind, name = object.metadata.name }) => kind === object.kind && name === object.metadata.name)
+    .filter(
+      ({ kind = object.kind, name = object.metadata.name }) =>
+        kind === object.kind && name === object.metadata.name,
+    )
     .flatMap(({ path }) => locate(object, path));
 }
 
@@ -15,10 +18,15 @@ export function ignoredLocations(object: KubeObject, fields: readonly IgnoredFie
  * Gives ignored fields the values that they have in the cluster. Leaving them out instead would reset
  * those that we still own, and would refuse to create an object that requires one.
  */
-export function keepLiveValues(desired: KubeObject, live: KubeObject | undefined, locations: readonly Location[]) {
+export function keepLiveValues(
+  desired: KubeObject,
+  live: KubeObject | undefined,
+  locations: readonly Location[],
+) {
   if (!live || locations.length === 0) return desired;
   const kept = structuredClone(desired);
   // Backwards, so that removing a list item moves none that is still to come.
-  for (const location of locations.toReversed()) setField(kept, location, counterpart(desired, location, live));
+  for (const location of locations.toReversed())
+    setField(kept, location, counterpart(desired, location, live));
   return kept;
 }

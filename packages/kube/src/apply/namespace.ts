@@ -11,6 +11,8 @@ export async function ensureNamespace(kube: Kube, name: string): Promise<void> {
     if (hasStatus(error, 403)) return;
     throw error;
   }
-  if (namespace?.metadata.deletionTimestamp) throw notYet(`namespace "${name}" is still terminating`, 'NOT_READY');
-  if (!namespace) await kube.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }).catch(ignoreStatus(409));
+  if (namespace?.metadata.deletionTimestamp)
+    throw notYet(`namespace "${name}" is still terminating`, 'NOT_READY');
+  if (!namespace)
+    await kube.create({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }).catch(ignoreStatus(409));
 }

@@ -6,16 +6,32 @@ import type { KindRef } from '../objects/object.ts';
 const STAGES: readonly (readonly string[] | 'other built-in kinds' | 'custom resources')[] = [
   ['Namespace', 'CustomResourceDefinition'],
   // The server checks a binding against its role, and a claim or a pod against its class.
-  ['ClusterRole', 'Role', 'PriorityClass', 'RuntimeClass', 'StorageClass', 'IngressClass', 'LimitRange', 'ResourceQuota'],
+  [
+    'ClusterRole',
+    'Role',
+    'PriorityClass',
+    'RuntimeClass',
+    'StorageClass',
+    'IngressClass',
+    'LimitRange',
+    'ResourceQuota',
+  ],
   'other built-in kinds',
   ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'ReplicationController', 'Job', 'CronJob', 'Pod'],
   'custom resources',
   // Last, or they would intercept the objects that their own backends are made of.
-  ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration', 'ValidatingAdmissionPolicyBinding', 'APIService'],
+  [
+    'MutatingWebhookConfiguration',
+    'ValidatingWebhookConfiguration',
+    'ValidatingAdmissionPolicyBinding',
+    'APIService',
+  ],
 ];
 
 export function inStages<T>(items: readonly T[], kindOf: (item: T) => KindRef): T[][] {
-  return [...groupBy(items, (item) => stageOf(kindOf(item)))].toSorted(([a], [b]) => a - b).map(([, stage]) => stage);
+  return [...groupBy(items, (item) => stageOf(kindOf(item)))]
+    .toSorted(([a], [b]) => a - b)
+    .map(([, stage]) => stage);
 }
 
 function stageOf({ apiVersion, kind }: KindRef): number {

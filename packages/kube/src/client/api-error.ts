@@ -70,7 +70,10 @@ export function connectionError(error: unknown, server: string): ApiError {
     const message = `TLS with ${server} failed (x509): ${messageOf(error)}. Check the kubeconfig's certificate authority and server name.`;
     return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' });
   }
-  return new ApiError(`${server} does not answer: ${messageOf(error)}`, { code: 'UNREACHABLE', retry: 'request' });
+  return new ApiError(`${server} does not answer: ${messageOf(error)}`, {
+    code: 'UNREACHABLE',
+    retry: 'request',
+  });
 }
 
 function parseStatus(text: string): Status {

@@ -31,7 +31,13 @@ export class Connection {
 
   watch(collection: Collection): SharedWatch {
     const { resource, namespace, labelSelector, fieldSelector } = collection;
-    const key = JSON.stringify([resource.apiVersion, resource.plural, namespace, labelSelector, fieldSelector]);
+    const key = JSON.stringify([
+      resource.apiVersion,
+      resource.plural,
+      namespace,
+      labelSelector,
+      fieldSelector,
+    ]);
     const watch = this.#watches.get(key) ?? new SharedWatch(this.transport, collection);
     this.#watches.set(key, watch);
     return watch;

@@ -17,7 +17,13 @@ interface Named extends ApiResource {
 }
 
 interface ResourceList {
-  resources: { name: string; kind: string; namespaced: boolean; singularName?: string; shortNames?: string[] }[];
+  resources: {
+    name: string;
+    kind: string;
+    namespaced: boolean;
+    singularName?: string;
+    shortNames?: string[];
+  }[];
 }
 
 interface AggregatedList {
@@ -25,7 +31,12 @@ interface AggregatedList {
     metadata: { name: string };
     versions: {
       version: string;
-      resources?: { resource: string; scope: string; responseKind?: { kind: string }; shortNames?: string[] }[];
+      resources?: {
+        resource: string;
+        scope: string;
+        responseKind?: { kind: string };
+        shortNames?: string[];
+      }[];
     }[];
   }[];
 }
@@ -55,7 +66,8 @@ export class Discovery {
       const builtIn = findBuiltInKind(kind);
       return builtIn ? this.resolve(builtIn, caller) : this.#resolveSpelling(kind, caller);
     }
-    const find = (resources: readonly Named[] = []) => resources.find((resource) => resource.kind === kind.kind);
+    const find = (resources: readonly Named[] = []) =>
+      resources.find((resource) => resource.kind === kind.kind);
     const cached = find(this.#found.get(kind.apiVersion));
     if (cached) return cached;
 
@@ -77,11 +89,15 @@ export class Discovery {
 
   async #resolveSpelling(spelling: string, caller: Caller): Promise<ApiResource> {
     const [name = '', ...rest] = spelling.toLowerCase().split('.');
-    const served = rest.length > 0 ? await this.#group(rest.join('.'), caller) : await this.#allGroups(caller);
+    const served =
+      rest.length > 0 ? await this.#group(rest.join('.'), caller) : await this.#allGroups(caller);
     const matches = served.filter((resource) => resource.names.includes(name));
     const qualified = new Set(matches.map((match) => `${match.plural}.${groupOf(match.apiVersion)}`));
     if (qualified.size > 1) {
-      throw new SlipwayError('INVALID_OPTION', `"${spelling}" is ambiguous. Write ${[...qualified].join(' or ')}.`);
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `"${spelling}" is ambiguous. Write ${[...qualified].join(' or ')}.`,
+      );
     }
     if (matches[0]) return matches[0];
     const known = served.map((resource) => resource.kind.toLowerCase());
@@ -93,13 +109,18 @@ export class Discovery {
     const answer = await this.#transport
       .send<{ versions: { groupVersion: string }[] }>({ path: `/apis/${encodeURIComponent(group)}` }, caller)
       .catch(ignoreStatus(404));
-    const lists = (answer?.versions ?? []).map(({ groupVersion }) => this.#groupVersion(groupVersion, caller));
+    const lists = (answer?.versions ?? []).map(({ groupVersion }) =>
+      this.#groupVersion(groupVersion, caller),
+    );
     return (await Promise.all(lists)).flat();
   }
 
   /** One request, which the server answers from memory even while an aggregated API is down. */
   async #allGroups(caller: Caller): Promise<Named[]> {
-    const { items = [] } = await this.#transport.send<AggregatedList>({ path: '/apis', accept: AGGREGATED }, caller);
+    const { items = [] } = await this.#transport.send<AggregatedList>(
+      { path: '/apis', accept: AGGREGATED },
+      caller,
+    );
     return items.flatMap(({ metadata, versions }) =>
       versions.flatMap(({ version, resources = [] }) =>
         resources.map(({ resource, scope, responseKind, shortNames }) =>
@@ -133,8 +154,13 @@ export class Discovery {
     try {
       // Shared between steps, so one step's deadline must not end it.
       const request = { path: apiPath(apiVersion) };
-      const list = await this.#transport.send<ResourceList>(request, { signal: this.#lifetime, onFault: tell });
-      const found = list.resources.filter(({ name }) => !name.includes('/')).map((item) => named(apiVersion, item));
+      const list = await this.#transport.send<ResourceList>(request, {
+        signal: this.#lifetime,
+        onFault: tell,
+      });
+      const found = list.resources
+        .filter(({ name }) => !name.includes('/'))
+        .map((item) => named(apiVersion, item));
       this.#found.set(apiVersion, found);
       return found;
     } catch (error) {
@@ -150,7 +176,11 @@ export function apiPath(apiVersion: string): string {
   return apiVersion.includes('/') ? `/apis/${escaped}` : `/api/${escaped}`;
 }
 
-export function resourcePath(resource: ApiResource, namespace?: string, ...rest: (string | undefined)[]): string {
+export function resourcePath(
+  resource: ApiResource,
+  namespace?: string,
+  ...rest: (string | undefined)[]
+): string {
   const scope = resource.namespaced && namespace ? ['namespaces', namespace] : [];
   const segments = [...scope, resource.plural, ...rest].filter((segment) => segment !== undefined);
   // A URL would fold these away, and the request would reach another object.

@@ -11,7 +11,11 @@ export interface ErrorClass {
 
 /** Errors by their words, which is all that comes through Helm. The first row that matches wins. */
 const BY_MESSAGE: readonly (readonly [RegExp, ErrorCode, ErrorClass['retry']])[] = [
-  [/admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy .* denied request/, 'DENIED', 'never'],
+  [
+    /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy .* denied request/,
+    'DENIED',
+    'never',
+  ],
   [/violates PodSecurity|exceeded quota|failed quota/, 'DENIED', 'never'],
   [/failed calling webhook|conversion webhook for .* failed/, 'NOT_READY', 'step'],
   [/serviceaccount "[^"]*" not found|status unknown for quota/, 'NOT_READY', 'step'],

@@ -1,4 +1,12 @@
-import { abandonOnAbort, DeadlineError, messageOf, onAbort, withBackoff, withTimeLimit, type Awaitable } from '#core';
+import {
+  abandonOnAbort,
+  DeadlineError,
+  messageOf,
+  onAbort,
+  withBackoff,
+  withTimeLimit,
+  type Awaitable,
+} from '#core';
 import type { KubeObject } from '../objects/object.ts';
 import { isSecret } from '../objects/secret-data.ts';
 import { hasStatus, ignoreStatus, isNotYet } from './api-error.ts';
@@ -80,7 +88,9 @@ async function subscribe<Answer>(
       ? names.flatMap((name) => all.get(watchKey({ namespace, name })) ?? [])
       : [...all.values()].filter(isWanted);
 
-  const inbox: { all?: ReadonlyMap<string, KubeObject>; deleted: KubeObject[]; failure?: Error } = { deleted: [] };
+  const inbox: { all?: ReadonlyMap<string, KubeObject>; deleted: KubeObject[]; failure?: Error } = {
+    deleted: [],
+  };
   let wake = () => {};
   const stopListening = onAbort(signal, () => wake());
   const unsubscribe = connection.watch(collection).subscribe({
@@ -122,12 +132,18 @@ async function subscribe<Answer>(
 const NO_ANSWER = new Error('no answer yet');
 
 /** For a user who may get these objects, but not list them. */
-function poll<Answer>(connection: Connection, collection: Collection, following: Following<Answer>): Promise<Answer> {
+function poll<Answer>(
+  connection: Connection,
+  collection: Collection,
+  following: Following<Answer>,
+): Promise<Answer> {
   const { signal, names, check } = following;
   let previous: KubeObject[] = [];
   const look = async () => {
     const objects = await readNow(connection, collection, names, signal);
-    const deleted = previous.filter((old) => !objects.some((object) => object.metadata.name === old.metadata.name));
+    const deleted = previous.filter(
+      (old) => !objects.some((object) => object.metadata.name === old.metadata.name),
+    );
     previous = objects;
     const answer = await abandonOnAbort(check({ objects, deleted }), signal);
     if (answer === undefined) throw NO_ANSWER;

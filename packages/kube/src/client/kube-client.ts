@@ -81,10 +81,19 @@ export class KubeClient implements api.Kube {
     return object as ObjectOf<Spec>;
   }
 
-  async delete(spec: ResourceSpec, { namespace, uid, gracePeriodSeconds }: api.DeleteOptions = {}): Promise<boolean> {
+  async delete(
+    spec: ResourceSpec,
+    { namespace, uid, gracePeriodSeconds }: api.DeleteOptions = {},
+  ): Promise<boolean> {
     const path = await this.#pathOf(spec, { namespace });
-    const body = { propagationPolicy: 'Background', gracePeriodSeconds, ...(uid && { preconditions: { uid } }) };
-    const answer = await this.#send({ method: 'DELETE', path, body }).catch(ignoreStatus(404, ...(uid ? [409] : [])));
+    const body = {
+      propagationPolicy: 'Background',
+      gracePeriodSeconds,
+      ...(uid && { preconditions: { uid } }),
+    };
+    const answer = await this.#send({ method: 'DELETE', path, body }).catch(
+      ignoreStatus(404, ...(uid ? [409] : [])),
+    );
     return answer !== undefined;
   }
 
@@ -134,7 +143,10 @@ export class KubeClient implements api.Kube {
   async #pathOf(spec: ResourceSpec, options: api.ObjectOptions): Promise<string> {
     const { kind, name, namespace = options.namespace ?? this.#binding.namespace } = splitSpec(spec);
     if (name === undefined) {
-      throw new SlipwayError('INVALID_OPTION', `${JSON.stringify(spec)} names a kind, but no object. Write "kind/name".`);
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `${JSON.stringify(spec)} names a kind, but no object. Write "kind/name".`,
+      );
     }
     return resourcePath(await this.discover(kind), namespace, name, options.subresource);
   }

@@ -57,12 +57,19 @@ export interface Snapshot<T> {
  */
 export interface Kube {
   /** Resolves to `undefined` when there is no such object. */
-  get<const Spec extends ResourceSpec>(resource: Spec, options?: ObjectOptions): Promise<ObjectOf<Spec> | undefined>;
+  get<const Spec extends ResourceSpec>(
+    resource: Spec,
+    options?: ObjectOptions,
+  ): Promise<ObjectOf<Spec> | undefined>;
   list<const Spec extends ResourceSpec>(kind: Spec, options?: ListOptions): Promise<ObjectOf<Spec>[]>;
   create(object: Manifest, options?: ObjectOptions): Promise<KubeObject>;
   /** Server-side apply. */
   apply(object: Manifest, options?: ApplyOptions): Promise<KubeObject>;
-  patch<const Spec extends ResourceSpec>(resource: Spec, patch: object, options?: PatchOptions): Promise<ObjectOf<Spec>>;
+  patch<const Spec extends ResourceSpec>(
+    resource: Spec,
+    patch: object,
+    options?: PatchOptions,
+  ): Promise<ObjectOf<Spec>>;
   /** Resolves to whether there was anything to delete. It does not wait for finalizers. */
   delete(resource: ResourceSpec, options?: DeleteOptions): Promise<boolean>;
   /**

@@ -30,7 +30,10 @@ export async function listAll(
   for (;;) {
     let page: Page;
     try {
-      page = await transport.send<Page>({ path, query: { ...selectors, limit: PAGE_SIZE, continue: token } }, caller);
+      page = await transport.send<Page>(
+        { path, query: { ...selectors, limit: PAGE_SIZE, continue: token } },
+        caller,
+      );
     } catch (error) {
       if (!token || !hasStatus(error, 410)) throw error;
       // The snapshot expired between two pages.

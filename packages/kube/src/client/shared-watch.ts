@@ -90,7 +90,10 @@ export class SharedWatch {
       for (const subscriber of this.#everyone()) subscriber.fault(messageOf(error));
     };
     try {
-      const { objects, resourceVersion } = await listAll(this.#transport, this.#collection, { signal, onFault });
+      const { objects, resourceVersion } = await listAll(this.#transport, this.#collection, {
+        signal,
+        onFault,
+      });
       const previous = this.#objects;
       this.#objects = new Map(objects.map((object) => [watchKey(object.metadata), object]));
       this.#publish([...previous].filter(([key]) => !this.#objects.has(key)).map(([, object]) => object));
@@ -111,7 +114,10 @@ export class SharedWatch {
 
   async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<void> {
     const { resource, namespace, ...selectors } = this.#collection;
-    const request = { path: resourcePath(resource, namespace), query: { ...selectors, watch: true, resourceVersion } };
+    const request = {
+      path: resourcePath(resource, namespace),
+      query: { ...selectors, watch: true, resourceVersion },
+    };
     const quiet = setTimeout(() => controller.abort(), quietMs);
     try {
       const response = await this.#transport.open(request, { signal: controller.signal });

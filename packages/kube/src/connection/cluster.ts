@@ -22,7 +22,10 @@ export interface ClusterDetails {
 const ACCESS = Symbol.for('slipway.cluster');
 
 /** Makes a cluster from the text of a kubeconfig, for a step of your own that provides one. */
-export function clusterFromKubeconfig(text: string, details: ClusterDetails & { context?: string } = {}): Cluster {
+export function clusterFromKubeconfig(
+  text: string,
+  details: ClusterDetails & { context?: string } = {},
+): Cluster {
   return makeCluster(parseAccess(text, details.context, process.cwd()), details);
 }
 
@@ -30,7 +33,10 @@ export function makeCluster(access: Access, { sandbox = false, hint }: ClusterDe
   const written = access.cluster.server;
   const server = (written.includes('://') ? written : `https://${written}`).replace(/\/+$/, '');
   if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
-    throw new SlipwayError('INVALID_OPTION', `The server of "${access.context}", "${written}", is not an HTTP address.`);
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `The server of "${access.context}", "${written}", is not an HTTP address.`,
+    );
   }
   const pinned = { ...access, cluster: { ...access.cluster, server } };
   const cluster = { name: access.context, server, sandbox, ...(hint && { hint }) };
@@ -47,6 +53,10 @@ export function isCluster(value: unknown): value is Cluster {
 
 export function accessOf(cluster: Cluster): Access {
   return (cluster as Cluster & { [ACCESS]: Access })[ACCESS];
+}
+
+export function toKubeconfigIn(cluster: Cluster, namespace: string): string {
+  return toKubeconfig(accessOf(cluster), namespace);
 }
 
 export function secretsOf(cluster: Cluster): unknown[] {

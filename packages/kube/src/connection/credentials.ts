@@ -33,7 +33,8 @@ export class Credentials {
   }
 
   get(): Promise<Credential> {
-    if (this.#current && (this.#current.expiresAt ?? Infinity) > Date.now()) return Promise.resolve(this.#current);
+    if (this.#current && (this.#current.expiresAt ?? Infinity) > Date.now())
+      return Promise.resolve(this.#current);
     this.#pending ??= this.#fetch()
       .then((credential) => (this.#current = credential))
       .finally(() => (this.#pending = undefined));
@@ -70,7 +71,14 @@ export class Credentials {
     return { authorization: `Bearer ${token}` };
   }
 
-  async #runPlugin({ apiVersion, command, args, env, installHint, provideClusterInfo }: ExecEntry): Promise<Credential> {
+  async #runPlugin({
+    apiVersion,
+    command,
+    args,
+    env,
+    installHint,
+    provideClusterInfo,
+  }: ExecEntry): Promise<Credential> {
     const spec = { interactive: false, ...(provideClusterInfo && { cluster: this.#access.cluster }) };
     const variables = {
       ...Object.fromEntries((env ?? []).map(({ name, value }) => [name, value])),
@@ -79,10 +87,12 @@ export class Credentials {
     const failed = (cause: string) =>
       new SlipwayError('UNAUTHORIZED', `The credential plugin of "${this.#access.context}" failed: ${cause}`);
 
-    const { stdout } = await this.#services.exec(command, args ?? [], { env: variables }).catch((error: unknown) => {
-      const missing = installHint && messageOf(error).includes('ENOENT');
-      throw failed(missing ? `"${command}" was not found. ${installHint.trim()}` : messageOf(error));
-    });
+    const { stdout } = await this.#services
+      .exec(command, args ?? [], { env: variables })
+      .catch((error: unknown) => {
+        const missing = installHint && messageOf(error).includes('ENOENT');
+        throw failed(missing ? `"${command}" was not found. ${installHint.trim()}` : messageOf(error));
+      });
     const status = parsePluginStatus(stdout);
     if (!status?.token && !status?.clientKeyData) throw failed(`"${command}" printed no ExecCredential.`);
     this.#services.conceal(status.clientKeyData);
@@ -105,7 +115,10 @@ export class Credentials {
   }
 }
 
-export async function dataOrFile(data: string | undefined, path: string | undefined): Promise<Buffer | undefined> {
+export async function dataOrFile(
+  data: string | undefined,
+  path: string | undefined,
+): Promise<Buffer | undefined> {
   if (data) return Buffer.from(data, 'base64');
   if (!path) return undefined;
   return readFile(path).catch((error: unknown) => {
@@ -113,7 +126,9 @@ export async function dataOrFile(data: string | undefined, path: string | undefi
   });
 }
 
-type PluginStatus = Partial<Record<'token' | 'clientCertificateData' | 'clientKeyData' | 'expirationTimestamp', string>>;
+type PluginStatus = Partial<
+  Record<'token' | 'clientCertificateData' | 'clientKeyData' | 'expirationTimestamp', string>
+>;
 
 function parsePluginStatus(stdout: string): PluginStatus | undefined {
   try {

@@ -86,13 +86,13 @@ export function parseAccess(text: string, context: string | undefined, cwd: stri
   return selectContext([{ config: asConfig(parseYaml(text, label)[0], label), folder: cwd }], context, label);
 }
 
-/** A kubeconfig with this one context, and no namespace that could redirect a child. */
-export function toKubeconfig({ context, cluster, user }: Access): string {
+/** A kubeconfig with this one context. It drops the original's namespace, which could redirect a child. */
+export function toKubeconfig({ context, cluster, user }: Access, namespace?: string): string {
   return JSON.stringify({
     apiVersion: 'v1',
     kind: 'Config',
     'current-context': context,
-    contexts: [{ name: context, context: { cluster: context, user: context } }],
+    contexts: [{ name: context, context: { cluster: context, user: context, namespace } }],
     clusters: [{ name: context, cluster }],
     users: [{ name: context, user }],
   });
@@ -105,11 +105,18 @@ function defaultPaths(): string[] {
 
 function asConfig(value: unknown, label: string): Record<string, unknown> {
   if (isPlainObject(value)) return value;
-  throw new SlipwayError('INVALID_OPTION', `${label} is not a kubeconfig. If it came from a Secret, is it still base64?`);
+  throw new SlipwayError(
+    'INVALID_OPTION',
+    `${label} is not a kubeconfig. If it came from a Secret, is it still base64?`,
+  );
 }
 
 function selectContext(files: readonly ConfigFile[], wanted: string | undefined, label: string): Access {
-  const [contexts, clusters, users] = [section(files, 'context'), section(files, 'cluster'), section(files, 'user')];
+  const [contexts, clusters, users] = [
+    section(files, 'context'),
+    section(files, 'cluster'),
+    section(files, 'user'),
+  ];
   const known = contexts.size > 0 ? ` It has: ${listSome([...contexts.keys()], 8)}.` : '';
   const current = files.map(({ config }) => config['current-context']).find(Boolean);
   const name = wanted ?? (typeof current === 'string' ? current : undefined);

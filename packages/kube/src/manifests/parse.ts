@@ -41,13 +41,19 @@ export function toObjects(value: unknown, source: string): SourcedObject[] {
     throw refuse('this is a kustomization, not a manifest. Give its folder as the option "kustomize".');
   }
 
-  const { name, namespace, generateName } = isPlainObject(metadata) ? metadata : ({} as Record<string, unknown>);
+  const { name, namespace, generateName } = isPlainObject(metadata)
+    ? metadata
+    : ({} as Record<string, unknown>);
   if (name === undefined && generateName !== undefined) {
-    throw refuse(`the ${kind} has "generateName" but no name, so each run would make another. Give it a name.`);
+    throw refuse(
+      `the ${kind} has "generateName" but no name, so each run would make another. Give it a name.`,
+    );
   }
   for (const [field, text] of Object.entries({ name, namespace: namespace ?? '' })) {
     if (typeof text === 'string' || text === undefined || text === null) continue;
-    throw refuse(`the ${kind}'s metadata.${field} must be a string, but is ${describeValue(text)}. Put it in quotes.`);
+    throw refuse(
+      `the ${kind}'s metadata.${field} must be a string, but is ${describeValue(text)}. Put it in quotes.`,
+    );
   }
   if (!isName(name)) throw refuse(`the ${kind} has no metadata.name.`);
   return [{ object: value as KubeObject, source }];

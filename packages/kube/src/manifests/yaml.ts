@@ -57,7 +57,10 @@ export function parseDocument({ text, line }: YamlDocument, source: string): unk
     // The full message quotes the lines around the fault, which may hold a secret.
     const isSyntax = error instanceof yaml.YAMLException;
     const at = line + (isSyntax ? error.mark.line : 0);
-    throw new SlipwayError('INVALID_MANIFEST', `${source}, line ${at}: ${isSyntax ? error.reason : messageOf(error)}`);
+    throw new SlipwayError(
+      'INVALID_MANIFEST',
+      `${source}, line ${at}: ${isSyntax ? error.reason : messageOf(error)}`,
+    );
   }
 }
 
@@ -102,5 +105,7 @@ function expandAliases(value: unknown, budget: { values: number }, depth: number
   if (depth > MAX_NESTING) throw new Error(`it is nested more than ${MAX_NESTING} levels deep`);
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => expandAliases(item, budget, depth + 1));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expandAliases(item, budget, depth + 1)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, expandAliases(item, budget, depth + 1)]),
+  );
 }

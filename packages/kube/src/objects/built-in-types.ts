@@ -70,7 +70,9 @@ export type ObjectNamed<Spelling extends string> = Spelling extends `${infer Kin
   ? ObjectOfKind<Lowercase<Kind>>
   : ObjectOfKind<Lowercase<Spelling>>;
 
-type ObjectOfKind<Spelling> = Spelling extends keyof KindBySpelling ? BuiltIn<KindBySpelling[Spelling]> : KubeObject;
+type ObjectOfKind<Spelling> = Spelling extends keyof KindBySpelling
+  ? BuiltIn<KindBySpelling[Spelling]>
+  : KubeObject;
 
 type KindBySpelling = { [Kind in BuiltInKind as Spellings<Kind>]: Kind };
 

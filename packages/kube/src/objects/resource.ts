@@ -14,7 +14,9 @@ export interface NamedResource<T = KubeObject> extends Resource<T> {
 }
 
 /** Names a kind that is not built in, and gives its objects a type. */
-export function resource<T = KubeObject>(ref: KindRef & { name: string; namespace?: string }): NamedResource<T>;
+export function resource<T = KubeObject>(
+  ref: KindRef & { name: string; namespace?: string },
+): NamedResource<T>;
 export function resource<T = KubeObject>(ref: KindRef & { namespace?: string }): Resource<T>;
 export function resource<T>(ref: Resource<T>): Resource<T> {
   return { ...ref };
@@ -32,7 +34,11 @@ export type ObjectOf<Spec> = Spec extends string
 /** Splits a spec into the kind, in either form, and what it says of the name. */
 export function splitSpec(spec: ResourceSpec): { kind: string | KindRef; name?: string; namespace?: string } {
   if (typeof spec !== 'string') {
-    return { kind: { apiVersion: spec.apiVersion, kind: spec.kind }, name: spec.name, namespace: spec.namespace };
+    return {
+      kind: { apiVersion: spec.apiVersion, kind: spec.kind },
+      name: spec.name,
+      namespace: spec.namespace,
+    };
   }
   const slash = spec.indexOf('/');
   return slash < 0 ? { kind: spec } : { kind: spec.slice(0, slash), name: spec.slice(slash + 1) };

@@ -27,7 +27,10 @@ export async function awaitObjects(context: StepContext, manifests: readonly Kub
   const stopListening = onAbort(context.signal, () => controller.abort(context.signal.reason));
   const scoped = { ...context, signal: controller.signal, kube: context.kube.withSignal(controller.signal) };
 
-  const groups = groupBy(judged, (object) => `${object.apiVersion}/${object.kind}/${object.metadata.namespace}`);
+  const groups = groupBy(
+    judged,
+    (object) => `${object.apiVersion}/${object.kind}/${object.metadata.namespace}`,
+  );
   const waits = [
     ...[...groups.values()].map((group) => awaitGroup(scoped, group, board)),
     ...backends.map((service) => awaitBackend(scoped, service, board)),
@@ -65,7 +68,8 @@ class Board {
       .filter(({ verdict }) => verdict.state !== 'ready')
       .map(({ ref, verdict }) => `${describeRef(ref)}: ${verdict.message}`)
       .toSorted();
-    if (waiting.length > 0 && this.#verdicts.size === this.#total) this.#context.progress(listSome(waiting, 3, '; '));
+    if (waiting.length > 0 && this.#verdicts.size === this.#total)
+      this.#context.progress(listSome(waiting, 3, '; '));
     return entries.every(({ verdict }) => verdict.state === 'ready');
   }
 }
@@ -100,7 +104,10 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
       const entries = [];
       for (const manifest of group) {
         const { name } = manifest.metadata;
-        entries.push({ ref: { apiVersion, kind, name, namespace }, verdict: await judge(manifest, live.get(name)) });
+        entries.push({
+          ref: { apiVersion, kind, name, namespace },
+          verdict: await judge(manifest, live.get(name)),
+        });
       }
       if (board.post(entries)) return 'ready';
       return entries.some(({ verdict }) => verdict.state === 'unknown') ? 'silent' : undefined;
@@ -114,7 +121,9 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
 async function awaitBackend(context: StepContext, service: ObjectRef, board: Board): Promise<void> {
   const options = { namespace: service.namespace, selector: { 'kubernetes.io/service-name': service.name } };
   await context.kube.watch('endpointslices', options, ({ objects }) => {
-    const verdict = hasReadyEndpoint(objects) ? ready('serving') : pending('a webhook needs it, and it has no ready endpoint');
+    const verdict = hasReadyEndpoint(objects)
+      ? ready('serving')
+      : pending('a webhook needs it, and it has no ready endpoint');
     return board.post([{ ref: service, verdict, key: `backend ${keyOf(service)}` }]) || undefined;
   });
 }

@@ -22,7 +22,9 @@ export async function declaresStatus(kube: Kube, object: KubeObject): Promise<bo
   const { plural } = await kube.discover(object);
   const crd = await kube.get(`crd/${plural}.${groupOf(object.apiVersion)}`).catch(ignoreStatus(403));
   const version = crd?.spec.versions.find(({ name }) => object.apiVersion.endsWith(`/${name}`));
-  return !version || Boolean(version.subresources?.status ?? version.schema?.openAPIV3Schema?.properties?.status);
+  return (
+    !version || Boolean(version.subresources?.status ?? version.schema?.openAPIV3Schema?.properties?.status)
+  );
 }
 
 /** Judges an object that was applied and is gone. For a Job with a time to live, its events tell how it ended. */
@@ -33,13 +35,17 @@ export async function fateOfMissing(kube: Kube, manifest: KubeObject): Promise<R
   const endings = ['Completed', 'BackoffLimitExceeded', 'DeadlineExceeded', 'PodFailurePolicy'];
   const ending = (await reasonsFor(kube, manifest)).findLast((reason) => endings.includes(reason));
   if (!ending) return readyBut('its time to live removed it before its outcome was seen');
-  return ending === 'Completed' ? ready('complete') : failed(`it failed (${ending}), and its time to live removed it`);
+  return ending === 'Completed'
+    ? ready('complete')
+    : failed(`it failed (${ending}), and its time to live removed it`);
 }
 
 /** The reasons of an object's events, oldest first. */
 async function reasonsFor(kube: Kube, { kind, metadata }: KubeObject): Promise<string[]> {
   const fieldSelector = `involvedObject.kind=${kind},involvedObject.name=${metadata.name}`;
-  const events = await kube.list('events', { namespace: metadata.namespace, fieldSelector }).catch(ignoreStatus(403));
+  const events = await kube
+    .list('events', { namespace: metadata.namespace, fieldSelector })
+    .catch(ignoreStatus(403));
   return (events ?? [])
     .filter((event) => !metadata.uid || event.involvedObject.uid === metadata.uid)
     .toSorted((a, b) => (a.lastTimestamp ?? '').localeCompare(b.lastTimestamp ?? ''))

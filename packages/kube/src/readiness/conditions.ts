@@ -19,12 +19,18 @@ export function conditionsOf(holder: unknown): StatusCondition[] {
   if (!Array.isArray(conditions)) return [];
   return conditions.filter(isPlainObject).map((condition) => {
     const status = String(condition.status);
-    return { ...condition, type: String(condition.type), status: status.charAt(0).toUpperCase() + status.slice(1) };
+    return {
+      ...condition,
+      type: String(condition.type),
+      status: status.charAt(0).toUpperCase() + status.slice(1),
+    };
   });
 }
 
 export function findCondition(object: WithStatus, type: string): StatusCondition | undefined {
-  return conditionsOf(object.status).findLast((condition) => condition.type.toLowerCase() === type.toLowerCase());
+  return conditionsOf(object.status).findLast(
+    (condition) => condition.type.toLowerCase() === type.toLowerCase(),
+  );
 }
 
 export function describeCondition({ type, status, reason, message }: StatusCondition): string {
@@ -35,7 +41,8 @@ export function describeCondition({ type, status, reason, message }: StatusCondi
 export function isStale(object: WithStatus, holder: unknown = object.status): boolean {
   const observed = isPlainObject(holder) ? holder.observedGeneration : undefined;
   // Some controllers write it as a string. Others write a hash, which cannot be compared.
-  if ((typeof observed !== 'number' && typeof observed !== 'string') || !/^\d+$/.test(String(observed))) return false;
+  if ((typeof observed !== 'number' && typeof observed !== 'string') || !/^\d+$/.test(String(observed)))
+    return false;
   return Number(observed) < (object.metadata?.generation ?? 0);
 }
 

@@ -19,7 +19,9 @@ export function conventionalReadiness(object: KubeObject): Readiness {
   const obstacle = holding(IN_THE_WAY);
   if (obstacle) return pending(describeCondition(obstacle));
 
-  const [success] = SUCCESS.flatMap((type) => conditions.findLast((condition) => condition.type === type) ?? []);
+  const [success] = SUCCESS.flatMap(
+    (type) => conditions.findLast((condition) => condition.type === type) ?? [],
+  );
   if (success && isStale(object, success)) return pending(STALE);
   if (success) return (success.status === 'True' ? ready : pending)(describeCondition(success));
   if (conditions.some((condition) => isStale(object, condition))) return pending(STALE);

@@ -16,7 +16,9 @@ export function readiness(object: KindRef | KubeObject, rules: ReadinessRules = 
 
 /** Whether an object of this kind can be anything but ready once it has been applied. */
 export function hasReadiness(kind: KindRef, rules: ReadinessRules = {}): boolean {
-  return !isBuiltInGroup(kind.apiVersion) || groupKind(kind) in BUILT_IN_RULES || ruleIn(rules, kind) !== undefined;
+  return (
+    !isBuiltInGroup(kind.apiVersion) || groupKind(kind) in BUILT_IN_RULES || ruleIn(rules, kind) !== undefined
+  );
 }
 
 function defaultReadiness(object: KubeObject): Readiness {

@@ -14,7 +14,11 @@ export function backendsOf(manifests: readonly KubeObject[]): ObjectRef[] {
 }
 
 /** An APIService cannot become available while its server is still to come, or is only simulated. */
-export function isBackedElsewhere(object: KubeObject, manifests: readonly KubeObject[], sandbox: boolean): boolean {
+export function isBackedElsewhere(
+  object: KubeObject,
+  manifests: readonly KubeObject[],
+  sandbox: boolean,
+): boolean {
   if (groupKind(object) !== 'APIService.apiregistration.k8s.io') return false;
   const [service] = servicesCalledBy(object);
   if (!service) return false;

@@ -17,7 +17,8 @@ export function deploymentReadiness(deployment: BuiltIn<'Deployment'>): Readines
   const refusal = findCondition(deployment, 'ReplicaFailure');
   if (refusal?.status === 'True') return pending(describeCondition(refusal));
   if (updatedReplicas < wanted) return pending(`${updatedReplicas} of ${wanted} pods are updated`);
-  if (replicas > updatedReplicas) return pending(`${replicas - updatedReplicas} of ${replicas} pods are still old`);
+  if (replicas > updatedReplicas)
+    return pending(`${replicas - updatedReplicas} of ${replicas} pods are still old`);
   if (replicas > wanted) return pending(`${replicas} pods are being scaled down to ${wanted}`);
   return pending(`${availableReplicas} of ${wanted} pods are available`);
 }
@@ -25,7 +26,12 @@ export function deploymentReadiness(deployment: BuiltIn<'Deployment'>): Readines
 export function statefulSetReadiness(set: BuiltIn<'StatefulSet'>): Readiness {
   if (isUnobserved(set)) return pending(STALE);
   const wanted = set.spec?.replicas ?? 1;
-  const { replicas = 0, readyReplicas = 0, updatedReplicas = 0, availableReplicas = readyReplicas } = set.status ?? {};
+  const {
+    replicas = 0,
+    readyReplicas = 0,
+    updatedReplicas = 0,
+    availableReplicas = readyReplicas,
+  } = set.status ?? {};
   if (availableReplicas < wanted) return pending(`${availableReplicas} of ${wanted} pods are ready`);
   if (replicas > wanted) return pending(`${replicas} pods are being scaled down to ${wanted}`);
 
@@ -38,7 +44,11 @@ export function statefulSetReadiness(set: BuiltIn<'StatefulSet'>): Readiness {
 
 export function daemonSetReadiness(set: BuiltIn<'DaemonSet'>): Readiness {
   if (isUnobserved(set)) return pending(STALE);
-  const { desiredNumberScheduled: wanted = 0, updatedNumberScheduled = 0, numberAvailable = 0 } = set.status ?? {};
+  const {
+    desiredNumberScheduled: wanted = 0,
+    updatedNumberScheduled = 0,
+    numberAvailable = 0,
+  } = set.status ?? {};
   if (wanted === 0) return readyBut('it matches no node, so it runs no pod');
   if (set.spec?.updateStrategy?.type !== 'OnDelete' && updatedNumberScheduled < wanted) {
     return pending(`${updatedNumberScheduled} of ${wanted} pods are updated`);
@@ -46,14 +56,18 @@ export function daemonSetReadiness(set: BuiltIn<'DaemonSet'>): Readiness {
   return (numberAvailable < wanted ? pending : ready)(`${numberAvailable} of ${wanted} pods are available`);
 }
 
-export function replicaSetReadiness(set: BuiltIn<'ReplicaSet'> | BuiltIn<'ReplicationController'>): Readiness {
+export function replicaSetReadiness(
+  set: BuiltIn<'ReplicaSet'> | BuiltIn<'ReplicationController'>,
+): Readiness {
   if (isUnobserved(set)) return pending(STALE);
   const wanted = set.spec?.replicas ?? 1;
   const { replicas = 0, availableReplicas = 0 } = set.status ?? {};
   const refusal = findCondition(set, 'ReplicaFailure');
   if (refusal?.status === 'True') return pending(describeCondition(refusal));
   if (replicas > wanted) return pending(`${replicas} pods are being scaled down to ${wanted}`);
-  return (availableReplicas < wanted ? pending : ready)(`${availableReplicas} of ${wanted} pods are available`);
+  return (availableReplicas < wanted ? pending : ready)(
+    `${availableReplicas} of ${wanted} pods are available`,
+  );
 }
 
 export function jobReadiness(job: BuiltIn<'Job'>): Readiness {
@@ -68,7 +82,13 @@ export function jobReadiness(job: BuiltIn<'Job'>): Readiness {
 }
 
 export function podReadiness(pod: BuiltIn<'Pod'>): Readiness {
-  const { phase = 'Pending', reason, message, initContainerStatuses = [], containerStatuses = [] } = pod.status ?? {};
+  const {
+    phase = 'Pending',
+    reason,
+    message,
+    initContainerStatuses = [],
+    containerStatuses = [],
+  } = pod.status ?? {};
   const containers = [...initContainerStatuses, ...containerStatuses];
   if (phase === 'Succeeded') return ready('completed');
   if (phase === 'Failed') {
@@ -86,7 +106,10 @@ export function podReadiness(pod: BuiltIn<'Pod'>): Readiness {
 }
 
 /** Before its controller has written any status, every count is zero and proves nothing. */
-function isUnobserved(workload: { metadata?: { generation?: number }; status?: { observedGeneration?: number } }) {
+function isUnobserved(workload: {
+  metadata?: { generation?: number };
+  status?: { observedGeneration?: number };
+}) {
   const observed = workload.status?.observedGeneration;
   const generation = workload.metadata?.generation;
   return generation === undefined ? !workload.status : Number(observed ?? 0) < generation;

@@ -75,7 +75,10 @@ export class Clusters {
     } catch (error) {
       signal.throwIfAborted();
       const { code, message } = error as SlipwayError;
-      throw new SlipwayError(code === 'TIMEOUT' ? 'UNREACHABLE' : code, `Cluster "${cluster.name}": ${message}`);
+      throw new SlipwayError(
+        code === 'TIMEOUT' ? 'UNREACHABLE' : code,
+        `Cluster "${cluster.name}": ${message}`,
+      );
     }
   }
 }

@@ -11,6 +11,8 @@ export interface StepContext extends BaseContext {
   readonly kube: Kube;
   /** The step's cluster is a sandbox, so no container runs there. */
   readonly sandbox: boolean;
+  /** The caller asked to move what has no pinned version to the newest one. */
+  readonly upgrade: boolean;
   /** The caller's `--context` and `--kubeconfig`, for a step that provides a cluster. */
   readonly caller: KubeconfigChoice;
   /** A client for another cluster, such as the one that this step provides. */

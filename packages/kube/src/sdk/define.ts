@@ -63,8 +63,12 @@ export function defineStep<Options extends object = object, Result = void>(
 ): StepFactory<Options, Result> {
   const { kind, apply } = (definition ?? {}) as Partial<Record<'kind' | 'apply', unknown>>;
   if (typeof kind !== 'string' || typeof apply !== 'function') {
-    const came = typeof kind === 'string' ? `"${kind}" has ${describeValue(apply)} for "apply"` : 'it has no "kind"';
-    throw new SlipwayError('INVALID_PLAN', `defineStep() needs a "kind" and an "apply" function, but ${came}.`);
+    const came =
+      typeof kind === 'string' ? `"${kind}" has ${describeValue(apply)} for "apply"` : 'it has no "kind"';
+    throw new SlipwayError(
+      'INVALID_PLAN',
+      `defineStep() needs a "kind" and an "apply" function, but ${came}.`,
+    );
   }
   return (id, ...[options]) => makeStep(definition as unknown as AnyDefinition, id, options);
 }

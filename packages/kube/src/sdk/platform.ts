@@ -26,32 +26,51 @@ import { fieldManager, type StepContext } from './context.ts';
 /** A context or a kubeconfig, a cluster step, or the cluster that an earlier run yielded. */
 export type CallerCluster = KubeconfigChoice | Output<Cluster> | Cluster;
 
+export interface KubernetesOptions {
+  /** For steps whose plan names no cluster. Default: the current context, or the pod's service account. */
+  cluster?: CallerCluster;
+  /** Move charts that have no `version` to their newest one. */
+  upgrade?: boolean;
+}
+
 /** How to put a sandbox in place of each cluster. */
 export interface SandboxMode {
   readonly start: StartSandbox;
   readonly definition: AnyDefinition;
 }
 
-const choiceSchema = v.strictObject({ context: v.optional(nonEmptyString), kubeconfig: v.optional(nonEmptyString) });
+const choiceSchema = v.strictObject({
+  context: v.optional(nonEmptyString),
+  kubeconfig: v.optional(nonEmptyString),
+});
 
 /** Gives the core's opaque targets their meaning: Kubernetes clusters. */
-export function kubernetes(caller: CallerCluster = {}, sandbox?: SandboxMode): Platform {
+export function kubernetes(options: KubernetesOptions, sandbox?: SandboxMode): Platform {
   return {
-    planOptions: { readiness: optional('an object of functions by kind', v.record(v.string(), v.function())) },
+    planOptions: {
+      readiness: optional('an object of functions by kind', v.record(v.string(), v.function())),
+    },
     runOptions: {
       sandbox: booleanOption,
+      upgrade: booleanOption,
       cluster: optional(
         '{ context, kubeconfig } or a cluster step',
         v.lazy((value) => (isOutput(value) || isCluster(value) ? v.unknown() : choiceSchema)),
       ),
     },
-    callerCluster: isOutput(caller) ? caller : undefined,
-    substitute: (definition) => (sandbox && definition.cluster === 'provides' ? sandbox.definition : definition),
-    open: (session) => openKubernetes(session, caller, sandbox),
+    callerCluster: isOutput(options.cluster) ? options.cluster : undefined,
+    substitute: (definition) =>
+      sandbox && definition.cluster === 'provides' ? sandbox.definition : definition,
+    open: (session) => openKubernetes(session, options, sandbox),
   };
 }
 
-function openKubernetes(session: Session, caller: CallerCluster, sandbox: SandboxMode | undefined): OpenPlatform {
+function openKubernetes(
+  session: Session,
+  options: KubernetesOptions,
+  sandbox: SandboxMode | undefined,
+): OpenPlatform {
+  const { cluster: caller = {}, upgrade = false } = options;
   const choice = isOutput(caller) || isCluster(caller) ? {} : caller;
   const clusters = new Clusters(session, isCluster(caller) ? caller : choice, sandbox?.start);
   const rules = optionsOf(session.plan).readiness as ReadinessRules | undefined;
@@ -64,7 +83,9 @@ function openKubernetes(session: Session, caller: CallerCluster, sandbox: Sandbo
   };
 
   const preflight = async (nodes: readonly Node[], signal: AbortSignal) => {
-    const users = nodes.filter((node) => node.cluster === undefined).map((node) => node.step.definition.cluster);
+    const users = nodes
+      .filter((node) => node.cluster === undefined)
+      .map((node) => node.step.definition.cluster);
     if (users.includes('required')) return clusters.reachCaller(signal);
     if (sandbox || users.every((use) => use === 'provides')) return;
     // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
@@ -91,6 +112,7 @@ function openKubernetes(session: Session, caller: CallerCluster, sandbox: Sandbo
     return Object.assign(context, {
       kube: new KubeClient({ ...binding, connect: () => clusters.connect(target) }),
       sandbox: Boolean(sandbox) || (cluster ?? (isCluster(caller) ? caller : undefined))?.sandbox === true,
+      upgrade,
       caller: choice,
       connect: (other: Cluster) => new KubeClient({ ...binding, connect: () => clusters.open(other) }),
       readiness: (object) => readiness(object, rules),

@@ -1,0 +1,50 @@
+import { inspect } from 'node:util';
+import { InstallError, isSlipwayError, messageOf } from '#core';
+import { printable } from './reporters/printable.ts';
+
+const BAD_INPUT = ['INVALID_PLAN', 'INVALID_OPTION', 'INVALID_MANIFEST', 'MISSING_FILE'];
+const FAILED_PREFLIGHT = [
+  'MISSING_TOOL',
+  'NO_CLUSTER',
+  'UNREACHABLE',
+  'UNAUTHORIZED',
+  'FORBIDDEN',
+  'SANDBOX_FAILED',
+];
+
+/** 1: a step failed. 2: a bad plan, input or flag. 3: a failed preflight. */
+export function exitCodeOf(error: unknown): number {
+  if (!isSlipwayError(error) || (error instanceof InstallError && error.result.steps.length > 0)) return 1;
+  if (BAD_INPUT.includes(error.code)) return 2;
+  return FAILED_PREFLIGHT.includes(error.code) ? 3 : 1;
+}
+
+export function printError(error: unknown): void {
+  process.stderr.write(`${printable(messageOf(error))}\n`);
+  printStackIfAsked(error);
+}
+
+export function printStackIfAsked(error: unknown): void {
+  if (process.env.SLIPWAY_DEBUG) process.stderr.write(`${printable(inspect(error, { depth: 4 }))}\n`);
+}
+
+/** The first SIGINT or SIGTERM aborts the signal, so that work winds down. The second exits at once. */
+export function listenForInterrupts(onFirst: () => void = () => {}): {
+  signal: AbortSignal;
+  exitCode: () => number | undefined;
+} {
+  const controller = new AbortController();
+  let exitCode: number | undefined;
+  for (const [name, code] of [
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+  ] as const) {
+    process.on(name, () => {
+      if (exitCode !== undefined) process.exit(code);
+      exitCode = code;
+      onFirst();
+      controller.abort();
+    });
+  }
+  return { signal: controller.signal, exitCode: () => exitCode };
+}

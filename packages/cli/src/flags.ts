@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { toMilliseconds } from '#core';
+import type { RenderOptions } from '#sdk';
+
+/** What every command that may touch a cluster takes. */
+export interface PlanFlags {
+  readonly context?: string;
+  readonly kubeContext?: string;
+  readonly kubeconfig?: string;
+  readonly instance?: string;
+  readonly timeout?: number;
+  readonly cwd?: string;
+}
+
+export function withPlanFlags(command: Command): Command {
+  return command
+    .argument('<plan>', 'a TypeScript or JavaScript file whose default export is a plan')
+    .option('--context <name>', 'the context for steps whose plan names no cluster', notEmpty)
+    .addOption(new Option('--kube-context <name>').argParser(notEmpty).conflicts('context').hideHelp())
+    .option('--kubeconfig <path>', 'the kubeconfig for those steps', notEmpty)
+    .option('--instance <name>', "the identity of this install (default: the plan's name)")
+    .option('--timeout <duration>', 'the default timeout of each step (default: 5m)', parseTimeout)
+    .option('--cwd <folder>', "where relative paths start (default: the plan's folder)");
+}
+
+export function toRunOptions(flags: PlanFlags, planFolder: string): RenderOptions {
+  const { context = flags.kubeContext, kubeconfig, instance, timeout, cwd = planFolder } = flags;
+  // A path on the command line starts at the shell's folder, not at the plan's.
+  return { cluster: { context, kubeconfig: kubeconfig && resolve(kubeconfig) }, instance, timeout, cwd };
+}
+
+export function parseDuration(value: string): number {
+  try {
+    return toMilliseconds(value === '0' ? 0 : value);
+  } catch {
+    throw new InvalidArgumentError('Write a duration with its unit, such as 30s or 1m30s.');
+  }
+}
+
+export function parseCount(value: string): number {
+  if (/^[1-9]\d*$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Write a whole number from 1 up.');
+}
+
+function parseTimeout(value: string): number {
+  const ms = parseDuration(value);
+  if (ms > 0) return ms;
+  throw new InvalidArgumentError('A timeout must be above zero.');
+}
+
+/** `--context "$UNSET"` must not mean the current context. */
+function notEmpty(value: string): string {
+  if (value !== '') return value;
+  throw new InvalidArgumentError('It is empty.');
+}

@@ -1,0 +1,55 @@
+import { stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, relative, resolve } from 'node:path';
+import { describeValue, isOutput, isPlan, isSlipwayError, messageOf, SlipwayError, type Plan } from '#core';
+import { fileError } from '#kube';
+import { OWN_MANIFEST } from './own-copy.ts';
+
+const ENTRY_POINTS = ['slipway/steps', 'slipway/kube', 'slipway/reporters', 'slipway'];
+
+/** Imports a TypeScript or JavaScript file whose default export is a plan. */
+export async function loadPlan(file: string): Promise<{ plan: Plan; folder: string }> {
+  const path = resolve(file);
+  const found = await stat(path).catch((error: unknown) => {
+    throw fileError(error, path, file);
+  });
+  if (!found.isFile()) throw new SlipwayError('INVALID_PLAN', `"${file}" is a folder. Name the plan's file.`);
+
+  const exports = await importFile(path).catch((error: unknown) => {
+    const message = messageOf(error).replace(/\nRequire stack:.*/s, '');
+    throw new SlipwayError(
+      isSlipwayError(error) ? error.code : 'INVALID_PLAN',
+      `${placeOf(error, path, file)}: ${message}`,
+      {
+        cause: error,
+      },
+    );
+  });
+  const plan = await exports.default;
+  if (isPlan(plan)) return { plan, folder: dirname(path) };
+
+  const named = Object.keys(exports).find((name) => isPlan(exports[name]));
+  const fault =
+    plan === undefined
+      ? 'has no default export'
+      : `exports ${isOutput(plan) ? 'a step' : describeValue(plan)} by default, not a plan`;
+  throw new SlipwayError(
+    'INVALID_PLAN',
+    `${file} ${fault}. End it with "export default ${named ?? 'plan(…)'}".`,
+  );
+}
+
+async function importFile(path: string): Promise<Record<string, unknown>> {
+  const { createJiti } = await import('jiti');
+  // With these, a plan in a folder with no node_modules runs too.
+  const require = createRequire(OWN_MANIFEST);
+  const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
+  return createJiti(path, { alias, interopDefault: false }).import(path);
+}
+
+/** The line of the plan that threw, in place of a stack trace. */
+function placeOf(error: unknown, path: string, file: string): string {
+  const stack = error instanceof Error ? (error.stack ?? '') : '';
+  const line = /^:(\d+)/.exec(stack.slice(stack.indexOf(`${path}:`) + path.length))?.[1];
+  return stack.includes(`${path}:`) && line ? `${relative('.', path) || file}, line ${line}` : file;
+}

@@ -1,0 +1,15 @@
+import { Command } from 'commander';
+import { addGraph } from './commands/graph.ts';
+import { addRender } from './commands/render.ts';
+import { addTools } from './commands/tools.ts';
+import { addUp } from './commands/up.ts';
+import { OWN_MANIFEST, readManifest } from './own-copy.ts';
+
+export function makeProgram(): Command {
+  const program = new Command('slipway')
+    .description('Install things on Kubernetes from a typed graph of steps.')
+    .version(readManifest(OWN_MANIFEST).version)
+    .exitOverride();
+  for (const add of [addUp, addGraph, addRender, addTools]) add(program);
+  return program;
+}

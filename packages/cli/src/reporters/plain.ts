@@ -1,0 +1,52 @@
+import { count, formatDuration } from '#core';
+import type { Reporter, RunEvent } from '#sdk';
+import { describeCluster, describeResult } from './lines.ts';
+import { printable } from './printable.ts';
+import type { ReporterOptions } from './streams.ts';
+
+/** A line for each change, for a pipe or a CI log. */
+export function plainReporter({
+  output = process.stdout,
+  errors = process.stderr,
+}: ReporterOptions = {}): Reporter {
+  return (event) => {
+    for (const line of linesOf(event)) output.write(`${line}\n`);
+    if (event.type === 'result' && event.error) errors.write(`${printable(event.error.message)}\n`);
+  };
+}
+
+function linesOf(event: RunEvent): string[] {
+  // Every line has the step's id, so that a pod's output cannot pass for ours, or for a CI system's commands.
+  const about = (id: string, text: string, label = '') =>
+    printable(text)
+      .split('\n')
+      .map((line) => `[${id}] ${label}${line}`);
+
+  switch (event.type) {
+    case 'plan':
+      return [
+        `Plan ${event.name}${event.instance === event.name ? '' : ` as ${event.instance}`}: ${count(event.steps.length, 'step')}`,
+      ];
+    case 'cluster':
+      return describeCluster(event);
+    case 'queued':
+    case 'started':
+      return about(event.id, event.type);
+    case 'progress':
+      return about(event.id, event.message);
+    case 'log':
+      return about(event.id, event.message, '| ');
+    case 'warning':
+      return about(event.id, event.message, 'warning: ');
+    case 'retry':
+      return about(event.id, `attempt ${event.attempt} failed, and will be repeated: ${event.message}`);
+    case 'finished': {
+      const ran = event.status === 'ready' || event.status === 'failed';
+      return about(event.id, `${event.status}${ran ? ` after ${formatDuration(event.durationMs)}` : ''}`);
+    }
+    case 'result':
+      return describeResult(event);
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,10 @@
+export interface TextSink {
+  write(text: string): unknown;
+}
+
+export interface ReporterOptions<Sink extends TextSink = TextSink> {
+  /** Default: standard output. */
+  output?: Sink;
+  /** For the message that a failed run ends with. Default: standard error. */
+  errors?: TextSink;
+}

@@ -1,0 +1,69 @@
+import { createLogUpdate } from 'log-update';
+import wrap from 'wrap-ansi';
+import type { Reporter, ResultEvent, RunEvent } from '#sdk';
+import { describeCluster, describeResult } from './lines.ts';
+import { printable } from './printable.ts';
+import type { ReporterOptions } from './streams.ts';
+import { paint, TreeView, type Screen } from './tree-view.ts';
+
+const FRAME_MS = 100;
+
+export type TreeReporter = Reporter & {
+  /** Prints text above the tree. Writing to the terminal in any other way would garble it. */
+  print(text: string): void;
+};
+
+/** A live tree of the steps, for a terminal. Logs and warnings scroll by above it. */
+export function treeReporter({
+  output = process.stdout,
+  errors = process.stderr,
+}: ReporterOptions<NodeJS.WriteStream> = {}): TreeReporter {
+  // Hiding the cursor would leave it hidden after `kill -9`.
+  const frame = createLogUpdate(output, { showCursor: true });
+  const screen = (): Screen => ({
+    columns: output.columns || 80,
+    rows: output.rows || 24,
+    colours: output.hasColors?.() ?? false,
+  });
+  const fitted = (text: string) => wrap(text, screen().columns, { trim: false, hard: true });
+  let view: TreeView | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  const draw = () => view && frame(view.draw(Date.now(), screen()).join('\n'));
+  const print = (text: string) => {
+    if (!view) return void output.write(text);
+    frame.clear();
+    output.write(text.endsWith('\n') ? text : `${text}\n`);
+  };
+  const printAbout = (id: string, text: string, label: string) => {
+    for (const line of printable(text).split('\n'))
+      print(`${fitted(`${paint('dim', id, screen())} ${label} ${line}`)}\n`);
+  };
+
+  const finish = (result: ResultEvent) => {
+    clearInterval(timer);
+    if (view) {
+      frame.clear();
+      output.write(`${view.draw(result.time, { ...screen(), rows: Infinity }).join('\n')}\n\n`);
+      view = undefined;
+    }
+    for (const line of describeResult(result)) output.write(`${line}\n`);
+    if (result.error) errors.write(`${fitted(printable(result.error.message))}\n`);
+  };
+
+  const report = (event: RunEvent) => {
+    view?.apply(event);
+    if (event.type === 'plan') {
+      view = new TreeView(event.steps);
+      timer = setInterval(draw, FRAME_MS).unref();
+    }
+    if (event.type === 'cluster') {
+      const [title, ...hints] = describeCluster(event);
+      print(`${fitted([title, ...hints.map((hint) => paint('dim', hint, screen()))].join('\n'))}\n`);
+    }
+    if (event.type === 'log') printAbout(event.id, event.message, paint('dim', '│', screen()));
+    if (event.type === 'warning') printAbout(event.id, event.message, paint('yellow', 'warning:', screen()));
+    if (event.type === 'result') finish(event);
+  };
+  return Object.assign(report, { print });
+}

@@ -1,0 +1,124 @@
+import { didYouMean, SlipwayError } from '#core';
+import { COMPONENTS } from '#sandbox';
+
+export interface Host {
+  readonly os: string;
+  readonly arch: string;
+}
+
+/** A file from a program's makers. */
+export interface Artifact {
+  readonly url: string;
+  /** Where they publish its SHA-256. */
+  readonly checksumUrl: string;
+  /** The program's path in a .tar.gz. Without it, the file is the program. */
+  readonly member?: string;
+}
+
+/** One pinned version of one package. */
+export interface Release {
+  readonly name: string;
+  readonly version: string;
+  readonly condaPackage: string;
+  /** The programs that it gives: their names in the cache, and in the package. */
+  readonly programs: Readonly<Record<string, string>>;
+  /** The systems for which its makers publish a build that we can unpack. */
+  readonly systems: readonly string[];
+  readonly artifact: (program: string, host: Host) => Artifact;
+}
+
+const KUBERNETES = '1.34.3';
+const KIND = '0.31.0';
+const ETCD = '3.4.16';
+const EVERYWHERE = ['linux', 'darwin', 'windows'];
+
+const exe = (name: string, { os }: Host) => (os === 'windows' ? `${name}.exe` : name);
+const withChecksum = (url: string, suffix: string) => ({ url, checksumUrl: url + suffix });
+
+const fromKubernetes = (program: string, host: Host) =>
+  withChecksum(
+    `https://dl.k8s.io/release/v${KUBERNETES}/bin/${host.os}/${host.arch}/${exe(program, host)}`,
+    '.sha256',
+  );
+
+const helm = (name: string, version: string): Release => ({
+  name,
+  version,
+  condaPackage: 'kubernetes-helm',
+  programs: { [name]: 'helm' },
+  systems: EVERYWHERE,
+  artifact: (program, host) => ({
+    ...withChecksum(`https://get.helm.sh/helm-v${version}-${host.os}-${host.arch}.tar.gz`, '.sha256sum'),
+    member: `${host.os}-${host.arch}/${exe(program, host)}`,
+  }),
+});
+
+export const RELEASES: readonly Release[] = [
+  helm('helm', '4.2.0'),
+  helm('helm3', '3.19.0'),
+  {
+    name: 'kind',
+    version: KIND,
+    condaPackage: 'kubernetes-kind',
+    programs: { kind: 'kind' },
+    systems: EVERYWHERE,
+    artifact: (_program, { os, arch }) =>
+      withChecksum(
+        `https://github.com/kubernetes-sigs/kind/releases/download/v${KIND}/kind-${os}-${arch}`,
+        '.sha256sum',
+      ),
+  },
+  {
+    name: 'kubectl',
+    version: KUBERNETES,
+    condaPackage: 'kubernetes-client',
+    programs: { kubectl: 'kubectl' },
+    systems: EVERYWHERE,
+    artifact: fromKubernetes,
+  },
+  {
+    name: 'kubernetes-server',
+    version: KUBERNETES,
+    condaPackage: 'kubernetes-server',
+    programs: Object.fromEntries(COMPONENTS.filter((name) => name !== 'etcd').map((name) => [name, name])),
+    systems: ['linux'],
+    artifact: fromKubernetes,
+  },
+  {
+    name: 'etcd',
+    version: ETCD,
+    condaPackage: 'etcd',
+    programs: { etcd: 'etcd' },
+    systems: ['linux'],
+    artifact: (_program, { os, arch }) => {
+      const [folder, stem] = [
+        `https://github.com/etcd-io/etcd/releases/download/v${ETCD}`,
+        `etcd-v${ETCD}-${os}-${arch}`,
+      ];
+      return { url: `${folder}/${stem}.tar.gz`, checksumUrl: `${folder}/SHA256SUMS`, member: `${stem}/etcd` };
+    },
+  },
+];
+
+export function releasesFor(names: readonly string[]): Release[] {
+  if (names.length === 0) return RELEASES.filter((release) => release.name !== 'helm3');
+  const releases = names
+    .flatMap((name) => (name === 'sandbox' ? COMPONENTS : name))
+    .map((name) => {
+      const release = RELEASES.find(({ programs }) => Object.hasOwn(programs, name));
+      if (release) return release;
+      const known = ['sandbox', ...RELEASES.flatMap(({ programs }) => Object.keys(programs))];
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `There is no tool "${name}".${didYouMean(name, known) || ` There are: ${known.join(', ')}.`}`,
+      );
+    });
+  return [...new Set(releases)];
+}
+
+export function thisHost(): Host {
+  return {
+    os: process.platform === 'win32' ? 'windows' : process.platform,
+    arch: process.arch === 'x64' ? 'amd64' : process.arch,
+  };
+}

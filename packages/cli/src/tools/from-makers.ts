@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import { chmod, mkdir, rename, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { extract } from 'tar';
+import { SlipwayError } from '#core';
+import { download } from '#steps';
+import { thisHost, type Artifact, type Release } from './catalogue.ts';
+
+const LARGEST_PROGRAM_BYTES = 512 * 2 ** 20;
+
+/** Downloads a release into `prefix/bin`, checked against the checksums that its makers publish. */
+export async function installFromMakers(
+  release: Release,
+  prefix: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const host = thisHost();
+  if (!release.systems.includes(host.os)) {
+    throw new SlipwayError(
+      'MISSING_TOOL',
+      `${release.name} has no download for ${host.os}. Install micromamba, and try again.`,
+    );
+  }
+  await mkdir(join(prefix, 'bin'), { recursive: true });
+  for (const program of Object.values(release.programs)) {
+    const artifact = release.artifact(program, host);
+    const file = join(prefix, basename(artifact.url));
+    await writeFile(file, await downloadChecked(artifact, signal));
+    if (artifact.member) await extract({ file, cwd: prefix }, [artifact.member]);
+
+    const target = join(prefix, 'bin', host.os === 'windows' ? `${program}.exe` : program);
+    await rename(artifact.member ? join(prefix, artifact.member) : file, target);
+    await chmod(target, 0o755);
+  }
+}
+
+async function downloadChecked({ url, checksumUrl }: Artifact, signal: AbortSignal): Promise<Buffer> {
+  // A list has a line for each file, and a file of its own may hold the sum alone.
+  const sums = String(await download(mirrored(checksumUrl), { signal }))
+    .trim()
+    .split('\n');
+  const expected = sums
+    .map((line) => line.trim().split(/\s+\*?/))
+    .find(([, name]) => !name || basename(name) === basename(url))?.[0];
+  const bytes = await download(mirrored(url), { signal }, LARGEST_PROGRAM_BYTES);
+  const actual = createHash('sha256').update(bytes).digest('hex');
+  if (actual === expected?.toLowerCase()) return bytes;
+  throw new SlipwayError(
+    'DOWNLOAD_FAILED',
+    `${basename(url)} has the SHA-256 ${actual}, but ${expected ?? 'none'} is published. It was not installed.`,
+  );
+}
+
+/** A mirror serves each file at its own address, followed by the makers' host and path. */
+function mirrored(url: string): string {
+  const mirror = process.env.SLIPWAY_MIRROR;
+  return mirror ? url.replace('https://', () => `${mirror.replace(/\/+$/, '')}/`) : url;
+}

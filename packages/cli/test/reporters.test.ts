@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { plan, run } from 'slipway';
+import { jsonReporter, plainReporter } from 'slipway/reporters';
+import { task } from 'slipway/steps';
+import { TreeView } from '../src/reporters/tree-view.ts';
+
+const HOSTILE = '\u001b]0;title\u0007\u001b[2Jred\u009b\r::error::forged\u202e';
+const noisy = plan('p', { steps: [task('a', { run: (_, { log }) => log(HOSTILE) })] });
+
+async function printed(makeReporter) {
+  let text = '';
+  await run(noisy, { onEvent: makeReporter({ output: { write: (more) => (text += more) } }) });
+  return text;
+}
+
+test('plain lines keep text from the cluster as text, each under its step', async () => {
+  expect((await printed(plainReporter)).replaceAll(/\d+ms/g, 'T').split('\n')).toEqual([
+    'Plan p: 1 step',
+    '[a] started',
+    '[a] | red\ufffd',
+    '[a] | ::error::forged\ufffd',
+    '[a] ready after T',
+    'Done in T: 1 ready.',
+    '',
+  ]);
+});
+
+test('JSON lines keep that text whole, in escapes', async () => {
+  const text = await printed(jsonReporter);
+  expect(text).toMatch(/^[ -~\n]+$/);
+  expect(JSON.parse(text.split('\n')[2]).message).toBe(HOSTILE);
+});
+
+describe('the live tree', () => {
+  const step = (id, ...needs) => ({ id, kind: 'task', needs, conditional: false });
+  const screen = { columns: 80, rows: 24, colours: false };
+
+  test('shows what each step waits for, within 80 columns', () => {
+    const view = new TreeView([
+      step('dev'),
+      step('db', 'dev'),
+      step('certs', 'dev'),
+      step('app', 'db', 'certs'),
+    ]);
+    const events = [
+      { type: 'started', id: 'dev', time: 0 },
+      { type: 'finished', id: 'dev', status: 'ready', durationMs: 17_200 },
+      { type: 'started', id: 'db', time: 17_000 },
+      {
+        type: 'progress',
+        id: 'db',
+        message: `StatefulSet/shop/db: 0 of 1 pods are ready; PersistentVolumeClaim/shop/data: ${HOSTILE}`,
+      },
+      { type: 'queued', id: 'certs' },
+    ];
+    for (const event of events) view.apply(event);
+    expect(view.draw(20_000, screen)).toEqual([
+      '✔ dev      17.2s  task',
+      '├ ⠋ db        3s  StatefulSet/shop/db: 0 of 1 pods are ready;',
+      '│                 PersistentVolumeClaim/shop/data: red\ufffd ::error::forged\ufffd',
+      '└ ○ certs         waits for a free slot',
+      '  └ ○ app         waits for db, certs',
+    ]);
+  });
+
+  test('fits a small screen, and keeps the steps that are at work', () => {
+    const steps = Array.from({ length: 60 }, (_, index) =>
+      step(
+        `a-very-long-name-for-step-${index}`,
+        ...(index ? [`a-very-long-name-for-step-${index - 1}`] : []),
+      ),
+    );
+    const view = new TreeView(steps);
+    view.apply({ type: 'started', id: steps[50].id, time: 0 });
+    view.apply({ type: 'progress', id: steps[50].id, message: 'busy '.repeat(200) });
+    const lines = view.draw(0, { ...screen, columns: 50, rows: 10 });
+    expect(lines.length).toBeLessThan(10);
+    expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(50);
+    expect(lines.join('\n')).toMatch(/busy[^]*… and 54 more$/);
+  });
+});

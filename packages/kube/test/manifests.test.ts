@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { parseManifests } from 'slipway/kube';
+import { decodeText, parseYaml, toYaml } from '#kube';
+
+const HEAD = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n';
+const shared = process.env.SLIPWAY_SHARED;
+
+test.runIf(shared)('every text of the conformance set reads as kubectl reads it', () => {
+  const cases = readFileSync(`${shared}/conformance/manifests.jsonl`, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(cases.length).toBeGreaterThan(50);
+  expect(cases.map(({ name, yaml }) => [name, parseManifests(yaml)])).toEqual(
+    cases.map(({ name, objects }) => [name, objects]),
+  );
+});
+
+test.each([
+  ['0755', 493],
+  ['on', true],
+  ['8:80', '8:80'],
+  ['2026-12-25', '2026-12-25'],
+  ['"010"', '010'],
+  ['', null],
+])('the scalar %s is %j', (written, value) => {
+  expect(parseYaml(`x: ${written}`, 'test')).toEqual([{ x: value }]);
+});
+
+test('UTF-16 with a byte order mark reads like UTF-8', () => {
+  const text = `${HEAD}data: {k: é}\n`.replaceAll('\n', '\r\n');
+  const littleEndian = Buffer.from(`\uFEFF${text}`, 'utf16le');
+  for (const bytes of [littleEndian, Buffer.from(littleEndian).swap16(), Buffer.from(`\uFEFF${text}`)]) {
+    expect(parseManifests(decodeText(bytes))[0].data).toEqual({ k: 'é' });
+  }
+});
+
+test('each use of an anchor is a copy of its own', () => {
+  const [{ metadata, data }] = parseManifests(`${HEAD}  labels: &shared {a: b}\ndata: *shared\n`);
+  expect(data).toEqual(metadata.labels);
+  expect(data).not.toBe(metadata.labels);
+});
+
+describe('a fault is named, with its file and line', () => {
+  const bomb = Array.from(
+    { length: 12 },
+    (_, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(9)}]`,
+  ).join('\n');
+  test.each([
+    [`${HEAD}---\n${HEAD}data:\n\tk: v\n`, /^f\.yaml, line 11: tab characters/],
+    [`${HEAD}---\nreplicas: 3\n`, /^f\.yaml, line 6: the object has no "kind"/],
+    ['kind: Pod\n', /the Pod has no "apiVersion"/],
+    ['apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}\n', /has "generateName" but no name/],
+    [
+      'apiVersion: v1\nkind: Pod\nmetadata: {name: 404}\n',
+      /metadata.name must be a string, but is 404. Put it in quotes/,
+    ],
+    ['404: Not Found', /has no "kind"/],
+    ['- a\n', /expected a Kubernetes object, but found a list/],
+    [
+      'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n',
+      /Give its folder as the option "kustomize"/,
+    ],
+    [`l0: &l0 [x]\n${bomb}\n`, /aliases expand to more than/],
+    [`a: ${'['.repeat(5000)}`, /nesting exceeded/],
+  ])('%#', (text, message) => {
+    expect(() => parseManifests(text, 'f.yaml')).toThrow(message);
+  });
+
+  test('without quoting the text around it, which may be a secret', () => {
+    expect(() => parseManifests('password: hunter22\n bad: [')).toThrow(
+      expect.objectContaining({ message: expect.not.stringContaining('hunter22') }),
+    );
+  });
+});
+
+test('what is written as YAML reads back the same', () => {
+  const tricky = fc.constantFrom(
+    'on',
+    'N',
+    '0644',
+    '089',
+    '1e3',
+    '1_0',
+    '0X1f',
+    '~',
+    '<<',
+    '---',
+    'a\n---\nb',
+    '# x',
+    '',
+    ' ',
+    '12:30',
+    '+.5',
+    '1__',
+  );
+  const value = fc.dictionary(
+    fc.oneof(tricky, fc.string()),
+    fc.oneof(tricky, fc.string({ unit: 'grapheme' }), fc.integer(), fc.boolean()),
+    { noNullPrototype: true },
+  );
+  const roundTrips = (written) => void expect(parseYaml(toYaml({ written }), 'test')).toEqual([{ written }]);
+  fc.assert(fc.property(value, roundTrips), { seed: 1, numRuns: 500 });
+});

@@ -1,0 +1,143 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lastLines, onAbort, sharedController, SlipwayError, type Workspace } from '#core';
+import { clusterFromKubeconfig, Connection, KubeClient, type Cluster, type Kube } from '#kube';
+import { argumentsOf, type Component } from './components.ts';
+import { FILES, writeCredentials } from './credentials.ts';
+
+const HINT =
+  'A sandbox: the control plane is real, but its node is simulated and runs no container. It ends with the run.';
+
+export interface ControlPlaneOptions {
+  readonly name: string;
+  readonly programs: Readonly<Record<Component, string>>;
+  readonly webhooks: boolean;
+}
+
+/** Another process took the port between our finding it free and the API server binding it. */
+export class PortTaken extends Error {}
+
+/** Real etcd, API server, controller manager and scheduler, as children on loopback. */
+export class ControlPlane {
+  readonly folder: string;
+  readonly #workspace: Workspace;
+  readonly #options: ControlPlaneOptions;
+  /** Aborts when a component ends, with the reason. */
+  readonly #alive = sharedController();
+  #connection: Connection | undefined;
+
+  constructor(workspace: Workspace, options: ControlPlaneOptions) {
+    this.#workspace = workspace;
+    this.#options = options;
+    this.folder = workspace.makeFolder();
+  }
+
+  get alive(): AbortSignal {
+    return this.#alive.signal;
+  }
+
+  async start(signal: AbortSignal): Promise<{ cluster: Cluster; kube: Kube }> {
+    const stopListening = onAbort(signal, () => this.#alive.abort(signal.reason));
+    try {
+      const token = writeCredentials(this.folder);
+      const port = await freePort();
+      this.#spawn('etcd', port);
+      // An API server that finds no etcd backs off for a second.
+      await this.#until(() => existsSync(join(this.folder, 'etcd:1')));
+      this.#spawn('kube-apiserver', port);
+      await this.#until(() => this.#read(FILES.authority).split('END CERTIFICATE').length > 2);
+
+      const cluster = this.#describe(port, token);
+      const connection = (this.#connection = new Connection(cluster, this.#workspace));
+      const kube = new KubeClient({
+        connect: () => connection,
+        signal: this.#alive.signal,
+        namespace: 'default',
+        manager: 'sandbox',
+      });
+      const noRetry = { signal: this.#alive.signal, onFault: () => false };
+      await this.#until(() =>
+        connection.transport.send({ path: '/readyz' }, noRetry).then(Boolean, () => false),
+      );
+
+      writeFileSync(join(this.folder, FILES.kubeconfig), cluster.kubeconfig);
+      this.#spawn('kube-controller-manager', port);
+      this.#spawn('kube-scheduler', port);
+      await this.#until(async () => Boolean(await kube.get('serviceaccount/default')));
+      return { cluster, kube };
+    } finally {
+      stopListening();
+    }
+  }
+
+  async disconnect(): Promise<void> {
+    this.#alive.abort();
+    await this.#connection?.close();
+  }
+
+  #describe(port: number, token: string): Cluster {
+    const { name } = this.#options;
+    const authority = Buffer.from(this.#read(FILES.authority)).toString('base64');
+    const kubeconfig = {
+      'current-context': name,
+      contexts: [{ name, context: { cluster: name, user: name } }],
+      clusters: [
+        { name, cluster: { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': authority } },
+      ],
+      users: [{ name, user: { token } }],
+    };
+    return clusterFromKubeconfig(JSON.stringify(kubeconfig), { sandbox: true, hint: HINT });
+  }
+
+  #spawn(component: Component, port: number): void {
+    const log = openSync(join(this.folder, `${component}.log`), 'a');
+    const child = spawn(
+      this.#options.programs[component],
+      argumentsOf(component, { ...this.#options, port }),
+      {
+        cwd: this.folder,
+        // No proxy and no ETCD_* setting of the user's may reach it.
+        env: {
+          HOME: this.folder,
+          TMPDIR: this.folder,
+          ...(process.arch === 'arm64' && { ETCD_UNSUPPORTED_ARCH: 'arm64' }),
+        },
+        stdio: ['ignore', log, log],
+        detached: true,
+      },
+    );
+    closeSync(log);
+    this.#workspace.supervise(child);
+
+    const onEnd = (cause: string) => {
+      const failure = new SlipwayError('SANDBOX_FAILED', `The sandbox's ${component} stopped: ${cause}`);
+      this.#alive.abort(cause.includes('address already in use') ? new PortTaken(failure.message) : failure);
+    };
+    child.once('error', (error) => onEnd(error.message));
+    child.once('exit', () => onEnd(lastLines(this.#read(`${component}.log`), 4)));
+  }
+
+  async #until(holds: () => boolean | Promise<boolean>): Promise<void> {
+    while (!(await holds())) {
+      this.#alive.signal.throwIfAborted();
+      await sleep(30);
+    }
+  }
+
+  #read(file: string): string {
+    const path = join(this.folder, file);
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,0 +1,42 @@
+import { defineStep, ignoreStatus, type BuiltIn, type StepContext } from '#kube';
+import { identify, type PlatformInfo } from './rules.ts';
+
+export type { Distro, PlatformInfo, Provider } from './rules.ts';
+
+/** Enough to see every node pool of most clusters, without fetching thousands of nodes. */
+const NODES_TO_READ = 50;
+
+/** Tells which distro the cluster is, and whose machines it runs on. */
+export const detectDistro = defineStep<object, PlatformInfo>({
+  kind: 'detectDistro',
+  options: {},
+  cluster: 'required',
+  passive: true,
+  publicResult: true,
+  async apply(_options, context) {
+    const platform = await detect(context);
+    context.progress(`${platform.distro}, Kubernetes ${platform.version}`);
+    return platform;
+  },
+  read: async (_options, context) => ({ output: await detect(context) }),
+});
+
+async function detect({ kube }: StepContext): Promise<PlatformInfo> {
+  const [version, apis, nodes] = await Promise.all([
+    kube.request<{ gitVersion: string }>('/version'),
+    kube.request<{ groups: { name: string }[] }>('/apis').catch(ignoreStatus(403)),
+    kube
+      .request<{ items: BuiltIn<'Node'>[] }>('/api/v1/nodes', { limit: NODES_TO_READ })
+      .catch(ignoreStatus(403)),
+  ]);
+  const platform = identify({
+    gitVersion: version.gitVersion,
+    apiGroups: apis?.groups.map((group) => group.name) ?? [],
+    nodes: (nodes?.items ?? []).map(({ metadata, spec, status }) => ({
+      providerID: spec?.providerID ?? '',
+      osImage: status?.nodeInfo?.osImage ?? '',
+      labels: metadata.labels ?? {},
+    })),
+  });
+  return nodes ? platform : { ...platform, evidence: [...platform.evidence, 'this user may not list nodes'] };
+}

@@ -1,0 +1,53 @@
+import { SlipwayError } from '#core';
+
+/** One of the user's flags, with its value if that is a word of its own. */
+export interface Flag {
+  readonly name: string;
+  readonly words: readonly string[];
+}
+
+const REFUSED: readonly (readonly [RegExp, string])[] = [
+  [/^--kube(config$|-)/, 'the option "cluster"'],
+  [/^(--namespace$|-n)/, 'the option "namespace"'],
+  [/^--(username|password)$/, 'the option "credentials"'],
+  [/^--repo$/, 'the option "repo"'],
+  [/^--version$/, 'the option "version"'],
+  [/^(--output$|-o|--dry-run$)/, '"slipway render"'],
+];
+
+const FOR_CONNECTING = /^--(insecure-skip-tls-verify|ca-file|cert-file|key-file|pass-credentials)$/;
+const FOR_PULLING = /^--(plain-http|devel|verify|keyring|registry-config)$/;
+const UPGRADE_ONLY =
+  /^(-i|--(install|history-max|cleanup-on-fail|reuse-values|reset-values|reset-then-reuse-values))$/;
+const FOR_RENDERING =
+  /^(-f.*|--(values|set.*|dependency-update|skip-schema-validation|no-hooks|enable-dns))$/;
+
+export function parseFlags(args: readonly string[] = []): Flag[] {
+  const flags: { name: string; words: string[] }[] = [];
+  for (const word of args) {
+    if (word.startsWith('-')) flags.push({ name: word.replace(/=.*/s, ''), words: [word] });
+    else if (flags.at(-1)?.words.length === 1) flags.at(-1)?.words.push(word);
+    else throw new SlipwayError('INVALID_OPTION', `option "args" takes flags, but has "${word}".`);
+  }
+  for (const { name } of flags) {
+    const instead = REFUSED.find(([pattern]) => pattern.test(name))?.[1];
+    if (instead)
+      throw new SlipwayError('INVALID_OPTION', `option "args" may not have ${name}. Use ${instead}.`);
+  }
+  return flags;
+}
+
+/** Each Helm command refuses the flags of the others, so each gets its own. */
+export function argsFor(
+  command: 'repo' | 'pull' | 'template' | 'install' | 'upgrade',
+  flags: readonly Flag[],
+): string[] {
+  const belongs = ({ name }: Flag) => {
+    if (command === 'repo') return FOR_CONNECTING.test(name);
+    if (command === 'pull') return FOR_CONNECTING.test(name) || FOR_PULLING.test(name);
+    if (command === 'template') return FOR_RENDERING.test(name);
+    // The chart is a local file by then, and has been verified.
+    return name !== '--verify' && (command === 'upgrade' || !UPGRADE_ONLY.test(name));
+  };
+  return flags.filter(belongs).flatMap((flag) => flag.words);
+}

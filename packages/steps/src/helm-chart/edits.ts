@@ -1,0 +1,58 @@
+import { withPrefix } from '#core';
+import {
+  conflictsIn,
+  describeObject,
+  ignoredLocations,
+  isNotYet,
+  keepLiveValues,
+  makeConflictResolver,
+  refOf,
+  secretValuesOf,
+  type KubeObject,
+  type StepContext,
+} from '#kube';
+import { transformObject } from '../shared/object-options.ts';
+import type { HelmChartOptions } from './options.ts';
+import type { Edit } from './post-renderer.ts';
+
+export interface Editing {
+  readonly edit: Edit;
+  /** The objects as the plan wants them, before any field was left to someone else. */
+  readonly desired: readonly KubeObject[];
+}
+
+/** What the step changes in the chart's objects. With `yielding`, it also settles Helm 4's field conflicts. */
+export function makeEditing(options: HelmChartOptions, context: StepContext, yielding: boolean): Editing {
+  const { kube } = context;
+  const resolveConflicts = makeConflictResolver(context);
+  const desired: KubeObject[] = [];
+
+  const keepIgnored = async (object: KubeObject) => {
+    const locations = ignoredLocations(object, options.ignoreFields ?? []);
+    if (locations.length === 0) return object;
+    const live = await kube.get(refOf(object)).catch((error: unknown) => {
+      if (!isNotYet(error)) throw error;
+    });
+    return keepLiveValues(object, live as KubeObject | undefined, locations);
+  };
+
+  const yieldTaken = async (object: KubeObject) => {
+    const conflicts = await kube.apply(object, { manager: 'helm', dryRun: true }).then(() => [], conflictsIn);
+    if (conflicts.length === 0) return object;
+    return resolveConflicts(object, conflicts).catch((error: unknown) => {
+      throw withPrefix(describeObject(object), error);
+    });
+  };
+
+  const edit: Edit = async (item) => {
+    context.conceal(secretValuesOf(item.object));
+    const edited: KubeObject[] = [];
+    for (const { object } of await transformObject(item, options.transform)) {
+      desired.push(object);
+      const kept = await keepIgnored(object);
+      edited.push(yielding ? await yieldTaken(kept) : kept);
+    }
+    return edited;
+  };
+  return { edit, desired };
+}

@@ -1,0 +1,50 @@
+import { CommandError, SlipwayError, type ExecOptions } from '#core';
+import type { StepContext } from '#kube';
+import { pinnedEnvironment } from '../shared/child-environment.ts';
+import { HELM } from '../shared/tools.ts';
+import { fromHelm } from './errors.ts';
+
+/** The real `helm`, 3 or 4, bound to one step's cluster and namespace. */
+export class Helm {
+  readonly #context: StepContext;
+  readonly #environment: ExecOptions['env'];
+  #major: Promise<number> | undefined;
+
+  private constructor(context: StepContext, kubeconfig: string) {
+    this.#context = context;
+    this.#environment = { ...pinnedEnvironment(kubeconfig, context.namespace), HELM_DEBUG: undefined };
+  }
+
+  static async onCluster(context: StepContext): Promise<Helm> {
+    return new Helm(context, await context.kube.kubeconfig());
+  }
+
+  /** Its kubeconfig is a file that does not exist. */
+  static offline(context: StepContext): Helm {
+    return new Helm(context, `${context.makeFolder()}/none`);
+  }
+
+  /** Resolves to standard output. */
+  async run(args: readonly string[], options: ExecOptions = {}): Promise<string> {
+    try {
+      const env = { ...this.#environment, ...options.env };
+      return (await this.#context.exec(HELM, args, { ...options, env })).stdout;
+    } catch (error) {
+      throw error instanceof CommandError ? fromHelm(error) : error;
+    }
+  }
+
+  async json<T>(args: readonly string[], options?: ExecOptions): Promise<T> {
+    const output = await this.run([...args, '--output=json'], options);
+    // Some versions print "Pulled: …" and the like before it.
+    return JSON.parse(output.slice(Math.max(output.search(/^[[{]/m), 0))) as T;
+  }
+
+  major(): Promise<number> {
+    return (this.#major ??= this.run(['version', '--short']).then((output) => {
+      const major = Number(/^v?(\d+)\./.exec(output)?.[1]);
+      if (major >= 3) return major;
+      throw new SlipwayError('MISSING_TOOL', `Helm 3 or 4 is needed, but this one says "${output.trim()}".`);
+    }));
+  }
+}

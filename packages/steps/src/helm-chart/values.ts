@@ -1,0 +1,62 @@
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { describeValue, isPlainObject, SlipwayError, toArray } from '#core';
+import { parseYaml, readText, type StepContext } from '#kube';
+import { downloadText } from '../shared/download.ts';
+import { describeUrl, isUrl } from '../shared/http.ts';
+import type { HelmChartOptions } from './options.ts';
+
+/** Hands values to Helm in private files, never by `--set`, which would mangle them and show them in argv. */
+export async function valuesArgs(
+  { valuesFiles, values = {} }: HelmChartOptions,
+  context: StepContext,
+): Promise<string[]> {
+  const fromFiles = toArray(valuesFiles).map(async (location) =>
+    isUrl(location)
+      ? checked(await downloadText(location, context), describeUrl(location))
+      : readValuesFile(location, context.cwd),
+  );
+  const folder = context.makeFolder();
+  const texts = [...(await Promise.all(fromFiles)), toJson(values)];
+  return Promise.all(
+    texts.map(async (text, index) => {
+      const path = join(folder, `values-${index}.yaml`);
+      await writeFile(path, text, { mode: 0o600 });
+      // Helm reads this flag as CSV.
+      return `--values="${path.replaceAll('"', '""')}"`;
+    }),
+  );
+}
+
+export async function readValuesFile(location: string, cwd: string): Promise<string> {
+  return checked(await readText(resolve(cwd, location), location), location);
+}
+
+/** Helm would report a fault under the name of our copy. */
+function checked(text: string, source: string): string {
+  const stray = parseYaml(text, source).find((document) => !isPlainObject(document));
+  if (stray === undefined) return text;
+  const came = typeof stray === 'string' ? 'plain text' : describeValue(stray);
+  throw new SlipwayError('INVALID_MANIFEST', `${source} must hold a map of values, but holds ${came}.`);
+}
+
+export function toJson(values: object): string {
+  const refuseLossy = (key: string, value: unknown) => {
+    const isLossy = typeof value === 'number' ? !Number.isFinite(value) : !isJsonLike(value);
+    if (!isLossy) return value;
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `option "values": "${key}" is ${describeValue(value)}, which JSON cannot hold.`,
+    );
+  };
+  // Helm reads this as YAML, which forbids or folds these characters unless they are escaped.
+  return JSON.stringify(values, refuseLossy).replaceAll(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function isJsonLike(value: unknown): boolean {
+  const isOpaque = value instanceof Map || value instanceof Set || value instanceof Promise;
+  return !isOpaque && !['function', 'symbol', 'bigint'].includes(typeof value);
+}

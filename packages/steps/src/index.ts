@@ -1,0 +1,12 @@
+export * from './detect-distro/index.ts';
+export * from './existing-cluster/index.ts';
+export * from './helm-chart/index.ts';
+export { engineTool } from './kind-cluster/engine.ts';
+export * from './kind-cluster/index.ts';
+export * from './kubectl-apply/index.ts';
+export { download } from './shared/download.ts';
+export type { Transform } from './shared/object-options.ts';
+export { installableTool } from './shared/tools.ts';
+export * from './shell/index.ts';
+export { task, type TaskOptions } from './task/index.ts';
+export * from './wait-for/index.ts';

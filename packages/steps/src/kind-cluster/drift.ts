@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { isPlainObject } from '#core';
+import type { Kube } from '#kube';
+import { roleOf, type KindConfig } from './config.ts';
+import type { NodeContainer } from './engine.ts';
+import type { KindClusterOptions } from './options.ts';
+
+const MARK = { name: 'slipway-kind', namespace: 'kube-system' };
+
+/** What the plan asks for and the nodes lack. This works for a cluster that was made by hand too. */
+export function visibleDifferences(
+  options: KindClusterOptions,
+  config: KindConfig,
+  containers: readonly NodeContainer[],
+): string[] {
+  const differences = new Set<string>();
+  const namesNodes = options.workers !== undefined || config.nodes.length > 1;
+  for (const role of ['control-plane', 'worker']) {
+    const wanted = config.nodes.filter((node) => roleOf(node) === role);
+    const actual = containers.filter((container) => container.role === role);
+    if (namesNodes && wanted.length !== actual.length)
+      differences.add(`it has ${actual.length} ${role} nodes, not ${wanted.length}`);
+    if (actual.length === 0) continue;
+
+    for (const { image, extraPortMappings = [], extraMounts = [] } of wanted) {
+      if (image && !actual.some((container) => sameImage(container.image, image))) {
+        differences.add(`its image is ${actual[0]?.image}, not ${image}`);
+      }
+      for (const { hostPort, containerPort, protocol = 'TCP' } of extraPortMappings) {
+        const port = `${hostPort}:${containerPort}/${protocol.toLowerCase()}`;
+        if (hostPort && !actual.some((container) => container.ports.includes(port)))
+          differences.add(`it does not publish ${port}`);
+      }
+      for (const { containerPath } of extraMounts) {
+        if (!actual.some((container) => container.mounts.includes(containerPath)))
+          differences.add(`it does not mount ${containerPath}`);
+      }
+    }
+  }
+  return [...differences];
+}
+
+/** Most of a configuration leaves no trace that can be read back, so a new cluster keeps its digest. */
+export async function markConfig(kube: Kube, config: KindConfig): Promise<void> {
+  await kube.apply(
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: MARK, data: { digest: digestOf(config) } },
+    { force: true },
+  );
+}
+
+export async function hasOtherConfig(kube: Kube, config: KindConfig): Promise<boolean> {
+  const digest = (await kube.get(`configmap/${MARK.name}`, MARK))?.data?.digest;
+  // A plan that asks for nothing in particular is content with any cluster of its name.
+  return digest !== undefined && digest !== digestOf(config) && digestOf(config) !== digestOf(PLAIN);
+}
+
+const PLAIN = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4', nodes: [{ role: 'control-plane' }] };
+
+function digestOf(config: KindConfig): string {
+  const canonical = (key: string, value: unknown) => {
+    // Images are compared with the nodes themselves.
+    if (key === 'image') return undefined;
+    return isPlainObject(value)
+      ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  };
+  return createHash('sha256')
+    .update(JSON.stringify({ ...config, name: undefined }, canonical))
+    .digest('hex');
+}
+
+/** Podman spells out the registry, and drops the tag beside a digest. */
+function sameImage(a: string, b: string): boolean {
+  const digest = (image: string) => image.split('@')[1];
+  const name = (image: string) => image.replace(/^docker\.io\//, '').replace(/@.*/, '');
+  return digest(a) && digest(b) ? digest(a) === digest(b) : name(a) === name(b);
+}

@@ -1,0 +1,74 @@
+import { CommandError, findTool, lastLines, SlipwayError, type Tool } from '#core';
+import type { StepContext } from '#kube';
+
+/** In the order that kind tries them. */
+const ENGINES = ['docker', 'nerdctl', 'podman'];
+
+/** A node, as the container engine sees it. */
+export interface NodeContainer {
+  readonly name: string;
+  readonly role: string;
+  readonly image: string;
+  readonly status: string;
+  /** Milliseconds since 1970. */
+  readonly startedAt: number;
+  /** Such as `8080:30080/tcp`. */
+  readonly ports: readonly string[];
+  /** Paths on the node. */
+  readonly mounts: readonly string[];
+}
+
+interface Inspection {
+  Name: string;
+  Config: { Image: string; Labels: Record<string, string> };
+  State: { Status: string; StartedAt: string };
+  HostConfig?: { PortBindings?: Record<string, { HostPort: string }[] | null> | null };
+  Mounts?: { Destination: string }[];
+}
+
+/** The engine that kind will use. */
+export function engineTool(): Tool {
+  const name = process.env.KIND_EXPERIMENTAL_PROVIDER || (ENGINES.find(isInstalled) ?? 'docker');
+  return { name, hint: 'kind needs a container engine. Install Docker or Podman, or try --sandbox' };
+}
+
+/** Unlike `kind get clusters`, this tells a running cluster from a stopped or half-made one. */
+export async function findNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
+  const filter = `label=io.x-k8s.kind.cluster=${cluster}`;
+  const listing = await context
+    .exec(engineTool(), ['ps', '--all', '--quiet', '--filter', filter])
+    .catch((error: unknown) => {
+      if (!(error instanceof CommandError)) throw error;
+      const cause = lastLines(error.stderr, 2) || error.message;
+      throw new SlipwayError(
+        'NO_ENGINE',
+        `the container engine does not answer. Start it, or try --sandbox. It said: ${cause}`,
+      );
+    });
+  const ids = listing.stdout.split(/\s+/).filter(Boolean);
+  if (ids.length === 0) return [];
+  const { stdout } = await context.exec(engineTool(), ['inspect', ...ids]);
+  return (JSON.parse(stdout) as Inspection[]).map(toNode).toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+function toNode({ Name, Config, State, HostConfig, Mounts = [] }: Inspection): NodeContainer {
+  return {
+    name: Name.replace(/^\//, ''),
+    role: Config.Labels['io.x-k8s.kind.role'] ?? '',
+    image: Config.Image,
+    status: State.Status,
+    startedAt: Date.parse(State.StartedAt),
+    ports: Object.entries(HostConfig?.PortBindings ?? {}).flatMap(([inside, bindings]) =>
+      (bindings ?? []).map(({ HostPort }) => `${HostPort}:${inside}`),
+    ),
+    mounts: Mounts.map((mount) => mount.Destination),
+  };
+}
+
+function isInstalled(name: string): boolean {
+  try {
+    return Boolean(findTool(name));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,47 @@
+import { CommandError, lastLines, SlipwayError } from '#core';
+
+/** kind prints pages of its commands' output. These are the causes that hide in it. */
+const CAUSES: readonly (readonly [RegExp, (match: RegExpExecArray) => string])[] = [
+  [
+    /(?:Bind for \S*:(\d+) failed: port is already allocated|:(\d+)(?:\/\w+)?: (?:bind: )?address already in use)/,
+    ([, allocated, busy]) =>
+      `host port ${allocated ?? busy} is in use. Stop what listens there, or choose another port.`,
+  ],
+  [
+    /too many open files|inotify|could not find a log line that matches/i,
+    () =>
+      "a node did not boot, probably because the host's inotify limits are used up. " +
+      'Raise them with "sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288".',
+  ],
+  [
+    /failed to pull image "([^"]+)"/,
+    ([, image]) => `the node image "${image}" is not here, and cannot be pulled.`,
+  ],
+  [
+    /image: "([^"]+)" not present locally/,
+    ([, image]) => `the image "${image}" is not in the container engine. Build or pull it first.`,
+  ],
+  [/no space left on device/, () => 'the container engine has run out of disk space.'],
+];
+
+export function explainKindError(error: unknown): unknown {
+  if (!(error instanceof CommandError)) return error;
+  for (const [pattern, explain] of CAUSES) {
+    const match = pattern.exec(error.stderr);
+    if (match) return new SlipwayError('COMMAND_FAILED', explain(match));
+  }
+  const start = error.stderr.search(/^ERROR: /m);
+  if (start < 0) return error;
+  const [headline = '', ...output] = error.stderr
+    .slice(start + 'ERROR: '.length)
+    .trim()
+    .split('\n');
+  return new SlipwayError('COMMAND_FAILED', `kind: ${headline}\n${lastLines(output.join('\n'), 8)}`.trim());
+}
+
+export function brokenCluster(name: string, fault: string): SlipwayError {
+  return new SlipwayError(
+    'BROKEN_CLUSTER',
+    `kind cluster "${name}" ${fault}. Slipway deletes no cluster unasked: run "kind delete cluster --name ${name}", and try again.`,
+  );
+}

@@ -1,0 +1,125 @@
+import { SlipwayError } from '#core';
+import { defineStep, isNotYet, notYet, type Cluster, type StepContext } from '#kube';
+import { KIND } from '../shared/tools.ts';
+import { buildConfig, checkMounts, type KindConfig } from './config.ts';
+import { CreationMarker } from './creation-marker.ts';
+import { hasOtherConfig, markConfig, visibleDifferences } from './drift.ts';
+import { engineTool, findNodes, type NodeContainer } from './engine.ts';
+import { brokenCluster, explainKindError } from './errors.ts';
+import { findLack } from './health.ts';
+import { Kind } from './kind.ts';
+import { CLUSTER_NAME, CLUSTER_NAME_RULE, KIND_CLUSTER_SCHEMAS, type KindClusterOptions } from './options.ts';
+
+export type { KindClusterOptions, KindMount, KindPort } from './options.ts';
+
+/** A local cluster in containers. It is created if missing, started if stopped, and never recreated. */
+export const kindCluster = defineStep<KindClusterOptions, Cluster>({
+  kind: 'kindCluster',
+  options: KIND_CLUSTER_SCHEMAS,
+  tools: () => [KIND, engineTool()],
+  cluster: 'provides',
+  publicResult: true,
+  windDown: '35s',
+
+  async validate(options, { name, given, cwd }) {
+    const config = await buildConfig(options, cwd);
+    await checkMounts(options, cwd);
+    if (given.has('name') || CLUSTER_NAME.test(config.name ?? name)) return;
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `its id is no cluster name (${CLUSTER_NAME_RULE}). Set the option "name".`,
+    );
+  },
+
+  async apply(options, context) {
+    const config = await buildConfig(options, context.cwd);
+    const name = options.name ?? config.name ?? context.name;
+    const kind = new Kind(name, context);
+    const created = await context.retry(() => createIfMissing(name, config, kind, context), { if: isNotYet });
+
+    let nodes = await findNodes(name, context);
+    const differences = created ? [] : visibleDifferences(options, config, nodes);
+    if (differences.length > 0) throw changedConfig(name, differences.join(', and '));
+    if (await startStopped(name, nodes, context)) nodes = await findNodes(name, context);
+
+    const cluster = await kind.cluster();
+    await context.wait(async (waiting) => {
+      const kube = waiting.connect(cluster);
+      const assertHealthy = async () => {
+        const lack = await findLack(kube, config, nodes);
+        if (lack) throw notYet(lack);
+      };
+      await waiting.retry(assertHealthy, { if: isNotYet, pauseMs: 25 });
+    });
+    const kube = context.connect(cluster);
+    if (created) await markConfig(kube, config);
+    else if (await hasOtherConfig(kube, config))
+      throw changedConfig(name, 'it was made from another configuration');
+
+    if (options.images?.length) {
+      context.progress('loading images');
+      await kind.load(options.images);
+    }
+    context.progress(created ? 'created' : 'running');
+    return cluster;
+  },
+
+  async read(options, context) {
+    const name = options.name ?? (await buildConfig(options, context.cwd)).name ?? context.name;
+    const nodes = await findNodes(name, context);
+    if (nodes.length === 0) return 'absent';
+    return nodes.every(({ status }) => status === 'running')
+      ? { output: await new Kind(name, context).cluster() }
+      : 'unknown';
+  },
+});
+
+/** Resolves to whether this run made the cluster. */
+async function createIfMissing(
+  name: string,
+  config: KindConfig,
+  kind: Kind,
+  context: StepContext,
+): Promise<boolean> {
+  const marker = new CreationMarker(name);
+  const busy = notYet(`another run is creating the cluster "${name}"`);
+  // The containers first: one that is seen was made under a marker that can then be seen too.
+  const exists = (await findNodes(name, context)).length > 0;
+  const state = await marker.state();
+  if (state === 'held') throw busy;
+  if (exists && state === 'abandoned') throw brokenCluster(name, 'is half made: its creation was killed');
+  if (exists) return false;
+
+  if (state === 'abandoned') await marker.clear();
+  if (!(await marker.take())) throw busy;
+  try {
+    await kind.create(config);
+    return true;
+  } finally {
+    await marker.clear();
+  }
+}
+
+/** Resolves to whether any node had to be started. */
+async function startStopped(
+  name: string,
+  nodes: readonly NodeContainer[],
+  context: StepContext,
+): Promise<boolean> {
+  if (nodes.some(({ status }) => status === 'created'))
+    throw brokenCluster(name, 'is half made: a node never started');
+  const stopped = nodes.filter(({ status }) => status !== 'running');
+  for (const node of stopped) {
+    context.progress(`starting the stopped node ${node.name}`);
+    await context
+      .exec(engineTool(), [node.status === 'paused' ? 'unpause' : 'start', node.name])
+      .catch((error: unknown) => {
+        throw explainKindError(error);
+      });
+  }
+  return stopped.length > 0;
+}
+
+function changedConfig(name: string, difference: string): SlipwayError {
+  return brokenCluster(name, `is not the one that the plan describes: ${difference}`);
+}

@@ -1,0 +1,86 @@
+import { dirname, delimiter, join } from 'node:path';
+import { exec, toolName, Workspace, type ExecOptions } from '#core';
+import { clusterFromKubeconfig, type Cluster, type StepContext } from '#kube';
+import { KIND } from '../shared/tools.ts';
+import type { KindConfig } from './config.ts';
+import { engineTool } from './engine.ts';
+import { brokenCluster, explainKindError } from './errors.ts';
+
+const REMOVAL_LIMIT_MS = 25_000;
+
+/** The real `kind`, bound to one cluster. */
+export class Kind {
+  readonly #name: string;
+  readonly #context: StepContext;
+  readonly #env: ExecOptions['env'];
+
+  constructor(name: string, context: StepContext) {
+    this.#name = name;
+    this.#context = context;
+    this.#env = {
+      // kind would otherwise switch the user's current context, and fight other runs for the file's lock.
+      KUBECONFIG: join(context.makeFolder(), 'kubeconfig'),
+      KIND_EXPERIMENTAL_PROVIDER: toolName(engineTool()),
+      PATH: [dirname(context.tool(engineTool())), process.env.PATH].join(delimiter),
+    };
+  }
+
+  /** A creation that fails or is cancelled leaves nothing behind. */
+  async create(config: KindConfig): Promise<void> {
+    const fallbackImage = process.env.KIND_NODE_IMAGE || undefined;
+    const nodes = config.nodes.map((node) => ({ image: fallbackImage, ...node }));
+    const onStderr = (line: string) => {
+      const stage = /^ • (.*?)[^\w)]*\.\.\.$/u.exec(line)?.[1];
+      if (stage) this.#context.progress(stage.charAt(0).toLowerCase() + stage.slice(1));
+    };
+    try {
+      // No --wait: it exits with 0 when it times out.
+      await this.#run(['create', 'cluster', '--config=-'], {
+        input: JSON.stringify({ ...config, nodes }),
+        onStderr,
+      });
+    } catch (error) {
+      // kind cleans up after its own failures, but not when it is stopped.
+      if (this.#context.signal.aborted) await this.#removeUnfinished();
+      throw error;
+    }
+  }
+
+  async cluster(): Promise<Cluster> {
+    const name = this.#name;
+    const text = await this.#run(['get', 'kubeconfig']).catch(() => {
+      this.#context.signal.throwIfAborted();
+      throw brokenCluster(name, 'is half made: its control plane was never set up');
+    });
+    return clusterFromKubeconfig(text, { hint: `To reach it, run: kind export kubeconfig --name ${name}` });
+  }
+
+  async load(images: readonly string[]): Promise<void> {
+    await this.#run(['load', 'docker-image', ...images]);
+  }
+
+  async #run(args: readonly string[], options?: ExecOptions): Promise<string> {
+    try {
+      return (
+        await this.#context.exec(KIND, [...args, `--name=${this.#name}`], { ...options, env: this.#env })
+      ).stdout;
+    } catch (error) {
+      throw explainKindError(error);
+    }
+  }
+
+  /** The step's signal has aborted, so this has a lifetime of its own. */
+  async #removeUnfinished(): Promise<void> {
+    const workspace = new Workspace(0);
+    const options = { env: this.#env, workspace, signal: AbortSignal.timeout(REMOVAL_LIMIT_MS) };
+    try {
+      await exec(this.#context.tool(KIND), ['delete', 'cluster', `--name=${this.#name}`], options);
+    } catch {
+      this.#context.warn(
+        `the unfinished cluster is left. Remove it with "kind delete cluster --name ${this.#name}"`,
+      );
+    } finally {
+      await workspace.close();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { SlipwayError, toArray } from '#core';
+import { fileError, parseSourced, readText, toObjects, type SourcedObject, type StepContext } from '#kube';
+import { downloadText } from '../shared/download.ts';
+import { describeUrl, isUrl } from '../shared/http.ts';
+import { KUBECTL } from '../shared/tools.ts';
+import type { KubectlApplyOptions } from './options.ts';
+
+/** Reads every source, in the order `from`, `kustomize`, `yaml`, `objects`. */
+export async function readSources(
+  options: KubectlApplyOptions,
+  context: StepContext,
+): Promise<SourcedObject[]> {
+  const reads = toArray(options.from).map(async (location) =>
+    isUrl(location)
+      ? parseSource(await downloadText(location, context), describeUrl(location))
+      : readPath(location, options, context.cwd),
+  );
+  if (options.kustomize !== undefined) reads.push(kustomize(options.kustomize, context));
+  return [...(await Promise.all(reads)).flat(), ...readInline(options)];
+}
+
+/** Reads what needs no network and no tool, so that a fault in it is found before the run. */
+export async function readLocalSources(options: KubectlApplyOptions, cwd: string): Promise<SourcedObject[]> {
+  const { kustomize: folder } = options;
+  if (folder !== undefined && !isRemote(folder)) await statOf(folder, cwd);
+  const paths = toArray(options.from).filter((location) => !isUrl(location));
+  return [
+    ...(await Promise.all(paths.map((path) => readPath(path, options, cwd)))).flat(),
+    ...readInline(options),
+  ];
+}
+
+function readInline({ yaml, objects = [] }: KubectlApplyOptions): SourcedObject[] {
+  return [
+    ...toArray(yaml).flatMap((text, index) =>
+      parseSource(text, Array.isArray(yaml) ? `yaml[${index}]` : 'yaml'),
+    ),
+    // Through JSON, as on the wire: class instances become plain, and undefined fields go.
+    ...objects.flatMap((object, index) => toObjects(JSON.parse(JSON.stringify(object)), `objects[${index}]`)),
+  ];
+}
+
+async function readPath(
+  label: string,
+  { recursive }: KubectlApplyOptions,
+  cwd: string,
+): Promise<SourcedObject[]> {
+  const path = resolve(cwd, label);
+  if (!(await statOf(label, cwd)).isDirectory()) return parseSource(await readText(path, label), label);
+
+  const objects: SourcedObject[][] = [];
+  for (const name of (await readdir(path, { recursive })).filter(isManifestName).toSorted()) {
+    const [file, fileLabel] = [join(path, name), join(label, name)];
+    if ((await statOf(fileLabel, cwd)).isFile())
+      objects.push(parseSourced(await readText(file, fileLabel), fileLabel));
+  }
+  return nonEmpty(objects.flat(), label);
+}
+
+async function kustomize(location: string, context: StepContext): Promise<SourcedObject[]> {
+  const target = isRemote(location) ? location : resolve(context.cwd, location);
+  const { stdout } = await context.exec(KUBECTL, ['kustomize', '--', target]);
+  return parseSource(stdout, `kustomize ${isUrl(location) ? describeUrl(location) : location}`);
+}
+
+/** Hidden files are an editor's, or the `..data` of a mounted ConfigMap. */
+function isManifestName(path: string): boolean {
+  return /\.(ya?ml|json)$/i.test(path) && !/(^|[/\\])\./.test(path);
+}
+
+function isRemote(location: string): boolean {
+  return /^([a-z+]+:\/\/|git@|github\.com\/)/.test(location);
+}
+
+function statOf(label: string, cwd: string) {
+  const path = resolve(cwd, label);
+  return stat(path).catch((error: unknown) => {
+    throw fileError(error, path, label);
+  });
+}
+
+function parseSource(text: string, source: string): SourcedObject[] {
+  return nonEmpty(parseSourced(text, source), source);
+}
+
+function nonEmpty(objects: SourcedObject[], source: string): SourcedObject[] {
+  if (objects.length > 0) return objects;
+  throw new SlipwayError('INVALID_MANIFEST', `${source} holds no objects.`);
+}

@@ -1,0 +1,33 @@
+import * as v from 'valibot';
+import type { Shell } from 'zx';
+import { nonEmptyString, optional } from '#core';
+import { defineStep, type StepContext } from '#kube';
+import { TASK_SCHEMAS, valuesOf, type TaskFactory, type TaskOptions } from '../task/index.ts';
+import { bindShell, explainShellError } from './zx.ts';
+
+export type ShellContext = Omit<StepContext, 'wait'> & {
+  /** zx's `$`. It quotes what is put into it, and its commands see the step's cluster alone. */
+  readonly $: Shell;
+  readonly wait: StepContext['wait'];
+};
+
+interface ShellExtras {
+  /** Programs that the commands need. They are looked for before the run changes anything. */
+  tools?: readonly string[];
+}
+
+/** Runs shell commands as a step. It yields what `run` returns. */
+export const shell = defineStep<TaskOptions<unknown, unknown, ShellContext> & ShellExtras, unknown>({
+  kind: 'shell',
+  options: { ...TASK_SCHEMAS, tools: optional('a list of program names', v.array(nonEmptyString)) },
+  tools: ({ tools = [] }) => ['bash', ...tools],
+  async apply(options, context) {
+    const $ = await bindShell(context, options.tools ?? []);
+    try {
+      return await options.run(valuesOf(options), { ...context, $ });
+    } catch (error) {
+      context.signal.throwIfAborted();
+      throw explainShellError(error);
+    }
+  },
+}) as TaskFactory<ShellContext, ShellExtras>;

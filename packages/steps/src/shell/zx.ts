@@ -1,0 +1,75 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import type { LogEntry, Shell } from 'zx';
+import { isSlipwayError, lastLines, SlipwayError, toolFolder } from '#core';
+import { toKubeconfigIn, type StepContext } from '#kube';
+import { pinnedEnvironment } from '../shared/child-environment.ts';
+
+/** A `$` whose commands run in the plan's folder, on the step's cluster, into its log, and end with it. */
+export async function bindShell(context: StepContext, tools: readonly string[]): Promise<Shell> {
+  const { $ } = await import('zx/core');
+  const folder = context.makeFolder();
+  // A tool may have come from a setting, under any name, and the commands must get that one.
+  for (const tool of tools) symlinkSync(context.tool(tool), join(folder, basename(tool)));
+  const PATH = [folder, process.env.PATH, toolFolder()].filter(Boolean).join(delimiter);
+  const pinned = pinnedEnvironment(await writeKubeconfig(context), context.namespace);
+
+  const start = (command: string, args: readonly string[], options: SpawnOptions): ChildProcess => {
+    // An `env` given to one command replaces ours, and must not let it loose on the user's own context.
+    const isUnpinned = [undefined, process.env.KUBECONFIG].includes(options.env?.KUBECONFIG);
+    const env = { ...options.env, ...(isUnpinned && pinned) };
+    const child = spawn(command, args, { ...options, env, detached: true });
+    context.supervise(child);
+    return child;
+  };
+
+  return $({
+    shell: context.tool('bash'),
+    prefix: 'set -euo pipefail;',
+    cwd: context.cwd,
+    env: { ...process.env, ...pinned, PATH },
+    spawn: start as typeof spawn,
+    verbose: true,
+    log: lineLogger(context),
+  });
+}
+
+/** Logs whole lines, so that a secret is never split between two events. A `quiet` command logs nothing. */
+function lineLogger(context: StepContext): (entry: LogEntry) => void {
+  // zx ends a command's last line for it.
+  const unfinished = new Map<string, { decoder: StringDecoder; text: string }>();
+  return (entry) => {
+    if ((entry.kind !== 'stdout' && entry.kind !== 'stderr') || !entry.verbose) return;
+    const key = `${entry.id} ${entry.kind}`;
+    const { decoder, text } = unfinished.get(key) ?? { decoder: new StringDecoder(), text: '' };
+    const lines = (text + decoder.write(entry.data)).split(/\r?\n/);
+    unfinished.set(key, { decoder, text: lines.pop() ?? '' });
+    for (const line of lines) context.log(line);
+  };
+}
+
+/** The step's own copy, so that a command which changes it redirects no other step. */
+async function writeKubeconfig(context: StepContext): Promise<string> {
+  const path = join(context.makeFolder(), 'kubeconfig');
+  const text = await context.kube.cluster().then(
+    (cluster) => toKubeconfigIn(cluster, context.namespace),
+    (error: unknown) => {
+      // A plan of tasks alone needs no cluster.
+      if (isSlipwayError(error) && error.code === 'NO_CLUSTER') return '';
+      throw error;
+    },
+  );
+  writeFileSync(path, text, { mode: 0o600 });
+  return path;
+}
+
+export function explainShellError(error: unknown): unknown {
+  if (!(error instanceof Error) || !('exitCode' in error) || !('stderr' in error)) return error;
+  const { exitCode, signal, stderr, stdout } = error as Error &
+    Record<'exitCode' | 'signal' | 'stderr' | 'stdout', string | null>;
+  const detail = lastLines(stderr || (stdout ?? ''), 10);
+  const ending = exitCode === null ? `was ended by ${signal}` : `exited with ${exitCode}`;
+  return new SlipwayError('COMMAND_FAILED', `a command ${ending}${detail && `: ${detail}`}`);
+}

@@ -1,0 +1,137 @@
+import { DeadlineError, listSome, messageOf, onAbort, SlipwayError, toMilliseconds } from '#core';
+import {
+  describeObject,
+  explainAbsence,
+  groupKind,
+  isNotYet,
+  splitSpec,
+  toSelector,
+  type KubeObject,
+  type ResourceSpec,
+  type Snapshot,
+  type StepContext,
+} from '#kube';
+import { observeFunction, observeGoal, type Observation } from './goals.ts';
+import type { WaitForOptions } from './options.ts';
+import { Stability } from './stability.ts';
+
+type ObjectWait = WaitForOptions & { readonly resource: ResourceSpec };
+
+export async function waitForObjects(options: ObjectWait, context: StepContext): Promise<unknown> {
+  const { kind, name, namespace = context.namespace } = splitSpec(options.resource);
+  const selector = toSelector(options.selector);
+  // Where the kind itself is gone, so is every object of it.
+  if (options.until === 'deleted' && (await findMissingKind(options, context))) return undefined;
+
+  const stability = new Stability(toMilliseconds(options.stableFor ?? 0), context);
+  let seen: 'never' | 'gone' | 'there' = 'never';
+  const check = async (snapshot: Snapshot<unknown>) => {
+    const observation = await observe(options, snapshot as Snapshot<KubeObject>, context);
+    if (observation.state !== 'absent') seen = 'there';
+    else if (seen === 'there') seen = 'gone';
+    if (observation.state === 'absent')
+      context.progress(`${labelOf(options)} does not exist${seen === 'gone' ? ' any more' : ' yet'}`);
+    return stability.consider(observation);
+  };
+
+  try {
+    return (await watchUntilStable(options, stability, check, context)).value;
+  } catch (error) {
+    if (!(error instanceof DeadlineError)) throw error;
+    if (seen !== 'never') throw new SlipwayError('NOT_READY', `${error.message}: ${context.lastProgress()}`);
+    const missingKind = await findMissingKind(options, context, AbortSignal.timeout(1000)).catch(() => {
+      throw error;
+    });
+    const absence = missingKind
+      ? `${labelOf(options)} never appeared: ${missingKind}`
+      : await explainAbsence(context.kube, { kind, namespace, name, selector });
+    throw new SlipwayError('NOT_READY', `${error.message}: ${absence}`);
+  }
+}
+
+/** One look, for `read`. */
+export async function observeNow(options: ObjectWait, context: StepContext): Promise<Observation> {
+  const { resource, selector } = options;
+  const found =
+    splitSpec(resource).name === undefined
+      ? await context.kube.list(resource, { selector })
+      : [await context.kube.get(resource)].filter((object) => object !== undefined);
+  return observe(options, { objects: found as KubeObject[], deleted: [] }, context);
+}
+
+/** No event marks the end of `stableFor`, so a timer ends the watch, and a fresh one confirms the state. */
+async function watchUntilStable<Answer>(
+  { resource, selector }: ObjectWait,
+  stability: Stability,
+  check: (snapshot: Snapshot<unknown>) => Promise<Answer | undefined>,
+  context: StepContext,
+): Promise<Answer> {
+  for (;;) {
+    const round = new AbortController();
+    const stopListening = onAbort(context.signal, () => round.abort(context.signal.reason));
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      return await context.kube.withSignal(round.signal).watch(resource, { selector }, async (snapshot) => {
+        clearTimeout(timer);
+        const answer = await check(snapshot);
+        const { remainingMs } = stability;
+        if (remainingMs !== undefined && !round.signal.aborted)
+          timer = setTimeout(() => round.abort(), remainingMs + 1);
+        return answer;
+      });
+    } catch (error) {
+      if (context.signal.aborted || error !== round.signal.reason) throw error;
+    } finally {
+      clearTimeout(timer);
+      stopListening();
+    }
+  }
+}
+
+async function observe(
+  options: ObjectWait,
+  snapshot: Snapshot<KubeObject>,
+  context: StepContext,
+): Promise<Observation> {
+  const { until = 'ready' } = options;
+  if (until === 'deleted') {
+    if (snapshot.objects.length === 0) return { state: 'met', value: undefined };
+    return { state: 'pending', message: listSome(snapshot.objects.map(describeRemaining), 3, '; ') };
+  }
+
+  const isNamed = splitSpec(options.resource).name !== undefined;
+  // A Job that its time to live has just removed still counts, as it last was.
+  const expired = snapshot.deleted.filter(
+    (one) => groupKind(one) === 'Job.batch' && one.spec?.ttlSecondsAfterFinished !== undefined,
+  );
+  const objects = isNamed
+    ? [...snapshot.objects, ...expired].slice(0, 1)
+    : snapshot.objects.filter((object) => !object.metadata.deletionTimestamp);
+  if (objects.length === 0) return { state: 'absent' };
+
+  const subject = isNamed ? objects[0] : objects;
+  if (typeof until === 'function') return observeFunction(until, subject, labelOf(options));
+  return observeGoal(until, objects, structuredClone(subject), context);
+}
+
+function describeRemaining(object: KubeObject): string {
+  const { deletionTimestamp, finalizers = [] } = object.metadata;
+  const isHeld = deletionTimestamp && finalizers.length > 0;
+  return `${describeObject(object)} ${isHeld ? `is held by the finalizer ${finalizers.join(', ')}` : 'still exists'}`;
+}
+
+async function findMissingKind({ resource }: ObjectWait, { kube, signal }: StepContext, limit = signal) {
+  try {
+    await kube.withSignal(limit).discover(splitSpec(resource).kind);
+    return undefined;
+  } catch (error) {
+    if (!isNotYet(error) || (error as SlipwayError).code !== 'NOT_FOUND') throw error;
+    return messageOf(error);
+  }
+}
+
+function labelOf({ resource, selector }: ObjectWait): string {
+  const label =
+    typeof resource === 'string' ? resource : [resource.kind, resource.name].filter(Boolean).join('/');
+  return selector ? `${label} matching "${toSelector(selector)}"` : label;
+}

@@ -1,0 +1,43 @@
+export { all, InstallError, sensitive, SlipwayError, text } from '#core';
+export type {
+  ClusterEvent,
+  Duration,
+  ErrorCode,
+  ExecOptions,
+  ExecResult,
+  Failure,
+  FinishedEvent,
+  Input,
+  MessageEvent,
+  Output,
+  Plan,
+  PlanEvent,
+  PlannedStep,
+  QueuedEvent,
+  Reading,
+  Reporter,
+  Resolved,
+  ResultEvent,
+  Retry,
+  RetryEvent,
+  RunEvent,
+  RunResult,
+  StartedEvent,
+  Step,
+  StepResult,
+  Steps,
+  StepStatus,
+  Tool,
+  ValidationContext,
+} from '#core';
+export { defineStep, group, plan, resource } from '#kube';
+export type {
+  Cluster,
+  GroupOptions,
+  PlanOptions,
+  StepContext,
+  StepDefinition,
+  StepFactory,
+  StepOptions,
+} from '#kube';
+export { graph, render, run, type RenderedStep, type RenderOptions, type RunOptions } from './run.ts';

@@ -1,0 +1,136 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { plan } from 'slipway';
+import { kindCluster, kubectlApply, waitFor } from 'slipway/steps';
+import { planFile, slipway } from '../support/command.ts';
+import { folderWith } from '../support/files.ts';
+import { containersOf, deleteCluster, engine } from '../support/kind.ts';
+import { deployment, job, service, unique } from '../support/objects.ts';
+import { attempt, start, succeeded } from '../support/runs.ts';
+import { freePort, serve } from '../support/servers.ts';
+
+afterEach(() => void vi.unstubAllEnvs());
+
+function clusterName() {
+  const name = unique('slipway-test');
+  onTestFinished(() => deleteCluster(name));
+  return name;
+}
+const only = (cluster) => plan('p', { steps: [cluster] });
+
+test(
+  'a cluster is made with its ports and mounts, started again when stopped, and never recreated',
+  { timeout: 400_000 },
+  async () => {
+    const [name, port] = [clusterName(), await freePort()];
+    const cwd = folderWith({ 'site/index.html': 'hello', kubeconfig: 'current-context: mine\n' });
+    vi.stubEnv('KUBECONFIG', join(cwd, 'kubeconfig'));
+    const options = {
+      ports: [{ host: port, container: 30_080 }],
+      mounts: [{ host: 'site', container: '/site' }],
+      images: ['busybox:stable'],
+    };
+    const web = deployment('web', {
+      container: {
+        command: ['httpd', '-f', '-h', '/site'],
+        volumeMounts: [{ name: 'site', mountPath: '/site' }],
+      },
+      volumes: [{ name: 'site', hostPath: { path: '/site' } }],
+    });
+    // One try only: DNS must work the moment that the cluster is called ready.
+    const lookUp = (id) =>
+      job(
+        id,
+        { container: { command: ['nslookup', 'kubernetes.default.svc.cluster.local'] } },
+        { backoffLimit: 0 },
+      );
+    const install = (id) => {
+      const site = kubectlApply('site', {
+        objects: [
+          lookUp(id),
+          web,
+          service('web', { type: 'NodePort', ports: [{ port: 80, nodePort: 30_080 }] }),
+        ],
+      });
+      const page = waitFor('page', { url: `http://127.0.0.1:${port}`, after: [site] }).map(
+        ({ body }) => body,
+      );
+      return succeeded(
+        attempt(plan('p', { cluster: kindCluster(name, options), steps: [], outputs: { page } }), { cwd }),
+      );
+    };
+
+    const first = await install('first');
+    expect(first.outputs.page).toBe('hello');
+    expect(first.events).toContainEqual(
+      expect.objectContaining({
+        type: 'cluster',
+        name: `kind-${name}`,
+        hint: expect.stringContaining(`kind export kubeconfig --name ${name}`),
+      }),
+    );
+    expect(readFileSync(join(cwd, 'kubeconfig'), 'utf8')).toBe('current-context: mine\n');
+
+    const containers = await containersOf(name);
+    await engine('stop', ...containers);
+    const second = await install('second');
+    expect(second.outputs.page).toBe('hello');
+    expect(second.events).toContainEqual(
+      expect.objectContaining({ message: `starting the stopped node ${name}-control-plane` }),
+    );
+
+    const errorWith = async (change) =>
+      (await attempt(only(kindCluster(name, { ...options, ...change })), { cwd })).error.message;
+    expect(await errorWith({ workers: 1, ports: [1] })).toContain(
+      'it does not publish 1:1/tcp, and it has 0 worker nodes, not 1',
+    );
+    expect(await errorWith({ config: { networking: { podSubnet: '10.9.0.0/16' } } })).toContain(
+      'it was made from another configuration',
+    );
+    expect(await containersOf(name)).toEqual(containers);
+  },
+);
+
+test('a busy host port is named, and nothing is left', async () => {
+  const name = clusterName();
+  const { port } = (await serve(() => {})).server.address();
+  expect((await attempt(only(kindCluster(name, { ports: [port] })))).error.message).toContain(
+    `host port ${port} is in use`,
+  );
+  expect(await containersOf(name)).toEqual([]);
+});
+
+test('an aborted creation leaves no container', async () => {
+  const [name, controller] = [clusterName(), new AbortController()];
+  const running = start(only(kindCluster(name)), { signal: controller.signal, gracePeriod: 0 });
+  await running.progress(/starting control-plane/);
+  controller.abort();
+  expect([(await running.ended).statuses, await containersOf(name)]).toEqual([{ [name]: 'cancelled' }, []]);
+});
+
+test('a killed creation is reported, and left for the user to delete', async () => {
+  const name = clusterName();
+  const cwd = folderWith({
+    'plan.ts': planFile(`export default plan('p', { steps: [kindCluster('${name}')] });`),
+  });
+  vi.stubEnv('SLIPWAY_CACHE', cwd);
+  const creating = slipway(['up', 'plan.ts'], { cwd });
+  await expect.poll(() => containersOf(name)).toHaveLength(1);
+  creating.kill('SIGKILL');
+  await creating;
+  expect((await attempt(only(kindCluster(name)))).error.message).toMatch(
+    new RegExp(`is half made.*"kind delete cluster --name ${name}"`),
+  );
+  expect(await containersOf(name)).toHaveLength(1);
+});
+
+test('an engine that does not answer, or is not installed, is named', async () => {
+  const folder = folderWith({ podman: '#!/bin/sh\necho "Cannot connect to Podman" >&2\nexit 125\n' });
+  vi.stubEnv('KIND_EXPERIMENTAL_PROVIDER', 'podman');
+  const errorWith = async (podman) => (await attempt(only(kindCluster('dev')), { tools: { podman } })).error;
+  expect((await errorWith(join(folder, 'podman'))).message).toMatch(
+    /the container engine does not answer.*Cannot connect to Podman/,
+  );
+  expect((await errorWith(join(folder, 'absent'))).code).toBe('MISSING_TOOL');
+});

@@ -1,0 +1,68 @@
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { plan } from 'slipway';
+import { kubectlApply } from 'slipway/steps';
+import { startSandbox } from '#sandbox';
+import { folderWith } from '../support/files.ts';
+import { attempt, succeeded } from '../support/runs.ts';
+
+const shared = process.env.SLIPWAY_SHARED;
+
+async function freshSandbox() {
+  const sandbox = await startSandbox();
+  onTestFinished(sandbox.stop);
+  return { ...sandbox, kubeconfig: `${folderWith({ config: sandbox.cluster.kubeconfig })}/config` };
+}
+
+/** An object without what differs between any two clusters. */
+function comparable({ metadata, status: _status, ...object }, manager) {
+  const {
+    uid: _uid,
+    resourceVersion: _version,
+    creationTimestamp: _time,
+    managedFields,
+    ...stable
+  } = metadata;
+  const { clusterIP: _address, clusterIPs: _addresses, ...spec } = object.spec ?? {};
+  return {
+    ...object,
+    spec,
+    metadata: stable,
+    owned: managedFields?.find((entry) => entry.manager === manager)?.fieldsV1,
+  };
+}
+
+test.runIf(shared).for([
+  ['cert-manager', 49],
+  ['knative-serving', 59],
+])(
+  '%s installs at the first try, is unchanged the second time, and is stored as kubectl stores it',
+  async ([name, size]) => {
+    const [ours, theirs] = await Promise.all([freshSandbox(), freshSandbox()]);
+    const from = `${shared}/conformance/bundles/${name}.yaml`;
+    const subject = plan('bundle', {
+      steps: [],
+      outputs: { objects: kubectlApply(name, { from }).map((result) => result.objects) },
+    });
+    const install = async () =>
+      (await succeeded(attempt(subject, { cluster: ours.cluster }))).outputs.objects;
+
+    const objects = await install();
+    expect(objects.map(({ action }) => action)).toEqual(Array(size).fill('created'));
+    expect((await install()).map(({ action }) => action)).toEqual(Array(size).fill('unchanged'));
+
+    // kubectl races a CRD against its resources, so it may need a second go, by when controllers own some fields.
+    const kubectl = (...args) =>
+      execa('kubectl', ['--kubeconfig', theirs.kubeconfig, ...args], { reject: false });
+    if ((await kubectl('apply', '--server-side', '--filename', from)).failed) {
+      await kubectl('wait', '--for=condition=Established', 'crd', '--all');
+      await kubectl('apply', '--server-side', '--filename', from);
+    }
+    const stored = (sandbox, manager) =>
+      Promise.all(
+        objects.map(async ({ action: _action, ...ref }) => comparable(await sandbox.kube.get(ref), manager)),
+      );
+    const expected = await stored(ours, 'slipway/bundle');
+    await expect.poll(() => stored(theirs, 'kubectl'), { timeout: 20_000, interval: 1000 }).toEqual(expected);
+  },
+);

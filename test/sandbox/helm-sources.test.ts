@@ -1,0 +1,117 @@
+import { createReadStream, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { helmChart } from 'slipway/steps';
+import { HELMS, useCluster } from '../support/cluster.ts';
+import { chartWith, folderWith } from '../support/files.ts';
+import { configMap } from '../support/objects.ts';
+import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
+import { serve } from '../support/servers.ts';
+
+const cluster = useCluster();
+afterEach(() => void vi.unstubAllEnvs());
+
+describe.each(HELMS)('Helm $major', ({ helm }) => {
+  function fresh() {
+    // The user's own Helm settings, which must stay as they are.
+    const home = folderWith();
+    for (const kind of ['CONFIG', 'CACHE', 'DATA']) vi.stubEnv(`HELM_${kind}_HOME`, home);
+    const subject = cluster({ tools: { helm } });
+    const versionFrom = async (options, runOptions) => {
+      await subject.install([helmChart('app', options)], runOptions);
+      return (await subject.kube.get('cm/app')).data.version;
+    };
+    return { ...subject, home, versionFrom };
+  }
+
+  async function pack(version, folder = folderWith()) {
+    const chart = chartWith(
+      { 'a.yaml': configMap('{{ .Release.Name }}', { version: '{{ .Chart.Version }}' }) },
+      { version },
+    );
+    await execa(helm, ['package', chart, '--destination', folder]);
+    return join(folder, `demo-${version}.tgz`);
+  }
+
+  /** A chart repository as Helm makes one, served on loopback. */
+  async function repository(login) {
+    const folder = folderWith();
+    const { url } = await serve((request, response) => {
+      const path = join(folder, request.url);
+      if (login && request.headers.authorization !== `Basic ${btoa(`${login.username}:${login.password}`)}`)
+        response.writeHead(401).end();
+      else if (existsSync(path)) createReadStream(path).pipe(response);
+      else response.writeHead(404).end();
+    });
+    const publish = (version) => pack(version, folder).then(() => execa(helm, ['repo', 'index', folder]));
+    await publish('1.0.0');
+    return { url, publish };
+  }
+
+  test('an archive', async () => {
+    expect(await fresh().versionFrom({ chart: await pack('1.2.3') })).toBe('1.2.3');
+  });
+
+  test('an HTTP repository: a chart with no version stays where it is until an upgrade is asked for', async () => {
+    const { versionFrom } = fresh();
+    const { url: repo, publish } = await repository();
+    expect(await versionFrom({ repo, chart: 'demo' })).toBe('1.0.0');
+    await publish('2.0.0');
+    expect(await versionFrom({ repo, chart: 'demo' })).toBe('1.0.0');
+    expect(await versionFrom({ repo, chart: 'demo' }, { upgrade: true })).toBe('2.0.0');
+    expect(await versionFrom({ repo, chart: 'demo', version: '^1' })).toBe('1.0.0');
+  });
+
+  test("parallel steps share a repository, and leave the user's list and cache alone", async () => {
+    const { install, home } = fresh();
+    const { url: repo } = await repository();
+    const { result } = await install(
+      ['a', 'b', 'c', 'd'].map((id) => helmChart(id, { repo, chart: 'demo' })),
+    );
+    expect(result.steps.map(({ status }) => status)).toEqual(['ready', 'ready', 'ready', 'ready']);
+    expect(readdirSync(home)).toEqual([]);
+  });
+
+  test('a repository and a URL with credentials, and clear errors without them', async () => {
+    const { versionFrom, attempt } = fresh();
+    const { url: repo } = await repository(LOGIN);
+    expect(await versionFrom({ repo, chart: 'demo', credentials: LOGIN })).toBe('1.0.0');
+    expect(await versionFrom({ chart: `${repo}/demo-1.0.0.tgz`, credentials: LOGIN })).toBe('1.0.0');
+
+    const errorFrom = async (options) =>
+      (await attempt([helmChart('other', { repo, chart: 'demo', ...options })])).error.message;
+    expect(await errorFrom({})).toMatch(/cannot fetch "demo" from http:.*401/);
+    expect(await errorFrom({ credentials: LOGIN, version: '9.9.9' })).toMatch(/cannot fetch "demo".*9\.9\.9/);
+  });
+
+  test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_KIND)(
+    "an OCI registry, by credentials or by the user's own login",
+    async () => {
+      const { versionFrom, attempt, home } = fresh();
+      const host = await startRegistry();
+      const logIn = (env) =>
+        execa(
+          helm,
+          ['registry', 'login', host, '--plain-http', '--username', LOGIN.username, '--password-stdin'],
+          { input: LOGIN.password, env },
+        );
+      const publisher = { HELM_REGISTRY_CONFIG: join(folderWith(), 'config.json') };
+      await logIn(publisher);
+      for (const version of ['1.0.0', '2.0.0'])
+        await execa(helm, ['push', await pack(version), `oci://${host}/charts`, '--plain-http'], {
+          env: publisher,
+        });
+
+      const source = { chart: `oci://${host}/charts/demo`, args: ['--plain-http'] };
+      expect((await attempt([helmChart('app', source)])).error.code).toBe('DOWNLOAD_FAILED');
+      expect(await versionFrom({ ...source, version: '1.0.0', credentials: LOGIN })).toBe('1.0.0');
+      expect(readdirSync(home)).toEqual([]);
+      await logIn({});
+      expect(await versionFrom(source)).toBe('1.0.0');
+      expect(
+        await versionFrom({ ...source, repo: `oci://${host}/charts`, chart: 'demo', upgrade: true }),
+      ).toBe('2.0.0');
+    },
+  );
+});

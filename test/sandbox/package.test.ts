@@ -1,0 +1,71 @@
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { BIN, eventsIn, planFile } from '../support/command.ts';
+import { chartFiles, folderWith, writeFiles } from '../support/files.ts';
+import { deployment } from '../support/objects.ts';
+
+/** More paths of `node` to try beside this one, separated by colons. */
+const NODES = [process.execPath, ...(process.env.SLIPWAY_TEST_NODES?.split(':') ?? [])];
+
+/**
+ * Unpacks what `npm pack` gives into a project outside the checkout. Tests reach no registry, so the
+ * dependencies that it declares, and those alone, are linked from the checkout.
+ */
+async function projectWithTarball() {
+  const project = folderWith({ 'package.json': { name: 'installer' } });
+  const home = join(project, 'node_modules/slipway');
+  mkdirSync(home, { recursive: true });
+  await execa('npm', ['pack', '--ignore-scripts', '--pack-destination', project]);
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  await execa('tar', ['-xzf', join(project, `slipway-${version}.tgz`), '--strip-components=1'], {
+    cwd: home,
+  });
+
+  const manifest = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(dirname(join(project, 'node_modules', name)), { recursive: true });
+    symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
+  }
+  return { project, home, manifest };
+}
+
+const PLAN = planFile(`const app = helmChart('app', { chart: './chart' });
+const ready = waitFor('ready', { resource: 'deployment/web', after: [app], until: (web) => web.status?.readyReplicas });
+export default plan('outside', { steps: [], outputs: { ready } });`);
+
+test.for(NODES)('the packed package installs a chart on the sandbox, under %s', async (node) => {
+  const { project, home, manifest } = await projectWithTarball();
+  expect(JSON.stringify(manifest)).not.toContain('workspace:');
+  writeFiles(project, { 'plan.ts': PLAN });
+  writeFiles(join(project, 'chart'), chartFiles({ 'web.yaml': deployment('web') }));
+  const { stdout } = await execa(
+    node,
+    [join(home, manifest.bin.slipway), 'up', 'plan.ts', '--sandbox', '--json'],
+    { cwd: project },
+  );
+  expect(eventsIn(stdout).at(-1)).toMatchObject({ ok: true, outputs: { ready: 1 } });
+});
+
+test('its types work from outside, and another copy of the command hands over to it', async () => {
+  const { project, home, manifest } = await projectWithTarball();
+  const compilerOptions = {
+    module: 'nodenext',
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    types: ['node'],
+    typeRoots: [resolve('node_modules/@types')],
+  };
+  writeFiles(project, {
+    'plan.mts': `${PLAN}\n// @ts-expect-error\nhelmChart('bad', { chart: ready });\n`,
+    'tsconfig.json': { compilerOptions },
+  });
+  expect((await execa(resolve('node_modules/.bin/tsc'), { cwd: project, reject: false })).stdout).toBe('');
+
+  writeFiles(home, { 'package.json': { ...manifest, version: '9.9.9' } });
+  expect((await execa(process.execPath, [BIN, 'up', 'plan.mts', '--version'], { cwd: project })).stdout).toBe(
+    '9.9.9',
+  );
+});

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, onTestFinished } from 'vitest';
+import which from 'which';
+import { folderWith } from './files.ts';
+import { freePort } from './servers.ts';
+
+/** The reference OCI registry, under Debian's name for it or its own. */
+export const REGISTRY =
+  which.sync('docker-registry', { nothrow: true }) ?? which.sync('registry', { nothrow: true });
+
+export const LOGIN = { username: 'shipper', password: 'open sesame' };
+const HTPASSWD = 'shipper:$2b$04$Jc5u7wkAdCqJdk/iJYJnje4xJtDNKG1A1BMALpT279Gwd7Tn4f0Py';
+
+/** A real registry on loopback that asks for a login. Resolves to its host and port. */
+export async function startRegistry() {
+  const host = `127.0.0.1:${await freePort()}`;
+  const storage = { inmemory: {} };
+  const cwd = folderWith({
+    htpasswd: HTPASSWD,
+    'config.yml': {
+      version: '0.1',
+      storage,
+      http: { addr: host },
+      auth: { htpasswd: { realm: 'test', path: 'htpasswd' } },
+    },
+  });
+  const registry = execa(REGISTRY, ['serve', join(cwd, 'config.yml')], {
+    cwd,
+    reject: false,
+    stdio: 'ignore',
+  });
+  onTestFinished(async () => {
+    registry.kill('SIGKILL');
+    await registry;
+  });
+  await expect.poll(async () => (await fetch(`http://${host}/v2/`)).status).toBe(401);
+  return host;
+}

@@ -1,0 +1,99 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import http from 'node:http';
+import https from 'node:https';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
+import { folderWith } from './files.ts';
+
+/** A server on loopback that ends with the test. */
+export async function serve(handler, { tls, port = 0 } = {}) {
+  const server = tls ? https.createServer(tls, handler) : http.createServer(handler);
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { url: `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`, server };
+}
+
+export async function freePort() {
+  const server = http.createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+export async function selfSigned(subjectAltName = 'IP:127.0.0.1') {
+  const cwd = folderWith();
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key'];
+  await execa(
+    'openssl',
+    [
+      'req',
+      '-x509',
+      ...key,
+      '-out',
+      'cert',
+      '-subj',
+      '/CN=test',
+      '-addext',
+      `subjectAltName=${subjectAltName}`,
+    ],
+    { cwd },
+  );
+  const [cert, privateKey] = ['cert', 'key'].map((name) => readFileSync(join(cwd, name), 'utf8'));
+  return { cert, key: privateKey, caBundle: Buffer.from(cert).toString('base64') };
+}
+
+/** A stand-in admission webhook that refuses connections until `listen` is called. */
+export async function standInWebhook(denial) {
+  const [tls, port] = [await selfSigned(), await freePort()];
+  const answer = async (request, response) => {
+    const { apiVersion, kind, request: review } = await json(request);
+    const verdict = { uid: review.uid, allowed: !denial, status: denial && { message: denial } };
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ apiVersion, kind, response: verdict }));
+  };
+  return {
+    clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: tls.caBundle },
+    listen: () => serve(answer, { tls, port }),
+  };
+}
+
+/**
+ * A proxy in front of a real API server. `intercept(request, response, forward)` sees each request.
+ * Resolves to the text of a kubeconfig that leads through it.
+ */
+export async function proxyTo(kubeconfigText, intercept, user) {
+  const config = JSON.parse(kubeconfigText);
+  const upstream = config.clusters[0].cluster;
+  const ca = Buffer.from(upstream['certificate-authority-data'], 'base64');
+  const authorization = `Bearer ${config.users[0].user.token}`;
+
+  const { url } = await serve((request, response) => {
+    const forward = (
+      onReply = (reply) =>
+        reply.on('error', () => {}).pipe(response.writeHead(reply.statusCode, reply.headers)),
+    ) => {
+      const { host: _host, ...headers } = request.headers;
+      const outgoing = https.request(
+        upstream.server + request.url,
+        { method: request.method, headers: { ...headers, authorization }, ca },
+        onReply,
+      );
+      request.pipe(outgoing.on('error', () => response.destroy()));
+      response.on('close', () => outgoing.destroy());
+    };
+    intercept(request, response, forward);
+  });
+  return JSON.stringify({
+    ...config,
+    clusters: [{ ...config.clusters[0], cluster: { server: url } }],
+    users: [{ ...config.users[0], user: user ?? {} }],
+  });
+}

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { defineConfig } from 'vitest/config';
+
+// Tests run on the sources, through the names that tsconfig.json gives them.
+const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions;
+const alias = Object.keys(paths).map((name) => ({
+  find: new RegExp(`^${name}$`),
+  replacement: resolve(paths[name][0]),
+}));
+
+const suite = (name: string, groupOrder: number, test: object) => ({
+  resolve: { alias },
+  test: { name, sequence: { groupOrder }, setupFiles: ['test/support/environment.ts'], ...test },
+});
+// A wait that ends by itself needs no tight limit, and a busy machine must not fail a test.
+const patient = {
+  testTimeout: Number(process.env.TT ?? 180_000),
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 60_000 } },
+};
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    maxWorkers: 2,
+    projects: [
+      suite('unit', 0, { ...patient, include: ['packages/*/test/**/*.test.ts', 'test/unit/*.test.ts'] }),
+      suite('types', 0, {
+        include: [],
+        typecheck: {
+          enabled: true,
+          include: ['test/types/*.test-d.ts'],
+          tsconfig: 'test/types/tsconfig.json',
+        },
+      }),
+      suite('sandbox', 1, {
+        ...patient,
+        include: ['test/sandbox/*.test.ts'],
+        globalSetup: 'test/support/shared-sandbox.ts',
+      }),
+      suite('kind', 2, {
+        ...patient,
+        include: ['test/kind/*.test.ts'],
+        globalSetup: 'test/support/shared-kind.ts',
+      }),
+    ],
+  },
+});
