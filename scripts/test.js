@@ -4,7 +4,7 @@ import { engineAnswers, slipway } from './machine.js';
 await slipway(['tools', 'install', 'helm', 'helm3', 'kind', 'kubectl', 'sandbox']);
 
 const withKind = await engineAnswers();
-if (!withKind && process.env.SLIPWAY_REQUIRE_KIND) {
+if (!withKind && process.env.SLIPWAY_REQUIRE_ALL) {
   console.error('The kind suite is required, but no container engine answers.');
   process.exit(1);
 }

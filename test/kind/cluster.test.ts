@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { plan } from 'slipway';
-import { kindCluster, kubectlApply, waitFor } from 'slipway/steps';
+import { kindCluster, kubectlApply, task, waitFor } from 'slipway/steps';
 import { planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 import { containersOf, deleteCluster, engine } from '../support/kind.ts';
-import { deployment, job, service, unique } from '../support/objects.ts';
+import { deployment, unique } from '../support/objects.ts';
 import { attempt, start, succeeded } from '../support/runs.ts';
 import { freePort, serve } from '../support/servers.ts';
 
@@ -34,35 +34,31 @@ test(
     const web = deployment('web', {
       container: {
         command: ['httpd', '-f', '-h', '/site'],
+        ports: [{ containerPort: 80, hostPort: 30_080 }],
         volumeMounts: [{ name: 'site', mountPath: '/site' }],
       },
       volumes: [{ name: 'site', hostPath: { path: '/site' } }],
     });
-    // One try only: DNS must work the moment that the cluster is called ready.
-    const lookUp = (id) =>
-      job(
-        id,
-        { container: { command: ['nslookup', 'kubernetes.default.svc.cluster.local'] } },
-        { backoffLimit: 0 },
-      );
-    const install = (id) => {
-      const site = kubectlApply('site', {
-        objects: [
-          lookUp(id),
-          web,
-          service('web', { type: 'NodePort', ports: [{ port: 80, nodePort: 30_080 }] }),
-        ],
-      });
+    const dns = task('dns', {
+      namespace: 'kube-system',
+      async run(_, { kube }) {
+        const pods = await kube.list('pods', { selector: 'k8s-app=kube-dns' });
+        const ask = ({ metadata }) =>
+          kube.request(`/api/v1/namespaces/kube-system/pods/${metadata.name}:8181/proxy/ready`);
+        return Promise.any(pods.map(ask));
+      },
+    });
+    const install = () => {
+      const site = kubectlApply('site', { objects: [web] });
       const page = waitFor('page', { url: `http://127.0.0.1:${port}`, after: [site] }).map(
         ({ body }) => body,
       );
-      return succeeded(
-        attempt(plan('p', { cluster: kindCluster(name, options), steps: [], outputs: { page } }), { cwd }),
-      );
+      const subject = plan('p', { cluster: kindCluster(name, options), steps: [], outputs: { page, dns } });
+      return succeeded(attempt(subject, { cwd }));
     };
 
-    const first = await install('first');
-    expect(first.outputs.page).toBe('hello');
+    const first = await install();
+    expect(first.outputs).toEqual({ page: 'hello', dns: 'OK' });
     expect(first.events).toContainEqual(
       expect.objectContaining({
         type: 'cluster',
@@ -74,8 +70,8 @@ test(
 
     const containers = await containersOf(name);
     await engine('stop', ...containers);
-    const second = await install('second');
-    expect(second.outputs.page).toBe('hello');
+    const second = await install();
+    expect(second.outputs).toEqual({ page: 'hello', dns: 'OK' });
     expect(second.events).toContainEqual(
       expect.objectContaining({ message: `starting the stopped node ${name}-control-plane` }),
     );

@@ -19,5 +19,7 @@ test('the quickstart installs with real containers', async () => {
     new Set(['kindCluster', 'detectDistro', 'kubectlApply', 'waitFor', 'helmChart']),
   );
   const { kube } = fresh();
-  expect(await kube.request('/api/v1/namespaces/shop/services/shop:80/proxy/')).toBe('Hello from kind\n');
+  expect(await kube.request('/api/v1/namespaces/shop/services/shop:80/proxy/')).toMatch(
+    /^Hello from kind\. The database is at http:\/\/10\.[\d.]+:5432/,
+  );
 });

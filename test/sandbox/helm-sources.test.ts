@@ -85,7 +85,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     expect(await errorFrom({ credentials: LOGIN, version: '9.9.9' })).toMatch(/cannot fetch "demo".*9\.9\.9/);
   });
 
-  test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_KIND)(
+  test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL)(
     "an OCI registry, by credentials or by the user's own login",
     async () => {
       const { versionFrom, attempt, home } = fresh();

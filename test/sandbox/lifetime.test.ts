@@ -40,7 +40,7 @@ test('a sandbox leaves no process and no folder, even when its owner is killed',
 
 test('a script that runs a plan prints nothing, and ends by itself with nothing left', async () => {
   const TMPDIR = folderWith();
-  const [sdk, steps] = ['index', 'steps'].map((name) => pathToFileURL(resolve(`dist/src/${name}.js`)));
+  const [sdk, steps] = ['index', 'steps'].map((name) => pathToFileURL(resolve(`dist/src/${name}.js`)).href);
   const script = `import { plan, run } from '${sdk}';
     import { helmChart, waitFor } from '${steps}';
     const shop = helmChart('shop', { chart: 'examples/quickstart/charts/shop', values: { databaseUrl: 'x' }, transform() {} });

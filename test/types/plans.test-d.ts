@@ -44,7 +44,7 @@ test('an output of the wrong type does not compile', () => {
   // @ts-expect-error
   task('a', { run() {}, cluster: name });
   // @ts-expect-error
-  void text`${all({ name })}`;
+  all([text`${all({ name })}`]);
 });
 
 test('an unknown option does not compile', () => {
@@ -71,7 +71,7 @@ test('a skippable output does not fit a required option, or text', () => {
   // @ts-expect-error
   helmChart('a', { chart: maybe });
   // @ts-expect-error
-  void text`${maybe}`;
+  all([text`${maybe}`]);
 });
 
 test("a gated group's steps are skippable too", () => {

@@ -5,7 +5,10 @@ import { makeProgram } from './program.ts';
 
 export async function main(args: readonly string[]): Promise<void> {
   const ownCommand = findPlansOwnCommand(args);
-  if (ownCommand) return void (await import(ownCommand));
+  if (ownCommand) {
+    await import(ownCommand);
+    return;
+  }
 
   // `slipway up … | head` must not stop an install half-way.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -150,7 +150,7 @@ describe('after a failure', () => {
     const waiter = noop('waiter', {
       ready: (_, { signal }) => (signal.addEventListener('abort', open), false),
     });
-    const writer = does('writer', ({ signal }) => opened.then(() => expect(signal.aborted).toBe(false)));
+    const writer = does('writer', ({ signal }) => opened.then(() => signal.throwIfAborted()));
     const failing = does('failing', () => sleep(30).then(() => Promise.reject(new Error('boom'))));
     const { statuses, error } = await attempt(
       planOf(waiter, noop('next', { after: [writer] }), noop('dependant', { after: [failing] })),

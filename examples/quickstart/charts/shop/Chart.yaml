@@ -1,4 +1,4 @@
 apiVersion: v2
 name: shop
-description: A web page that starts only once its database answers
+description: A web page that shows the values it was given
 version: 0.1.0

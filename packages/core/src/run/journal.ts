@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { isSlipwayError, messageOf } from '../errors.ts';
 import { Secrets } from '../secrets.ts';
-import type { KnownEvent, Reporter, Untimed } from './events.ts';
+import type { Reporter, Untimed } from './events.ts';
 import type { Failure } from './result.ts';
 
 /** The one way out of a run. Text is scrubbed here, so no reporter can see a secret. */
@@ -17,7 +17,7 @@ export class Journal {
     if (!this.#reporter) return;
     const scrubbed = 'message' in event ? { ...event, message: this.secrets.scrub(event.message) } : event;
     try {
-      this.#reporter({ ...scrubbed, time: Date.now() } as KnownEvent);
+      this.#reporter({ ...scrubbed, time: Date.now() });
     } catch (error) {
       // A broken reporter must not leave an install half done.
       process.emitWarning(`onEvent threw on a "${event.type}" event: ${messageOf(error)}`);

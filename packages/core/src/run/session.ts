@@ -4,7 +4,7 @@ import { findTool, toolName, type Tool } from '../host/tools.ts';
 import { Workspace } from '../host/workspace.ts';
 import type { Awaitable } from '../plan/definition.ts';
 import type { Plan } from '../plan/plan.ts';
-import { Secrets } from '../secrets.ts';
+import type { Secrets } from '../secrets.ts';
 import type { Untimed } from './events.ts';
 import type { OpenPlatform, Platform } from './platform.ts';
 import type { Settings } from './settings.ts';

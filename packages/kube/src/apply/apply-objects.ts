@@ -78,7 +78,7 @@ async function applyOne(
 ): Promise<Applied> {
   const { kube } = context;
   const desired = inNamespace(object, (await kube.discover(object)).namespaced, context.namespace);
-  const before = (await kube.get(refOf(desired))) as KubeObject | undefined;
+  const before = await kube.get(refOf(desired));
   // Applying to it would succeed, and then it would vanish.
   if (before?.metadata.deletionTimestamp) throw notYet('an older one is still terminating', 'NOT_READY');
 

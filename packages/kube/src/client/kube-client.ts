@@ -49,7 +49,7 @@ export class KubeClient implements api.Kube {
   }
 
   async create(object: Manifest, { namespace, subresource }: api.ObjectOptions = {}): Promise<KubeObject> {
-    this.#binding.onObject?.(object as KubeObject, 'written');
+    this.#binding.onObject?.(object, 'written');
     const ref = refOf(object);
     const resource = await this.discover(ref);
     const home = ref.namespace ?? namespace ?? this.#binding.namespace;
@@ -58,7 +58,7 @@ export class KubeClient implements api.Kube {
   }
 
   async apply(object: Manifest, options: api.ApplyOptions = {}): Promise<KubeObject> {
-    this.#binding.onObject?.(object as KubeObject, 'written');
+    this.#binding.onObject?.(object, 'written');
     const { force, dryRun, manager } = options;
     return this.#send({
       method: 'PATCH',

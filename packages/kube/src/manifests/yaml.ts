@@ -26,6 +26,9 @@ const KUBECTL_SCHEMA = yaml.FAILSAFE_SCHEMA.extend({
   ],
 });
 
+// With `json`, a repeated key replaces the earlier one, as in kubectl.
+const LOAD_OPTIONS = { schema: KUBECTL_SCHEMA, json: true, maxDepth: MAX_NESTING };
+
 export interface YamlDocument {
   readonly text: string;
   /** The line of the whole text on which this one starts, from 1. */
@@ -50,7 +53,7 @@ export function parseDocument({ text, line }: YamlDocument, source: string): unk
   try {
     const budget = { values: MOST_VALUES };
     return yaml
-      .loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true, ...{ maxDepth: MAX_NESTING } })
+      .loadAll(text, null, LOAD_OPTIONS)
       .filter((value) => value !== null && value !== undefined)
       .map((value) => expandAliases(value, budget, 0));
   } catch (error) {

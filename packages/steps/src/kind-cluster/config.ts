@@ -22,6 +22,11 @@ export interface KindConfig {
   readonly networking?: { readonly disableDefaultCNI?: boolean };
 }
 
+const HEADER = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4' };
+
+/** What a step with no options comes to. */
+export const PLAIN_CONFIG: KindConfig = { ...HEADER, nodes: [{ role: 'control-plane' }] };
+
 /** Merges the shorthands into kind's own configuration. Saying one thing in both is an error. */
 export async function buildConfig(options: KindClusterOptions, cwd: string): Promise<KindConfig> {
   const base = await loadConfig(options.config, cwd);
@@ -61,7 +66,7 @@ export async function buildConfig(options: KindClusterOptions, cwd: string): Pro
   const nodes = base.nodes ?? [{ role: 'control-plane' }, ...workers];
   const controlPlane = nodes.findIndex((node) => roleOf(node) === 'control-plane');
   return {
-    ...{ kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4' },
+    ...HEADER,
     ...base,
     nodes: nodes.map((node, index) => ({
       ...node,

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isPlainObject } from '#core';
 import type { Kube } from '#kube';
-import { roleOf, type KindConfig } from './config.ts';
+import { PLAIN_CONFIG, roleOf, type KindConfig } from './config.ts';
 import type { NodeContainer } from './engine.ts';
 import type { KindClusterOptions } from './options.ts';
 
@@ -51,10 +51,8 @@ export async function markConfig(kube: Kube, config: KindConfig): Promise<void> 
 export async function hasOtherConfig(kube: Kube, config: KindConfig): Promise<boolean> {
   const digest = (await kube.get(`configmap/${MARK.name}`, MARK))?.data?.digest;
   // A plan that asks for nothing in particular is content with any cluster of its name.
-  return digest !== undefined && digest !== digestOf(config) && digestOf(config) !== digestOf(PLAIN);
+  return digest !== undefined && digest !== digestOf(config) && digestOf(config) !== digestOf(PLAIN_CONFIG);
 }
-
-const PLAIN = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4', nodes: [{ role: 'control-plane' }] };
 
 function digestOf(config: KindConfig): string {
   const canonical = (key: string, value: unknown) => {

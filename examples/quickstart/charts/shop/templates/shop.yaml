@@ -21,7 +21,7 @@ spec:
           command:
             - sh
             - -c
-            - wget -q -T 5 -O /dev/null "$DATABASE_URL" && echo "$GREETING" > /tmp/index.html && exec httpd -f -p 8080 -h /tmp
+            - echo "$GREETING. The database is at $DATABASE_URL" > /tmp/index.html && exec httpd -f -p 8080 -h /tmp
           readinessProbe:
             httpGet: { port: 8080 }
             periodSeconds: 1
