@@ -15,7 +15,7 @@ const suite = (name: string, groupOrder: number, test: object) => ({
 });
 // A wait that ends by itself needs no tight limit, and a busy machine must not fail a test.
 const patient = {
-  testTimeout: Number(process.env.TT ?? 180_000),
+  testTimeout: 180_000,
   hookTimeout: 300_000,
   expect: { poll: { timeout: 60_000 } },
 };

@@ -112,9 +112,9 @@ test('a killed creation is reported, and left for the user to delete', async () 
   });
   vi.stubEnv('SLIPWAY_CACHE', cwd);
   const creating = slipway(['up', 'plan.ts'], { cwd });
-  await expect.poll(() => containersOf(name)).toHaveLength(1);
-  creating.kill('SIGKILL');
-  await creating;
+  for await (const line of creating) {
+    if (line.includes('writing configuration')) creating.kill('SIGKILL');
+  }
   expect((await attempt(only(kindCluster(name)))).error.message).toMatch(
     new RegExp(`is half made.*"kind delete cluster --name ${name}"`),
   );

@@ -33,7 +33,14 @@ export function engineTool(): Tool {
 }
 
 /** Unlike `kind get clusters`, this tells a running cluster from a stopped or half-made one. */
-export async function findNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
+export function findNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
+  // The engine lists a container a moment before it can describe it.
+  const isInFlux = (error: unknown) =>
+    error instanceof CommandError && /no such (object|container)/i.test(error.stderr);
+  return context.retry(() => inspectNodes(cluster, context), { if: isInFlux });
+}
+
+async function inspectNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
   const filter = `label=io.x-k8s.kind.cluster=${cluster}`;
   const listing = await context
     .exec(engineTool(), ['ps', '--all', '--quiet', '--filter', filter])
