@@ -277,6 +277,16 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(jiti@2.7.0))
 
+  packages/cli: {}
+
+  packages/core: {}
+
+  packages/kube: {}
+
+  packages/sandbox: {}
+
+  packages/steps: {}
+
 packages:
 
   '@isaacs/fs-minipass@4.0.1':

@@ -42,6 +42,7 @@ export default defineConfig({
       suite('kind', 2, {
         ...patient,
         include: ['test/kind/*.test.ts'],
+        maxConcurrency: 6,
         globalSetup: 'test/support/shared-kind.ts',
       }),
     ],

@@ -1,6 +1,9 @@
 export { all, InstallError, sensitive, SlipwayError, text } from '#core';
 export type {
+  Cause,
   ClusterEvent,
+  Diagnosis,
+  DiagnosisEvent,
   Duration,
   ErrorCode,
   ExecOptions,
@@ -41,3 +44,4 @@ export type {
   StepOptions,
 } from '#kube';
 export { graph, render, run, type RenderedStep, type RenderOptions, type RunOptions } from './run.ts';
+export { doctor, type DoctorOptions } from './doctor.ts';

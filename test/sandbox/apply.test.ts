@@ -157,7 +157,7 @@ describe('what is not there yet is waited for', () => {
     await kube.patch(`ns/${namespace}`, { metadata: { finalizers: ['example.com/hold'] } });
     await kube.delete(`ns/${namespace}`);
     const running = begin([applying(configMap('c'))]);
-    await running.progress(/is still terminating/);
+    await running.suspicion(/cannot finish terminating: the finalizer example.com\/hold holds it/);
     await kube.patch(`ns/${namespace}`, { metadata: { finalizers: null } });
     await succeeded(running.ended);
     expect((await kube.get(`ns/${namespace}`)).metadata.uid).not.toBe(metadata.uid);
@@ -190,13 +190,13 @@ describe('what cannot work fails at once, with the cause', () => {
       'an unknown field',
       deployment('web', {}, { replicaz: 2 }),
       'INVALID_OBJECT',
-      /Deployment\/web \(app\.yaml, line 1\): .*\.spec\.replicaz: field not declared/,
+      /Deployment\/web \(app\.yaml, line 1\): \.spec\.replicaz: field not declared/,
     ],
     [
       'an ill-typed field',
       configMap('c', { port: 80 }),
       'INVALID_OBJECT',
-      /ConfigMap\/c \(app\.yaml, line 1\): .*\.data\.port: expected string/,
+      /ConfigMap\/c \(app\.yaml, line 1\): \.data\.port: expected a string, but got 80\. Put it in quotes/,
     ],
     [
       'an invalid field',
@@ -216,6 +216,7 @@ describe('what cannot work fails at once, with the cause', () => {
       'INVALID_OBJECT',
       /Did you mean "Deployment"\?/,
     ],
+    ['a kind in the wrong group', object('v1', 'Deployment', 'c'), 'INVALID_OBJECT', /It is in apps\/v1\./],
     ['a name that would leave its path', configMap('..'), 'INVALID_OBJECT', /"\.\." is not a valid name/],
   ])('%s', async (_name, manifest, code, message) => {
     const { error } = await fresh().attempt([kubectlApply('m', { from: 'app.yaml' })], {

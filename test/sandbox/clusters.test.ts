@@ -66,7 +66,7 @@ test('a context that no step would use is an error, and one that existingCluster
   const { kubeconfigText, namespace } = fresh();
   vi.stubEnv('KUBECONFIG', twoContexts(kubeconfigText));
   const on = (cluster, options) =>
-    attempt(plan('p', { cluster, namespace, steps: [marker()] }), {
+    attempt(plan('p', { ...(cluster && { cluster }), namespace, steps: [marker()] }), {
       cluster: { context: 'live' },
       ...options,
     });

@@ -100,6 +100,13 @@ describe('up', () => {
       2,
       'plans/plan.ts, line 3: the output of "a" has no value',
     ],
+    [
+      'a name from the wrong module',
+      "import { helmChart as h } from 'slipway'; h('a');",
+      [],
+      2,
+      'It is in "slipway/steps".',
+    ],
     ['a duplicate id', planOf(`${NOOP}, ${NOOP}`), [], 2, 'Duplicate id "a"'],
     [
       'a missing file',

@@ -11,7 +11,7 @@ import { proxyTo, selfSigned } from '../support/servers.ts';
 
 const fresh = useCluster();
 const through = async ({ kubeconfigText }, intercept, user) => ({
-  cluster: clusterFromKubeconfig(await proxyTo(kubeconfigText, intercept, user)),
+  cluster: clusterFromKubeconfig(await proxyTo(kubeconfigText, intercept, { user })),
 });
 const isWatch = (request) => request.url.includes('watch=true');
 const status = (response, code, body, headers) =>

@@ -54,7 +54,6 @@ test('its types work from outside, and another copy of the command hands over to
     module: 'nodenext',
     strict: true,
     noEmit: true,
-    skipLibCheck: true,
     types: ['node'],
     typeRoots: [resolve('node_modules/@types')],
   };

@@ -17,6 +17,14 @@ export function start(subject, options = {}) {
     },
   );
 
+  const until = (what, find) =>
+    new Promise((resolve, reject) => {
+      const look = () => find() && resolve(find());
+      listeners.add(look);
+      look();
+      void ended.then(({ error }) => reject(new Error(`The run ended before ${what}: ${error?.message}`)));
+    });
+
   return {
     events,
     ended: ended.then(({ result, error }) => ({
@@ -24,21 +32,20 @@ export function start(subject, options = {}) {
       error,
       events,
       outputs: result.outputs,
+      diagnosis: result.steps.find((step) => step.diagnosis)?.diagnosis,
       statuses: Object.fromEntries(result.steps.map(({ id, status }) => [id, status])),
       warnings: messages('warning'),
       logs: messages('log'),
       started: events.filter((event) => event.type === 'started').map((event) => event.id),
     })),
+    /** Resolves to the first live diagnosis whose summary matches. */
+    suspicion: (pattern) =>
+      until(pattern, () =>
+        events.flatMap(({ diagnoses }) => diagnoses?.[0] ?? []).find(({ summary }) => pattern.test(summary)),
+      ),
     /** Resolves once a step has reported such progress, so that a test need not sleep. */
     progress: (pattern) =>
-      new Promise((resolve, reject) => {
-        const look = () => messages('progress').some((message) => pattern.test(message)) && resolve();
-        listeners.add(look);
-        look();
-        void ended.then(({ error }) =>
-          reject(new Error(`The run ended before ${pattern}: ${error?.message}`)),
-        );
-      }),
+      until(pattern, () => messages('progress').find((message) => pattern.test(message))),
   };
 }
 

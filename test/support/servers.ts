@@ -9,10 +9,10 @@ import { onTestFinished } from 'vitest';
 import { folderWith } from './files.ts';
 
 /** A server on loopback that ends with the test. */
-export async function serve(handler, { tls, port = 0 } = {}) {
+export async function serve(handler, { tls, port = 0, cleanUp = onTestFinished } = {}) {
   const server = tls ? https.createServer(tls, handler) : http.createServer(handler);
   await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  cleanUp(() => {
     server.closeAllConnections();
     server.close();
   });
@@ -69,28 +69,37 @@ export async function standInWebhook(denial) {
  * A proxy in front of a real API server. `intercept(request, response, forward)` sees each request.
  * Resolves to the text of a kubeconfig that leads through it.
  */
-export async function proxyTo(kubeconfigText, intercept, user) {
+export async function proxyTo(kubeconfigText, intercept, { user, cleanUp } = {}) {
   const config = JSON.parse(kubeconfigText);
   const upstream = config.clusters[0].cluster;
   const ca = Buffer.from(upstream['certificate-authority-data'], 'base64');
-  const authorization = `Bearer ${config.users[0].user.token}`;
+  const { token, 'client-certificate-data': cert, 'client-key-data': key } = config.users[0].user;
+  const identity = token ? {} : { cert: atob(cert), key: atob(key) };
 
-  const { url } = await serve((request, response) => {
-    const forward = (
-      onReply = (reply) =>
-        reply.on('error', () => {}).pipe(response.writeHead(reply.statusCode, reply.headers)),
-    ) => {
-      const { host: _host, ...headers } = request.headers;
-      const outgoing = https.request(
-        upstream.server + request.url,
-        { method: request.method, headers: { ...headers, authorization }, ca },
-        onReply,
-      );
-      request.pipe(outgoing.on('error', () => response.destroy()));
-      response.on('close', () => outgoing.destroy());
-    };
-    intercept(request, response, forward);
-  });
+  const { url } = await serve(
+    (request, response) => {
+      const forward = (
+        onReply = (reply) =>
+          reply.on('error', () => {}).pipe(response.writeHead(reply.statusCode, reply.headers)),
+      ) => {
+        const { host: _host, ...headers } = request.headers;
+        const outgoing = https.request(
+          upstream.server + request.url,
+          {
+            method: request.method,
+            headers: { ...headers, ...(token && { authorization: `Bearer ${token}` }) },
+            ca,
+            ...identity,
+          },
+          onReply,
+        );
+        request.pipe(outgoing.on('error', () => response.destroy()));
+        response.on('close', () => outgoing.destroy());
+      };
+      intercept(request, response, forward);
+    },
+    { cleanUp },
+  );
   return JSON.stringify({
     ...config,
     clusters: [{ ...config.clusters[0], cluster: { server: url } }],

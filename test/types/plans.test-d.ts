@@ -194,6 +194,7 @@ test('event types, error codes and distros are open sets', () => {
     | 'progress'
     | 'log'
     | 'warning'
+    | 'diagnosis'
     | 'retry'
     | 'finished'
     | 'result';

@@ -13,12 +13,16 @@ export interface PlanFlags {
   readonly cwd?: string;
 }
 
-export function withPlanFlags(command: Command): Command {
+export function withClusterFlags(command: Command): Command {
   return command
-    .argument('<plan>', 'a TypeScript or JavaScript file whose default export is a plan')
-    .option('--context <name>', 'the context for steps whose plan names no cluster', notEmpty)
+    .option('--context <name>', 'the context to use where no plan names a cluster', notEmpty)
     .addOption(new Option('--kube-context <name>').argParser(notEmpty).conflicts('context').hideHelp())
-    .option('--kubeconfig <path>', 'the kubeconfig for those steps', notEmpty)
+    .option('--kubeconfig <path>', 'the kubeconfig to use there', notEmpty);
+}
+
+export function withPlanFlags(command: Command): Command {
+  return withClusterFlags(command)
+    .argument('<plan>', 'a TypeScript or JavaScript file whose default export is a plan')
     .option('--instance <name>', "the identity of this install (default: the plan's name)")
     .option('--timeout <duration>', 'the default timeout of each step (default: 5m)', parseTimeout)
     .option('--cwd <folder>', "where relative paths start (default: the plan's folder)");

@@ -1,8 +1,18 @@
 import { stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, relative, resolve } from 'node:path';
-import { describeValue, isOutput, isPlan, isSlipwayError, messageOf, SlipwayError, type Plan } from '#core';
+import {
+  describeValue,
+  didYouMean,
+  isOutput,
+  isPlan,
+  isSlipwayError,
+  messageOf,
+  SlipwayError,
+  type Plan,
+} from '#core';
 import { fileError } from '#kube';
+import * as steps from '#steps';
 import { OWN_MANIFEST } from './own-copy.ts';
 
 const ENTRY_POINTS = ['slipway/steps', 'slipway/kube', 'slipway/reporters', 'slipway'];
@@ -16,7 +26,7 @@ export async function loadPlan(file: string): Promise<{ plan: Plan; folder: stri
   if (!found.isFile()) throw new SlipwayError('INVALID_PLAN', `"${file}" is a folder. Name the plan's file.`);
 
   const exports = await importFile(path).catch((error: unknown) => {
-    const message = messageOf(error).replace(/\nRequire stack:.*/s, '');
+    const message = explainLoadError(messageOf(error));
     throw new SlipwayError(
       isSlipwayError(error) ? error.code : 'INVALID_PLAN',
       `${placeOf(error, path, file)}: ${message}`,
@@ -45,6 +55,14 @@ async function importFile(path: string): Promise<Record<string, unknown>> {
   const require = createRequire(OWN_MANIFEST);
   const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
   return createJiti(path, { alias, interopDefault: false }).import(path);
+}
+
+/** The loader turns imports into properties, so a wrong name fails only when it is called. */
+function explainLoadError(message: string): string {
+  const name = /^\(0 , _\w+\.(\w+)\) is not a function/.exec(message)?.[1];
+  if (!name) return message.replace(/\nRequire stack:.*/s, '');
+  const names = Object.keys(steps);
+  return `"${name}" is not exported from where it is imported.${names.includes(name) ? ' It is in "slipway/steps".' : didYouMean(name, names)}`;
 }
 
 /** The line of the plan that threw, in place of a stack trace. */

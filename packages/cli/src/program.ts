@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { addDoctor } from './commands/doctor.ts';
 import { addGraph } from './commands/graph.ts';
 import { addRender } from './commands/render.ts';
 import { addTools } from './commands/tools.ts';
@@ -10,6 +11,6 @@ export function makeProgram(): Command {
     .description('Install things on Kubernetes from a typed graph of steps.')
     .version(readManifest(OWN_MANIFEST).version)
     .exitOverride();
-  for (const add of [addUp, addGraph, addRender, addTools]) add(program);
+  for (const add of [addUp, addGraph, addRender, addDoctor, addTools]) add(program);
   return program;
 }

@@ -63,6 +63,16 @@ describe('the live tree', () => {
     ]);
   });
 
+  test('shows a suspected cause in place of the progress, until it clears', () => {
+    const view = new TreeView([step('app')]);
+    view.apply({ type: 'started', id: 'app', time: 0 });
+    view.apply({ type: 'progress', id: 'app', message: '0 of 1' });
+    view.apply({ type: 'diagnosis', id: 'app', diagnoses: [{ summary: 'It crashes.' }] });
+    expect(view.draw(0, screen)).toEqual(['⠋ app     0s  It crashes.']);
+    view.apply({ type: 'diagnosis', id: 'app', diagnoses: [] });
+    expect(view.draw(0, screen)).toEqual(['⠋ app     0s  0 of 1']);
+  });
+
   test('fits a small screen, and keeps the steps that are at work', () => {
     const steps = Array.from({ length: 60 }, (_, index) =>
       step(
@@ -76,6 +86,6 @@ describe('the live tree', () => {
     const lines = view.draw(0, { ...screen, columns: 50, rows: 10 });
     expect(lines.length).toBeLessThan(10);
     expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(50);
-    expect(lines.join('\n')).toMatch(/busy[^]*… and 54 more$/);
+    expect(lines.join('\n')).toMatch(/busy[^]*… and 55 more$/);
   });
 });

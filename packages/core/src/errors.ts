@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { inspect } from 'node:util';
 
 /** What went wrong, for programs to act on. Later releases may add codes. */
@@ -52,6 +53,14 @@ export function messageOf(error: unknown): string {
   return error.message || error.name;
 }
 
+/** The message, and for a slip in the user's own code the line too, since no stack trace is printed. */
+export function describeError(error: unknown): string {
+  const isSlip = error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
+  const [, file, line] =
+    (isSlip && /^\s+at (?:.*\()?(?!node:)(.*\.[cm]?[jt]s):(\d+):/m.exec(error.stack ?? '')) || [];
+  return file ? `${messageOf(error)} (${basename(file)}, line ${line})` : messageOf(error);
+}
+
 /** The `code` of a system error, such as `ENOENT`. */
 export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
@@ -59,7 +68,7 @@ export function systemCodeOf(error: unknown): string | undefined {
 
 /** Says where an error happened, and keeps its code. */
 export function withPrefix(prefix: string, error: unknown, code: ErrorCode = 'STEP_FAILED'): SlipwayError {
-  return new SlipwayError(isSlipwayError(error) ? error.code : code, `${prefix}: ${messageOf(error)}`, {
+  return new SlipwayError(isSlipwayError(error) ? error.code : code, `${prefix}: ${describeError(error)}`, {
     cause: error,
   });
 }

@@ -1,3 +1,4 @@
+export { formatFindings, type Cause, type Diagnosis } from './diagnosis.ts';
 export { formatDuration, toMilliseconds, type Duration } from './duration.ts';
 export {
   isSlipwayError,
@@ -32,7 +33,7 @@ export {
   type Steps,
 } from './plan/step.ts';
 export { withBackoff } from './run/backoff.ts';
-export type { BaseContext, RetryOptions } from './run/context.ts';
+export type { BaseContext, Pulse, RetryOptions } from './run/context.ts';
 export type * from './run/events.ts';
 export type { OpenPlatform, Platform } from './run/platform.ts';
 export { checkedGraph } from './run/preflight.ts';
@@ -50,4 +51,4 @@ export type { BaseRunOptions } from './run/settings.ts';
 export { abandonOnAbort, DeadlineError, onAbort, sharedController, withTimeLimit } from './run/signals.ts';
 export { MASK } from './secrets.ts';
 export { didYouMean, nearNames } from './text/near-names.ts';
-export { count, describeValue, lastLines, listSome } from './text/phrases.ts';
+export { clip, count, describeValue, lastLines, listSome } from './text/phrases.ts';

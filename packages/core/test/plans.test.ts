@@ -126,7 +126,7 @@ describe('bad input is refused before any step starts', () => {
     [() => noop('a', { timeout: '30' }), 'but is "30".'],
     [() => noop('a', { retry: { attempts: 0 } }), 'but "attempts" is 0.'],
     [() => noop('a', { retry: { attempts: 2, iff() {} } }), 'has the unknown field "iff".'],
-    [() => noop('a', { after: ['b'] }), 'option "after" must be a step or a list of steps'],
+    [() => noop('a', { after: ['b'] }), 'option "after" must hold only steps, but holds "b".'],
     [
       () => noop('a', { when: 'yes' }),
       'option "when" must be true, false or an output of either, but is "yes".',
@@ -141,7 +141,17 @@ describe('bad input is refused before any step starts', () => {
       () => shell('s', { tools: ['no-such-tool'], run() {} }),
       'Step "s" (shell): "no-such-tool" is not on PATH.',
     ],
-    [() => [undefined], 'Plan "p": option "steps" must be a list of steps'],
+    [
+      () => group('g', {}, () => {}),
+      "must hold only steps, but holds undefined. A group's function must return its steps.",
+    ],
+    [() => noop('a', { when: undefined }), 'option "when" is undefined. Give it a value, or leave it out.'],
+    [() => group('g', { cluster: undefined }, () => noop('a')), 'Group "g": option "cluster" is undefined.'],
+    [() => kubectlApply('m', { from: '*.yaml' }), 'Patterns are not expanded'],
+    [
+      () => kubectlApply('m', { from: 'examples/quickstart/charts/shop' }),
+      'is a chart. Install it with helmChart.',
+    ],
   ])('one message names the step and the cause (%#)', async (make, message) => {
     const { error, started } = await attempt(plan('p', { steps: [noop('bystander'), make()] }));
     expect(error.message).toContain(message);

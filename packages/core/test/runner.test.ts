@@ -167,6 +167,11 @@ describe('after a failure', () => {
     expect(error.cause).toEqual(new Error('boom'));
   });
 
+  test("a slip in the user's code is placed by its line", async () => {
+    const { error } = await attempt(planOf(does('a', (context) => context.absent.field)));
+    expect(error.message).toMatch(/reading 'field'\) \(runner\.test\.ts, line \d+\)$/);
+  });
+
   test('what is queued never starts', async () => {
     const { statuses, started } = await attempt(planOf(fails('a'), noop('b')), { concurrency: 1 });
     expect([statuses.b, started]).toEqual(['cancelled', ['a']]);

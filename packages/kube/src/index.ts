@@ -8,7 +8,7 @@ export { ensureNamespace } from './apply/namespace.ts';
 export { untilAccepted } from './apply/persist.ts';
 export { inStages } from './apply/stages.ts';
 export { explainAbsence } from './client/absence.ts';
-export { ApiError, hasStatus, ignoreStatus, isNotYet, notYet } from './client/api-error.ts';
+export { ApiError, hasStatus, ignoreStatus, inPlainWords, isNotYet, notYet } from './client/api-error.ts';
 export { Connection } from './client/connection.ts';
 export type { ApiResource } from './client/discovery.ts';
 export { classifyMessage } from './client/error-classes.ts';
@@ -23,6 +23,9 @@ export {
   type ClusterDetails,
 } from './connection/cluster.ts';
 export { loadAccess, parseAccess, type KubeconfigChoice } from './connection/kubeconfig.ts';
+export type { Suspects } from './diagnosis/evidence.ts';
+export { diagnosing } from './diagnosis/monitor.ts';
+export { survey } from './diagnosis/survey.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
 export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText } from './manifests/read-text.ts';
 export { parseDocument, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
@@ -42,6 +45,7 @@ export type { Wire, WireObject } from './objects/wire.ts';
 export { awaitObjects } from './readiness/await-objects.ts';
 export { declaresStatus } from './readiness/circumstances.ts';
 export { conditionsOf, describeCondition, findCondition, isStale, STALE } from './readiness/conditions.ts';
+export { Settling } from './readiness/settling.ts';
 export { readiness } from './readiness/readiness.ts';
 export type { Readiness, ReadinessRule, ReadinessRules } from './readiness/verdict.ts';
 export type { StepContext } from './sdk/context.ts';

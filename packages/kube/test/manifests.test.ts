@@ -101,6 +101,8 @@ test('what is written as YAML reads back the same', () => {
     fc.oneof(tricky, fc.string({ unit: 'grapheme' }), fc.integer(), fc.boolean()),
     { noNullPrototype: true },
   );
-  const roundTrips = (written) => expect(parseYaml(toYaml({ written }), 'test')).toEqual([{ written }]);
+  const roundTrips = (written) => {
+    expect(parseYaml(toYaml({ written }), 'test')).toEqual([{ written }]);
+  };
   fc.assert(fc.property(value, roundTrips), { seed: 1, numRuns: 500 });
 });

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { toYaml } from '#kube';
-import { render, type RenderedStep, type RunEvent } from '#sdk';
+import { render, type RenderedStep } from '#sdk';
 import { divertToStderr } from '../divert-output.ts';
 import { toRunOptions, withPlanFlags, type PlanFlags } from '../flags.ts';
 import { loadPlan } from '../load-plan.ts';
-import { describeCluster } from '../reporters/lines.ts';
+import { reportAside } from '../reporters/aside.ts';
 import { oneLine } from '../reporters/printable.ts';
 
 export function addRender(program: Command): void {
@@ -16,15 +16,10 @@ export function addRender(program: Command): void {
       const steps = await render(plan, {
         ...toRunOptions(flags, folder),
         reveal: flags.reveal,
-        onEvent: report,
+        onEvent: reportAside,
       });
       for (const step of steps) output.write(toDocuments(step));
     });
-}
-
-function report(event: RunEvent): void {
-  if (event.type === 'cluster') process.stderr.write(`${describeCluster(event)[0]}\n`);
-  if (event.type === 'warning') process.stderr.write(`${event.id}: ${oneLine(event.message)}\n`);
 }
 
 function toDocuments({ id, kind, objects, notes }: RenderedStep): string {

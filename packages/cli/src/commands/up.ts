@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { InstallError, isSlipwayError, messageOf } from '#core';
 import { run, type Reporter } from '#sdk';
@@ -13,6 +14,8 @@ interface UpFlags extends PlanFlags {
   readonly concurrency?: number;
   readonly keepGoing?: boolean;
   readonly gracePeriod?: number;
+  readonly giveUpAfter?: number | 'never';
+  readonly report?: string;
   readonly upgrade?: boolean;
   readonly json?: boolean;
   readonly plain?: boolean;
@@ -28,6 +31,12 @@ export function addUp(program: Command): void {
       'how long writes may go on after Ctrl-C (default: 2s)',
       parseDuration,
     )
+    .option(
+      '--give-up-after <duration>',
+      'fail a stuck step once nothing has moved for this long, or "never" (default: 1m)',
+      (value) => (value === 'never' ? value : parseDuration(value)),
+    )
+    .option('--report <folder>', 'save the events, a page about the run, and the evidence of what failed')
     .option('--upgrade', 'move charts that have no version to their newest one')
     .option('--json', 'print one event a line, and the result last')
     .addOption(new Option('--plain', 'print plain lines on a terminal too').conflicts('json'))
@@ -37,6 +46,8 @@ export function addUp(program: Command): void {
 async function up(file: string, flags: UpFlags): Promise<void> {
   const onEvent = await chooseReporter(flags);
   const { sandbox, concurrency, keepGoing, gracePeriod, upgrade } = flags;
+  const giveUpAfter = flags.giveUpAfter === 'never' ? false : flags.giveUpAfter;
+  const report = flags.report && resolve(flags.report);
   let interrupts: ReturnType<typeof listenForInterrupts> | undefined;
   try {
     const { plan, folder } = await loadPlan(file);
@@ -50,6 +61,8 @@ async function up(file: string, flags: UpFlags): Promise<void> {
       concurrency,
       keepGoing,
       gracePeriod,
+      giveUpAfter,
+      report,
       upgrade,
       signal,
       onEvent,

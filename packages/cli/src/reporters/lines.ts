@@ -7,7 +7,7 @@ export function describeCluster({ name, server, hint }: ClusterEvent): string[] 
 }
 
 /** The outputs and the tally. A run that was refused before it started has neither. */
-export function describeResult({ ok, durationMs, outputs, steps }: ResultEvent): string[] {
+export function describeResult({ ok, durationMs, outputs, steps, report }: ResultEvent): string[] {
   if (!ok && steps.length === 0) return [];
   const byStatus = groupBy(steps, (step) => step.status);
   const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
@@ -21,5 +21,6 @@ export function describeResult({ ok, durationMs, outputs, steps }: ResultEvent):
   return [
     `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}: ${tally.join(', ') || 'no steps'}.`,
     ...values,
+    ...(report ? [`Report: ${oneLine(report)}`] : []),
   ];
 }

@@ -38,6 +38,8 @@ function linesOf(event: RunEvent): string[] {
       return about(event.id, event.message, '| ');
     case 'warning':
       return about(event.id, event.message, 'warning: ');
+    case 'diagnosis':
+      return event.diagnoses.slice(0, 3).flatMap(({ summary }) => about(event.id, summary, 'suspected: '));
     case 'retry':
       return about(event.id, `attempt ${event.attempt} failed, and will be repeated: ${event.message}`);
     case 'finished': {

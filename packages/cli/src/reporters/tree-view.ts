@@ -14,6 +14,7 @@ interface StepState {
   startedAt?: number;
   durationMs?: number;
   progress?: string;
+  suspicion?: string;
 }
 
 export interface Screen {
@@ -43,7 +44,7 @@ const URGENCY: readonly Phase[] = [
   'ready',
   'skipped',
 ];
-const MOST_DETAIL_LINES = 3;
+const MOST_DETAIL_LINES = 4;
 
 export function paint(colour: Colour, text: string, { colours }: Pick<Screen, 'colours'>): string {
   return colours && text ? styleText(colour, text, { validateStream: false }) : text;
@@ -70,6 +71,8 @@ export class TreeView {
     if (event.type === 'queued') state.phase = 'queued';
     if (event.type === 'started') Object.assign(state, { phase: 'running', startedAt: event.time });
     if (event.type === 'progress') state.progress = oneLine(event.message);
+    if (event.type === 'diagnosis')
+      state.suspicion = event.diagnoses[0] && oneLine(event.diagnoses[0].summary);
     if (event.type === 'retry') state.progress = `attempt ${event.attempt} failed: ${oneLine(event.message)}`;
     if (event.type === 'finished')
       Object.assign(state, { phase: event.status, durationMs: event.durationMs });
@@ -119,23 +122,28 @@ export class TreeView {
       ...wrapped.slice(0, most - 1),
       truncate(wrapped.slice(most - 1).join(' '), room),
     ].filter(Boolean);
-    const tone = (text: string) => (phase === 'running' ? text : paint('dim', text, screen));
+    const tone = (text: string) =>
+      phase !== 'running'
+        ? paint('dim', text, screen)
+        : state.suspicion
+          ? paint('yellow', text, screen)
+          : text;
     const rails = branch.replace('├', '│').replace('└', ' ');
     return [
       head + tone(first),
       ...rest.map(
-        (line) => paint('dim', rails, screen) + ' '.repeat(Math.max(indent - rails.length, 0)) + line,
+        (line) => paint('dim', rails, screen) + ' '.repeat(Math.max(indent - rails.length, 0)) + tone(line),
       ),
     ].map((line) => truncate(line.trimEnd(), screen.columns));
   }
 
-  #detailOf({ kind, needs }: PlannedStep, { phase, progress }: StepState): string {
+  #detailOf({ kind, needs }: PlannedStep, { phase, progress, suspicion }: StepState): string {
     const needsIn = (...phases: Phase[]) =>
       listSome(
         needs.filter((id) => phases.includes(this.#phaseOf(id))),
         4,
       );
-    if (phase === 'running') return progress ?? oneLine(kind);
+    if (phase === 'running') return suspicion ?? progress ?? oneLine(kind);
     if (phase === 'ready') return oneLine(kind);
     if (phase === 'queued') return 'waits for a free slot';
     if (phase === 'blocked') return `blocked by ${needsIn('failed', 'blocked')}`;

@@ -29,7 +29,14 @@ export function treeReporter({
   let view: TreeView | undefined;
   let timer: NodeJS.Timeout | undefined;
 
-  const draw = () => view && frame(view.draw(Date.now(), screen()).join('\n'));
+  let height = 0;
+  const draw = () => {
+    const lines = view?.draw(Date.now(), screen()) ?? [];
+    // log-update redraws only the lines that differ, and loses one when a row in the middle grows.
+    if (lines.length !== height) frame.clear();
+    height = lines.length;
+    frame(lines.join('\n'));
+  };
   const print = (text: string) => {
     if (!view) return void output.write(text);
     frame.clear();

@@ -95,7 +95,10 @@ function joinText(literals: readonly string[], parts: readonly unknown[], input:
   for (const [index, value] of (input.value as unknown[]).entries()) {
     if (['string', 'number', 'boolean', 'bigint'].includes(typeof value)) continue;
     const part = isOutput(parts[index]) ? describeOutput(parts[index]) : `part ${index + 1}`;
-    const advice = value === undefined ? 'Was the step skipped? Give a default' : 'Pick a field';
+    const advice =
+      value === undefined && isOutput(parts[index])
+        ? 'Was the step skipped? Give a default'
+        : 'Pick a field of an output';
     throw new SlipwayError(
       'INVALID_OPTION',
       `text\`…\` takes strings, numbers and booleans, but ${part} is ${describeValue(value)}. ${advice} with .map().`,

@@ -18,7 +18,7 @@ export async function checkPlan(
   const problems = findDuplicateIds(nodes);
   const check = async (owner: string, options: Record<string, unknown>, schemas: OptionSchemas) => {
     const isDeferred = (name: string) => !STRUCTURAL.has(name) && outputsIn(options[name]).length > 0;
-    const unknown = findUnknownOptions(options, Object.keys(schemas));
+    const unknown = [...findUnknownOptions(options, Object.keys(schemas)), ...findUnsetGates(options)];
     // A misspelt option is also a missing one, and saying both would hide the cause.
     const found = unknown.length > 0 ? unknown : await findInvalidOptions(options, schemas, isDeferred);
     problems.push(...found.map((problem) => new SlipwayError('INVALID_OPTION', `${owner}: ${problem}`)));
@@ -38,6 +38,13 @@ export async function checkPlan(
 
 export function givenOptions(step: StepSpec): Set<string> {
   return new Set(Object.keys(step.own).filter((name) => step.own[name] !== undefined));
+}
+
+/** `when: flags.monitoring` with no such flag must not install it, and `cluster: clusters.prdo` must not pick another. */
+function findUnsetGates(options: Record<string, unknown>): string[] {
+  return ['when', 'cluster']
+    .filter((name) => name in options && options[name] === undefined)
+    .map((name) => `option "${name}" is undefined. Give it a value, or leave it out.`);
 }
 
 function findDuplicateIds(nodes: readonly Node[]): SlipwayError[] {

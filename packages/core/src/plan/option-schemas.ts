@@ -13,10 +13,16 @@ export type OptionSchemas<Options = Record<string, unknown>> = {
 
 /** A schema whose complaint says in words what was expected, and what came. */
 export function required(expected: string, schema: v.GenericSchema): StandardSchemaV1 {
-  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
+  return schemaFrom((value) => {
     const [issue] = v.safeParse(schema, value, { abortEarly: true }).issues ?? [];
-    if (!issue) return { value };
-    return { issues: [{ message: `must be ${expected}, but ${describeFault(issue)}` }] };
+    return issue && `must be ${expected}, but ${describeFault(issue)}`;
+  });
+}
+
+function schemaFrom(findFault: (value: unknown) => string | undefined): StandardSchemaV1 {
+  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
+    const message = findFault(value);
+    return message === undefined ? { value } : { issues: [{ message }] };
   };
   return { '~standard': { version: 1, vendor: 'slipway', validate } };
 }
@@ -43,11 +49,27 @@ export const timeoutOption = optional(
   'a duration above zero, such as "30s" or "1m30s", or milliseconds, up to 24 days',
   v.custom((value) => isDuration(value) && /[1-9]/.test(String(value))),
 );
+export const giveUpOption = optional(
+  'a duration, or false',
+  v.custom((value) => value === false || isDuration(value)),
+);
 export const namespaceOption = optional(
   'a name of up to 63 lower-case letters, digits and "-"',
   v.pipe(v.string(), v.regex(/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/)),
 );
-export const stepList = v.custom((value) => leavesOf(value).every(isOutput));
+
+/** Steps, alone or in lists and objects. A stray value is named, since it is often a forgotten `return`. */
+export const stepsOption = schemaFrom((value) => {
+  const strays = value === undefined ? [] : leavesOf(value).filter((leaf) => !isOutput(leaf));
+  if (strays.length === 0) return undefined;
+  const advice =
+    strays[0] === undefined
+      ? ". A group's function must return its steps"
+      : strays[0] === false
+        ? '. Gate a step with "when"'
+        : '';
+  return `must hold only steps, but holds ${describeValue(strays[0])}${advice}`;
+});
 
 export const ID_PATTERN = /^[\w.-]+$/;
 

@@ -1,4 +1,4 @@
-import { optional, plainObject, required, stepList } from './option-schemas.ts';
+import { optional, plainObject, stepsOption } from './option-schemas.ts';
 import { assertId, copyOptions, SCOPE_SCHEMAS } from './step.ts';
 
 /** A named set of steps, with the outputs that a run of it resolves to. */
@@ -9,7 +9,7 @@ export interface Plan<out Outputs = Record<string, unknown>> {
 }
 
 export const PLAN_SCHEMAS = {
-  steps: required('a list of steps', stepList),
+  steps: stepsOption,
   cluster: SCOPE_SCHEMAS.cluster,
   namespace: SCOPE_SCHEMAS.namespace,
   outputs: optional('an object of outputs by name', plainObject),

@@ -8,10 +8,11 @@ import { describeValue } from '../text/phrases.ts';
 import type { AnyDefinition, Awaitable } from './definition.ts';
 import {
   functionOption,
+  giveUpOption,
   ID_PATTERN,
   namespaceOption,
   optional,
-  stepList,
+  stepsOption,
   timeoutOption,
   wholeNumber,
 } from './option-schemas.ts';
@@ -58,6 +59,8 @@ export interface CommonOptions<Result, When extends Condition, Target, Context> 
 > {
   /** Covers every attempt and readiness, but not time in the queue. Default: five minutes. */
   timeout?: Input<Duration>;
+  /** Fail once what the step is stuck on has not healed, and nothing in the run has moved, for this long. */
+  giveUpAfter?: Input<Duration | false>;
   /** Repeat the action when it fails. */
   retry?: Input<Retry>;
   /** Asked with backoff until it answers true, after the step's own readiness. The action is not repeated. */
@@ -65,7 +68,7 @@ export interface CommonOptions<Result, When extends Condition, Target, Context> 
 }
 
 export const SCOPE_SCHEMAS = {
-  after: optional('a step or a list of steps', stepList),
+  after: stepsOption,
   when: optional('true, false or an output of either', v.union([v.boolean(), v.custom(isOutput)])),
   cluster: optional(
     'a cluster step, such as existingCluster("prod", { context: "prod" })',
@@ -77,6 +80,7 @@ export const SCOPE_SCHEMAS = {
 export const COMMON_SCHEMAS = {
   ...SCOPE_SCHEMAS,
   timeout: timeoutOption,
+  giveUpAfter: giveUpOption,
   retry: optional(
     '{ attempts, if }, with one attempt or more',
     v.strictObject({

@@ -1,5 +1,6 @@
 import { format } from 'node:util';
 import { formatDuration } from '../duration.ts';
+import type { Diagnosis } from '../diagnosis.ts';
 import { messageOf } from '../errors.ts';
 import { exec } from '../host/exec.ts';
 import type { StepSpec } from '../plan/step.ts';
@@ -20,6 +21,9 @@ export interface Placement {
 export class Activity implements Cancellable {
   lastProgress: string | undefined;
   markedSensitive = false;
+  diagnoses: readonly Diagnosis[] = [];
+  isAtWork: boolean;
+  patienceMs = Infinity;
   readonly #step: StepSpec;
   readonly #session: Session;
   readonly #work = sharedController();
@@ -35,7 +39,9 @@ export class Activity implements Cancellable {
     this.#step = step;
     this.#session = session;
     this.#slot = new Slot(session.limit);
+    this.isAtWork = !step.definition.passive;
     session.active.add(this);
+    session.noteMovement();
   }
 
   /** Aborts at the deadline, and a grace period after the run is aborted. */
@@ -84,6 +90,7 @@ export class Activity implements Cancellable {
     this.#deadline.pause();
     this.#slot.release();
     this.#session.active.delete(this);
+    this.#session.noteMovement();
     // Whatever the step left running ends with it.
     this.cancelWork(STEP_ENDED);
   }
@@ -118,6 +125,18 @@ export class Activity implements Cancellable {
       markSensitive: () => {
         this.markedSensitive = true;
       },
+      suspect: (diagnoses) => this.#suspect(diagnoses),
+      pulse: (state) => {
+        if (state === 'moved' || this.isAtWork) session.noteMovement();
+        this.isAtWork = state !== 'idle';
+        return {
+          quietMs: session.quietMs(),
+          patienceMs: this.patienceMs,
+          othersActive: session.active.size > 1,
+        };
+      },
+      giveUp: (reason) => this.cancelWork(new DeadlineError(reason)),
+      saveEvidence: session.report && ((path, content) => session.report?.saveEvidence(id, path, content)),
       wait: async (work) =>
         mode === 'wait'
           ? work(extended)
@@ -160,6 +179,13 @@ export class Activity implements Cancellable {
       this.#openWaits -= 1;
       if (this.#openWaits === 0 && !this.workSignal.aborted) await this.takeSlot();
     }
+  }
+
+  #suspect(diagnoses: readonly Diagnosis[]): void {
+    const gist = (list: readonly Diagnosis[]) => list.map(({ summary }) => summary).join();
+    const isNews = gist(diagnoses) !== gist(this.diagnoses);
+    this.diagnoses = diagnoses;
+    if (isNews && !this.#ended) this.#session.emit({ type: 'diagnosis', id: this.#step.id, diagnoses });
   }
 
   #say(type: 'log' | 'warning' | 'progress', message: unknown): void {

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import type { Diagnosis } from '../diagnosis.ts';
 import type { ExecOptions, ExecResult } from '../host/exec.ts';
 import type { Tool } from '../host/tools.ts';
 import type { Awaitable } from '../plan/definition.ts';
@@ -8,6 +9,15 @@ export interface RetryOptions {
   readonly if: (error: unknown) => boolean;
   /** The first pause, in milliseconds. Pauses grow to twenty times that. Default: 100. */
   readonly pauseMs?: number;
+}
+
+export interface Pulse {
+  /** For how long nothing in the run has moved or been at work. */
+  readonly quietMs: number;
+  /** How long a quiet this step puts up with. */
+  readonly patienceMs: number;
+  /** Another step is under way, and might change what this one sees. */
+  readonly othersActive: boolean;
 }
 
 /** What the runner gives a step. */
@@ -37,6 +47,18 @@ export interface BaseContext {
   conceal(this: void, value: unknown): void;
   /** Marks the step's result as sensitive. */
   markSensitive(this: void): void;
+
+  /** Says what the step is probably stuck on, root cause first. If the step fails, the first is its diagnosis. */
+  suspect(this: void, diagnoses: readonly Diagnosis[]): void;
+  /**
+   * Tells the run whether this step is getting anywhere, and answers how the whole run is doing. A step
+   * counts as at work until it says otherwise, unless it is passive.
+   */
+  pulse(this: void, state: 'moved' | 'working' | 'idle'): Pulse;
+  /** Ends the step now, as its deadline would. */
+  giveUp(this: void, reason: string): void;
+  /** Saves a file in the run's report, scrubbed of secrets. It is there only when a report was asked for. */
+  readonly saveEvidence: ((path: string, content: string) => void) | undefined;
 
   /** Runs `work` as a wait: other steps get the slot, and a failure elsewhere cancels it. */
   wait<T>(this: void, work: (waiting: this) => Awaitable<T>): Promise<T>;

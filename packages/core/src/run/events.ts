@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../diagnosis.ts';
 import type { PlannedStep } from '../plan/graph.ts';
 import type { Failure, StepResult } from './result.ts';
 
@@ -44,6 +45,12 @@ export interface MessageEvent<Type = 'progress' | 'log' | 'warning'> extends Abo
   readonly message: string;
 }
 
+/** What a step is probably stuck on has changed. The root cause is first, and none means that it has cleared. */
+export interface DiagnosisEvent extends AboutStep {
+  readonly type: 'diagnosis';
+  readonly diagnoses: readonly Diagnosis[];
+}
+
 /** An attempt failed, and the step's `retry` allows another. */
 export interface RetryEvent extends AboutStep {
   readonly type: 'retry';
@@ -65,6 +72,8 @@ export interface ResultEvent extends Timed {
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly steps: readonly StepResult[];
   readonly error?: Failure;
+  /** The path of the report's page, if one was asked for. */
+  readonly report?: string;
 }
 
 export type KnownEvent =
@@ -75,6 +84,7 @@ export type KnownEvent =
   | MessageEvent<'progress'>
   | MessageEvent<'log'>
   | MessageEvent<'warning'>
+  | DiagnosisEvent
   | RetryEvent
   | FinishedEvent
   | ResultEvent;

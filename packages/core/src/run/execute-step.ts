@@ -1,3 +1,4 @@
+import type { Diagnosis } from '../diagnosis.ts';
 import { toMilliseconds } from '../duration.ts';
 import { isSlipwayError, messageOf, SlipwayError } from '../errors.ts';
 import { known, type Evaluated, type Evaluator } from '../output/evaluate.ts';
@@ -12,7 +13,7 @@ import { abandonOnAbort, DeadlineError } from './signals.ts';
 
 export type Outcome = { readonly durationMs: number } & (
   | { readonly status: 'ready' | 'skipped'; readonly result: Evaluated }
-  | { readonly status: 'failed'; readonly error: unknown }
+  | { readonly status: 'failed'; readonly error: unknown; readonly diagnoses: readonly Diagnosis[] }
   | { readonly status: 'blocked' | 'cancelled' }
 );
 
@@ -93,6 +94,7 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
     if (!prepared) return { status: 'skipped', result: known(undefined), durationMs: 0 };
 
     activity.startClock(prepared.timeoutMs);
+    activity.patienceMs = prepared.patienceMs;
     if (!definition.passive) {
       if (activity.mustQueue) session.emit({ type: 'queued', id: step.id });
       await activity.takeSlot();
@@ -124,7 +126,7 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
     if (verdict.status === 'failed' && !session.settings.keepGoing) {
       session.halt(new SlipwayError('ABORTED', `Step "${step.id}" failed.`));
     }
-    return { ...verdict, durationMs: elapsed() };
+    return { ...verdict, diagnoses: activity.diagnoses, durationMs: elapsed() } as Outcome;
   } finally {
     activity.end();
   }

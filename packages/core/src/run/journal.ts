@@ -1,5 +1,7 @@
 import { inspect } from 'node:util';
+import type { Diagnosis } from '../diagnosis.ts';
 import { isSlipwayError, messageOf } from '../errors.ts';
+import { Report } from '../report/report.ts';
 import { Secrets } from '../secrets.ts';
 import type { Reporter, Untimed } from './events.ts';
 import type { Failure } from './result.ts';
@@ -7,23 +9,41 @@ import type { Failure } from './result.ts';
 /** The one way out of a run. Text is scrubbed here, so no reporter can see a secret. */
 export class Journal {
   readonly secrets = new Secrets();
+  report: Report | undefined;
   #reporter: Reporter | undefined;
 
   constructor(reporter: unknown) {
     if (typeof reporter === 'function') this.#reporter = reporter as Reporter;
   }
 
+  /** Starts a report in `folder`, which then gets every event too. */
+  openReport(folder: string): Report {
+    return (this.report = new Report(folder, this.secrets));
+  }
+
   readonly emit = (event: Untimed): void => {
-    if (!this.#reporter) return;
-    const scrubbed = 'message' in event ? { ...event, message: this.secrets.scrub(event.message) } : event;
+    if (!this.#reporter && !this.report) return;
+    const timed = { ...this.#scrubbed(event), time: Date.now() };
+    this.report?.record(timed);
     try {
-      this.#reporter({ ...scrubbed, time: Date.now() });
+      this.#reporter?.(timed);
     } catch (error) {
       // A broken reporter must not leave an install half done.
       process.emitWarning(`onEvent threw on a "${event.type}" event: ${messageOf(error)}`);
     }
-    if (event.type === 'result') this.#reporter = undefined;
+    if (event.type === 'result') [this.#reporter, this.report] = [undefined, undefined];
   };
+
+  #scrubbed(event: Untimed): Untimed {
+    if (event.type === 'diagnosis')
+      return { ...event, diagnoses: event.diagnoses.map((one) => this.toSafeDiagnosis(one)) };
+    return 'message' in event ? { ...event, message: this.secrets.scrub(event.message) } : event;
+  }
+
+  toSafeDiagnosis({ cause, object, summary, evidence, hint }: Diagnosis): Diagnosis {
+    const scrub = (text: string) => this.secrets.scrub(text);
+    return { cause, object, summary: scrub(summary), evidence: evidence.map(scrub), hint: scrub(hint) };
+  }
 
   toFailure(error: unknown): Failure {
     return {

@@ -16,6 +16,7 @@ export interface PreparedStep {
   readonly namespace: string;
   readonly options: StepOptions;
   readonly timeoutMs: number;
+  readonly patienceMs: number;
   readonly retry: Retry | undefined;
   readonly ready: ((result: unknown, context: BaseContext) => Awaitable<unknown>) | undefined;
 }
@@ -39,8 +40,11 @@ export async function conditionsHold(node: Node, evaluator: Evaluator): Promise<
 
 export async function prepareStep(node: Node, evaluator: Evaluator, session: Session): Promise<PreparedStep> {
   const { step } = node;
-  const { timeout, retry, ready } = step.common;
-  const common = await evaluateOptions({ timeout, retry, ready, namespace: node.namespace }, evaluator);
+  const { timeout, giveUpAfter, retry, ready } = step.common;
+  const common = await evaluateOptions(
+    { timeout, giveUpAfter, retry, ready, namespace: node.namespace },
+    evaluator,
+  );
   const problems = common.unknown ? [] : await findInvalidOptions(common.values, COMMON_SCHEMAS);
   if (node.namespace !== undefined && common.values.namespace === undefined) {
     problems.push(`its namespace, ${describeOutput(node.namespace)}, is undefined. Was that step skipped?`);
@@ -53,13 +57,16 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
 
   const values = common.values as Pick<PreparedStep, 'retry' | 'ready'> & {
     timeout?: Duration;
+    giveUpAfter?: Duration | false;
     namespace?: string;
   };
-  const ownTimeout = common.unknown ? undefined : values.timeout;
+  const own: Partial<typeof values> = common.unknown ? {} : values;
+  const patience = own.giveUpAfter ?? session.settings.giveUpAfter;
   return {
     options,
     namespace: values.namespace ?? 'default',
-    timeoutMs: ownTimeout === undefined ? session.settings.timeoutMs : toMilliseconds(ownTimeout),
+    timeoutMs: toMilliseconds(own.timeout ?? session.settings.timeoutMs),
+    patienceMs: patience === false ? Infinity : toMilliseconds(patience),
     retry: values.retry,
     ready: values.ready,
   };

@@ -37,7 +37,7 @@ export async function previewPlan(
   const nodes = await checkedGraph(plan, options, platform);
   const { secrets, emit } = journal;
   const settings = settingsFrom({ gracePeriod: 0, ...options }, plan.name);
-  const session = new Session({ plan, settings, secrets, emit }, platform);
+  const session = new Session({ plan, settings, secrets, emit, report: undefined }, platform);
   if (options.signal) session.obey(options.signal);
   try {
     const rendered = await new Preview(nodes, session).renderAll();

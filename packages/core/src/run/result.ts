@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { Diagnosis } from '../diagnosis.ts';
 import { SlipwayError, type ErrorCode } from '../errors.ts';
 
 /** `blocked`: something that it needs failed. `cancelled`: the run ended first. */
@@ -16,6 +17,10 @@ export interface StepResult {
   /** From its start to its end. Zero if it never started. */
   readonly durationMs: number;
   readonly error?: Failure;
+  /** Why it failed, where the cluster shows that. */
+  readonly diagnosis?: Diagnosis;
+  /** Further causes, where there are several. */
+  readonly otherDiagnoses?: readonly Diagnosis[];
 }
 
 /** How a run ended. Serialising or inspecting it masks the sensitive outputs. */
@@ -27,6 +32,8 @@ export interface RunResult<Outputs = Record<string, unknown>> {
   /** Empty when the run was refused before it started. */
   readonly steps: readonly StepResult[];
   readonly error?: Failure;
+  /** The path of the report's page, if one was asked for. */
+  readonly report?: string;
 }
 
 /** A run did not succeed. `result` says how far it got. */

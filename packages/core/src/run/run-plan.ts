@@ -1,10 +1,11 @@
+import { resolve } from 'node:path';
+import { formatFindings } from '../diagnosis.ts';
 import { SlipwayError, withPrefix } from '../errors.ts';
 import { Evaluator, known, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
 import { toPlannedStep, type Node } from '../plan/graph.ts';
 import { optionsOf, type Plan } from '../plan/plan.ts';
 import { describeStep, type StepSpec } from '../plan/step.ts';
-import { listSome } from '../text/phrases.ts';
 import { executeStep, type Outcome } from './execute-step.ts';
 import { Journal } from './journal.ts';
 import type { Platform } from './platform.ts';
@@ -36,7 +37,10 @@ export async function runPlan<Outputs>(
   try {
     const nodes = await checkedGraph(plan, options, platform);
     const { secrets, emit } = journal;
-    session = new Session({ plan, settings: settingsFrom(options, plan.name), secrets, emit }, platform);
+    const settings = settingsFrom(options, plan.name);
+    const report =
+      options.report === undefined ? undefined : journal.openReport(resolve(settings.cwd, options.report));
+    session = new Session({ plan, settings, secrets, emit, report }, platform);
     if (options.signal) session.obey(options.signal);
     await runGraph(nodes, session, journal, tally);
   } catch (error) {
@@ -72,11 +76,9 @@ async function runGraph(
   const finished = new Map<Node, StepResult>();
   const onSettled = (node: Node, outcome: Outcome) => {
     const { step } = node;
-    const { status, durationMs } = outcome;
-    const error = outcome.status === 'failed' && { error: journal.toFailure(outcome.error) };
-    const result = { id: step.id, kind: step.definition.kind, status, durationMs, ...error };
+    const result = toStepResult(step, outcome, journal);
     if ('result' in outcome) tally.results.set(step, outcome.result);
-    if ('error' in outcome) tally.errors.push(withPrefix(`${describeStep(step)} failed`, outcome.error));
+    if ('error' in outcome) tally.errors.push(explainFailure(step, outcome.error, result));
     finished.set(node, result);
     session.emit({ type: 'finished', ...result });
   };
@@ -85,6 +87,29 @@ async function runGraph(
 
   if (tally.errors.length === 0 && tally.results.size < nodes.length) tally.errors.push(halted.reason);
   await collectOutputs(evaluator, session, tally);
+}
+
+function toStepResult({ id, definition }: StepSpec, outcome: Outcome, journal: Journal): StepResult {
+  const result = { id, kind: definition.kind, status: outcome.status, durationMs: outcome.durationMs };
+  if (outcome.status !== 'failed') return result;
+  const [diagnosis, ...otherDiagnoses] = outcome.diagnoses.map((one) => journal.toSafeDiagnosis(one));
+  return {
+    ...result,
+    error: journal.toFailure(outcome.error),
+    ...(diagnosis && { diagnosis }),
+    ...(otherDiagnoses.length > 0 && { otherDiagnoses }),
+  };
+}
+
+/** The message holds the evidence too, since it is all that a script's uncaught error shows. */
+function explainFailure(
+  step: StepSpec,
+  error: unknown,
+  { diagnosis, otherDiagnoses }: StepResult,
+): SlipwayError {
+  const failure = withPrefix(`${describeStep(step)} failed`, error);
+  if (diagnosis) failure.message += `\n${formatFindings(diagnosis, otherDiagnoses)}`;
+  return failure;
 }
 
 async function collectOutputs(evaluator: Evaluator, session: Session, tally: Tally): Promise<void> {
@@ -107,6 +132,7 @@ function conclude({ outputs, errors, steps }: Tally, journal: Journal, durationM
     outputs: Object.fromEntries([...outputs].map(([name, output]) => [name, pick(output)])),
     steps,
     ...(failure && { error: failure }),
+    ...(journal.report && { report: journal.report.page }),
   });
   const masked = view((output) => journal.toShown(output.shown));
   const result = withMaskedView(
@@ -126,5 +152,5 @@ function conclude({ outputs, errors, steps }: Tally, journal: Journal, durationM
 
 function summarise(failures: readonly Failure[]): Failure | undefined {
   const messages = failures.map((failure) => failure.message);
-  return failures[0] && { code: failures[0].code, message: listSome(messages, 10, '\n') };
+  return failures[0] && { code: failures[0].code, message: messages.join('\n') };
 }

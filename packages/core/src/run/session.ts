@@ -4,6 +4,7 @@ import { findTool, toolName, type Tool } from '../host/tools.ts';
 import { Workspace } from '../host/workspace.ts';
 import type { Awaitable } from '../plan/definition.ts';
 import type { Plan } from '../plan/plan.ts';
+import type { Report } from '../report/report.ts';
 import type { Secrets } from '../secrets.ts';
 import type { Untimed } from './events.ts';
 import type { OpenPlatform, Platform } from './platform.ts';
@@ -15,6 +16,7 @@ const CHILD_PATIENCE_MS = 5000;
 
 /** A step under way, as the session sees it. */
 export interface Cancellable {
+  readonly isAtWork: boolean;
   cancelWaits(reason: Error): void;
   cancelWork(reason: Error): void;
 }
@@ -25,6 +27,7 @@ export class Session {
   readonly settings: Settings;
   readonly secrets: Secrets;
   readonly emit: (event: Untimed) => void;
+  readonly report: Report | undefined;
   readonly limit: LimitFunction;
   readonly workspace = new Workspace(CHILD_PATIENCE_MS);
   readonly platform: OpenPlatform;
@@ -34,12 +37,14 @@ export class Session {
   readonly #cleanUps: (() => Awaitable<void>)[] = [];
   readonly #tools = new Map<string, string>();
   #closed = false;
+  #lastMovement = performance.now();
 
-  constructor(parts: Pick<Session, 'plan' | 'settings' | 'secrets' | 'emit'>, platform: Platform) {
+  constructor(parts: Pick<Session, 'plan' | 'settings' | 'secrets' | 'emit' | 'report'>, platform: Platform) {
     this.plan = parts.plan;
     this.settings = parts.settings;
     this.secrets = parts.secrets;
     this.emit = parts.emit;
+    this.report = parts.report;
     this.limit = pLimit(this.settings.concurrency);
     this.substitute = (definition) => platform.substitute(definition);
     this.platform = platform.open(this);
@@ -71,6 +76,16 @@ export class Session {
       stopListening();
       clearTimeout(timer);
     });
+  }
+
+  noteMovement(): void {
+    this.#lastMovement = performance.now();
+  }
+
+  /** A step that is slow may be the very thing that a stuck one waits for, so it keeps the run from being quiet. */
+  quietMs(): number {
+    for (const step of this.active) if (step.isAtWork) return 0;
+    return performance.now() - this.#lastMovement;
   }
 
   tool(tool: Tool): string {

@@ -6,6 +6,7 @@ import {
   booleanOption,
   durationOption,
   functionOption,
+  giveUpOption,
   ID_PATTERN,
   nonEmptyString,
   optional,
@@ -23,6 +24,10 @@ export interface BaseRunOptions {
   concurrency?: number;
   /** The default for the steps' `timeout`. Default: five minutes. */
   timeout?: Duration;
+  /** The default for the steps' `giveUpAfter`. Default: one minute. */
+  giveUpAfter?: Duration | false;
+  /** A folder in which to save the events, a page about the run, and the evidence of what failed. */
+  report?: string;
   /** How long writes under way may go on after an abort. Default: two seconds. */
   gracePeriod?: Duration;
   /** After a failure, run every step that does not depend on it. */
@@ -41,6 +46,8 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
   signal: optional('an AbortSignal', v.instance(AbortSignal)),
   concurrency: optional('a whole number from 1 up', v.union([wholeNumber(1), v.literal(Infinity)])),
   timeout: timeoutOption,
+  giveUpAfter: giveUpOption,
+  report: stringOption,
   gracePeriod: durationOption,
   keepGoing: booleanOption,
   instance: optional(
@@ -55,6 +62,7 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
 export interface Settings {
   readonly concurrency: number;
   readonly timeoutMs: number;
+  readonly giveUpAfter: Duration | false;
   readonly gracePeriodMs: number;
   readonly keepGoing: boolean;
   readonly instance: string;
@@ -66,6 +74,7 @@ export function settingsFrom(options: BaseRunOptions, planName: string): Setting
   return {
     concurrency: options.concurrency ?? 16,
     timeoutMs: toMilliseconds(options.timeout ?? '5m'),
+    giveUpAfter: options.giveUpAfter ?? '1m',
     gracePeriodMs: toMilliseconds(options.gracePeriod ?? '2s'),
     keepGoing: options.keepGoing ?? false,
     instance: options.instance ?? planName,

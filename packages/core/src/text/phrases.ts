@@ -8,6 +8,10 @@ export function listSome(items: readonly string[], most: number, separator = ', 
   return (items.length > most ? [...shown, `and ${items.length - most} more`] : shown).join(separator);
 }
 
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
+
 export function lastLines(text: string, most: number): string {
   return text.trim().split('\n').slice(-most).join('\n');
 }

@@ -32,7 +32,7 @@ export async function rememberFields(context: StepContext, objects: readonly Kub
     data: { prints: Buffer.from(prints.join(''), 'hex').toString('base64') },
   };
   await ensureNamespace(context.kube, NAMESPACE)
-    .then(() => context.kube.apply(secret, { force: true }))
+    .then(() => context.kube.quietly().apply(secret, { force: true }))
     .catch(() => context.signal.throwIfAborted());
 }
 
@@ -40,16 +40,12 @@ export async function rememberFields(context: StepContext, objects: readonly Kub
 export async function recallFields(
   context: StepContext,
 ): Promise<(object: KubeObject, at: Location) => boolean> {
-  const labelSelector = `${INSTANCE_LABEL}=${digest(context.instance, 10)}`;
-  // A plain request, because reading through `list` would mark the step as holding a secret.
-  const list = await context.kube
-    .request<{ items: { data?: { prints?: string } }[] }>(`/api/v1/namespaces/${NAMESPACE}/secrets`, {
-      labelSelector,
-    })
+  const selector = { [INSTANCE_LABEL]: digest(context.instance, 10) };
+  const secrets = await context.kube
+    .quietly()
+    .list('secrets', { namespace: NAMESPACE, selector })
     .catch(ignoreStatus(403));
-  const hex = (list?.items ?? []).map(({ data }) =>
-    Buffer.from(data?.prints ?? '', 'base64').toString('hex'),
-  );
+  const hex = (secrets ?? []).map(({ data }) => Buffer.from(data?.prints ?? '', 'base64').toString('hex'));
   const prints = new Set(hex.join('').match(new RegExp(`.{${PRINT_BYTES * 2}}`, 'g')));
 
   return (object, location) => {

@@ -1,13 +1,21 @@
 import { DeadlineError, messageOf, SlipwayError, type RetryOptions } from '#core';
 import { explainAbsence } from '../client/absence.ts';
 import { isNotYet } from '../client/api-error.ts';
+import type { Suspects } from '../diagnosis/evidence.ts';
+import { diagnosing, type Watching } from '../diagnosis/monitor.ts';
+import { kindRef } from '../objects/built-in-kinds.ts';
 import type { StepContext } from '../sdk/context.ts';
+
+interface Persistence extends Omit<RetryOptions, 'if'>, Pick<Watching, 'prompt'> {
+  /** What to look at meanwhile, beside the refusal that last held the action up. */
+  readonly suspects?: () => Suspects;
+}
 
 /** Repeats `action` for as long as the cluster is not ready for it. At the deadline it says what held it up. */
 export async function untilAccepted<T>(
   context: StepContext,
   action: () => Promise<T>,
-  options: Omit<RetryOptions, 'if'> = {},
+  { suspects = () => ({}), prompt, ...options }: Persistence = {},
 ): Promise<T> {
   let obstacle: string | undefined;
   const mayPass = (error: unknown) => {
@@ -15,7 +23,15 @@ export async function untilAccepted<T>(
     return obstacle !== undefined;
   };
   try {
-    return await context.retry(action, { ...options, if: mayPass });
+    const attempts = () => context.retry(action, { ...options, if: mayPass });
+    return await diagnosing(
+      context,
+      {
+        suspects: () => (obstacle === undefined ? suspects() : { ...suspects(), ...behind(obstacle) }),
+        prompt,
+      },
+      attempts,
+    );
   } catch (error) {
     if (!(error instanceof DeadlineError) || obstacle === undefined) throw error;
     const name = /namespaces "([^"]*)" not found/.exec(obstacle)?.[1];
@@ -24,4 +40,11 @@ export async function untilAccepted<T>(
       : obstacle.replace(/the cluster has no (kind .*?)\.( |$)/, 'the $1 never appeared.$2');
     throw new SlipwayError('NOT_READY', `${error.message}: ${detail}`);
   }
+}
+
+function behind(obstacle: string): Suspects {
+  const name = /namespace "?([a-z\d-]+)"? (?:is still terminating|because it is being terminated)/.exec(
+    obstacle,
+  )?.[1];
+  return { obstacle, ...(name && { objects: [{ ...kindRef('Namespace'), name }] }) };
 }

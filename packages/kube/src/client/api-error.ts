@@ -39,7 +39,7 @@ export class ApiError extends SlipwayError {
         ? 'the API server refused the credentials (401). Have they expired?'
         : (body.message ?? `the API server answered ${status}: ${text.trim().slice(0, 200)}`);
     const errorClass = classifyMessage(message) ?? classifyStatus(status);
-    return new ApiError(message, errorClass, status, body, (Number(retryAfter) || 0) * 1000);
+    return new ApiError(inPlainWords(message), errorClass, status, body, (Number(retryAfter) || 0) * 1000);
   }
 }
 
@@ -74,6 +74,17 @@ export function connectionError(error: unknown, server: string): ApiError {
     code: 'UNREACHABLE',
     retry: 'request',
   });
+}
+
+/** The server prints Go's own types when a field of an apply is unknown or ill-typed. */
+export function inPlainWords(message: string): string {
+  return message
+    .replace(/failed to create typed patch object \([^)]*\): (errors:\s*)?/, '')
+    .replaceAll(
+      /expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}/g,
+      'expected a string, but got $1. Put it in quotes',
+    )
+    .replaceAll(/&value\.valueUnstructured\{Value:(.*)\}/g, '$1');
 }
 
 function parseStatus(text: string): Status {

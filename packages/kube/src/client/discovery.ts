@@ -1,7 +1,7 @@
-import { abandonOnAbort, didYouMean, SlipwayError } from '#core';
+import { abandonOnAbort, didYouMean, groupBy, SlipwayError } from '#core';
 import type { Caller, Transport } from '../connection/transport.ts';
-import { findBuiltInKind, isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import { groupOf, type KindRef } from '../objects/object.ts';
+import { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup } from '../objects/built-in-kinds.ts';
+import { groupKind, groupOf, type KindRef } from '../objects/object.ts';
 import { explainRemoval } from '../objects/removed-apis.ts';
 import { hasStatus, ignoreStatus, notYet, type ApiError } from './api-error.ts';
 
@@ -82,9 +82,15 @@ export class Discovery {
       served.map((other) => other.kind),
     );
     const absence = `the cluster has no kind ${kind.kind} in ${kind.apiVersion}`;
+    const home = findBuiltInKind(kind.kind)?.apiVersion;
+    const advice = home && home !== kind.apiVersion ? ` It is in ${home}.` : near;
     // No CRD can add to a built-in group.
-    if (isBuiltInGroup(kind.apiVersion)) throw new SlipwayError('INVALID_OBJECT', `${absence}.${near}`);
+    if (isBuiltInGroup(kind.apiVersion)) throw new SlipwayError('INVALID_OBJECT', `${absence}.${advice}`);
     throw notYet(near ? `${absence}.${near}` : `${absence}. Is its CRD installed?`);
+  }
+
+  async all(caller: Caller): Promise<ApiResource[]> {
+    return [...groupBy(await this.#allGroups(caller), groupKind).values()].map(([preferred]) => preferred);
   }
 
   async #resolveSpelling(spelling: string, caller: Caller): Promise<ApiResource> {
@@ -100,7 +106,9 @@ export class Discovery {
       );
     }
     if (matches[0]) return matches[0];
-    const known = served.map((resource) => resource.kind.toLowerCase());
+    const known = [...Object.keys(BUILT_IN_KINDS), ...served.map(({ kind }) => kind)].map((kind) =>
+      kind.toLowerCase(),
+    );
     throw notYet(`the cluster has no kind "${spelling}".${didYouMean(name, known)}`);
   }
 

@@ -21,6 +21,7 @@ const LAST_READ_LIMIT_MS = 2000;
 interface Following<Answer> {
   readonly signal: AbortSignal;
   readonly names: readonly string[] | undefined;
+  readonly againInMs: (() => number | undefined) | undefined;
   readonly findCollection: () => Promise<Collection>;
   readonly check: (snapshot: Snapshot<KubeObject>) => Awaitable<Answer | undefined>;
   readonly onProgress: ((message: string) => void) | undefined;
@@ -79,7 +80,7 @@ function narrowed(collection: Collection, names: readonly string[] | undefined):
 async function subscribe<Answer>(
   connection: Connection,
   collection: Collection,
-  { signal, names, check, onProgress }: Following<Answer>,
+  { signal, names, check, onProgress, againInMs }: Following<Answer>,
 ): Promise<Answer> {
   const { namespace, resource } = collection;
   const isWanted = (object: KubeObject) => !names || names.includes(object.metadata.name);
@@ -106,8 +107,15 @@ async function subscribe<Answer>(
     },
   });
 
+  let previous: readonly KubeObject[] | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const checkAgain = (all: ReadonlyMap<string, KubeObject>) => {
+    inbox.all ??= all;
+    previous = undefined;
+    wake();
+  };
+
   try {
-    let previous: readonly KubeObject[] | undefined;
     for (;;) {
       signal.throwIfAborted();
       if (inbox.failure) throw inbox.failure;
@@ -115,15 +123,20 @@ async function subscribe<Answer>(
         await new Promise<void>((resolve) => (wake = resolve));
         continue;
       }
-      const snapshot = { objects: pick(inbox.all), deleted: inbox.deleted.splice(0) };
+      const { all } = inbox;
+      const snapshot = { objects: pick(all), deleted: inbox.deleted.splice(0) };
       inbox.all = undefined;
       // Another subscriber's object changed. A fresh list makes new objects, so it always gets through.
       if (previous && snapshot.deleted.length === 0 && sameItems(previous, snapshot.objects)) continue;
       previous = snapshot.objects;
       const answer = await abandonOnAbort(check(snapshot), signal);
       if (answer !== undefined) return answer;
+      clearTimeout(timer);
+      const ms = againInMs?.();
+      if (ms !== undefined) timer = setTimeout(checkAgain, Math.max(ms, 0) + 1, all);
     }
   } finally {
+    clearTimeout(timer);
     stopListening();
     unsubscribe();
   }

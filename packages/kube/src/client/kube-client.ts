@@ -107,6 +107,7 @@ export class KubeClient implements api.Kube {
       signal: this.#binding.signal,
       onProgress: this.#binding.onProgress,
       names: name === undefined ? options.names : [name],
+      againInMs: options.againInMs,
       findCollection: () => this.#collectionOf(spec, options),
       check: (snapshot) => {
         this.#saw(snapshot.objects);
@@ -130,6 +131,15 @@ export class KubeClient implements api.Kube {
 
   async kubeconfig(): Promise<string> {
     return (await this.#binding.connect()).kubeconfigPath();
+  }
+
+  async discoverAll(): Promise<ApiResource[]> {
+    return (await this.#binding.connect()).discovery.all(this.#binding);
+  }
+
+  quietly(): api.Kube {
+    const { connect, namespace, manager, signal } = this.#binding;
+    return new KubeClient({ connect, namespace, manager, signal });
   }
 
   withSignal(signal: AbortSignal): api.Kube {

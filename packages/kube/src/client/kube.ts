@@ -43,6 +43,8 @@ export interface DeleteOptions {
 export interface WatchOptions extends ListOptions {
   /** Only these objects. Naming them lets a user who may not list the kind wait for them. */
   names?: readonly string[];
+  /** Asked after each check, for when to check again even if nothing changes. */
+  againInMs?: () => number | undefined;
 }
 
 export interface Snapshot<T> {
@@ -88,6 +90,10 @@ export interface Kube {
   cluster(): Promise<Cluster>;
   /** The path of a private kubeconfig with this cluster alone, for child processes. */
   kubeconfig(): Promise<string>;
+  /** Every kind that the server serves, in its preferred version, apart from those of the core group. */
+  discoverAll(): Promise<ApiResource[]>;
+  /** The same client, reporting no progress or warning, and marking nothing that it reads as sensitive. */
+  quietly(): Kube;
   /** The same client, with another signal. */
   withSignal(signal: AbortSignal): Kube;
 }

@@ -77,7 +77,7 @@ export async function loadAccess({ context, kubeconfig }: KubeconfigChoice, cwd:
   if (inCluster) return inCluster;
   throw new SlipwayError(
     'NO_CLUSTER',
-    `No kubeconfig was found in ${defaultPaths().join(', ')}. Give the plan a cluster, or pass --kubeconfig, or try --sandbox.`,
+    `No kubeconfig was found in ${defaultPaths().join(', ')}. Give the plan a cluster, or pass --kubeconfig, or try "slipway up --sandbox".`,
   );
 }
 

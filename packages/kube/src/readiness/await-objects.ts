@@ -1,8 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { groupBy, listSome, onAbort, sharedController, SlipwayError } from '#core';
+import type { Snapshot } from '../client/kube.ts';
+import { diagnosing } from '../diagnosis/monitor.ts';
+import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { describeRef, groupKind, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { declaresStatus, fateOfMissing, isUnusedLateClaim } from './circumstances.ts';
+import { NO_SIGNAL } from './custom/conventions.ts';
+import { Settling } from './settling.ts';
 import { pending, ready, readyBut, type Readiness } from './verdict.ts';
 import { backendsOf, hasReadyEndpoint, isBackedElsewhere } from './webhook-backends.ts';
 
@@ -21,7 +25,18 @@ export async function awaitObjects(context: StepContext, manifests: readonly Kub
   );
   const backends = backendsOf(manifests);
   const board = new Board(context, judged.length + backends.length);
+  if (judged.length + backends.length === 0) return;
+  await diagnosing(context, { suspects: () => ({ objects: board.unready() }) }, () =>
+    awaitAll(context, judged, backends, board),
+  );
+}
 
+async function awaitAll(
+  context: StepContext,
+  judged: readonly KubeObject[],
+  backends: readonly ObjectRef[],
+  board: Board,
+): Promise<void> {
   // One failure must end the other watches, without waiting for the step's own signal.
   const controller = sharedController();
   const stopListening = onAbort(context.signal, () => controller.abort(context.signal.reason));
@@ -56,13 +71,19 @@ class Board {
     this.#total = total;
   }
 
+  unready(): ObjectRef[] {
+    return [...this.#verdicts.values()]
+      .filter(({ verdict }) => verdict.state !== 'ready')
+      .map(({ ref }) => ref);
+  }
+
   /** Returns whether all of these are ready. */
   post(entries: readonly { ref: ObjectRef; verdict: Readiness; key?: string }[]): boolean {
     for (const { ref, verdict, key = keyOf(ref) } of entries) {
       const line = `${describeRef(ref)}: ${verdict.message}`;
+      this.#verdicts.set(key, { ref, verdict });
       if (verdict.state === 'failed') throw new SlipwayError('NOT_READY', line);
       if (verdict.warning) this.#context.warn(line);
-      this.#verdicts.set(key, { ref, verdict });
     }
     const waiting = [...this.#verdicts.values()]
       .filter(({ verdict }) => verdict.state !== 'ready')
@@ -78,12 +99,17 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
   const [{ apiVersion, kind, metadata }] = group;
   const { namespace } = metadata;
   const finished = new Map<string, Readiness>();
+  const settling = new Settling(context);
   let patienceEndsAt: number | undefined;
   let hasStatus: Promise<boolean> | undefined;
 
   const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Readiness> => {
     if (!live) return finished.get(manifest.metadata.name) ?? fateOfMissing(context.kube, manifest);
-    const verdict = context.readiness(live);
+    // No operator runs in a sandbox, so its silence there is no sign that it is still at work.
+    const isUnattended = context.sandbox && !isBuiltInGroup(apiVersion) && !live.status;
+    const judged = settling.judge(live, context.readiness(live));
+    const verdict =
+      isUnattended && judged.state === 'pending' && !context.hasOwnRule(live) ? NO_SIGNAL : judged;
     if (verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))) {
       return ready('it is bound when a pod uses it');
     }
@@ -94,28 +120,26 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
   };
 
   const names = group.map((object) => object.metadata.name);
-  for (;;) {
-    const outcome = await context.kube.watch({ apiVersion, kind }, { namespace, names }, async (snapshot) => {
-      for (const object of snapshot.deleted.filter((one) => groupKind(one) === 'Job.batch')) {
-        const verdict = context.readiness(object);
-        if (verdict.state !== 'pending') finished.set(object.metadata.name, verdict);
-      }
-      const live = new Map(snapshot.objects.map((object) => [object.metadata.name, object]));
-      const entries = [];
-      for (const manifest of group) {
-        const { name } = manifest.metadata;
-        entries.push({
-          ref: { apiVersion, kind, name, namespace },
-          verdict: await judge(manifest, live.get(name)),
-        });
-      }
-      if (board.post(entries)) return 'ready';
-      return entries.some(({ verdict }) => verdict.state === 'unknown') ? 'silent' : undefined;
-    });
-    if (outcome === 'ready') return;
-    // No event marks the end of a controller's grace, so a silent object is looked at again.
-    await sleep(400, undefined, { signal: context.signal }).catch(() => context.signal.throwIfAborted());
-  }
+  let isSilent = false;
+  const check = async (snapshot: Snapshot<KubeObject>) => {
+    for (const object of snapshot.deleted.filter((one) => groupKind(one) === 'Job.batch')) {
+      const verdict = context.readiness(object);
+      if (verdict.state !== 'pending') finished.set(object.metadata.name, verdict);
+    }
+    const live = new Map(snapshot.objects.map((object) => [object.metadata.name, object]));
+    const entries = [];
+    for (const manifest of group) {
+      const { name } = manifest.metadata;
+      entries.push({
+        ref: { apiVersion, kind, name, namespace },
+        verdict: await judge(manifest, live.get(name)),
+      });
+    }
+    isSilent = entries.some(({ verdict }) => verdict.state === 'unknown');
+    return board.post(entries) || undefined;
+  };
+  const againInMs = () => (isSilent ? (patienceEndsAt ?? 0) - Date.now() : settling.remainingMs);
+  await context.kube.watch({ apiVersion, kind }, { namespace, names, againInMs }, check);
 }
 
 async function awaitBackend(context: StepContext, service: ObjectRef, board: Board): Promise<void> {

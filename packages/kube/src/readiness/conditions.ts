@@ -6,6 +6,8 @@ export interface StatusCondition {
   readonly reason?: string;
   readonly message?: string;
   readonly observedGeneration?: unknown;
+  readonly lastTransitionTime?: string;
+  readonly lastUpdateTime?: string;
 }
 
 interface WithStatus {

@@ -1,7 +1,7 @@
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
 import { BUILT_IN_RULES } from './built-in.ts';
-import { conventionalReadiness } from './conventions.ts';
+import { customReadiness } from './custom/known-kinds.ts';
 import { pending, ready, type Readiness, type ReadinessRules } from './verdict.ts';
 
 /** Judges an object by what it says of itself. It is pure. `rules` add to or replace the rule for a kind. */
@@ -22,10 +22,10 @@ export function hasReadiness(kind: KindRef, rules: ReadinessRules = {}): boolean
 }
 
 function defaultReadiness(object: KubeObject): Readiness {
-  if (!isBuiltInGroup(object.apiVersion)) return conventionalReadiness(object);
+  if (!isBuiltInGroup(object.apiVersion)) return customReadiness(object);
   return BUILT_IN_RULES[groupKind(object)]?.(object as never) ?? ready('exists');
 }
 
-function ruleIn(rules: ReadinessRules, kind: KindRef) {
+export function ruleIn(rules: ReadinessRules, kind: KindRef) {
   return rules[groupKind(kind)] ?? rules[kind.kind];
 }

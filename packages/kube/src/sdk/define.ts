@@ -46,7 +46,7 @@ export type GroupOptions<When extends Condition = undefined> = ScopeOptions<When
 
 export interface PlanOptions<Outputs> {
   /** The plan holds these, its outputs, and all that they depend on. */
-  steps: Steps;
+  steps?: Steps;
   /** For steps that name none. Default: the caller's. */
   cluster?: Output<Cluster | undefined>;
   /** For steps that name none. Default: `default`. */

@@ -17,7 +17,7 @@ import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
 import { isCluster, type Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
 import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
-import { hasReadiness, readiness } from '../readiness/readiness.ts';
+import { hasReadiness, readiness, ruleIn } from '../readiness/readiness.ts';
 import type { ReadinessRules } from '../readiness/verdict.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from './caller-settings.ts';
 import { asCluster, Clusters, type StartSandbox } from './clusters.ts';
@@ -86,7 +86,9 @@ function openKubernetes(
     const users = nodes
       .filter((node) => node.cluster === undefined)
       .map((node) => node.step.definition.cluster);
-    if (users.includes('required')) return clusters.reachCaller(signal);
+    // Starting a sandbox on a task's first use would count against that task's timeout.
+    if (users.includes('required') || (sandbox && nodes.some((node) => usesCallerCluster(node))))
+      return clusters.reachCaller(signal);
     if (sandbox || users.every((use) => use === 'provides')) return;
     // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
     await clusters.pinCaller().catch((error: unknown) => {
@@ -116,6 +118,7 @@ function openKubernetes(
       caller: choice,
       connect: (other: Cluster) => new KubeClient({ ...binding, connect: () => clusters.open(other) }),
       readiness: (object) => readiness(object, rules),
+      hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
       hasReadiness: (kind) => hasReadiness(kind, rules),
     } satisfies Omit<StepContext, keyof BaseContext>);
   };

@@ -8,6 +8,7 @@ import { Helm } from './helm.ts';
 import { assertIdle, hasBeenDeployed, historyOf, type Revision } from './history.ts';
 import type { HelmChartOptions } from './options.ts';
 import { withPostRenderer, type HelmExtras } from './post-renderer.ts';
+import { followRelease } from './release-progress.ts';
 import { objectsIn } from './rendered.ts';
 import { valuesArgs } from './values.ts';
 
@@ -94,8 +95,13 @@ export async function deploy(
   context.progress(
     hasBeenDeployed(firstHistory) ? 'Helm is upgrading the release' : 'Helm is installing the release',
   );
+  const progress = followRelease(release, (firstHistory.at(-1)?.revision ?? 0) + 1, options, context);
   // Each failed attempt is a revision in the release's history, so the pauses are long.
-  return untilAccepted(context, attempt, { pauseMs: 300 });
+  return untilAccepted(context, attempt, {
+    pauseMs: 300,
+    prompt: true,
+    suspects: progress.suspects,
+  }).finally(() => progress.stop());
 }
 
 function verbFor(history: readonly Revision[], flags: readonly Flag[]): string[] {

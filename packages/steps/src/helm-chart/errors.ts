@@ -1,5 +1,5 @@
 import { MASK, SlipwayError, type CommandError, type ErrorCode } from '#core';
-import { ApiError, classifyMessage, explainRemoval } from '#kube';
+import { ApiError, classifyMessage, explainRemoval, inPlainWords } from '#kube';
 
 const NETWORK =
   /connection refused|connection reset|i\/o timeout|TLS handshake timeout|\bEOF$|http2: client connection lost|etcdserver: |currently unable to handle the request|too many requests|\b(429|50[0234]) [A-Z]/im;
@@ -27,7 +27,7 @@ export function fromHelm({ stderr, message: fallback }: CommandError): SlipwayEr
   const errorClass =
     classifyMessage(message) ?? (NETWORK.test(message) ? { code: 'UNREACHABLE', retry: 'step' } : undefined);
   if (!errorClass) return new SlipwayError('COMMAND_FAILED', message + hintFor(message));
-  return new ApiError(message + hintFor(message), {
+  return new ApiError(inPlainWords(message) + hintFor(message), {
     code: errorClass.code,
     retry: errorClass.retry === 'never' ? 'never' : 'step',
   });

@@ -45,7 +45,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   tools: [HELM],
   cluster: 'required',
   publicResult: true,
-  windDown: '10s',
+  windDown: '40s',
 
   async validate(options, { name, cwd, given, sensitive }) {
     const { chart, repo } = options;

@@ -43,7 +43,7 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
   options: KUBECTL_APPLY_SCHEMAS,
   cluster: 'required',
   publicResult: true,
-  windDown: '5s',
+  windDown: '40s',
   tools: (_options, { given }) => (given.has('kustomize') ? [KUBECTL] : []),
 
   async validate(options, { given, cwd }) {

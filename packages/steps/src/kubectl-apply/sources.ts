@@ -7,6 +7,13 @@ import { describeUrl, isUrl } from '../shared/http.ts';
 import { KUBECTL } from '../shared/tools.ts';
 import type { KubectlApplyOptions } from './options.ts';
 
+const AS_KUSTOMIZATION = 'is a kustomization. Give it as the option "kustomize"';
+const NOT_MANIFESTS: Readonly<Record<string, string>> = {
+  'Chart.yaml': 'is a chart. Install it with helmChart',
+  'kustomization.yaml': AS_KUSTOMIZATION,
+  'kustomization.yml': AS_KUSTOMIZATION,
+};
+
 /** Reads every source, in the order `from`, `kustomize`, `yaml`, `objects`. */
 export async function readSources(
   options: KubectlApplyOptions,
@@ -50,8 +57,12 @@ async function readPath(
   const path = resolve(cwd, label);
   if (!(await statOf(label, cwd)).isDirectory()) return parseSource(await readText(path, label), label);
 
+  const names = await readdir(path, { recursive });
+  const instead = names.map((name) => NOT_MANIFESTS[name]).find(Boolean);
+  if (instead) throw new SlipwayError('INVALID_OPTION', `"${label}" ${instead}.`);
+
   const objects: SourcedObject[][] = [];
-  for (const name of (await readdir(path, { recursive })).filter(isManifestName).toSorted()) {
+  for (const name of names.filter(isManifestName).toSorted()) {
     const [file, fileLabel] = [join(path, name), join(label, name)];
     if ((await statOf(fileLabel, cwd)).isFile())
       objects.push(parseSourced(await readText(file, fileLabel), fileLabel));
@@ -77,7 +88,11 @@ function isRemote(location: string): boolean {
 function statOf(label: string, cwd: string) {
   const path = resolve(cwd, label);
   return stat(path).catch((error: unknown) => {
-    throw fileError(error, path, label);
+    const { code, message } = fileError(error, path, label);
+    throw new SlipwayError(
+      code,
+      label.includes('*') ? `${message} Patterns are not expanded: name the folder.` : message,
+    );
   });
 }
 

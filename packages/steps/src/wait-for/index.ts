@@ -63,7 +63,7 @@ const shared = {
   kind: 'waitFor',
   options: WAIT_FOR_SCHEMAS,
   passive: true,
-  windDown: '8s',
+  windDown: '40s',
   validate: (options: WaitForOptions, { given }: { given: ReadonlySet<keyof WaitForOptions> }) =>
     validateWait(options, given),
 };

@@ -1,12 +1,17 @@
-import { DeadlineError, listSome, messageOf, onAbort, SlipwayError, toMilliseconds } from '#core';
+import { DeadlineError, listSome, messageOf, SlipwayError, toMilliseconds } from '#core';
 import {
   describeObject,
+  diagnosing,
   explainAbsence,
   groupKind,
   isNotYet,
+  refOf,
+  Settling,
   splitSpec,
   toSelector,
+  type KindRef,
   type KubeObject,
+  type ObjectRef,
   type ResourceSpec,
   type Snapshot,
   type StepContext,
@@ -24,9 +29,20 @@ export async function waitForObjects(options: ObjectWait, context: StepContext):
   if (options.until === 'deleted' && (await findMissingKind(options, context))) return undefined;
 
   const stability = new Stability(toMilliseconds(options.stableFor ?? 0), context);
+  const settling = new Settling(context);
+  const judging = {
+    ...context,
+    readiness: (one: KindRef) => settling.judge(one as KubeObject, context.readiness(one)),
+  };
   let seen: 'never' | 'gone' | 'there' = 'never';
+  let watched: ObjectRef[] = [];
   const check = async (snapshot: Snapshot<unknown>) => {
-    const observation = await observe(options, snapshot as Snapshot<KubeObject>, context);
+    const observation = await observe(options, snapshot as Snapshot<KubeObject>, judging);
+    const { objects, deleted } = snapshot as Snapshot<KubeObject>;
+    watched =
+      observation.state === 'met'
+        ? []
+        : [...objects, ...(observation.state === 'failed' ? deleted : [])].map(refOf);
     if (observation.state !== 'absent') seen = 'there';
     else if (seen === 'there') seen = 'gone';
     if (observation.state === 'absent')
@@ -35,7 +51,14 @@ export async function waitForObjects(options: ObjectWait, context: StepContext):
   };
 
   try {
-    return (await watchUntilStable(options, stability, check, context)).value;
+    const suspects = () => ({
+      objects: watched,
+      absent: seen === 'there' ? undefined : labelOf(options),
+      wantsGone: options.until === 'deleted',
+    });
+    const againInMs = () => settling.remainingMs ?? stability.remainingMs;
+    const waiting = () => context.kube.watch(options.resource, { selector, againInMs }, check);
+    return (await diagnosing(context, { suspects, onlooker: true }, waiting)).value;
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     if (seen !== 'never') throw new SlipwayError('NOT_READY', `${error.message}: ${context.lastProgress()}`);
@@ -57,35 +80,6 @@ export async function observeNow(options: ObjectWait, context: StepContext): Pro
       ? await context.kube.list(resource, { selector })
       : [await context.kube.get(resource)].filter((object) => object !== undefined);
   return observe(options, { objects: found as KubeObject[], deleted: [] }, context);
-}
-
-/** No event marks the end of `stableFor`, so a timer ends the watch, and a fresh one confirms the state. */
-async function watchUntilStable<Answer>(
-  { resource, selector }: ObjectWait,
-  stability: Stability,
-  check: (snapshot: Snapshot<unknown>) => Promise<Answer | undefined>,
-  context: StepContext,
-): Promise<Answer> {
-  for (;;) {
-    const round = new AbortController();
-    const stopListening = onAbort(context.signal, () => round.abort(context.signal.reason));
-    let timer: NodeJS.Timeout | undefined;
-    try {
-      return await context.kube.withSignal(round.signal).watch(resource, { selector }, async (snapshot) => {
-        clearTimeout(timer);
-        const answer = await check(snapshot);
-        const { remainingMs } = stability;
-        if (remainingMs !== undefined && !round.signal.aborted)
-          timer = setTimeout(() => round.abort(), remainingMs + 1);
-        return answer;
-      });
-    } catch (error) {
-      if (context.signal.aborted || error !== round.signal.reason) throw error;
-    } finally {
-      clearTimeout(timer);
-      stopListening();
-    }
-  }
 }
 
 async function observe(

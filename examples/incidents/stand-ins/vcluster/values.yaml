@@ -1,0 +1,3 @@
+# Whether /readyz answers.
+healthy: true
+kubeconfig: ''

@@ -1,0 +1,66 @@
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, SlipwayError } from '../errors.ts';
+import type { KnownEvent } from '../run/events.ts';
+import type { Secrets } from '../secrets.ts';
+import { renderPage, type SavedFile } from './page.ts';
+
+const MOST_EVIDENCE_BYTES = 100 * 2 ** 20;
+
+/** A folder that outlives the cluster. Events and evidence are written as they come, so a killed run leaves them too. */
+export class Report {
+  readonly page: string;
+  readonly #folder: string;
+  readonly #secrets: Secrets;
+  /** Each run has a folder of its own for evidence, so nothing older is overwritten or has to be deleted. */
+  readonly #evidence = `evidence/${new Date().toISOString().replaceAll(':', '-')}`;
+  readonly #events: KnownEvent[] = [];
+  readonly #files: SavedFile[] = [];
+  #bytes = 0;
+  #hasFailed = false;
+
+  constructor(folder: string, secrets: Secrets) {
+    this.#folder = folder;
+    this.#secrets = secrets;
+    this.page = join(folder, 'index.html');
+    try {
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, 'events.jsonl'), '');
+    } catch (error) {
+      throw new SlipwayError('INVALID_OPTION', `The report cannot be written: ${messageOf(error)}`);
+    }
+  }
+
+  record(event: KnownEvent): void {
+    this.#events.push(event);
+    this.#write(() => {
+      appendFileSync(join(this.#folder, 'events.jsonl'), `${JSON.stringify(event)}\n`);
+      if (event.type === 'result') writeFileSync(this.page, renderPage(this.#events, event, this.#files));
+    });
+  }
+
+  saveEvidence(step: string, name: string, content: string): void {
+    this.#bytes += content.length;
+    if (this.#bytes > MOST_EVIDENCE_BYTES) return;
+    // Names come from the cluster, and must not lead out of the folder.
+    const safe = `${step}/${name}`
+      .split('/')
+      .map((part) => part.replaceAll(/[^\w.-]|^\./g, '_').slice(0, 240));
+    const path = [this.#evidence, ...safe].join('/');
+    this.#write(() => {
+      mkdirSync(dirname(join(this.#folder, path)), { recursive: true });
+      writeFileSync(join(this.#folder, path), this.#secrets.scrub(content), { mode: 0o600 });
+      if (!this.#files.some((file) => file.path === path)) this.#files.push({ step, name, path });
+    });
+  }
+
+  /** A full disk must not stop an install. */
+  #write(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!this.#hasFailed) process.emitWarning(`The report is incomplete: ${messageOf(error)}`);
+      this.#hasFailed = true;
+    }
+  }
+}

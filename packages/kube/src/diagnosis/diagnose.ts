@@ -1,0 +1,142 @@
+import { count, groupBy } from '#core';
+import { describeRef, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { readiness } from '../readiness/readiness.ts';
+import type { Readiness } from '../readiness/verdict.ts';
+import { Case, quote, type Finding } from './case.ts';
+import { CAUSES } from './causes.ts';
+import type { Evidence, Suspects } from './evidence.ts';
+import { webhookServiceIn } from './relations.ts';
+import { Examiner, listOf } from './rules/examine.ts';
+import { addresslessService, heldByFinalizer } from './rules/objects.ts';
+
+const RANKS = Object.keys(CAUSES);
+
+export interface Assessment {
+  /** Root causes first, and each cause once. */
+  readonly findings: readonly Finding[];
+  /** Something that is waited for is merely slow, or has only begun. */
+  readonly isAtWork: boolean;
+}
+
+/** Says why the suspects are stuck. It is pure. */
+export function diagnose(
+  evidence: Evidence,
+  judge: (object: KubeObject) => Readiness = readiness,
+): Assessment {
+  const known = new Case(evidence);
+  const examiner = new Examiner(known, judge);
+  const { objects = [], hook, obstacle, absent, wantsGone } = evidence.suspects;
+
+  const examine = (ref: ObjectRef): Finding[] | undefined => {
+    const object = known.find(ref);
+    if (!object) return undefined;
+    if (wantsGone) return listOf(heldByFinalizer(object, known));
+    const findings = [
+      ...examiner.examine(object),
+      ...listOf(addresslessService(object, judge(object), known)),
+    ];
+    return findings.length > 0 || judge(object).state !== 'ready' || object.kind === 'Service'
+      ? findings
+      : undefined;
+  };
+  const lines = [
+    hook && examine(hook.ref)?.map((one) => asHookFinding(one, hook)),
+    ...objects.map((ref) => examine(ref)?.map((one) => inRelease(one, evidence.suspects))),
+    obstacle?.includes('webhook') ? examineObstacle(obstacle, examiner, known) : undefined,
+  ].filter((findings) => findings !== undefined);
+
+  const nothing =
+    absent ??
+    /namespaces "[^"]*"(?= not found)|(?<=has no )kind \w+|(?<=no matches for )kind "\w+"/.exec(
+      obstacle ?? '',
+    )?.[0];
+  return {
+    findings: merged([
+      ...lines.flat(),
+      ...(nothing ? [neverAppeared(nothing.replace(/^namespaces/, 'namespace'), obstacle)] : []),
+    ]),
+    isAtWork: lines.some((findings) => findings.every(({ outlook }) => outlook === 'slow')),
+  };
+}
+
+function asHookFinding(found: Finding, { ref, event }: NonNullable<Suspects['hook']>): Finding {
+  const hasFailed = found.cause === 'job-failed' || (found.cause === 'crash-loop' && ref.kind === 'Pod');
+  const summary = `${found.summary} It holds up Helm, as a ${event} hook.`;
+  if (!hasFailed) return { ...found, summary };
+  return {
+    ...found,
+    cause: 'hook-failed',
+    hint: CAUSES['hook-failed'],
+    summary: `The ${event} hook ${found.summary}`,
+  };
+}
+
+/** Under `--wait`, Helm runs a post-install hook only once the pods are ready, though they may need what it makes. */
+function inRelease(found: Finding, { heldHooks = [], mayBeOld }: Suspects): Finding {
+  const { missing } = found;
+  const maker = missing && heldHooks.find((hook) => keyOf(hook) === keyOf(missing));
+  const hook = maker ?? (missing && heldHooks[0]);
+  if (!hook || !missing)
+    return mayBeOld && found.outlook === 'hopeless' ? { ...found, outlook: 'may-heal' } : found;
+
+  const link = maker ? 'which is a hook' : `which probably comes from the hook ${describeRef(hook)}`;
+  return {
+    ...found,
+    cause: 'hook-deadlock',
+    outlook: maker ? 'hopeless' : 'may-heal',
+    summary: `${found.object} needs the ${missing.kind} "${missing.name}", ${link}, and Helm holds that hook back until the pod is ready.`,
+    hint: CAUSES['hook-deadlock'],
+  };
+}
+
+function examineObstacle(obstacle: string, examiner: Examiner, known: Case): Finding[] {
+  const behind = examiner.examineWebhook(obstacle);
+  const ref = webhookServiceIn(obstacle);
+  const service = ref && known.find(ref);
+  const name = /webhook (?:for )?("[^"]*"|\S+)/.exec(obstacle)?.[1];
+  const isStarting = service && known.partsOf(service).some((part) => readiness(part).state === 'pending');
+  const why =
+    ref && known.isMissing(ref)
+      ? 'its Service does not exist'
+      : quote(
+          /x509.*|no endpoints|connection refused|deadline exceeded/.exec(obstacle)?.[0] ?? 'the call fails',
+        );
+  const found: Finding = {
+    cause: 'webhook-unavailable',
+    outlook: isStarting ? 'slow' : 'may-heal',
+    key: `webhook-unavailable ${name}`,
+    object: ref ? describeRef(ref) : `webhook ${name}`,
+    summary: `The webhook ${name} does not answer: ${why}.`,
+    evidence: [obstacle],
+    hint: CAUSES['webhook-unavailable'],
+  };
+  return [...behind, found];
+}
+
+function neverAppeared(object: string, obstacle: string | undefined): Finding {
+  const cause = 'never-appeared';
+  return {
+    cause,
+    outlook: 'slow',
+    key: cause,
+    object,
+    summary: `There is no ${object}.`,
+    evidence: obstacle ? [obstacle] : [],
+    hint: CAUSES[cause],
+  };
+}
+
+function merged(findings: readonly Finding[]): Finding[] {
+  // What is broken comes before what is slow, which is often only waiting for it.
+  const rankOf = ({ cause, outlook }: Finding) =>
+    RANKS.indexOf(cause) + (outlook === 'slow' ? RANKS.length : 0);
+  return [...groupBy(findings, ({ key }) => key).values()]
+    .map(([first, ...rest]) => {
+      const others = new Set(rest.map(({ object }) => object).filter((object) => object !== first.object));
+      const noun = first.object.startsWith('Pod/') ? 'more pod' : 'more object';
+      return others.size > 0
+        ? { ...first, summary: `${first.summary} The same goes for ${count(others.size, noun)}.` }
+        : first;
+    })
+    .toSorted((a, b) => rankOf(a) - rankOf(b));
+}

@@ -1,0 +1,42 @@
+import type { BuiltIn } from '../objects/built-in-types.ts';
+import type { KubeObject, ObjectRef } from '../objects/object.ts';
+
+export type Pod = BuiltIn<'Pod'>;
+export type ClusterEvent = BuiltIn<'Event'>;
+
+/** What a step is waiting on at this moment. */
+export interface Suspects {
+  readonly objects?: readonly ObjectRef[];
+  /** A Helm hook that holds the release up, and its event, such as `post-install`. */
+  readonly hook?: { readonly ref: ObjectRef; readonly event: string };
+  /** Hooks that Helm holds back until `objects` are ready. */
+  readonly heldHooks?: readonly ObjectRef[];
+  /** The objects may still be as an earlier release left them, so nothing about them is final. */
+  readonly mayBeOld?: boolean;
+  /** The refusal that keeps the step from applying. */
+  readonly obstacle?: string | undefined;
+  /** What the step waits for, if it does not exist. */
+  readonly absent?: string | undefined;
+  /** The step waits for `objects` to go, not to get ready. */
+  readonly wantsGone?: boolean;
+}
+
+/** All that the rules may know. It is plain JSON, so it can be recorded and judged again. */
+export interface Evidence {
+  /** Milliseconds since 1970. */
+  readonly now: number;
+  readonly suspects: Suspects;
+  /** The suspects, what they own, and what that depends on. A Secret has its keys, and no values. */
+  readonly objects: readonly KubeObject[];
+  /** What was looked for and is not there. What could not be read is in neither list. */
+  readonly missing: readonly ObjectRef[];
+  readonly events: readonly ClusterEvent[];
+  /** By `logKey`. */
+  readonly logs: Readonly<Record<string, string>>;
+  /** The UIDs of controllers whose pods were refused, and would be accepted now. */
+  readonly admitted: readonly string[];
+}
+
+export function logKey({ metadata }: Pod, container: string, previous: boolean): string {
+  return `${metadata.namespace}/${metadata.name}/${container}${previous ? '.previous' : ''}`;
+}

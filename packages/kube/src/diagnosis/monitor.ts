@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { abandonOnAbort, onAbort, sharedController, withTimeLimit, type Diagnosis } from '#core';
+import type { StepContext } from '../sdk/context.ts';
+import type { Finding } from './case.ts';
+import { collect } from './collect.ts';
+import { diagnose } from './diagnose.ts';
+import type { Suspects } from './evidence.ts';
+import { Patience } from './patience.ts';
+import { Reader } from './reader.ts';
+import { saveEvidence } from './save.ts';
+
+/** Most waits are over before this, and cost the API server nothing more. */
+const FIRST_LOOK_MS = 1000;
+const TICK_MS = 1000;
+const DEBOUNCE_MS = 100;
+const LAST_LOOK_LIMIT_MS = 6000;
+
+export interface Watching {
+  readonly suspects: () => Suspects;
+  /** Look from the start, because the evidence may be deleted within moments, as a failed hook is. */
+  readonly prompt?: boolean | undefined;
+  /** The step only waits for these objects, and another may yet mend them. */
+  readonly onlooker?: boolean;
+}
+
+/**
+ * Runs `work`, and meanwhile reports what its suspects are stuck on. It ends the step when that cannot
+ * heal, or has not while the run stood still. When `work` fails it takes a last look, and saves the evidence.
+ */
+export async function diagnosing<T>(
+  context: StepContext,
+  watching: Watching,
+  work: () => Promise<T>,
+): Promise<T> {
+  const monitor = new Monitor(context, watching);
+  try {
+    const result = await work();
+    monitor.stop();
+    context.suspect([]);
+    return result;
+  } catch (error) {
+    monitor.stop();
+    const isCancelled =
+      context.signal.aborted && (context.signal.reason as { code?: string }).code !== 'TIMEOUT';
+    if (!isCancelled) await monitor.lookLast();
+    throw error;
+  } finally {
+    monitor.close();
+  }
+}
+
+class Monitor {
+  readonly #context: StepContext;
+  readonly #watching: Watching;
+  /** The reader outlives the step's signal, for the last look. */
+  readonly #lifetime = sharedController();
+  readonly #stopping = new AbortController();
+  readonly #patience = new Patience();
+  readonly #reader: Reader;
+  #wake = new AbortController();
+  #findings: readonly Finding[] = [];
+  #suspectCount = Infinity;
+
+  constructor(context: StepContext, watching: Watching) {
+    this.#context = context;
+    this.#watching = watching;
+    this.#reader = new Reader(context.kube, this.#lifetime.signal, context.conceal, {
+      onChange: () => this.#wake.abort(),
+    });
+    onAbort(this.#stopping.signal, () => this.#wake.abort());
+    // A fault in a rule must not fail an install that is going well.
+    this.#run().catch((error: unknown) => context.warn(`diagnosis has stopped: ${String(error)}`));
+  }
+
+  /** It does not wait for a look that is under way, whose result is dropped. */
+  stop(): void {
+    this.#stopping.abort();
+    this.#context.pulse('working');
+  }
+
+  close(): void {
+    this.#lifetime.abort();
+  }
+
+  async lookLast(): Promise<void> {
+    const suspects = this.#watching.suspects();
+    if (!hasAny(suspects)) return this.#context.suspect([]);
+    this.#reader.refresh();
+    const look = (limit: AbortSignal) => abandonOnAbort(collect(this.#reader, suspects), limit);
+    try {
+      const { findings } = diagnose(await withTimeLimit(LAST_LOOK_LIMIT_MS, look), this.#context.readiness);
+      // What has been cleaned up meanwhile is best explained by what was seen before.
+      this.#publish(findings.length > 0 ? findings : this.#findings);
+    } catch {
+      // The last suspicion stands.
+    }
+    await saveEvidence(this.#context, this.#reader, suspects);
+  }
+
+  async #run(): Promise<void> {
+    const { signal: stopping } = this.#stopping;
+    const pause = (ms: number, signal: AbortSignal) => sleep(ms, undefined, { signal }).catch(() => {});
+    await pause(this.#watching.prompt ? DEBOUNCE_MS : FIRST_LOOK_MS, stopping);
+    while (!stopping.aborted && !this.#context.signal.aborted) {
+      const { signal: woken } = (this.#wake = new AbortController());
+      const suspects = this.#watching.suspects();
+      await this.#look(suspects);
+      if (!stopping.aborted) await pause(hasAny(suspects) ? TICK_MS : DEBOUNCE_MS, woken);
+      await pause(DEBOUNCE_MS, stopping);
+    }
+  }
+
+  async #look(suspects: Suspects): Promise<void> {
+    const context = this.#context;
+    const evidence = await collect(this.#reader, suspects);
+    if (this.#stopping.signal.aborted || context.signal.aborted) return;
+    const { findings, isAtWork } = diagnose(evidence, context.readiness);
+    // That something does not exist yet is no news while waiting: the step's progress says so.
+    this.#publish(findings.filter(({ cause }) => cause !== 'never-appeared'));
+
+    const now = performance.now();
+    const suspectCount = suspects.objects?.length ?? 0;
+    const hasMoved = this.#patience.note(findings, now) || suspectCount < this.#suspectCount;
+    this.#suspectCount = suspectCount;
+    const isBusy =
+      this.#patience.isReallyAtWork(isAtWork, now) || (!hasAny(suspects) && !this.#watching.onlooker);
+    const pulse = context.pulse(hasMoved ? 'moved' : isBusy ? 'working' : 'idle');
+    const reason = this.#patience.reasonToGiveUp(findings, pulse, now, this.#watching.onlooker);
+    if (reason) context.giveUp(reason);
+  }
+
+  #publish(findings: readonly Finding[]): void {
+    this.#findings = findings;
+    this.#context.suspect(findings.map(toDiagnosis));
+  }
+}
+
+export function toDiagnosis({ cause, object, summary, evidence, hint }: Finding): Diagnosis {
+  return { cause, object, summary, evidence, hint };
+}
+
+function hasAny({ objects = [], hook, obstacle, absent }: Suspects): boolean {
+  return objects.length > 0 || Boolean(hook ?? obstacle ?? absent);
+}

@@ -1,0 +1,184 @@
+import { isPlainObject, MASK, withTimeLimit } from '#core';
+import type { Kube } from '../client/kube.ts';
+import { keyOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
+import type { Pod } from './evidence.ts';
+
+const READ_LIMIT_MS = 2500;
+/** Of what is not watched, an answer is good for this long. */
+const FRESH_MS = 2500;
+const MOST_DEPARTED = 50;
+
+interface ReaderOptions {
+  /** With it, the kinds that are listed are watched too. */
+  readonly onChange?: () => void;
+  readonly limitMs?: number;
+}
+
+interface Cached {
+  readonly value: Promise<unknown>;
+  readonly until: number;
+}
+
+/**
+ * Reads for a diagnosis. A read that is refused, slow or broken answers with nothing, since thin evidence
+ * is better than a second failure.
+ */
+export class Reader {
+  readonly #kube: Kube;
+  readonly #signal: AbortSignal;
+  readonly #conceal: (value: unknown) => void;
+  readonly #limitMs: number;
+  readonly #onChange: (() => void) | undefined;
+  readonly #cache = new Map<string, Cached>();
+  readonly #watched = new Map<string, { current: Promise<readonly KubeObject[] | undefined> }>();
+  /** Jobs and their pods as they were before they were deleted, as a failed hook is at once. */
+  readonly #remembered = new Map<string | undefined, KubeObject>();
+  #isRefreshed = false;
+
+  constructor(
+    kube: Kube,
+    signal: AbortSignal,
+    conceal: (value: unknown) => void,
+    { onChange, limitMs = READ_LIMIT_MS }: ReaderOptions,
+  ) {
+    this.#limitMs = limitMs;
+    this.#kube = kube.quietly().withSignal(signal);
+    this.#signal = signal;
+    this.#conceal = conceal;
+    this.#onChange = onChange;
+  }
+
+  /** Forgets what may be out of date, and from now on lists afresh. Logs of containers that have ended are kept. */
+  refresh(): void {
+    for (const [key, { until }] of this.#cache) if (until !== Infinity) this.#cache.delete(key);
+    this.#isRefreshed = true;
+  }
+
+  async list(kind: KindRef, namespace: string | undefined): Promise<readonly KubeObject[] | undefined> {
+    const key = `list ${keyOf({ ...kind, namespace, name: '' })}`;
+    const options = { namespace, allNamespaces: namespace === undefined };
+    if (!this.#onChange || this.#isRefreshed) {
+      return this.#once(key, FRESH_MS, async (kube) => this.#remember(await kube.list(kind, options)));
+    }
+    let entry = this.#watched.get(key);
+    if (!entry) this.#watched.set(key, (entry = this.#watch(kind, options)));
+    return entry.current;
+  }
+
+  remembered(): KubeObject[] {
+    return [...this.#remembered.values()];
+  }
+
+  /** `null` where there is no such object. */
+  get(ref: ObjectRef): Promise<KubeObject | null | undefined> {
+    return this.#once(keyOf(ref), FRESH_MS, async (kube) => {
+      const object = await kube.get(ref);
+      return object ? this.#withoutData(object) : null;
+    });
+  }
+
+  /** `run` names the container's run if that has ended, so that its log is read once, and kept. */
+  log(
+    { metadata }: Pod,
+    container: string,
+    options: { previous: boolean; run?: string; lines: number },
+  ): Promise<string | undefined> {
+    const { previous, run, lines } = options;
+    const path = `/api/v1/namespaces/${metadata.namespace}/pods/${encodeURIComponent(metadata.name)}/log`;
+    return this.#once(
+      `log ${lines} ${run ?? `${metadata.uid} ${container} ${previous}`}`,
+      run ? Infinity : FRESH_MS,
+      async (kube) => {
+        const log = await kube.request<string>(path, {
+          container,
+          previous,
+          tailLines: lines,
+          limitBytes: lines * 1024,
+        });
+        // The kubelet answers 200 with this where the container has been removed.
+        if (log.startsWith('unable to retrieve container logs')) throw new Error(log);
+        return log;
+      },
+    );
+  }
+
+  /** Whether the server would accept a pod from this template now. It creates nothing. */
+  async admits({ metadata }: KubeObject, template: Partial<Pod>): Promise<boolean | undefined> {
+    const pod = {
+      ...template,
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { ...template.metadata, name: 'slipway-dry-run', namespace: metadata.namespace },
+    };
+    return this.#once(`admits ${metadata.uid}`, 4 * FRESH_MS, async (kube) =>
+      Boolean(await kube.apply(pod, { dryRun: true })),
+    );
+  }
+
+  #once<T>(key: string, lifeMs: number, read: (kube: Kube) => Promise<T>): Promise<T | undefined> {
+    const cached = this.#cache.get(key);
+    if (cached && cached.until > performance.now()) return cached.value as Promise<T | undefined>;
+    const value = withTimeLimit(
+      this.#limitMs,
+      (limit) => read(this.#kube.withSignal(limit)),
+      this.#signal,
+    ).catch(() => {
+      if (lifeMs === Infinity)
+        this.#cache.set(key, { value: Promise.resolve(undefined), until: performance.now() + FRESH_MS });
+      return undefined;
+    });
+    this.#cache.set(key, { value, until: performance.now() + Math.max(lifeMs, this.#limitMs) });
+    return value;
+  }
+
+  #watch(kind: KindRef, options: { namespace: string | undefined; allNamespaces: boolean }) {
+    let settle: (objects: readonly KubeObject[] | undefined) => void;
+    const entry = {
+      current: new Promise<readonly KubeObject[] | undefined>((resolve) => (settle = resolve)),
+    };
+    const timer = setTimeout(() => settle(undefined), READ_LIMIT_MS);
+    const publish = (objects: readonly KubeObject[] | undefined) => {
+      clearTimeout(timer);
+      settle(objects);
+      entry.current = Promise.resolve(objects);
+    };
+    this.#kube
+      .watch(kind, options, ({ objects }) => {
+        publish(this.#remember(objects));
+        this.#onChange?.();
+        return undefined;
+      })
+      .catch(() => publish(undefined));
+    return entry;
+  }
+
+  #remember(objects: readonly KubeObject[]): readonly KubeObject[] {
+    for (const object of objects) {
+      const { uid, deletionTimestamp, annotations, ownerReferences } = object.metadata;
+      const isTransient =
+        object.kind === 'Job' || annotations?.['helm.sh/hook'] || ownerReferences?.[0]?.kind === 'Job';
+      if (!isTransient || deletionTimestamp || object.status?.phase === 'Succeeded') continue;
+      this.#remembered.delete(uid);
+      this.#remembered.set(uid, object);
+    }
+    for (const uid of [...this.#remembered.keys()].slice(0, -MOST_DEPARTED)) this.#remembered.delete(uid);
+    return objects;
+  }
+
+  /** The rules need the keys alone. A Secret's values are only learnt, so that a log which prints them is scrubbed. */
+  #withoutData(object: KubeObject): KubeObject {
+    if (!isSecret(object) && object.kind !== 'ConfigMap') return object;
+    this.#conceal(secretValuesOf(object));
+    const {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, uid, deletionTimestamp, finalizers },
+    } = object;
+    const keys = [object.data, object.binaryData].flatMap((map) =>
+      isPlainObject(map) ? Object.keys(map) : [],
+    );
+    const data = Object.fromEntries(keys.map((key) => [key, MASK]));
+    return { apiVersion, kind, metadata: { name, namespace, uid, deletionTimestamp, finalizers }, data };
+  }
+}

@@ -1,0 +1,134 @@
+import { groupBy, isPlainObject } from '#core';
+import { kindRef } from '../objects/built-in-kinds.ts';
+import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import type { Pod } from './evidence.ts';
+
+const REVISION = 'deployment.kubernetes.io/revision';
+
+/** Something that a pod cannot start without. */
+export interface Dependency {
+  readonly ref: ObjectRef;
+  readonly keys: readonly string[];
+  /** Such as `volume "tls"` or `variable PASSWORD`. */
+  readonly use: string;
+  readonly optional: boolean;
+}
+
+export function is(object: { apiVersion: string; kind: string }, name: string): boolean {
+  return groupKind(object) === name;
+}
+
+/** How objects lead to one another. The collector walks it over a namespace, and the rules over what it kept. */
+export class Relations {
+  readonly #all: readonly KubeObject[];
+  readonly #byKey: ReadonlyMap<string, KubeObject>;
+  readonly #byOwner: ReadonlyMap<string | undefined, readonly KubeObject[]>;
+
+  constructor(objects: readonly KubeObject[]) {
+    this.#all = objects;
+    this.#byKey = new Map(objects.map((object) => [keyOf(refOf(object)), object]));
+    this.#byOwner = groupBy(objects, ({ metadata }) => metadata.ownerReferences?.[0]?.uid);
+  }
+
+  find(ref: ObjectRef): KubeObject | undefined {
+    return this.#byKey.get(keyOf(ref));
+  }
+
+  ofKind(name: string): KubeObject[] {
+    return this.#all.filter((object) => is(object, name));
+  }
+
+  /** What the object's readiness rests on: of a Deployment, only its current ReplicaSet. */
+  partsOf(object: KubeObject): KubeObject[] {
+    if (is(object, 'Service')) return this.#behind(object);
+    if (is(object, 'APIService.apiregistration.k8s.io')) {
+      const service = backendOf(object);
+      return [service && this.find(service)].filter((one) => one !== undefined);
+    }
+    const owned = (object.metadata.uid && this.#byOwner.get(object.metadata.uid)) || [];
+    const sorted = owned.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+    if (!is(object, 'Deployment.apps')) return sorted;
+    const isCurrent = (set: KubeObject) =>
+      set.metadata.annotations?.[REVISION] === object.metadata.annotations?.[REVISION];
+    // An old pod matters only where it cannot be got rid of.
+    const lingering = sorted.filter((set) => !isCurrent(set)).flatMap((set) => this.partsOf(set));
+    return [...sorted.filter(isCurrent), ...lingering.filter((pod) => pod.metadata.deletionTimestamp)];
+  }
+
+  /** The workloads whose pods a Service selects, which may have made none, and the pods that have no owner. */
+  #behind({ metadata, spec }: KubeObject): KubeObject[] {
+    const selector = Object.entries(isPlainObject(spec?.selector) ? spec.selector : {});
+    return this.#all.filter((object) => {
+      const owner = object.metadata.ownerReferences?.[0]?.kind ?? '';
+      if (
+        object.metadata.namespace !== metadata.namespace ||
+        /^(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job)$/.test(owner)
+      )
+        return false;
+      const labels = (is(object, 'Pod') ? object : templateOf(object))?.metadata?.labels;
+      return selector.length > 0 && selector.every(([key, value]) => labels?.[key] === value);
+    });
+  }
+}
+
+export function templateOf(object: KubeObject): Partial<Pod> | undefined {
+  return object.spec?.template as Partial<Pod> | undefined;
+}
+
+export function backendOf(apiService: KubeObject): ObjectRef | undefined {
+  const service = apiService.spec?.service as { name: string; namespace: string } | undefined;
+  return service && { ...kindRef('Service'), name: service.name, namespace: service.namespace };
+}
+
+/** The Service that a failed call to a webhook was for. */
+export function webhookServiceIn(message: string): ObjectRef | undefined {
+  const [, name, namespace] = /webhook.*"https:\/\/([a-z\d-]+)\.([a-z\d-]+)\.svc[:/]/.exec(message) ?? [];
+  return name === undefined ? undefined : { ...kindRef('Service'), name, namespace };
+}
+
+export function dependenciesOf({ metadata, spec }: Pod): Dependency[] {
+  const found: Dependency[] = [];
+  type Source = { optional?: boolean; key?: string; items?: { key: string }[] } | undefined;
+  const add = (
+    kind: 'Secret' | 'ConfigMap' | 'PersistentVolumeClaim',
+    name: string | undefined,
+    use: string,
+    source?: Source,
+  ) => {
+    const keys = source?.key ? [source.key] : (source?.items?.map(({ key }) => key) ?? []);
+    if (name)
+      found.push({
+        ref: { ...kindRef(kind), name, namespace: metadata.namespace },
+        keys,
+        use,
+        optional: source?.optional ?? false,
+      });
+  };
+
+  for (const volume of spec?.volumes ?? []) {
+    const use = `its volume "${volume.name}"`;
+    add('Secret', volume.secret?.secretName, use, volume.secret);
+    add(
+      'PersistentVolumeClaim',
+      volume.persistentVolumeClaim?.claimName ?? (volume.ephemeral && `${metadata.name}-${volume.name}`),
+      use,
+    );
+    for (const { configMap } of [volume, ...(volume.projected?.sources ?? [])])
+      add('ConfigMap', configMap?.name, use, configMap);
+    for (const { secret } of volume.projected?.sources ?? []) add('Secret', secret?.name, use, secret);
+  }
+  for (const container of [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])]) {
+    for (const { name, valueFrom } of container.env ?? []) {
+      add('Secret', valueFrom?.secretKeyRef?.name, `its variable ${name}`, valueFrom?.secretKeyRef);
+      add('ConfigMap', valueFrom?.configMapKeyRef?.name, `its variable ${name}`, valueFrom?.configMapKeyRef);
+    }
+    for (const { secretRef, configMapRef } of container.envFrom ?? []) {
+      add('Secret', secretRef?.name, 'its environment', secretRef);
+      add('ConfigMap', configMapRef?.name, 'its environment', configMapRef);
+    }
+  }
+  for (const { name } of spec?.imagePullSecrets ?? []) add('Secret', name, PULLING, { optional: true });
+  return found;
+}
+
+export const PULLING = 'pulling its image';

@@ -1,0 +1,97 @@
+import { isPlainObject } from '#core';
+import { isBuiltInGroup } from '../../objects/built-in-kinds.ts';
+import type { KubeObject } from '../../objects/object.ts';
+import { conditionsOf, describeCondition, isStale } from '../../readiness/conditions.ts';
+import { TROUBLE, wordsOf } from '../../readiness/custom/vocabulary.ts';
+import type { Readiness } from '../../readiness/verdict.ts';
+import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case.ts';
+import { is } from '../relations.ts';
+import { ABOUT_DEPENDENCY } from './before-start.ts';
+
+// What can be said of an object of any kind, where nothing that it owns explains it.
+
+/** Events are kept for an hour, and one that has not been repeated for this long says little. */
+const WARNING_LIFE_SECONDS = 600;
+
+export function heldByFinalizer(object: KubeObject, known: Case): Finding | undefined {
+  const { deletionTimestamp, finalizers = [] } = object.metadata;
+  if (!(known.secondsSince(deletionTimestamp) > 3)) return undefined;
+  const remaining = conditionsOf(object.status).filter(
+    ({ type, status }) => status === 'True' && type.startsWith('Namespace'),
+  );
+  if (finalizers.length === 0 && remaining.length === 0) return undefined;
+  const says = `cannot finish terminating: ${finalizers.length > 0 ? `the finalizer ${finalizers.join(', ')} holds it` : quote(remaining.at(-1)?.message)}`;
+  return finding('finalizer', 'slow', object, {
+    says,
+    evidence: [`Deleted at ${deletionTimestamp}`, ...remaining.map(describeCondition)],
+  });
+}
+
+export function unservedService(service: KubeObject, known: Case): Finding | undefined {
+  const selector = Object.entries(isPlainObject(service.spec?.selector) ? service.spec.selector : {});
+  if (selector.length === 0 || known.partsOf(service).some((part) => part.spec?.replicas !== 0))
+    return undefined;
+  const written = selector.map(([key, value]) => `${key}=${String(value)}`).join(',');
+  return finding('no-endpoints', 'may-heal', service, {
+    says: `has no endpoints: no pod matches ${written}`,
+    evidence: [`spec.selector: ${written}`],
+  });
+}
+
+export function addresslessService(
+  service: KubeObject,
+  verdict: Readiness,
+  known: Case,
+): Finding | undefined {
+  if (!is(service, 'Service') || !verdict.warning) return undefined;
+  const last = known.eventsOf(service).at(-1);
+  if (!last && !(known.secondsSince(service.metadata.creationTimestamp) > 3)) return undefined;
+  const says = last
+    ? `has no address yet: ${quote(last.message)}`
+    : 'has no address, probably because the cluster has no load balancer controller';
+  return finding('no-load-balancer', 'slow', service, {
+    says,
+    evidence: [describeEvent(last) ?? 'No controller has written a status or an event for it.'],
+  });
+}
+
+/** The object's own account of itself, or else the newest warning that still holds. */
+export function ownWords(object: KubeObject, verdict: Readiness, known: Case): Finding | undefined {
+  const last = known.eventsOf(object).at(-1);
+  const holds = last?.type === 'Warning' && known.secondsSince(timeOf(last)) < WARNING_LIFE_SECONDS;
+  const warning = holds && !isOvertaken(object, last.reason, last.message) ? describeEvent(last) : undefined;
+  const isCustom = !isBuiltInGroup(object.apiVersion);
+
+  if (
+    verdict.state === 'failed' ||
+    (isCustom && verdict.state === 'pending') ||
+    is(object, 'APIService.apiregistration.k8s.io')
+  ) {
+    const conditions = conditionsOf(object.status).filter((one) => !isStale(object, one));
+    const evidence = [...conditions.map(describeCondition), warning].filter((line) => line !== undefined);
+    // The type and the reason are the controller's verdict. Its message may only mention an error.
+    const isTrouble = TROUBLE.test(wordsOf(verdict.message.replace(/: .*/s, '')));
+    const about = {
+      says: `${verdict.state === 'failed' ? 'has failed' : 'is not ready'}: ${quote(verdict.message, 200)}`,
+      evidence: evidence.length > 0 ? evidence : [verdict.message],
+    };
+    if (verdict.state === 'failed') return finding('resource-failed', 'hopeless', object, about);
+    return isTrouble
+      ? finding('resource-failed', 'may-heal', object, about)
+      : finding('resource-pending', 'slow', object, about);
+  }
+  return warning
+    ? finding('warning', 'slow', object, {
+        says: `is not ready: ${quote(last?.message, 200)}`,
+        evidence: [warning],
+      })
+    : undefined;
+}
+
+/** Where these still hold, a rule of their own has matched. */
+function isOvertaken(object: KubeObject, reason = '', message = ''): boolean {
+  return (
+    is(object, 'Pod') &&
+    (ABOUT_DEPENDENCY.test(message) || /^(FailedScheduling|Unhealthy|BackOff)$/.test(reason))
+  );
+}

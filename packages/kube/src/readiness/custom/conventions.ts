@@ -1,0 +1,27 @@
+import type { KubeObject } from '../../objects/object.ts';
+import { isStale, STALE } from '../conditions.ts';
+import { pending, type Readiness } from '../verdict.ts';
+import { judgeConditions } from './by-conditions.ts';
+import { judgeCounts, judgeHealthOfParts, judgePhases } from './by-fields.ts';
+
+export const NO_SIGNAL: Readiness = {
+  state: 'unknown',
+  message: 'its status gives no sign of readiness that Slipway knows',
+};
+
+/** Judges a custom resource by what controllers have in common. It is ready when some signal says so, and none objects. */
+export function conventionalReadiness(object: KubeObject): Readiness {
+  if (isStale(object)) return pending(STALE);
+  const conditions = judgeConditions(object);
+  // Beside a Ready condition, a count may be of something else, but a phase still tells of a change under way.
+  const counts = conditions?.isSummary ? undefined : judgeCounts(object);
+  const verdicts = [
+    conditions?.verdict,
+    judgePhases(object, { nested: false }),
+    judgeHealthOfParts(object),
+    counts,
+  ].filter((one) => one !== undefined);
+  const objection =
+    verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state === 'pending');
+  return objection ?? verdicts[0] ?? judgePhases(object, { nested: true }) ?? NO_SIGNAL;
+}

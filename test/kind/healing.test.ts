@@ -1,0 +1,87 @@
+import { test } from 'vitest';
+import { kubectlApply, task, waitFor } from 'slipway/steps';
+import { useCluster } from '../support/cluster.ts';
+import { deployment, job, object } from '../support/objects.ts';
+import { succeeded } from '../support/runs.ts';
+
+const fresh = useCluster();
+const script = (text, more) => ({ container: { command: ['sh', '-c', text], ...more } });
+const exists = (path) => ({ readinessProbe: { exec: { command: ['test', '-e', path] }, periodSeconds: 1 } });
+/** A folder of the node that the pods of one test share. */
+const sharing = (namespace, text, more) => ({
+  ...script(text, { volumeMounts: [{ name: 'shared', mountPath: '/shared' }], ...more }),
+  volumes: [{ name: 'shared', hostPath: { path: `/tmp/${namespace}`, type: 'DirectoryOrCreate' } }],
+});
+const suspected = (events) =>
+  new Set(events.flatMap(({ diagnoses = [] }) => diagnoses.map(({ cause }) => cause)));
+
+test.concurrent('a crash loop that ends when its database starts, long after the patience has run out', async ({
+  expect,
+}) => {
+  const { install, namespace } = fresh();
+  const app = deployment(
+    'app',
+    sharing(namespace, 'test -e /shared/up && touch /tmp/ok && exec sleep 999', exists('/tmp/ok')),
+  );
+  const database = deployment(
+    'database',
+    sharing(namespace, 'sleep 20; touch /shared/up; exec sleep 999', exists('/shared/up')),
+  );
+  const { events } = await install(
+    [kubectlApply('app', { objects: [app] }), kubectlApply('database', { objects: [database] })],
+    { giveUpAfter: '8s', timeout: '170s' },
+  );
+  expect(suspected(events)).toContain('crash-loop');
+  expect(events.findLast(({ type, id }) => type === 'diagnosis' && id === 'app').diagnoses).toEqual([]);
+});
+
+test.concurrent('a Job that fails once', async ({ expect }) => {
+  const { install, namespace, kube } = fresh();
+  await install([
+    kubectlApply('job', {
+      objects: [job('flaky', sharing(namespace, 'test -e /shared/tried || ! touch /shared/tried'))],
+    }),
+  ]);
+  expect((await kube.get('job/flaky')).status).toMatchObject({ failed: 1, succeeded: 1 });
+});
+
+test.concurrent('a pod that needs 70 seconds, with the default patience of 60', async ({ expect }) => {
+  const slow = deployment('slow', script('sleep 70; touch /tmp/ok; exec sleep 999', exists('/tmp/ok')));
+  const { events } = await fresh().install([kubectlApply('slow', { objects: [slow] })], { timeout: '170s' });
+  expect(suspected(events)).toContain('readiness-probe');
+});
+
+test.concurrent('a Secret that comes late, while a task is at work on it', async ({ expect }) => {
+  const { begin, kube } = fresh();
+  const web = kubectlApply('web', {
+    objects: [deployment('web', script('exec sleep 999', { envFrom: [{ secretRef: { name: 'late' } }] }))],
+  });
+  const issue = task('issue', {
+    async run() {
+      await running.suspicion(/needs the Secret "late"/);
+      await new Promise((resolve) => setTimeout(resolve, 15_000));
+      await kube.create(object('v1', 'Secret', 'late'));
+    },
+  });
+  const running = begin([web, issue], { giveUpAfter: '8s' });
+  expect((await succeeded(running.ended)).statuses).toEqual({ web: 'ready', issue: 'ready' });
+});
+
+test.concurrent('a broken rollout is not held against the one that mends it, nor against a wait beside it', async ({
+  expect,
+}) => {
+  const { attempt } = fresh();
+  const web = (image, options) =>
+    kubectlApply('web', { objects: [deployment('web', { container: { image } })], ...options });
+  expect((await attempt([web('busybox:')])).diagnosis.cause).toBe('invalid-image');
+  expect((await attempt([waitFor('wait', { resource: 'deploy/web' })])).diagnosis.cause).toBe(
+    'invalid-image',
+  );
+
+  const later = task('later', { run: () => new Promise((resolve) => setTimeout(resolve, 6000)) });
+  const { statuses } = await attempt([
+    waitFor('wait', { resource: 'deploy/web' }),
+    web('busybox:stable', { after: [later] }),
+  ]);
+  expect(statuses).toEqual({ wait: 'ready', later: 'ready', web: 'ready' });
+});
