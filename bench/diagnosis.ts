@@ -29,7 +29,7 @@ const FAULTS: Record<string, { container?: object; pod?: object; shows: [string,
     'crash-loop': { container: { ...script('exit 1'), ...neverReady }, shows: ['pods', /"exitCode":1/] },
     'readiness-probe': { container: neverReady, shows: ['events', /Unhealthy/] },
     'missing-secret': {
-      pod: { volumes: [{ name: 'v', secret: { secretName: 'absent' } }] },
+      container: { envFrom: [{ secretRef: { name: 'absent' } }] },
       shows: ['pods', /"absent"/],
     },
     unschedulable: { pod: { nodeSelector: { absent: 'true' } }, shows: ['pods', /Unschedulable/] },
@@ -68,6 +68,7 @@ async function measure(cause: string, round: number, cluster: Cluster) {
     timeout: '1m',
   }).catch(() => {});
   const endedAt = Date.now();
+  if (!namedAt) throw new Error(`${cause} was never named.`);
   const { shownAt } = (await observing).outputs;
   await run(
     plan('tidy', {

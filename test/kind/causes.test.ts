@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import wrap from 'wrap-ansi';
 import { test } from 'vitest';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
+import { fitToWidth } from '../../packages/cli/src/reporters/lines.ts';
 import { useCluster } from '../support/cluster.ts';
 import { expectedDiagnosis, FAULTS } from '../support/faults.ts';
 import { chartFiles, folderWith } from '../support/files.ts';
@@ -43,7 +43,7 @@ test.concurrent.for(FAULTS)('$name is diagnosed as $cause', async (fault, { expe
   expect(diagnosis, error?.message).toMatchObject(expected);
   expect(result.steps[0].otherDiagnoses).toBeUndefined();
   expect(error.message.includes('timed out after')).toBe(isSlow);
-  expect(wrap(error.message, 80, { trim: false, hard: true }).split('\n').length).toBeLessThanOrEqual(25);
+  expect(fitToWidth(error.message, 80).split('\n').length).toBeLessThanOrEqual(25);
   return isRecording && record(report, fault.name);
 });
 

@@ -23,7 +23,10 @@ const fresh = useCluster();
 const applying = (...objects) => kubectlApply('m', { objects });
 const unwaited = (...objects) => kubectlApply('set-up', { objects, wait: false });
 const SOON = { giveUpAfter: '3s' };
-const needing = (name) => ({ ...NOWHERE, volumes: [{ name: 'v', secret: { secretName: name } }] });
+const needing = (name, container) => ({
+  ...NOWHERE,
+  container: { envFrom: [{ secretRef: { name } }], ...container },
+});
 
 test('a wait is diagnosed as an apply is', async () => {
   const { attempt } = fresh();
@@ -145,14 +148,7 @@ test("a report saves the objects and events of what failed, and no Secret's data
   );
   const report = folderWith();
   await attempt(
-    [
-      applying(
-        deployment('web', {
-          ...needing('tls'),
-          container: { env: [{ name: 'COPY', value: 'canary-value' }] },
-        }),
-      ),
-    ],
+    [applying(deployment('web', needing('tls', { env: [{ name: 'COPY', value: 'canary-value' }] })))],
     { ...SOON, report },
   );
 
@@ -173,7 +169,7 @@ test("a report saves the objects and events of what failed, and no Secret's data
   expect(everything).not.toMatch(new RegExp(`canary-value|${btoa('canary-value')}`));
 });
 
-describe.each(HELMS)('Helm $major', ({ helm }) => {
+describe.each(HELMS)('Helm $major', ({ major, helm }) => {
   const attempt = (objects, options, runOptions) =>
     fresh({ tools: { helm } }).attempt(
       [helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options })],
@@ -186,6 +182,19 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
       cause: 'unschedulable',
       summary: expect.stringContaining('It holds up Helm, as a pre-install hook.'),
     });
+  });
+
+  test('the diagnosis and the evidence are from before Helm rolls back', async () => {
+    const [report, subject] = [folderWith(), fresh({ tools: { helm } })];
+    const args = [major === 3 ? '--atomic' : '--rollback-on-failure'];
+    const app = helmChart('app', {
+      chart: chartWith({ 'web.yaml': deployment('web', NOWHERE) }),
+      wait: 'helm',
+      args,
+    });
+    const { diagnosis } = await subject.attempt([app], { ...SOON, report });
+    expect([diagnosis.cause, await subject.kube.get('deploy/web')]).toEqual(['unschedulable', undefined]);
+    expect(readdirSync(report, { recursive: true })).toContainEqual(expect.stringMatching(/objects\/Pod_/));
   });
 
   test("under wait: 'helm', a pod that needs a hook is a deadlock, at once", async () => {

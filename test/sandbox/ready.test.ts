@@ -145,6 +145,23 @@ test('a custom resource waits for a status of its latest generation', async () =
   expect((await succeeded(running.ended)).warnings).toEqual([]);
 });
 
+test('a failure from before the run is given a moment to clear, and ends the run if it does not', async () => {
+  const { begin, attempt, install, kube } = fresh();
+  const { crd, widget, apiVersion } = widgets();
+  const report = (phase) =>
+    kube.patch({ apiVersion, kind: 'Widget', name: 'w' }, { status: { phase } }, { subresource: 'status' });
+  await install([kubectlApply('m', { objects: [crd, widget('w')], wait: false })]);
+  await report('Failed');
+  expect((await attempt([applying(widget('w'))], { giveUpAfter: false })).diagnosis.cause).toBe(
+    'resource-failed',
+  );
+
+  const running = begin([applying(widget('w', { spec: { mended: true } }))]);
+  await running.progress(/its phase is Failed/);
+  await report('Running');
+  expect((await running.ended).statuses).toEqual({ m: 'ready' });
+});
+
 test("a plan's own rule judges a kind", async () => {
   const readiness = {
     ServiceAccount: ({ metadata }) => ({ state: 'failed', message: `${metadata.name} is not welcome` }),

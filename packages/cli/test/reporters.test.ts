@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { plan, run } from 'slipway';
 import { jsonReporter, plainReporter } from 'slipway/reporters';
 import { task } from 'slipway/steps';
+import { fitToWidth } from '../src/reporters/lines.ts';
 import { TreeView } from '../src/reporters/tree-view.ts';
 
 const HOSTILE = '\u001b]0;title\u0007\u001b[2Jred\u009b\r::error::forged\u202e';
@@ -29,6 +30,22 @@ test('JSON lines keep that text whole, in escapes', async () => {
   const text = await printed(jsonReporter);
   expect(text).toMatch(/^[ -~\n]+$/);
   expect(JSON.parse(text.split('\n')[2]).message).toBe(HOSTILE);
+});
+
+test('the final message for one cause fits in 25 rows of 80 columns, however much the cluster says', async () => {
+  const words = (count) => 'word '.repeat(count);
+  const evidence = [
+    words(500),
+    ...Array.from({ length: 40 }, (_, index) => `| ${words(index * 3)}`),
+    '| the last line',
+  ];
+  const diagnosis = { cause: 'crash-loop', object: 'Pod/a', summary: words(55), evidence, hint: words(20) };
+  const stuck = task('a', {
+    run: (_, { suspect }) => Promise.reject(new Error(words(50), { cause: suspect([diagnosis]) })),
+  });
+  const { message } = await run(plan('p', { steps: [stuck] })).catch((error) => error);
+  expect(fitToWidth(message, 80).split('\n').length).toBeLessThanOrEqual(25);
+  expect(message).toContain('| the last line');
 });
 
 describe('the live tree', () => {

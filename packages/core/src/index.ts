@@ -32,7 +32,7 @@ export {
   type Step,
   type Steps,
 } from './plan/step.ts';
-export { withBackoff } from './run/backoff.ts';
+export { poll, withBackoff } from './run/backoff.ts';
 export type { BaseContext, Pulse, RetryOptions } from './run/context.ts';
 export type * from './run/events.ts';
 export type { OpenPlatform, Platform } from './run/platform.ts';

@@ -6,6 +6,7 @@ export const MASK = '[redacted]';
 const SHORTEST_SECRET = 4;
 /** What is merely derived from a secret is often a plain word, such as "done". */
 const SHORTEST_DERIVED = 8;
+const LONGEST_CLIPPED = 500;
 
 /** The secrets that one run has seen, so that free text can be scrubbed of them. */
 export class Secrets {
@@ -27,7 +28,26 @@ export class Secrets {
     for (const form of this.#longestFirst) {
       if (text.includes(form)) pieces = pieces.flatMap((piece) => piece.split(form));
     }
-    return pieces.join(MASK);
+    return pieces.map((piece) => (piece.includes('…') ? this.#maskClipped(piece) : piece)).join(MASK);
+  }
+
+  /** Text that was shortened before it got here may end in the first part of a secret. */
+  #maskClipped(text: string): string {
+    return text
+      .split('…')
+      .map((before, index, all) => {
+        if (index === all.length - 1) return before;
+        for (
+          let start = Math.max(before.length - LONGEST_CLIPPED, 0);
+          start <= before.length - SHORTEST_SECRET;
+          start++
+        ) {
+          const tail = before.slice(start);
+          if (this.#longestFirst?.some((form) => form.startsWith(tail))) return before.slice(0, start) + MASK;
+        }
+        return before;
+      })
+      .join('…');
   }
 
   occurIn(value: unknown): boolean {

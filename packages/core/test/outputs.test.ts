@@ -110,6 +110,14 @@ describe('the sensitive mark', () => {
     expect(inspect(result, { depth: 9 })).not.toContain('hunter2');
   });
 
+  test('scrubs the first part of a secret from text that was cut short', async () => {
+    const leak = task('leak', {
+      with: password,
+      run: (value, { log }) => log(`psql -p ${value.slice(0, 6)}… and more…`),
+    });
+    expect((await attempt(plan('p', { steps: [leak] }))).logs).toEqual(['psql -p [redacted]… and more…']);
+  });
+
   test('scrubs logs and errors of the raw, base64 and escaped forms', async () => {
     const leak = task('leak', {
       with: password,

@@ -65,6 +65,8 @@ test.each([
   ['pending', of('Widget', { phase: 'Upgrading', ...having('Ready=True') })],
   ['pending', of('Widget', { readyReplicas: 2 }, { replicas: 3 })],
   ['ready', of('Widget', { readyReplicas: 3 }, { replicas: 3 })],
+  ['ready', of('Widget', having('Ready=True', 'Progressing=True(OSDsRunning)'))],
+  ['pending', of('Widget', { readyToUse: true, error: { message: 'no space' } })],
   ['unknown', of('Widget', { url: 'https://x' })],
   [
     'ready',

@@ -86,6 +86,12 @@ test("where Secrets may not be read, the kubelet's word is taken", () => {
   expect(causesIn({ ...recorded('missing-secret'), missing: [] })).toEqual(['missing-secret']);
 });
 
+test('a Secret for a volume that no container mounts is not missed', () => {
+  const evidence = recorded('missing-secret');
+  first(evidence, 'Pod').spec.containers[0].volumeMounts = [];
+  expect(causesIn({ ...evidence, events: [] })).toEqual([]);
+});
+
 test('root causes come first, and what is only slow last', () => {
   const parts = ['readiness-probe', 'crash', 'missing-secret'].map(recorded);
   const joined = (pick) => parts.flatMap(pick);

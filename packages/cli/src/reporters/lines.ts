@@ -1,3 +1,4 @@
+import wrap from 'wrap-ansi';
 import { formatDuration, groupBy } from '#core';
 import type { ClusterEvent, ResultEvent } from '#sdk';
 import { oneLine, printable, printableJson } from './printable.ts';
@@ -23,4 +24,14 @@ export function describeResult({ ok, durationMs, outputs, steps, report }: Resul
     ...values,
     ...(report ? [`Report: ${oneLine(report)}`] : []),
   ];
+}
+
+/** Wraps at words, and keeps each line's indent on the rows that it spills onto. */
+export function fitToWidth(text: string, columns: number): string {
+  return text.replaceAll(/^( *)(.+)$/gm, (_line, indent: string, rest: string) => {
+    const room = Math.max(columns - indent.length, 20);
+    return (
+      indent + (rest.length <= room ? rest : wrap(rest, room, { hard: true }).replaceAll('\n', `\n${indent}`))
+    );
+  });
 }

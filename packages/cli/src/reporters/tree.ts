@@ -1,7 +1,6 @@
 import { createLogUpdate } from 'log-update';
-import wrap from 'wrap-ansi';
 import type { Reporter, ResultEvent, RunEvent } from '#sdk';
-import { describeCluster, describeResult } from './lines.ts';
+import { describeCluster, describeResult, fitToWidth } from './lines.ts';
 import { printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 import { paint, TreeView, type Screen } from './tree-view.ts';
@@ -25,7 +24,7 @@ export function treeReporter({
     rows: output.rows || 24,
     colours: output.hasColors?.() ?? false,
   });
-  const fitted = (text: string) => wrap(text, screen().columns, { trim: false, hard: true });
+  const fitted = (text: string) => fitToWidth(text, screen().columns);
   let view: TreeView | undefined;
   let timer: NodeJS.Timeout | undefined;
 

@@ -76,6 +76,11 @@ export class Activity implements Cancellable {
     this.#slot.release();
   }
 
+  reportRetry(attempt: number, message: string): void {
+    this.lastProgress = `attempt ${attempt} failed: ${message}`;
+    if (!this.#ended) this.#session.emit({ type: 'retry', id: this.#step.id, attempt, message });
+  }
+
   cancelWaits(reason: Error): void {
     this.#waits.abort(reason);
   }

@@ -46,3 +46,18 @@ export async function withBackoff<T>(
   if ('error' in outcome) throw outcome.error;
   return outcome.value;
 }
+
+const NO_ANSWER = new Error('no answer yet');
+
+/** Calls `look` with backoff until it answers something other than `undefined`. An error ends it. */
+export function poll<T>(
+  look: () => Promise<T | undefined>,
+  options: Omit<BackoffOptions, 'retryIf'>,
+): Promise<T> {
+  const insist = async () => {
+    const answer = await look();
+    if (answer === undefined) throw NO_ANSWER;
+    return answer;
+  };
+  return withBackoff(insist, { ...options, retryIf: (error) => error === NO_ANSWER });
+}

@@ -1,13 +1,11 @@
 import type { Diagnosis } from '../diagnosis.ts';
-import { toMilliseconds } from '../duration.ts';
-import { isSlipwayError, messageOf, SlipwayError } from '../errors.ts';
+import { isSlipwayError, SlipwayError } from '../errors.ts';
 import { known, type Evaluated, type Evaluator } from '../output/evaluate.ts';
 import { outputsIn } from '../output/output.ts';
-import type { Awaitable } from '../plan/definition.ts';
 import type { Node } from '../plan/graph.ts';
-import { Activity, type Placement } from './activity.ts';
-import { withBackoff } from './backoff.ts';
-import { conditionsHold, prepareStep, resolveTarget, type PreparedStep } from './prepare-step.ts';
+import { Activity } from './activity.ts';
+import { act, awaitReady } from './phases.ts';
+import { conditionsHold, prepareStep, resolveTarget } from './prepare-step.ts';
 import type { Session } from './session.ts';
 import { abandonOnAbort, DeadlineError } from './signals.ts';
 
@@ -21,7 +19,6 @@ export type Outcome = { readonly durationMs: number } & (
 export async function executeStep(node: Node, evaluator: Evaluator, session: Session): Promise<Outcome> {
   const { step } = node;
   const definition = session.substitute(step.definition);
-  const windDownMs = toMilliseconds(definition.windDown ?? 100);
   const activity = new Activity(step, session);
   let startedAt: number | undefined;
   let acted = false;
@@ -30,61 +27,6 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
   const prepare = async () => {
     if (!(await conditionsHold(node, evaluator))) return undefined;
     return { ...(await prepareStep(node, evaluator, session)), target: await resolveTarget(node, evaluator) };
-  };
-
-  const act = (prepared: PreparedStep & Placement) => {
-    const mode = definition.passive ? 'wait' : 'work';
-    const context = activity.context(mode, prepared);
-    const attempt = async () => definition.apply(prepared.options.values, context);
-    return abandonOnAbort(withRetries(attempt, prepared, mode === 'work'), context.signal, windDownMs);
-  };
-
-  const withRetries = (attempt: () => Promise<unknown>, { retry }: PreparedStep, holdsSlot: boolean) => {
-    if (!retry) return attempt();
-    const again = async (number: number) => {
-      if (number > 1 && holdsSlot) await activity.takeSlot();
-      return attempt();
-    };
-    const retryIf = async (thrown: unknown, number: number) => {
-      const error = thrown instanceof Error ? thrown : new Error(messageOf(thrown));
-      if (number >= retry.attempts || activity.waitSignal.aborted) return false;
-      if (retry.if && !(await retry.if(error))) return false;
-      session.emit({ type: 'retry', id: step.id, attempt: number, message: error.message });
-      activity.lastProgress = `attempt ${number} failed: ${error.message}`;
-      activity.releaseSlot();
-      return true;
-    };
-    return withBackoff(again, {
-      signal: activity.waitSignal,
-      retryIf,
-      firstPauseMs: 200,
-      longestPauseMs: 5000,
-    });
-  };
-
-  const awaitReady = async (result: unknown, prepared: PreparedStep & Placement) => {
-    const context = activity.context('wait', prepared);
-    const { signal } = context;
-    if (definition.ready) {
-      const asking = askUntilTrue(() => definition.ready?.(result, context, prepared.options.values), signal);
-      await abandonOnAbort(asking, signal, windDownMs);
-    }
-    if (!prepared.ready) return;
-    const ask = async () => {
-      const before = activity.lastProgress;
-      try {
-        if (await prepared.ready?.(result, context)) return true;
-        if (!asked && activity.lastProgress === before)
-          context.progress('its "ready" function has not answered true');
-      } catch (error) {
-        // What is not up yet often shows as a refused connection.
-        if (!signal.aborted) context.progress(`its "ready" function threw: ${messageOf(error)}`);
-      }
-      asked = true;
-      return false;
-    };
-    let asked = false;
-    await abandonOnAbort(askUntilTrue(ask, signal), signal);
   };
 
   try {
@@ -103,7 +45,7 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
     startedAt = performance.now();
     session.emit({ type: 'started', id: step.id });
 
-    const value = await act(prepared);
+    const value = await act({ definition, prepared, activity });
     acted = true;
     activity.releaseSlot();
     if (outputsIn(value).length > 0) {
@@ -116,29 +58,21 @@ export async function executeStep(node: Node, evaluator: Evaluator, session: Ses
     const marked = inherited || activity.markedSensitive;
     if (marked && typeof value === 'string') session.secrets.addDerived(value);
     if (definition.cluster === 'provides') session.platform.announce(value);
-    if (definition.ready || prepared.ready) await awaitReady(value, prepared);
+    if (definition.ready || prepared.ready) await awaitReady(value, { definition, prepared, activity });
 
     const sensitive = marked || (!definition.publicResult && session.secrets.occurIn(value));
     return { status: 'ready', result: known(value, sensitive), durationMs: elapsed() };
   } catch (error) {
     const verdict = judge(error, activity, acted);
+    if (verdict.status === 'cancelled') return { ...verdict, durationMs: elapsed() };
     // Halting before the slot is released keeps the next step in the queue from starting.
-    if (verdict.status === 'failed' && !session.settings.keepGoing) {
+    if (!session.settings.keepGoing) {
       session.halt(new SlipwayError('ABORTED', `Step "${step.id}" failed.`));
     }
-    return { ...verdict, diagnoses: activity.diagnoses, durationMs: elapsed() } as Outcome;
+    return { ...verdict, diagnoses: activity.diagnoses, durationMs: elapsed() };
   } finally {
     activity.end();
   }
-}
-
-const NOT_YET = new Error('not yet');
-
-function askUntilTrue(ask: () => Awaitable<unknown>, signal: AbortSignal): Promise<void> {
-  const askOnce = async () => {
-    if (!(await ask())) throw NOT_YET;
-  };
-  return withBackoff(askOnce, { signal, retryIf: (error) => error === NOT_YET });
 }
 
 /** Tells a step's own failure from the echo of its being stopped. */

@@ -3,6 +3,7 @@ import {
   DeadlineError,
   messageOf,
   onAbort,
+  poll,
   withBackoff,
   withTimeLimit,
   type Awaitable,
@@ -43,7 +44,7 @@ export async function follow<Answer>(connection: Connection, following: Followin
       return await subscribe(connection, narrowed(collection, names), following);
     } catch (error) {
       if (!names || !(error instanceof WatchFailure) || !hasStatus(error.cause, 403)) throw error;
-      return poll(connection, collection, following);
+      return pollByName(connection, collection, following);
     }
   };
   const retryIf = (error: unknown) => {
@@ -142,10 +143,8 @@ async function subscribe<Answer>(
   }
 }
 
-const NO_ANSWER = new Error('no answer yet');
-
 /** For a user who may get these objects, but not list them. */
-function poll<Answer>(
+function pollByName<Answer>(
   connection: Connection,
   collection: Collection,
   following: Following<Answer>,
@@ -158,11 +157,9 @@ function poll<Answer>(
       (old) => !objects.some((object) => object.metadata.name === old.metadata.name),
     );
     previous = objects;
-    const answer = await abandonOnAbort(check({ objects, deleted }), signal);
-    if (answer === undefined) throw NO_ANSWER;
-    return answer;
+    return abandonOnAbort(check({ objects, deleted }), signal);
   };
-  return withBackoff(look, { signal, retryIf: (error) => error === NO_ANSWER, longestPauseMs: 1000 });
+  return poll(look, { signal, longestPauseMs: 1000 });
 }
 
 async function readNow(

@@ -34,10 +34,10 @@ export const CAUSES = {
   'init-container': 'Read its log. The pod starts only once every init container has succeeded.',
   'lifecycle-hook': 'Fix the hook. The container does not count as started until it has succeeded.',
   'liveness-probe': 'Correct the probe, or give a slow start more time with a startupProbe.',
-  'crash-loop': 'Read its log above.',
+  'crash-loop': 'Check its log, its settings, and what it connects to.',
   'container-exits': 'Keep its process in the foreground, or run it as a Job.',
-  'hook-failed': 'Read its log above. Helm fails a release whose hook fails.',
-  'job-failed': 'Read its log above. Delete a failed Job for it to run again.',
+  'hook-failed': 'Fix what its log shows. Helm fails a release whose hook fails.',
+  'job-failed': 'Fix what its log shows, and delete the Job for it to run again.',
   'stuck-rollout': 'Delete the old pod. A StatefulSet does not replace one that has never been ready.',
   finalizer: 'Check the controller that owns the finalizer. Removing it by hand skips its clean-up.',
   'slow-shutdown':

@@ -20,7 +20,7 @@ export interface Depth {
 
 export const FOR_DIAGNOSIS: Depth = { podsPerOwner: 3, pods: 30, logLines: 30, everyLog: false };
 
-const WORKLOADS: readonly BuiltInKind[] = [
+export const WORKLOADS: readonly BuiltInKind[] = [
   'Deployment',
   'StatefulSet',
   'DaemonSet',

@@ -4,7 +4,7 @@ import type { StepContext } from '../sdk/context.ts';
 import type { Finding } from './case.ts';
 import { collect } from './collect.ts';
 import { diagnose } from './diagnose.ts';
-import type { Suspects } from './evidence.ts';
+import type { Evidence, Suspects } from './evidence.ts';
 import { Patience } from './patience.ts';
 import { Reader } from './reader.ts';
 import { saveEvidence } from './save.ts';
@@ -59,6 +59,8 @@ class Monitor {
   readonly #reader: Reader;
   #wake = new AbortController();
   #findings: readonly Finding[] = [];
+  /** The evidence behind `#findings`. */
+  #evidence: Evidence | undefined;
   #suspectCount = Infinity;
 
   constructor(context: StepContext, watching: Watching) {
@@ -88,13 +90,14 @@ class Monitor {
     this.#reader.refresh();
     const look = (limit: AbortSignal) => abandonOnAbort(collect(this.#reader, suspects), limit);
     try {
-      const { findings } = diagnose(await withTimeLimit(LAST_LOOK_LIMIT_MS, look), this.#context.readiness);
-      // What has been cleaned up meanwhile is best explained by what was seen before.
-      this.#publish(findings.length > 0 ? findings : this.#findings);
+      const evidence = await withTimeLimit(LAST_LOOK_LIMIT_MS, look);
+      const { findings } = diagnose(evidence, this.#context.readiness);
+      // What has been rolled back or cleaned up meanwhile is best explained by what was seen before.
+      if (weightOf(findings) >= weightOf(this.#findings)) this.#publish(findings, evidence);
     } catch {
       // The last suspicion stands.
     }
-    await saveEvidence(this.#context, this.#reader, suspects);
+    await saveEvidence(this.#context, this.#reader, suspects, this.#evidence);
   }
 
   async #run(): Promise<void> {
@@ -116,7 +119,10 @@ class Monitor {
     if (this.#stopping.signal.aborted || context.signal.aborted) return;
     const { findings, isAtWork } = diagnose(evidence, context.readiness);
     // That something does not exist yet is no news while waiting: the step's progress says so.
-    this.#publish(findings.filter(({ cause }) => cause !== 'never-appeared'));
+    this.#publish(
+      findings.filter(({ cause }) => cause !== 'never-appeared'),
+      evidence,
+    );
 
     const now = performance.now();
     const suspectCount = suspects.objects?.length ?? 0;
@@ -129,14 +135,19 @@ class Monitor {
     if (reason) context.giveUp(reason);
   }
 
-  #publish(findings: readonly Finding[]): void {
-    this.#findings = findings;
+  #publish(findings: readonly Finding[], evidence: Evidence): void {
+    [this.#findings, this.#evidence] = [findings, evidence];
     this.#context.suspect(findings.map(toDiagnosis));
   }
 }
 
 export function toDiagnosis({ cause, object, summary, evidence, hint }: Finding): Diagnosis {
   return { cause, object, summary, evidence, hint };
+}
+
+function weightOf([first]: readonly Finding[]): number {
+  if (!first) return 0;
+  return first.outlook === 'slow' ? 1 : 2;
 }
 
 function hasAny({ objects = [], hook, obstacle, absent }: Suspects): boolean {

@@ -105,19 +105,25 @@ export function dependenciesOf({ metadata, spec }: Pod): Dependency[] {
       });
   };
 
+  const containers = [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
+  const mounted = new Set(
+    containers.flatMap(({ volumeMounts = [] }) => volumeMounts.map(({ name }) => name)),
+  );
   for (const volume of spec?.volumes ?? []) {
     const use = `its volume "${volume.name}"`;
-    add('Secret', volume.secret?.secretName, use, volume.secret);
     add(
       'PersistentVolumeClaim',
       volume.persistentVolumeClaim?.claimName ?? (volume.ephemeral && `${metadata.name}-${volume.name}`),
       use,
     );
+    // The scheduler wants every claim, but the kubelet sets up only the volumes that a container mounts.
+    if (!mounted.has(volume.name)) continue;
+    add('Secret', volume.secret?.secretName, use, volume.secret);
     for (const { configMap } of [volume, ...(volume.projected?.sources ?? [])])
       add('ConfigMap', configMap?.name, use, configMap);
     for (const { secret } of volume.projected?.sources ?? []) add('Secret', secret?.name, use, secret);
   }
-  for (const container of [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])]) {
+  for (const container of containers) {
     for (const { name, valueFrom } of container.env ?? []) {
       add('Secret', valueFrom?.secretKeyRef?.name, `its variable ${name}`, valueFrom?.secretKeyRef);
       add('ConfigMap', valueFrom?.configMapKeyRef?.name, `its variable ${name}`, valueFrom?.configMapKeyRef);

@@ -1,11 +1,11 @@
 import { abandonOnAbort, withTimeLimit } from '#core';
 import { toYaml } from '../manifests/yaml.ts';
-import { describeObject } from '../objects/object.ts';
+import { describeObject, type KubeObject } from '../objects/object.ts';
 import { maskSecretData } from '../objects/secret-data.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { timeOf } from './case.ts';
 import { collect, type Depth } from './collect.ts';
-import type { ClusterEvent, Suspects } from './evidence.ts';
+import type { ClusterEvent, Evidence, Suspects } from './evidence.ts';
 import type { Reader } from './reader.ts';
 
 const FOR_REPORT: Depth = { podsPerOwner: 5, pods: 25, logLines: 1000, everyLog: true };
@@ -16,18 +16,19 @@ export async function saveEvidence(
   { saveEvidence: save, warn }: StepContext,
   reader: Reader,
   suspects: Suspects,
+  judged: Evidence | undefined,
 ): Promise<void> {
   if (!save) return;
-  const gather = async () => {
-    // The short logs were read while they could be. The long ones replace them where the pod is still there.
-    const [brief, full] = await Promise.all([
-      collect(reader, suspects),
-      collect(reader, suspects, FOR_REPORT),
-    ]);
-    return { ...full, logs: { ...brief.logs, ...full.logs } };
-  };
   try {
-    const evidence = await withTimeLimit(SAVE_LIMIT_MS, (limit) => abandonOnAbort(gather(), limit));
+    const gather = (limit: AbortSignal) => abandonOnAbort(collect(reader, suspects, FOR_REPORT), limit);
+    const full = await withTimeLimit(SAVE_LIMIT_MS, gather).catch(() => judged);
+    // What the diagnosis saw may be gone by now. Where it is not, the fuller reading replaces it.
+    const both = [judged, full].filter((one) => one !== undefined);
+    const evidence = {
+      objects: latestOf(both.flatMap(({ objects }) => objects)),
+      events: latestOf(both.flatMap(({ events }) => events)),
+      logs: { ...judged?.logs, ...full?.logs },
+    };
     for (const object of evidence.objects)
       save(`objects/${describeObject(object).replaceAll('/', '_')}.yaml`, toYaml(maskSecretData(object)));
     for (const [key, log] of Object.entries(evidence.logs)) save(`logs/${key.replaceAll('/', '_')}.log`, log);
@@ -38,10 +39,14 @@ export async function saveEvidence(
         .map(toLine)
         .join(''),
     );
-    save('evidence.json', JSON.stringify(evidence));
+    if (judged) save('evidence.json', JSON.stringify(judged));
   } catch (error) {
     warn(`the evidence could not be saved: ${String(error)}`);
   }
+}
+
+function latestOf<T extends Pick<KubeObject, 'metadata'>>(objects: readonly T[]): T[] {
+  return [...new Map(objects.map((object) => [object.metadata.uid, object])).values()];
 }
 
 function toLine(event: ClusterEvent): string {

@@ -3,21 +3,12 @@ import { didYouMean, SlipwayError, type Diagnosis } from '#core';
 import { isBuiltInGroup, isBuiltInNamespaced, kindRef, type BuiltInKind } from '../objects/built-in-kinds.ts';
 import { refOf, type KindRef, type KubeObject } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
-import { collect, FOR_DIAGNOSIS } from './collect.ts';
+import { collect, FOR_DIAGNOSIS, WORKLOADS } from './collect.ts';
 import { diagnose } from './diagnose.ts';
 import { toDiagnosis } from './monitor.ts';
 import { Reader } from './reader.ts';
 
-const NAMESPACED: readonly BuiltInKind[] = [
-  'Deployment',
-  'StatefulSet',
-  'DaemonSet',
-  'ReplicaSet',
-  'Job',
-  'Pod',
-  'PersistentVolumeClaim',
-  'Service',
-];
+const NAMESPACED: readonly BuiltInKind[] = [...WORKLOADS, 'PersistentVolumeClaim', 'Service'];
 const CLUSTER_WIDE: readonly BuiltInKind[] = ['Namespace', 'APIService'];
 const WITHOUT_READINESS = /^(events|metrics|authentication|authorization)\.k8s\.io\//;
 /** A survey has the time to read a large cluster, which a running install does not. */

@@ -1,9 +1,10 @@
-import { groupBy, listSome, onAbort, sharedController, SlipwayError } from '#core';
+import { groupBy, onAbort, sharedController } from '#core';
 import type { Snapshot } from '../client/kube.ts';
 import { diagnosing } from '../diagnosis/monitor.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import { describeRef, groupKind, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { groupKind, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
+import { Board } from './board.ts';
 import { declaresStatus, fateOfMissing, isUnusedLateClaim } from './circumstances.ts';
 import { NO_SIGNAL } from './custom/conventions.ts';
 import { Settling } from './settling.ts';
@@ -19,9 +20,7 @@ const CONTROLLER_GRACE_MS = 4000;
  */
 export async function awaitObjects(context: StepContext, manifests: readonly KubeObject[]): Promise<void> {
   const judged = manifests.filter(
-    (object) =>
-      (context.hasReadiness(object) || object.metadata.deletionTimestamp) &&
-      !isBackedElsewhere(object, manifests, context.sandbox),
+    (object) => context.hasReadiness(object) && !isBackedElsewhere(object, manifests, context.sandbox),
   );
   const backends = backendsOf(manifests);
   const board = new Board(context, judged.length + backends.length);
@@ -58,41 +57,6 @@ async function awaitAll(
   await Promise.all(waits.map((wait) => wait.catch(onError)));
   stopListening();
   if (errors.length > 0) throw errors[0];
-}
-
-/** The verdicts so far, told as one line of progress. */
-class Board {
-  readonly #context: StepContext;
-  readonly #total: number;
-  readonly #verdicts = new Map<string, { ref: ObjectRef; verdict: Readiness }>();
-
-  constructor(context: StepContext, total: number) {
-    this.#context = context;
-    this.#total = total;
-  }
-
-  unready(): ObjectRef[] {
-    return [...this.#verdicts.values()]
-      .filter(({ verdict }) => verdict.state !== 'ready')
-      .map(({ ref }) => ref);
-  }
-
-  /** Returns whether all of these are ready. */
-  post(entries: readonly { ref: ObjectRef; verdict: Readiness; key?: string }[]): boolean {
-    for (const { ref, verdict, key = keyOf(ref) } of entries) {
-      const line = `${describeRef(ref)}: ${verdict.message}`;
-      this.#verdicts.set(key, { ref, verdict });
-      if (verdict.state === 'failed') throw new SlipwayError('NOT_READY', line);
-      if (verdict.warning) this.#context.warn(line);
-    }
-    const waiting = [...this.#verdicts.values()]
-      .filter(({ verdict }) => verdict.state !== 'ready')
-      .map(({ ref, verdict }) => `${describeRef(ref)}: ${verdict.message}`)
-      .toSorted();
-    if (waiting.length > 0 && this.#verdicts.size === this.#total)
-      this.#context.progress(listSome(waiting, 3, '; '));
-    return entries.every(({ verdict }) => verdict.state === 'ready');
-  }
 }
 
 async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...KubeObject[]], board: Board) {

@@ -9,16 +9,19 @@ const SETTLE_MS = 3000;
 const AFTER_RELAPSE_MS = 10_000;
 
 /**
- * A container with no probe is Ready the moment that it starts, even if it crashes a second later. So a
- * workload that has one, and has only just become ready, must stay so for a moment.
+ * Doubts the verdicts that one look cannot be sure of. A container with no probe is Ready the moment that it
+ * starts, even if it crashes a second later, so it must stay so for a moment. And a failure that was there
+ * before the wait began may be what this run mends, so it is left to the diagnosis to give up on.
  */
 export class Settling {
   readonly #states = new Map<string | undefined, { readySince: number | undefined; holdMs: number }>();
-  readonly #isNeeded: boolean;
+  /** Whether each object has been failed at every look so far. */
+  readonly #alwaysFailed = new Map<string | undefined, boolean>();
+  readonly #runsContainers: boolean;
 
   /** No container runs in a sandbox, so none can crash there. */
   constructor({ sandbox }: { readonly sandbox: boolean }) {
-    this.#isNeeded = !sandbox;
+    this.#runsContainers = !sandbox;
   }
 
   /** When to look again, since no event marks the end of the moment. */
@@ -30,7 +33,15 @@ export class Settling {
   }
 
   judge(object: KubeObject, verdict: Readiness): Readiness {
-    if (!this.#isNeeded || !lacksProbe(object)) return verdict;
+    const { uid } = object.metadata;
+    const isOldFailure = verdict.state === 'failed' && (this.#alwaysFailed.get(uid) ?? true);
+    this.#alwaysFailed.set(uid, isOldFailure);
+    if (isOldFailure && (object.kind === 'Deployment' || !isBuiltInGroup(object.apiVersion)))
+      return pending(verdict.message);
+    return this.#runsContainers && lacksProbe(object) ? this.#hold(object, verdict) : verdict;
+  }
+
+  #hold(object: KubeObject, verdict: Readiness): Readiness {
     const before = this.#states.get(object.metadata.uid);
     if (verdict.state !== 'ready') {
       const holdMs = before?.readySince === undefined ? (before?.holdMs ?? SETTLE_MS) : AFTER_RELAPSE_MS;

@@ -1,4 +1,4 @@
-import { MASK, SlipwayError, type CommandError, type ErrorCode } from '#core';
+import { clip, MASK, SlipwayError, type CommandError, type ErrorCode } from '#core';
 import { ApiError, classifyMessage, explainRemoval, inPlainWords } from '#kube';
 
 const NETWORK =
@@ -34,17 +34,13 @@ export function fromHelm({ stderr, message: fallback }: CommandError): SlipwayEr
 }
 
 function tidy(stderr: string): string {
-  const start = stderr.search(/^Error: /m);
-  return (
-    stderr
-      .slice(Math.max(start, 0))
-      .replace(/^Error: ((INSTALLATION|UPGRADE) FAILED: )?/, '')
-      .replace(/\s*Use --debug flag to render out invalid YAML/, '')
-      // A refused patch is quoted whole, and may be a Secret whose values we have never seen.
-      .replaceAll(/Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`)
-      .trim()
-      .slice(0, 4000)
-  );
+  const message = stderr
+    .slice(Math.max(stderr.search(/^Error: /m), 0))
+    .replace(/^Error: ((INSTALLATION|UPGRADE) FAILED: )?/, '')
+    .replace(/\s*Use --debug flag to render out invalid YAML/, '')
+    // A refused patch is quoted whole, and may be a Secret whose values we have never seen.
+    .replaceAll(/Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
+  return clip(message.trim(), 4000);
 }
 
 function hintFor(message: string): string {

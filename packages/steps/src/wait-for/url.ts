@@ -1,4 +1,4 @@
-import { DeadlineError, messageOf, SlipwayError, toMilliseconds, withBackoff, withTimeLimit } from '#core';
+import { DeadlineError, messageOf, poll, SlipwayError, toMilliseconds, withTimeLimit } from '#core';
 import type { StepContext } from '#kube';
 import { describeUrl, httpGet, networkFault } from '../shared/http.ts';
 import { observeFunction, type Observation } from './goals.ts';
@@ -15,24 +15,15 @@ export interface UrlResponse {
 
 const REQUEST_LIMIT_MS = 10_000;
 const MOST_BODY_BYTES = 2 ** 20;
-const NOT_YET = new Error('not yet');
 
 export async function waitForUrl(
   options: WaitForOptions & { url: string },
   context: StepContext,
 ): Promise<unknown> {
   const stability = new Stability(toMilliseconds(options.stableFor ?? 0), context);
-  const look = async () => {
-    const answer = stability.consider(await observeUrl(options, context));
-    if (!answer) throw NOT_YET;
-    return answer.value;
-  };
+  const look = async () => stability.consider(await observeUrl(options, context));
   try {
-    return await withBackoff(look, {
-      signal: context.signal,
-      retryIf: (error) => error === NOT_YET,
-      longestPauseMs: 1000,
-    });
+    return (await poll(look, { signal: context.signal, longestPauseMs: 1000 })).value;
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     throw new SlipwayError(

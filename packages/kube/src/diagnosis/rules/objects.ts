@@ -75,7 +75,14 @@ export function ownWords(object: KubeObject, verdict: Readiness, known: Case): F
       says: `${verdict.state === 'failed' ? 'has failed' : 'is not ready'}: ${quote(verdict.message, 200)}`,
       evidence: evidence.length > 0 ? evidence : [verdict.message],
     };
-    if (verdict.state === 'failed') return finding('resource-failed', 'hopeless', object, about);
+    // A Deployment that is past its progress deadline still goes on trying.
+    if (verdict.state === 'failed')
+      return finding(
+        'resource-failed',
+        is(object, 'Deployment.apps') ? 'may-heal' : 'hopeless',
+        object,
+        about,
+      );
     return isTrouble
       ? finding('resource-failed', 'may-heal', object, about)
       : finding('resource-pending', 'slow', object, about);

@@ -3,9 +3,10 @@ import type { KubeObject } from '../../objects/object.ts';
 import { failed, pending, ready, type Readiness } from '../verdict.ts';
 import { FINITE_KIND, NEGATION, SUCCESS, TROUBLE, UNDER_WAY, wordsOf } from './vocabulary.ts';
 
-const PHASE_FIELD = /^(phase|state|status|health)$|[a-z](Phase|State|Status|Health)$/;
+const PHASE_FIELD = /^(phase|state|status|health|compliant)$|[a-z](Phase|State|Status|Health)$/;
 /** Fields about the past, or about something beside the object. */
 const BESIDE_THE_POINT = /^(last(?!Operation)|previous|desired|observed)|history|backup/i;
+const ERROR_FIELDS = ['error', 'errorMessage', 'failureMessage', 'failureReason'];
 const COUNT_PAIRS = [
   ['readyReplicas', 'replicas'],
   ['availableReplicas', 'replicas'],
@@ -24,6 +25,15 @@ export function judgePhases(object: KubeObject, { nested }: { nested: boolean })
     verdicts.find(({ state }) => state === 'pending') ??
     verdicts[0]
   );
+}
+
+/** Some controllers report trouble only by filling in a field for it. */
+export function judgeErrorField({ status }: KubeObject): Readiness | undefined {
+  const texts = ERROR_FIELDS.map((field) => status?.[field]).map((value) =>
+    isPlainObject(value) ? value.message : value,
+  );
+  const text = texts.find((value) => typeof value === 'string' && value !== '');
+  return typeof text === 'string' ? pending(`it reports an error: ${text}`) : undefined;
 }
 
 /** A part that reports bad health counts against the whole, however deep it stands. */
@@ -72,7 +82,8 @@ function phasesIn(holder: unknown, depth: number): [string, string | boolean][] 
   return Object.entries(holder).flatMap(([field, value]): [string, string | boolean][] => {
     if (BESIDE_THE_POINT.test(field) || field === 'conditions') return [];
     if (typeof value === 'string') return PHASE_FIELD.test(field) ? [[field, value]] : [];
-    if (typeof value === 'boolean') return /^(ready|healthy)$/.test(field) ? [[field, value]] : [];
+    if (typeof value === 'boolean')
+      return /^(ready|readyToUse|healthy|available)$/.test(field) ? [[field, value]] : [];
     return depth > 0 ? phasesIn(value, depth - 1).map(([inner, found]) => [`${field}.${inner}`, found]) : [];
   });
 }

@@ -2,7 +2,7 @@ import type { KubeObject } from '../../objects/object.ts';
 import { isStale, STALE } from '../conditions.ts';
 import { pending, type Readiness } from '../verdict.ts';
 import { judgeConditions } from './by-conditions.ts';
-import { judgeCounts, judgeHealthOfParts, judgePhases } from './by-fields.ts';
+import { judgeCounts, judgeErrorField, judgeHealthOfParts, judgePhases } from './by-fields.ts';
 
 export const NO_SIGNAL: Readiness = {
   state: 'unknown',
@@ -13,13 +13,13 @@ export const NO_SIGNAL: Readiness = {
 export function conventionalReadiness(object: KubeObject): Readiness {
   if (isStale(object)) return pending(STALE);
   const conditions = judgeConditions(object);
-  // Beside a Ready condition, a count may be of something else, but a phase still tells of a change under way.
-  const counts = conditions?.isSummary ? undefined : judgeCounts(object);
+  // Beside a Ready condition, a count may be of something else and an error may be old, but a phase still tells of a change under way.
+  const details = conditions?.isSummary ? [] : [judgeErrorField(object), judgeCounts(object)];
   const verdicts = [
     conditions?.verdict,
     judgePhases(object, { nested: false }),
     judgeHealthOfParts(object),
-    counts,
+    ...details,
   ].filter((one) => one !== undefined);
   const objection =
     verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state === 'pending');

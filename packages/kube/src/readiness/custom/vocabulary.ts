@@ -2,7 +2,7 @@
 
 /** `NotReady`, `not_ready` and `Not ready` all become ` not ready `. */
 export function wordsOf(text: string): string {
-  const spaced = text.replaceAll(/([a-z\d])([A-Z])|([A-Z])([A-Z][a-z])/g, '$1$3 $2$4');
+  const spaced = text.replaceAll(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
   return ` ${spaced
     .toLowerCase()
     .replaceAll(/[^a-z\d]+/g, ' ')
@@ -20,7 +20,8 @@ const anyOf = (words: string) =>
 export const TROUBLE = anyOf(`
   fail(ed|ure|ures|ing)?, err(or|ors|ored)?, degraded, invalid, unhealthy, unavailable, unreachable, unschedulable,
   missing, stalled, stuck, orphan(ed)?, conflict(ed|ing)?, denied, rejected, refused, blocked, aborted, abnormal,
-  crash(ed|ing)?, fatal, broken, lost, expired, exceeded, timeout, timed out, red, misconfigured, unsatisfiable`);
+  crash(ed|ing)?, fatal, broken, lost, expired, exceeded, timeout, timed out, red, misconfigured, unsatisfiable,
+  fallback`);
 
 export const UNDER_WAY = anyOf(`
   reconciling, progress(ing)?, pending, creating, provisioning, installing, deploying, initiali[sz]ing, starting,
@@ -32,7 +33,7 @@ export const SUCCESS = anyOf(`
   ready, available, healthy, succeeded, success(ful|fully)?, complete(d)?, finished, done, synced, synchronized,
   installed, deployed, applied, accepted, admitted, programmed, established, reconciled, valid(ated)?, resolved,
   running, active, bound, operational, online, provisioned, created, connected, exists, initiali[sz]ed, configured,
-  stable, green, ok, up to date, in sync`);
+  compliant, stable, green, ok, up to date, in sync`);
 
 export const NEGATION = anyOf('not, no, non, never, without, partially');
 

@@ -1,0 +1,39 @@
+import { listSome, SlipwayError } from '#core';
+import { describeRef, keyOf, type ObjectRef } from '../objects/object.ts';
+import type { StepContext } from '../sdk/context.ts';
+import type { Readiness } from './verdict.ts';
+
+/** The verdicts so far, told as one line of progress. */
+export class Board {
+  readonly #context: StepContext;
+  readonly #total: number;
+  readonly #verdicts = new Map<string, { ref: ObjectRef; verdict: Readiness }>();
+
+  constructor(context: StepContext, total: number) {
+    this.#context = context;
+    this.#total = total;
+  }
+
+  unready(): ObjectRef[] {
+    return [...this.#verdicts.values()]
+      .filter(({ verdict }) => verdict.state !== 'ready')
+      .map(({ ref }) => ref);
+  }
+
+  /** Returns whether all of these are ready. */
+  post(entries: readonly { ref: ObjectRef; verdict: Readiness; key?: string }[]): boolean {
+    for (const { ref, verdict, key = keyOf(ref) } of entries) {
+      const line = `${describeRef(ref)}: ${verdict.message}`;
+      this.#verdicts.set(key, { ref, verdict });
+      if (verdict.state === 'failed') throw new SlipwayError('NOT_READY', line);
+      if (verdict.warning) this.#context.warn(line);
+    }
+    const waiting = [...this.#verdicts.values()]
+      .filter(({ verdict }) => verdict.state !== 'ready')
+      .map(({ ref, verdict }) => `${describeRef(ref)}: ${verdict.message}`)
+      .toSorted();
+    if (waiting.length > 0 && this.#verdicts.size === this.#total)
+      this.#context.progress(listSome(waiting, 3, '; '));
+    return entries.every(({ verdict }) => verdict.state === 'ready');
+  }
+}
