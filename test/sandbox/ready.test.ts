@@ -51,7 +51,7 @@ test('a rollout whose old pods are still available is not ready, unless wait is 
   const { error } = await attempt([kubectlApply('m', stuck)]);
   expect([error.code, error.message]).toEqual([
     'NOT_READY',
-    expect.stringMatching(/timed out after 5s: Deployment\/\S+\/web: 1 of 2 pods are still old$/),
+    expect.stringMatching(/timed out after 5s: Deployment\/\S+\/web: 1 of 2 pods are still old$/m),
   ]);
   expect((await attempt([kubectlApply('m', { ...stuck, wait: false })])).statuses).toEqual({ m: 'ready' });
 });

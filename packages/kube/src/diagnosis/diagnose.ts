@@ -5,7 +5,7 @@ import type { Readiness } from '../readiness/verdict.ts';
 import { Case, quote, type Finding } from './case.ts';
 import { CAUSES } from './causes.ts';
 import type { Evidence, Suspects } from './evidence.ts';
-import { webhookServiceIn } from './relations.ts';
+import { is, webhookServiceIn } from './relations.ts';
 import { Examiner, listOf } from './rules/examine.ts';
 import { addresslessService, heldByFinalizer } from './rules/objects.ts';
 
@@ -25,14 +25,14 @@ export function diagnose(
 ): Assessment {
   const known = new Case(evidence);
   const examiner = new Examiner(known, judge);
-  const { objects = [], hook, obstacle, absent, wantsGone } = evidence.suspects;
+  const { objects = [], hook, obstacle, absent, wantsGone, wantsAddress } = evidence.suspects;
 
   const examine = (ref: ObjectRef): Finding[] | undefined => {
     const object = known.find(ref);
     if (!object) return undefined;
     if (wantsGone) return listOf(heldByFinalizer(object, known));
     const findings = [
-      ...examiner.examine(object),
+      ...(wantsAddress && is(object, 'Service') ? [] : examiner.examine(object)),
       ...listOf(addresslessService(object, judge(object), known)),
     ];
     return findings.length > 0 || judge(object).state !== 'ready' || object.kind === 'Service'

@@ -17,6 +17,8 @@ export interface Suspects {
   readonly obstacle?: string | undefined;
   /** What the step waits for, if it does not exist. */
   readonly absent?: string | undefined;
+  /** Of a Service, the step waits for its address alone. Its pods may come in a later step. */
+  readonly wantsAddress?: boolean;
   /** The step waits for `objects` to go, not to get ready. */
   readonly wantsGone?: boolean;
 }

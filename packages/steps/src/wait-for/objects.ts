@@ -54,6 +54,7 @@ export async function waitForObjects(options: ObjectWait, context: StepContext):
     const suspects = () => ({
       objects: watched,
       absent: seen === 'there' ? undefined : labelOf(options),
+      wantsAddress: true,
       wantsGone: options.until === 'deleted',
     });
     const againInMs = () => settling.remainingMs ?? stability.remainingMs;
