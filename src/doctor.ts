@@ -1,4 +1,4 @@
-import { InstallError, SlipwayError, type Diagnosis } from '#core';
+import { InstallError, SlipwayError, type Diagnosis, type RunEvent } from '#core';
 import { defineStep, plan, survey } from '#kube';
 import { run, type RunOptions } from './run.ts';
 
@@ -8,23 +8,30 @@ export interface DoctorOptions extends Pick<RunOptions, 'cluster' | 'signal' | '
   allNamespaces?: boolean;
 }
 
-const examination = defineStep<{ allNamespaces?: boolean }, Diagnosis[]>({
+const examination = defineStep<{ allNamespaces?: boolean }>({
   kind: 'doctor',
   cluster: 'required',
   passive: true,
-  publicResult: true,
-  apply: ({ allNamespaces }, context) => survey(context, allNamespaces ? undefined : context.namespace),
+  apply: async ({ allNamespaces }, context) =>
+    context.suspect(await survey(context, allNamespaces ? undefined : context.namespace)),
 });
 
 /** Says why whatever is in a cluster is not ready, root causes first. It needs no plan, and changes nothing. */
 export async function doctor({ namespace, allNamespaces, ...options }: DoctorOptions = {}): Promise<
   Diagnosis[]
 > {
-  const diagnoses = examination('doctor', { namespace, allNamespaces });
+  // The answer is taken from the event, because events have been scrubbed of secrets.
+  let diagnoses: readonly Diagnosis[] = [];
+  const onEvent = (event: RunEvent) => {
+    if (event.type === 'diagnosis') diagnoses = event.diagnoses;
+    options.onEvent?.(event);
+  };
   try {
-    const result = await run(plan('doctor', { steps: [], outputs: { diagnoses } }), options);
-    // The serialised form is the one that has been scrubbed of secrets.
-    return (JSON.parse(JSON.stringify(result)) as typeof result).outputs.diagnoses;
+    await run(plan('doctor', { steps: examination('doctor', { namespace, allNamespaces }) }), {
+      ...options,
+      onEvent,
+    });
+    return [...diagnoses];
   } catch (error) {
     const failure = error instanceof InstallError ? error.result.steps[0]?.error : undefined;
     throw failure ? new SlipwayError(failure.code, failure.message) : error;

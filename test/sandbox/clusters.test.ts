@@ -62,6 +62,16 @@ test("the cluster is printed first and pinned, and the user's kubeconfig is left
   expect(await kube.get('cm/marker', { namespace: 'kube-public' })).toBeUndefined();
 });
 
+test("a task's child process gets the step's cluster and namespace, not the user's current ones", async () => {
+  const { kubeconfigText, namespace } = fresh();
+  vi.stubEnv('KUBECONFIG', twoContexts(kubeconfigText));
+  const run = async (_, { exec }) =>
+    (await exec('kubectl', ['get', 'configmap/marker', '--output=name'])).stdout;
+  const outputs = { found: task('look', { after: [marker()], run }) };
+  const subject = plan('p', { cluster: existingCluster('c', { context: 'live' }), namespace, outputs });
+  expect((await succeeded(attempt(subject))).outputs.found).toBe('configmap/marker\n');
+});
+
 test('a context that no step would use is an error, and one that existingCluster honours is not', async () => {
   const { kubeconfigText, namespace } = fresh();
   vi.stubEnv('KUBECONFIG', twoContexts(kubeconfigText));

@@ -14,6 +14,7 @@ import {
   job,
   NOWHERE,
   object,
+  podSpec,
   service,
   webhookConfiguration,
   widgets,
@@ -93,6 +94,21 @@ test("a policy's denial of a controller's pods ends the run, whatever the patien
     cause: 'admission-denied',
     summary: expect.stringContaining('denies them: no busybox'),
   });
+});
+
+test.each([
+  ['missing-service-account', /ServiceAccount\/\S+\/robot does not exist/, { serviceAccountName: 'robot' }],
+  [
+    'unschedulable',
+    /resource claim "gpu"/,
+    { resourceClaims: [{ name: 'gpu', resourceClaimName: 'absent' }] },
+  ],
+])('a bare pod is diagnosed as %s', async (cause, says, spec) => {
+  const { diagnosis } = await fresh().attempt(
+    [applying(object('v1', 'Pod', 'p', { spec: podSpec(spec) }))],
+    SOON,
+  );
+  expect(diagnosis).toMatchObject({ cause, summary: expect.stringMatching(says) });
 });
 
 test('a custom resource is traced to the workload that its operator made', async () => {

@@ -8,8 +8,6 @@ import { isRunning, planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 import { configMap, GATED, object, webhookConfiguration } from '../support/objects.ts';
 
-const leftIn = (folder) => readdirSync(folder).filter((name) => name.startsWith('slipway'));
-
 async function childrenOf(pid) {
   const { stdout } = await execa('ps', ['-A', '-o', 'pid=,ppid=']);
   return stdout
@@ -30,11 +28,11 @@ test('a sandbox leaves no process and no folder, even when its owner is killed',
   await expect.poll(() => existsSync(join(cwd, 'up'))).toBe(true);
   const children = await childrenOf(owner.pid);
   expect(children.length).toBeGreaterThanOrEqual(5);
-  expect(leftIn(TMPDIR)).not.toEqual([]);
+  expect(readdirSync(TMPDIR)).not.toEqual([]);
 
   owner.kill('SIGKILL');
   await expect
-    .poll(async () => [leftIn(TMPDIR), (await Promise.all(children.map(isRunning))).includes(true)])
+    .poll(async () => [readdirSync(TMPDIR), (await Promise.all(children.map(isRunning))).includes(true)])
     .toEqual([[], false]);
 });
 

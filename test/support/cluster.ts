@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, inject } from 'vitest';
 import { plan } from 'slipway';
@@ -15,7 +17,8 @@ export const HELMS = [
 export function useCluster(kubeconfigText = inject('kubeconfig')) {
   const workspace = new Workspace(0);
   const connection = new Connection(clusterFromKubeconfig(kubeconfigText), workspace);
-  const kubeconfig = connection.kubeconfigPath();
+  const kubeconfig = join(workspace.makeFolder(), 'kubeconfig');
+  writeFileSync(kubeconfig, connection.cluster.kubeconfig, { mode: 0o600 });
   const lifetime = sharedController();
   afterAll(async () => {
     lifetime.abort();

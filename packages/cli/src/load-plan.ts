@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import {
+  cacheFolder,
   describeValue,
   didYouMean,
   isOutput,
@@ -54,7 +55,10 @@ async function importFile(path: string): Promise<Record<string, unknown>> {
   // With these, a plan in a folder with no node_modules runs too.
   const require = createRequire(OWN_MANIFEST);
   const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
-  return createJiti(path, { alias, interopDefault: false }).import(path);
+  // Its own choice of cache is a folder that every user of the machine can read.
+  return createJiti(path, { alias, interopDefault: false, fsCache: join(cacheFolder(), 'plans') }).import(
+    path,
+  );
 }
 
 /** The loader turns imports into properties, so a wrong name fails only when it is called. */

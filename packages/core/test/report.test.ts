@@ -77,6 +77,23 @@ test('evidence is scrubbed, and its names cannot lead out of the folder', async 
   expect(files.filter((name) => read(name).includes('swordfish'))).toEqual([]);
 });
 
+test("a secret that is a plain word does not hide the object's name", async () => {
+  const diagnosis = {
+    cause: 'crash-loop',
+    object: 'Pod/db/postgres-0',
+    summary: 'Pod/db/postgres-0 rejects postgres.',
+    evidence: [],
+    hint: '',
+  };
+  const stuck = task('a', {
+    with: sensitive('postgres'),
+    run: (_, { suspect }) => expect.unreachable(suspect([diagnosis])),
+  });
+  expect((await attempt(plan('p', { steps: [stuck] }))).diagnosis.summary).toBe(
+    'Pod/db/postgres-0 rejects [redacted].',
+  );
+});
+
 test('a folder that cannot be written is refused before any step starts', async () => {
   const { error, started } = await attempt(plan('p', { steps: [task('a', { run() {} })] }), {
     cwd: folderWith({ file: '' }),

@@ -18,7 +18,6 @@ export { isLoopback } from './connection/agent.ts';
 export {
   clusterFromKubeconfig,
   makeCluster,
-  toKubeconfigIn,
   type Cluster,
   type ClusterDetails,
 } from './connection/cluster.ts';

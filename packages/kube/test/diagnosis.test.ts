@@ -198,6 +198,24 @@ describe('giving up', () => {
     ]).toEqual([false, true, false, false]);
   });
 
+  test('does not count a crash that was reported just after the last thing moved, nor a restart that still runs', () => {
+    const givesUp = seen({ key: 'k', outlook: 'may-heal', attempts: 1 });
+    expect([givesUp(21, quietFor(1), { attempts: 2 }), givesUp(90, quietFor(70), { attempts: 2 })]).toEqual([
+      false,
+      false,
+    ]);
+
+    const evidence = recorded('crash');
+    const [before] = diagnose(evidence).findings;
+    const [status] = first(evidence, 'Pod').status.containerStatuses;
+    Object.assign(status, {
+      restartCount: status.restartCount + 1,
+      lastState: { terminated: status.state.terminated ?? status.lastState.terminated },
+      state: { running: { startedAt: new Date(evidence.now).toISOString() } },
+    });
+    expect(diagnose(evidence).findings).toMatchObject([{ attempts: before.attempts }]);
+  });
+
   test('waits for a crash loop to try again after the last thing that moved', () => {
     const givesUp = seen({ key: 'k', outlook: 'may-heal', attempts: 4 });
     expect([givesUp(140, quietFor(70)), givesUp(150, quietFor(80), { attempts: 5 })]).toEqual([false, true]);

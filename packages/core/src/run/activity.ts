@@ -171,7 +171,7 @@ export class Activity implements Cancellable {
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),
     };
-    const extended = session.platform.extend(context, placement.target);
+    const extended = session.platform.extend(context, placement.target, this.#step.definition);
     return extended;
   }
 

@@ -42,7 +42,9 @@ export class Journal {
 
   toSafeDiagnosis({ cause, object, summary, evidence, hint }: Diagnosis): Diagnosis {
     const scrub = (text: string) => this.secrets.scrub(text);
-    return { cause, object, summary: scrub(summary), evidence: evidence.map(scrub), hint: scrub(hint) };
+    // A Secret often holds a plain word, such as the user "postgres", and the pod's name must survive that.
+    const sentence = object ? summary.split(object).map(scrub).join(object) : scrub(summary);
+    return { cause, object, summary: sentence, evidence: evidence.map(scrub), hint: scrub(hint) };
   }
 
   toFailure(error: unknown): Failure {

@@ -22,7 +22,11 @@ export interface OpenPlatform {
   /** Throws if the caller's cluster is needed and cannot be had. It changes nothing. */
   preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void>;
   /** Adds what steps on `target` need to `context`. Without a target, that is the caller's cluster. */
-  extend(context: BaseContext, target: { readonly value: unknown } | undefined): BaseContext;
+  extend(
+    context: BaseContext,
+    target: { readonly value: unknown } | undefined,
+    definition: AnyDefinition,
+  ): BaseContext;
   /** Sees each result of a step that provides a cluster, before anything runs there. */
   announce(cluster: unknown): void;
 }

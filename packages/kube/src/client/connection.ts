@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { exec, sharedController, type Workspace } from '#core';
 import { accessOf, secretsOf, type Cluster } from '../connection/cluster.ts';
 import { Transport } from '../connection/transport.ts';
@@ -12,16 +10,13 @@ export class Connection {
   readonly cluster: Cluster;
   readonly transport: Transport;
   readonly discovery: Discovery;
-  readonly #workspace: Workspace;
   readonly #lifetime = sharedController();
   readonly #watches = new Map<string, SharedWatch>();
-  #kubeconfigPath: string | undefined;
 
   constructor(cluster: Cluster, workspace: Workspace, conceal: (value: unknown) => void = () => {}) {
     const { signal } = this.#lifetime;
     conceal(secretsOf(cluster));
     this.cluster = cluster;
-    this.#workspace = workspace;
     this.transport = new Transport(accessOf(cluster), {
       conceal,
       exec: (program, args, options) => exec(program, args, { ...options, workspace, signal }),
@@ -41,14 +36,6 @@ export class Connection {
     const watch = this.#watches.get(key) ?? new SharedWatch(this.transport, collection);
     this.#watches.set(key, watch);
     return watch;
-  }
-
-  /** A private kubeconfig for child processes. */
-  kubeconfigPath(): string {
-    if (this.#kubeconfigPath) return this.#kubeconfigPath;
-    const path = join(this.#workspace.makeFolder(), 'kubeconfig');
-    writeFileSync(path, this.cluster.kubeconfig, { mode: 0o600 });
-    return (this.#kubeconfigPath = path);
   }
 
   async close(): Promise<void> {

@@ -129,10 +129,6 @@ export class KubeClient implements api.Kube {
     return (await this.#binding.connect()).cluster;
   }
 
-  async kubeconfig(): Promise<string> {
-    return (await this.#binding.connect()).kubeconfigPath();
-  }
-
   async discoverAll(): Promise<ApiResource[]> {
     return (await this.#binding.connect()).discovery.all(this.#binding);
   }

@@ -88,8 +88,6 @@ export interface Kube {
   /** How the server serves a kind. It throws when it does not. */
   discover(kind: string | KindRef): Promise<ApiResource>;
   cluster(): Promise<Cluster>;
-  /** The path of a private kubeconfig with this cluster alone, for child processes. */
-  kubeconfig(): Promise<string>;
   /** Every kind that the server serves, in its preferred version, apart from those of the core group. */
   discoverAll(): Promise<ApiResource[]>;
   /** The same client, reporting no progress or warning, and marking nothing that it reads as sensitive. */

@@ -14,7 +14,7 @@ export interface Finding extends Diagnosis {
   readonly outlook: Outlook;
   /** Findings with one key are one cause, seen in several places. */
   readonly key: string;
-  /** Grows with each try, where the cluster backs off between tries. */
+  /** Grows with each failed try, where the cluster backs off between tries. */
   readonly attempts?: number;
   /** The missing object that it is about. */
   readonly missing?: ObjectRef;

@@ -52,7 +52,9 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
     const [refusal, template] = [refusalOf(controller, preliminary), templateOf(controller)];
     if (!refusal || !template) return;
     await collector.follow([webhookServiceIn(refusal)].filter((ref) => ref !== undefined));
-    if (await reader.admits(controller, template)) admitted.push(controller.metadata.uid ?? '');
+    // A StatefulSet can also be refused its claims, which a pod's dry run says nothing of.
+    if (!/\bclaim\b/i.test(refusal) && (await reader.admits(controller, template)))
+      admitted.push(controller.metadata.uid ?? '');
   };
   await Promise.all(preliminary.evidence.objects.map(checkRefusal));
 

@@ -2,12 +2,13 @@ import { count, groupBy } from '#core';
 import { describeRef, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import { readiness } from '../readiness/readiness.ts';
 import type { Readiness } from '../readiness/verdict.ts';
-import { Case, quote, type Finding } from './case.ts';
+import { Case, type Finding } from './case.ts';
 import { CAUSES } from './causes.ts';
 import type { Evidence, Suspects } from './evidence.ts';
-import { is, webhookServiceIn } from './relations.ts';
+import { is } from './relations.ts';
 import { Examiner, listOf } from './rules/examine.ts';
 import { addresslessService, heldByFinalizer } from './rules/objects.ts';
+import { absenceIn, examineObstacle, neverAppeared } from './rules/obstacle.ts';
 
 const RANKS = Object.keys(CAUSES);
 
@@ -42,19 +43,12 @@ export function diagnose(
   const lines = [
     hook && examine(hook.ref)?.map((one) => asHookFinding(one, hook)),
     ...objects.map((ref) => examine(ref)?.map((one) => inRelease(one, evidence.suspects))),
-    obstacle?.includes('webhook') ? examineObstacle(obstacle, examiner, known) : undefined,
+    examineObstacle(obstacle, examiner, known),
   ].filter((findings) => findings !== undefined);
 
-  const nothing =
-    absent ??
-    /namespaces "[^"]*"(?= not found)|(?<=has no )kind \w+|(?<=no matches for )kind "\w+"/.exec(
-      obstacle ?? '',
-    )?.[0];
+  const nothing = absent ?? absenceIn(obstacle);
   return {
-    findings: merged([
-      ...lines.flat(),
-      ...(nothing ? [neverAppeared(nothing.replace(/^namespaces/, 'namespace'), obstacle)] : []),
-    ]),
+    findings: merged([...lines.flat(), ...(nothing ? [neverAppeared(nothing, obstacle)] : [])]),
     isAtWork: lines.some((findings) => findings.every(({ outlook }) => outlook === 'slow')),
   };
 }
@@ -86,43 +80,6 @@ function inRelease(found: Finding, { heldHooks = [], mayBeOld }: Suspects): Find
     outlook: maker ? 'hopeless' : 'may-heal',
     summary: `${found.object} needs the ${missing.kind} "${missing.name}", ${link}, and Helm holds that hook back until the pod is ready.`,
     hint: CAUSES['hook-deadlock'],
-  };
-}
-
-function examineObstacle(obstacle: string, examiner: Examiner, known: Case): Finding[] {
-  const behind = examiner.examineWebhook(obstacle);
-  const ref = webhookServiceIn(obstacle);
-  const service = ref && known.find(ref);
-  const name = /webhook (?:for )?("[^"]*"|\S+)/.exec(obstacle)?.[1];
-  const isStarting = service && known.partsOf(service).some((part) => readiness(part).state === 'pending');
-  const why =
-    ref && known.isMissing(ref)
-      ? 'its Service does not exist'
-      : quote(
-          /x509.*|no endpoints|connection refused|deadline exceeded/.exec(obstacle)?.[0] ?? 'the call fails',
-        );
-  const found: Finding = {
-    cause: 'webhook-unavailable',
-    outlook: isStarting ? 'slow' : 'may-heal',
-    key: `webhook-unavailable ${name}`,
-    object: ref ? describeRef(ref) : `webhook ${name}`,
-    summary: `The webhook ${name} does not answer: ${why}.`,
-    evidence: [obstacle],
-    hint: CAUSES['webhook-unavailable'],
-  };
-  return [...behind, found];
-}
-
-function neverAppeared(object: string, obstacle: string | undefined): Finding {
-  const cause = 'never-appeared';
-  return {
-    cause,
-    outlook: 'slow',
-    key: cause,
-    object,
-    summary: `There is no ${object}.`,
-    evidence: obstacle ? [obstacle] : [],
-    hint: CAUSES[cause],
   };
 }
 

@@ -51,7 +51,9 @@ export class Relations {
     const isCurrent = (set: KubeObject) =>
       set.metadata.annotations?.[REVISION] === object.metadata.annotations?.[REVISION];
     // An old pod matters only where it cannot be got rid of.
-    const lingering = sorted.filter((set) => !isCurrent(set)).flatMap((set) => this.partsOf(set));
+    const lingering = sorted
+      .filter((set) => set.spec?.replicas === 0 || !isCurrent(set))
+      .flatMap((set) => this.partsOf(set));
     return [...sorted.filter(isCurrent), ...lingering.filter((pod) => pod.metadata.deletionTimestamp)];
   }
 

@@ -20,7 +20,13 @@ export function deploymentReadiness(deployment: BuiltIn<'Deployment'>): Readines
   if (replicas > updatedReplicas)
     return pending(`${replicas - updatedReplicas} of ${replicas} pods are still old`);
   if (replicas > wanted) return pending(`${replicas} pods are being scaled down to ${wanted}`);
-  return pending(`${availableReplicas} of ${wanted} pods are available`);
+  const { minReadySeconds } = deployment.spec ?? {};
+  const isOnProbation = minReadySeconds && deployment.status?.readyReplicas === wanted;
+  return pending(
+    isOnProbation
+      ? `its pods must stay ready for ${minReadySeconds}s (minReadySeconds)`
+      : `${availableReplicas} of ${wanted} pods are available`,
+  );
 }
 
 export function statefulSetReadiness(set: BuiltIn<'StatefulSet'>): Readiness {

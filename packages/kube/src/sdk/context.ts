@@ -4,6 +4,7 @@ import type { Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
 import type { KindRef, KubeObject } from '../objects/object.ts';
 import type { Readiness } from '../readiness/verdict.ts';
+import type { Environment } from './child-environment.ts';
 
 /** What a step gets to work with. */
 export interface StepContext extends BaseContext {
@@ -15,6 +16,8 @@ export interface StepContext extends BaseContext {
   readonly upgrade: boolean;
   /** The caller's `--context` and `--kubeconfig`, for a step that provides a cluster. */
   readonly caller: KubeconfigChoice;
+  /** What pins a child to the step's cluster and namespace. `exec` applies it by itself. */
+  childEnvironment(this: void): Promise<Environment>;
   /** A client for another cluster, such as the one that this step provides. */
   connect(this: void, cluster: Cluster): Kube;
   /** Judges an object, with the plan's own rules. */

@@ -20,6 +20,7 @@ import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
 import { hasReadiness, readiness, ruleIn } from '../readiness/readiness.ts';
 import type { ReadinessRules } from '../readiness/verdict.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from './caller-settings.ts';
+import { childEnvironment, type Environment } from './child-environment.ts';
 import { asCluster, Clusters, type StartSandbox } from './clusters.ts';
 import { fieldManager, type StepContext } from './context.ts';
 
@@ -96,7 +97,11 @@ function openKubernetes(
     });
   };
 
-  const extend = (context: BaseContext, target: { readonly value: unknown } | undefined): StepContext => {
+  const extend = (
+    context: BaseContext,
+    target: { readonly value: unknown } | undefined,
+    definition: AnyDefinition,
+  ): StepContext => {
     const cluster = target?.value === undefined ? undefined : asCluster(target.value);
     const binding: Omit<ClientBinding, 'connect'> = {
       signal: context.signal,
@@ -111,8 +116,18 @@ function openKubernetes(
         if (direction === 'read') context.markSensitive();
       },
     };
+    const kube = new KubeClient({ ...binding, connect: () => clusters.connect(target) });
+    let environment: Promise<Environment> | undefined;
+    const pinned = () => (environment ??= childEnvironment(context, kube));
+    const { exec } = context;
+    // A step that provides a cluster runs on none.
+    if (definition.cluster !== 'provides') {
+      context.exec = async (tool, args, options) =>
+        exec(tool, args, { ...options, env: { ...(await pinned()), ...options?.env } });
+    }
     return Object.assign(context, {
-      kube: new KubeClient({ ...binding, connect: () => clusters.connect(target) }),
+      kube,
+      childEnvironment: pinned,
       sandbox: Boolean(sandbox) || (cluster ?? (isCluster(caller) ? caller : undefined))?.sandbox === true,
       upgrade,
       caller: choice,

@@ -28,7 +28,7 @@ export async function deploy(
   options: HelmChartOptions,
   context: StepContext,
 ): Promise<HelmRelease> {
-  const helm = await Helm.onCluster(context);
+  const helm = new Helm(context);
   const flags = parseFlags(options.args);
   const startedAt = Date.now();
   const idleHistory = async () => {

@@ -1,33 +1,21 @@
 import { CommandError, SlipwayError, type ExecOptions } from '#core';
 import type { StepContext } from '#kube';
-import { pinnedEnvironment } from '../shared/child-environment.ts';
 import { HELM } from '../shared/tools.ts';
 import { fromHelm } from './errors.ts';
 
 /** The real `helm`, 3 or 4, bound to one step's cluster and namespace. */
 export class Helm {
   readonly #context: StepContext;
-  readonly #environment: ExecOptions['env'];
   #major: Promise<number> | undefined;
 
-  private constructor(context: StepContext, kubeconfig: string) {
+  constructor(context: StepContext) {
     this.#context = context;
-    this.#environment = { ...pinnedEnvironment(kubeconfig, context.namespace), HELM_DEBUG: undefined };
-  }
-
-  static async onCluster(context: StepContext): Promise<Helm> {
-    return new Helm(context, await context.kube.kubeconfig());
-  }
-
-  /** Its kubeconfig is a file that does not exist. */
-  static offline(context: StepContext): Helm {
-    return new Helm(context, `${context.makeFolder()}/none`);
   }
 
   /** Resolves to standard output. */
   async run(args: readonly string[], options: ExecOptions = {}): Promise<string> {
     try {
-      const env = { ...this.#environment, ...options.env };
+      const env = { HELM_DEBUG: undefined, ...options.env };
       return (await this.#context.exec(HELM, args, { ...options, env })).stdout;
     } catch (error) {
       throw error instanceof CommandError ? fromHelm(error) : error;

@@ -88,13 +88,13 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
 
   async read(options, context) {
     const release = options.release ?? context.name;
-    const helm = await Helm.onCluster(context);
+    const helm = new Helm(context);
     if ((await historyOf(helm, release)).at(-1)?.status !== 'deployed') return 'absent';
     return { output: await toResult(release, await helm.json<HelmRelease>(['status', release]), context) };
   },
 
   async render(options, context) {
-    const helm = Helm.offline(context);
+    const helm = new Helm(context);
     const flags = parseFlags(options.args);
     const manifest = await helm.run([
       'template',

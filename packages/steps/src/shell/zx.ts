@@ -1,11 +1,10 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { LogEntry, Shell } from 'zx';
-import { isSlipwayError, lastLines, SlipwayError, toolFolder } from '#core';
-import { toKubeconfigIn, type StepContext } from '#kube';
-import { pinnedEnvironment } from '../shared/child-environment.ts';
+import { lastLines, SlipwayError, toolFolder } from '#core';
+import type { StepContext } from '#kube';
 
 /** A `$` whose commands run in the plan's folder, on the step's cluster, into its log, and end with it. */
 export async function bindShell(context: StepContext, tools: readonly string[]): Promise<Shell> {
@@ -14,7 +13,7 @@ export async function bindShell(context: StepContext, tools: readonly string[]):
   // A tool may have come from a setting, under any name, and the commands must get that one.
   for (const tool of tools) symlinkSync(context.tool(tool), join(folder, basename(tool)));
   const PATH = [folder, process.env.PATH, toolFolder()].filter(Boolean).join(delimiter);
-  const pinned = pinnedEnvironment(await writeKubeconfig(context), context.namespace);
+  const pinned = await context.childEnvironment();
 
   const start = (command: string, args: readonly string[], options: SpawnOptions): ChildProcess => {
     // An `env` given to one command replaces ours, and must not let it loose on the user's own context.
@@ -48,21 +47,6 @@ function lineLogger(context: StepContext): (entry: LogEntry) => void {
     unfinished.set(key, { decoder, text: lines.pop() ?? '' });
     for (const line of lines) context.log(line);
   };
-}
-
-/** The step's own copy, so that a command which changes it redirects no other step. */
-async function writeKubeconfig(context: StepContext): Promise<string> {
-  const path = join(context.makeFolder(), 'kubeconfig');
-  const text = await context.kube.cluster().then(
-    (cluster) => toKubeconfigIn(cluster, context.namespace),
-    (error: unknown) => {
-      // A plan of tasks alone needs no cluster.
-      if (isSlipwayError(error) && error.code === 'NO_CLUSTER') return '';
-      throw error;
-    },
-  );
-  writeFileSync(path, text, { mode: 0o600 });
-  return path;
 }
 
 export function explainShellError(error: unknown): unknown {

@@ -135,6 +135,16 @@ export function unscheduledPod(pod: Pod, known: Case): Finding | undefined {
   if (!condition) {
     if (known.eventsOf(pod).length > 0 || !(known.secondsSince(pod.metadata.creationTimestamp) > 3))
       return undefined;
+    const [claim] = pod.spec?.resourceClaims ?? [];
+    if (claim) {
+      const evidence = [`spec.resourceClaims: ${claim.resourceClaimName ?? claim.resourceClaimTemplateName}`];
+      const says = `has not been scheduled, probably because its resource claim "${claim.name}" does not exist`;
+      return finding('unschedulable', 'may-heal', pod, {
+        says,
+        evidence,
+        hint: 'Create the ResourceClaim, or its template.',
+      });
+    }
     const says = `has not been scheduled, probably because the scheduler "${schedulerName}" is not running`;
     return finding('no-scheduler', 'may-heal', pod, {
       says,

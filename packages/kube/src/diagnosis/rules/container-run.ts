@@ -19,7 +19,11 @@ export function endedContainer(pod: Pod, container: Container, known: Case): Fin
   const log = known.logOf(pod, name, container.endedPreviously);
   const exit = `exit code ${ended.exitCode}${SIGNALS[ended.exitCode] ? ` (${SIGNALS[ended.exitCode]})` : ''}`;
   const ending = `${ended.reason ?? 'Ended'}, ${exit}, restarts: ${status.restartCount}${ended.message ? `: ${ended.message.trim()}` : ''}`;
-  const about = { attempts: status.restartCount, evidence: [ending, ...log] };
+  // A run that is under way may be the one that succeeds, so only those that have ended count.
+  const about = {
+    attempts: status.restartCount + (status.state?.running ? 0 : 1),
+    evidence: [ending, ...log],
+  };
 
   // Exit code 137 alone is any SIGKILL, such as the one after a failed probe.
   if (ended.reason === 'OOMKilled') {

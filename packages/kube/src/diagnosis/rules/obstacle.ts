@@ -1,0 +1,73 @@
+import { describeRef } from '../../objects/object.ts';
+import { readiness } from '../../readiness/readiness.ts';
+import { quote, type Case, type Finding } from '../case.ts';
+import { CAUSES } from '../causes.ts';
+import { webhookServiceIn } from '../relations.ts';
+import type { Examiner } from './examine.ts';
+
+/** Explains the refusal that keeps a step from applying, where something in the cluster is behind it. */
+export function examineObstacle(
+  obstacle: string | undefined,
+  examiner: Examiner,
+  known: Case,
+): Finding[] | undefined {
+  return obstacle?.includes('webhook')
+    ? examineWebhookFailure(obstacle, examiner, known)
+    : missingAccount(obstacle);
+}
+
+/** The namespace or the kind that a refusal says is not there. */
+export function absenceIn(obstacle = ''): string | undefined {
+  const absence = /namespaces "[^"]*"(?= not found)|(?<=has no )kind \w+|(?<=no matches for )kind "\w+"/.exec(
+    obstacle,
+  );
+  return absence?.[0].replace(/^namespaces/, 'namespace');
+}
+
+function examineWebhookFailure(obstacle: string, examiner: Examiner, known: Case): Finding[] {
+  const behind = examiner.examineWebhook(obstacle);
+  const ref = webhookServiceIn(obstacle);
+  const service = ref && known.find(ref);
+  const name = /webhook (?:for )?("[^"]*"|\S+)/.exec(obstacle)?.[1];
+  const isStarting = service && known.partsOf(service).some((part) => readiness(part).state === 'pending');
+  const why =
+    ref && known.isMissing(ref)
+      ? 'its Service does not exist'
+      : quote(
+          /x509.*|no endpoints|connection refused|deadline exceeded/.exec(obstacle)?.[0] ?? 'the call fails',
+        );
+  const found: Finding = {
+    cause: 'webhook-unavailable',
+    outlook: isStarting ? 'slow' : 'may-heal',
+    key: `webhook-unavailable ${name}`,
+    object: ref ? describeRef(ref) : `webhook ${name}`,
+    summary: `The webhook ${name} does not answer: ${why}.`,
+    evidence: [obstacle],
+    hint: CAUSES['webhook-unavailable'],
+  };
+  return [...behind, found];
+}
+
+/** A pod of the step's own is refused for it, where a controller's would be diagnosed through its events. */
+function missingAccount(obstacle = ''): Finding[] | undefined {
+  const account = /looking up service account (\S+):/.exec(obstacle)?.[1];
+  if (!account) return undefined;
+  const [cause, object] = ['missing-service-account', `ServiceAccount/${account}`] as const;
+  const summary = `${object} does not exist, and a pod needs it.`;
+  return [
+    { cause, outlook: 'may-heal', key: cause, object, summary, evidence: [obstacle], hint: CAUSES[cause] },
+  ];
+}
+
+export function neverAppeared(object: string, obstacle: string | undefined): Finding {
+  const cause = 'never-appeared';
+  return {
+    cause,
+    outlook: 'slow',
+    key: cause,
+    object,
+    summary: `There is no ${object}.`,
+    evidence: obstacle ? [obstacle] : [],
+    hint: CAUSES[cause],
+  };
+}
