@@ -42,6 +42,8 @@ export default defineConfig({
       suite('kind', 2, {
         ...patient,
         include: ['test/kind/*.test.ts'],
+        // One file at a time: making a cluster starves the pods of another test on a small machine.
+        maxWorkers: 1,
         maxConcurrency: 6,
         globalSetup: 'test/support/shared-kind.ts',
       }),

@@ -28,6 +28,10 @@ const FAULTS: Record<string, { container?: object; pod?: object; shows: [string,
     'image-pull': { container: { image: '127.0.0.1:1/absent:1' }, shows: ['events', /Failed to pull/] },
     'crash-loop': { container: { ...script('exit 1'), ...neverReady }, shows: ['pods', /"exitCode":1/] },
     'readiness-probe': { container: neverReady, shows: ['events', /Unhealthy/] },
+    'hanging-hook': {
+      container: { lifecycle: { postStart: { exec: script('sleep 999') } } },
+      shows: ['events', /"Started"/],
+    },
     'missing-secret': {
       container: { envFrom: [{ secretRef: { name: 'absent' } }] },
       shows: ['pods', /"absent"/],

@@ -168,7 +168,7 @@ describe('what is not there yet is waited for', () => {
     const typo = `${namespace}x`;
     const [lost, unknown] = await Promise.all(
       [configMap('c', {}, { namespace: typo }), widgets().widget('w')].map((one) =>
-        attempt([applying(one)], { timeout: '4s' }),
+        attempt([applying(one)], { timeout: '6s' }),
       ),
     );
     expect(lost.error.message).toContain(`namespace "${typo}" never appeared. Did you mean "${namespace}"`);

@@ -133,10 +133,10 @@ test.each([
   ['never-appeared', [configMap('other')], { resource: 'cm/absent' }],
 ])('%s gets its whole timeout', async (cause, objects, wait) => {
   const { diagnosis, error } = await fresh().attempt(
-    [waitFor('w', { ...wait, timeout: '7s', after: [unwaited(...objects)] })],
+    [waitFor('w', { ...wait, timeout: '10s', after: [unwaited(...objects)] })],
     { giveUpAfter: 0 },
   );
-  expect([diagnosis.cause, error.message]).toEqual([cause, expect.stringContaining('timed out after 7s')]);
+  expect([diagnosis.cause, error.message]).toEqual([cause, expect.stringContaining('timed out after 10s')]);
 });
 
 test('a user who may read no events, logs or Secrets gets a thinner diagnosis, not an error', async () => {

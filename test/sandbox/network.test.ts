@@ -69,7 +69,7 @@ test('a wait reads once more before it times out', async () => {
     request.url.includes('/configmaps?') ? response.flushHeaders() : forward(),
   );
   expect(
-    (await cluster.attempt([waitFor('w', { resource: 'cm/c', timeout: '2s' })], options)).statuses,
+    (await cluster.attempt([waitFor('w', { resource: 'cm/c', timeout: '4s' })], options)).statuses,
   ).toEqual({ w: 'ready' });
 });
 

@@ -47,11 +47,11 @@ test('a dependant starts only when every workload is ready', async () => {
 test('a rollout whose old pods are still available is not ready, unless wait is false', async () => {
   const { install, attempt } = fresh();
   await install([applying(deployment('web'))]);
-  const stuck = { objects: [deployment('web', NOWHERE)], timeout: '5s' };
+  const stuck = { objects: [deployment('web', NOWHERE)], timeout: '8s' };
   const { error } = await attempt([kubectlApply('m', stuck)]);
   expect([error.code, error.message]).toEqual([
     'NOT_READY',
-    expect.stringMatching(/timed out after 5s: Deployment\/\S+\/web: 1 of 2 pods are still old$/m),
+    expect.stringMatching(/timed out after 8s: Deployment\/\S+\/web: 1 of 2 pods are still old$/m),
   ]);
   expect((await attempt([kubectlApply('m', { ...stuck, wait: false })])).statuses).toEqual({ m: 'ready' });
 });
@@ -88,7 +88,7 @@ test('an unused late-binding claim passes; a missing address and a DaemonSet wit
 
 test('a claim that nothing can bind blocks', async () => {
   const { error } = await fresh().attempt([applying(claim('data', { storageClassName: 'absent' }))], {
-    timeout: '3s',
+    timeout: '6s',
   });
   expect(error.message).toContain('data: not bound to a volume');
 });

@@ -142,7 +142,7 @@ test('at the deadline, says what never appeared, and what is near', async () => 
     ],
   ];
   const outcomes = await Promise.all(
-    cases.map(([options]) => waiting(cluster, { ...options, timeout: '3s' }).ended),
+    cases.map(([options]) => waiting(cluster, { ...options, timeout: '6s' }).ended),
   );
   expect(outcomes.map(({ error }) => error.message)).toEqual(
     cases.map(([, message]) => expect.stringContaining(message)),

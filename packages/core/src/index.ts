@@ -9,12 +9,12 @@ export {
   type ErrorCode,
 } from './errors.ts';
 export { CommandError, exec, type ExecOptions, type ExecResult } from './host/exec.ts';
-export { cacheFolder, findTool, toolFolder, toolName, type Tool, type ToolPaths } from './host/tools.ts';
+export { cacheFolder, findTool, toolFolder, toolName, type Tool } from './host/tools.ts';
 export { Workspace } from './host/workspace.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';
 export { isOutput, type Output } from './output/output.ts';
-export { groupBy, isPlainObject, mapLeaves, MAX_NESTING, toArray } from './plain-data.ts';
+export { groupBy, isPlainObject, MAX_NESTING, toArray } from './plain-data.ts';
 export { givenOptions } from './plan/check-plan.ts';
 export type { AnyDefinition, Awaitable, Definition, Reading, ValidationContext } from './plan/definition.ts';
 export { toPlannedStep, type Node, type PlannedStep } from './plan/graph.ts';
@@ -22,7 +22,6 @@ export { makeGroup, type Gated } from './plan/group.ts';
 export * from './plan/option-schemas.ts';
 export { isPlan, makePlan, optionsOf, type Plan } from './plan/plan.ts';
 export {
-  describeStep,
   makeStep,
   type CommonOptions,
   type Condition,
@@ -50,5 +49,5 @@ export type { Session } from './run/session.ts';
 export type { BaseRunOptions } from './run/settings.ts';
 export { abandonOnAbort, DeadlineError, onAbort, sharedController, withTimeLimit } from './run/signals.ts';
 export { MASK } from './secrets.ts';
-export { didYouMean, nearNames } from './text/near-names.ts';
+export { didYouMean } from './text/near-names.ts';
 export { clip, count, describeValue, lastLines, listSome } from './text/phrases.ts';

@@ -57,6 +57,8 @@ describe('a fault is named, with its file and line', () => {
       'apiVersion: v1\nkind: Pod\nmetadata: {name: 404}\n',
       /metadata.name must be a string, but is 404. Put it in quotes/,
     ],
+    [`\`\`\`yaml\n${HEAD}\`\`\`\n`, /It has a Markdown fence/],
+    [HEAD.replace(' ', '\u00a0'), /It has a non-breaking space/],
     ['404: Not Found', /has no "kind"/],
     ['- a\n', /expected a Kubernetes object, but found a list/],
     [

@@ -1,3 +1,3 @@
 export { COMPONENTS } from './components.ts';
 export { SANDBOX_MODE, sandboxCluster } from './sandbox-cluster.ts';
-export { startSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';
+export { startSandbox } from './sandbox.ts';

@@ -8,5 +8,5 @@ export { download } from './shared/download.ts';
 export type { Transform } from './shared/object-options.ts';
 export { installableTool } from './shared/tools.ts';
 export * from './shell/index.ts';
-export { task, type TaskOptions } from './task/index.ts';
+export { task } from './task/index.ts';
 export * from './wait-for/index.ts';

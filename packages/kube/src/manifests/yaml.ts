@@ -62,7 +62,7 @@ export function parseDocument({ text, line }: YamlDocument, source: string): unk
     const at = line + (isSyntax ? error.mark.line : 0);
     throw new SlipwayError(
       'INVALID_MANIFEST',
-      `${source}, line ${at}: ${isSyntax ? error.reason : messageOf(error)}`,
+      `${source}, line ${at}: ${isSyntax ? error.reason + pasteHint(text) : messageOf(error)}`,
     );
   }
 }
@@ -81,6 +81,12 @@ export function toYaml(value: unknown): string {
 const WRITING_SCHEMA = yaml.DEFAULT_SCHEMA.extend({
   implicit: [scalar('kubectl-number', (text) => readInteger(text) ?? readFloat(text))],
 });
+
+/** What comes along when YAML is copied from a page, and is hard to see in an editor. */
+function pasteHint(text: string): string {
+  if (/^```/m.test(text)) return '. It has a Markdown fence (```)';
+  return text.includes('\u00a0') ? '. It has a non-breaking space, which YAML does not count as a space' : '';
+}
 
 function readBoolean(text: string): boolean | undefined {
   if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
