@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
 import {
@@ -12,7 +11,7 @@ import {
   SlipwayError,
   type Plan,
 } from '#core';
-import { fileError } from '#kube';
+import { statPath } from '#kube';
 import * as steps from '#steps';
 import { OWN_MANIFEST } from './own-copy.ts';
 
@@ -21,9 +20,7 @@ const ENTRY_POINTS = ['slipway/steps', 'slipway/kube', 'slipway/reporters', 'sli
 /** Imports a TypeScript or JavaScript file whose default export is a plan. */
 export async function loadPlan(file: string): Promise<{ plan: Plan; folder: string }> {
   const path = resolve(file);
-  const found = await stat(path).catch((error: unknown) => {
-    throw fileError(error, path, file);
-  });
+  const found = await statPath(file, '.');
   if (!found.isFile()) throw new SlipwayError('INVALID_PLAN', `"${file}" is a folder. Name the plan's file.`);
 
   const exports = await importFile(path).catch((error: unknown) => {

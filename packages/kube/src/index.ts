@@ -18,7 +18,7 @@ export type { Suspects } from './diagnosis/evidence.ts';
 export { diagnosing } from './diagnosis/monitor.ts';
 export { survey } from './diagnosis/survey.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
-export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText } from './manifests/read-text.ts';
+export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText, statPath } from './manifests/read-text.ts';
 export { parseDocument, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
 export { isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';

@@ -53,6 +53,11 @@ export function quote(message: string | undefined, most = 140): string {
   return clip((message ?? '').trim().replaceAll(/\s+/g, ' '), most);
 }
 
+/** The scheduler's reason, without its account of why evicting other pods would not help. */
+export function withoutPreemption(message: string): string {
+  return message.replace(/ (no new claims to deallocate, )?preemption: .*/s, '');
+}
+
 export function timeOf(event: ClusterEvent): number {
   return Date.parse(
     event.series?.lastObservedTime ??

@@ -1,8 +1,9 @@
-import { isPlainObject, MASK, withTimeLimit } from '#core';
+import { MASK, withTimeLimit } from '#core';
 import type { Kube } from '../client/kube.ts';
 import { keyOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
 import type { Pod } from './evidence.ts';
+import { dataKeysOf } from './relations.ts';
 
 const READ_LIMIT_MS = 2500;
 /** Of what is not watched, an answer is good for this long. */
@@ -175,10 +176,7 @@ export class Reader {
       kind,
       metadata: { name, namespace, uid, deletionTimestamp, finalizers },
     } = object;
-    const keys = [object.data, object.binaryData].flatMap((map) =>
-      isPlainObject(map) ? Object.keys(map) : [],
-    );
-    const data = Object.fromEntries(keys.map((key) => [key, MASK]));
+    const data = Object.fromEntries(dataKeysOf(object).map((key) => [key, MASK]));
     return { apiVersion, kind, metadata: { name, namespace, uid, deletionTimestamp, finalizers }, data };
   }
 }

@@ -3,6 +3,7 @@ import { kindRef } from '../objects/built-in-kinds.ts';
 import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import type { Pod } from './evidence.ts';
 
+export const WORKLOAD_CONTROLLER = /^(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job)$/;
 const REVISION = 'deployment.kubernetes.io/revision';
 
 /** Something that a pod cannot start without. */
@@ -62,15 +63,16 @@ export class Relations {
     const selector = Object.entries(isPlainObject(spec?.selector) ? spec.selector : {});
     return this.#all.filter((object) => {
       const owner = object.metadata.ownerReferences?.[0]?.kind ?? '';
-      if (
-        object.metadata.namespace !== metadata.namespace ||
-        /^(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job)$/.test(owner)
-      )
-        return false;
+      if (object.metadata.namespace !== metadata.namespace || WORKLOAD_CONTROLLER.test(owner)) return false;
       const labels = (is(object, 'Pod') ? object : templateOf(object))?.metadata?.labels;
       return selector.length > 0 && selector.every(([key, value]) => labels?.[key] === value);
     });
   }
+}
+
+/** The keys of a Secret or a ConfigMap. */
+export function dataKeysOf(object: KubeObject | undefined): string[] {
+  return [object?.data, object?.binaryData].flatMap((map) => (isPlainObject(map) ? Object.keys(map) : []));
 }
 
 export function templateOf(object: KubeObject): Partial<Pod> | undefined {

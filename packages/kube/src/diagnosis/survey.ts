@@ -7,6 +7,7 @@ import { collect, FOR_DIAGNOSIS, WORKLOADS } from './collect.ts';
 import { diagnose } from './diagnose.ts';
 import { toDiagnosis } from './monitor.ts';
 import { Reader } from './reader.ts';
+import { WORKLOAD_CONTROLLER } from './relations.ts';
 
 const NAMESPACED: readonly BuiltInKind[] = [...WORKLOADS, 'PersistentVolumeClaim', 'Service'];
 const CLUSTER_WIDE: readonly BuiltInKind[] = ['Namespace', 'APIService'];
@@ -49,10 +50,7 @@ export async function survey(context: StepContext, namespace: string | undefined
   // What a built-in controller owns is reached through that controller, or has been overtaken by a newer one.
   const roots = unready.filter(({ metadata }) => {
     const owner = metadata.ownerReferences?.[0];
-    return (
-      !owner ||
-      !(suspected.has(owner.uid) || /^(Deployment|ReplicaSet|StatefulSet|DaemonSet|Job)$/.test(owner.kind))
-    );
+    return !owner || !(suspected.has(owner.uid) || WORKLOAD_CONTROLLER.test(owner.kind));
   });
   const evidence = await collect(reader, { objects: roots.map(refOf) }, { ...FOR_DIAGNOSIS, pods: 300 });
   return diagnose(evidence, context.readiness)

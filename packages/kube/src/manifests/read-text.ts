@@ -1,4 +1,6 @@
+import type { Stats } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { messageOf, SlipwayError, systemCodeOf } from '#core';
 
 export const LARGEST_SOURCE_BYTES = 64 * 2 ** 20;
@@ -11,6 +13,14 @@ export async function readText(path: string, label: string): Promise<string> {
   } catch (error) {
     throw fileError(error, path, label);
   }
+}
+
+/** Describes a path as the user wrote it, or throws an error that names it. */
+export function statPath(label: string, cwd: string): Promise<Stats> {
+  const path = resolve(cwd, label);
+  return stat(path).catch((error: unknown) => {
+    throw fileError(error, path, label);
+  });
 }
 
 /** UTF-8, or UTF-16 with the byte order mark that PowerShell gives it. */

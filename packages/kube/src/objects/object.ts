@@ -78,3 +78,8 @@ export function describeObject(object: Identified): string {
 export function isCrd(ref: KindRef): boolean {
   return groupKind(ref) === 'CustomResourceDefinition.apiextensions.k8s.io';
 }
+
+/** A Job that the cluster removes once it has finished. */
+export function isExpiringJob(object: KubeObject): boolean {
+  return groupKind(object) === 'Job.batch' && object.spec?.ttlSecondsAfterFinished !== undefined;
+}

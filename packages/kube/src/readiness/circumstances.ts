@@ -1,6 +1,6 @@
 import { ignoreStatus } from '../client/api-error.ts';
 import type { Kube } from '../client/kube.ts';
-import { groupKind, groupOf, type KubeObject } from '../objects/object.ts';
+import { groupKind, groupOf, isExpiringJob, type KubeObject } from '../objects/object.ts';
 import { failed, pending, ready, readyBut, type Readiness } from './verdict.ts';
 
 // What an object cannot say of itself. A read that is refused here only makes the answer less sure.
@@ -29,7 +29,7 @@ export async function declaresStatus(kube: Kube, object: KubeObject): Promise<bo
 
 /** Judges an object that was applied and is gone. For a Job with a time to live, its events tell how it ended. */
 export async function fateOfMissing(kube: Kube, manifest: KubeObject): Promise<Readiness> {
-  if (groupKind(manifest) !== 'Job.batch' || manifest.spec?.ttlSecondsAfterFinished === undefined) {
+  if (!isExpiringJob(manifest)) {
     return pending('it was applied, but no longer exists');
   }
   const endings = ['Completed', 'BackoffLimitExceeded', 'DeadlineExceeded', 'PodFailurePolicy'];

@@ -1,5 +1,5 @@
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import { groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
+import { groupKind, isExpiringJob, type KindRef, type KubeObject } from '../objects/object.ts';
 import { BUILT_IN_RULES } from './built-in.ts';
 import { customReadiness } from './custom/known-kinds.ts';
 import { pending, ready, type Readiness, type ReadinessRules } from './verdict.ts';
@@ -10,8 +10,7 @@ export function readiness(object: KindRef | KubeObject, rules: ReadinessRules = 
   const verdict = ruleIn(rules, subject)?.(subject as never) ?? defaultReadiness(subject);
   if (!subject.metadata?.deletionTimestamp) return verdict;
   // A Job's time to live removes it because it has finished, and how it finished still stands.
-  const expired = groupKind(subject) === 'Job.batch' && subject.spec?.ttlSecondsAfterFinished !== undefined;
-  return expired && verdict.state !== 'pending' ? verdict : pending('it is being deleted');
+  return isExpiringJob(subject) && verdict.state !== 'pending' ? verdict : pending('it is being deleted');
 }
 
 /** Whether an object of this kind can be anything but ready once it has been applied. */

@@ -1,12 +1,10 @@
-import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { SlipwayError, stringOption } from '#core';
 import {
   defineStep,
-  fileError,
   loadAccess,
   makeCluster,
   parseAccess,
+  statPath,
   type Cluster,
   type StepContext,
 } from '#kube';
@@ -56,11 +54,7 @@ export const existingCluster = defineStep<ExistingClusterOptions, Cluster>({
         `option "${lost}" is undefined. No other cluster is used in its place.`,
       );
 
-    const { kubeconfig } = options;
-    if (kubeconfig === undefined) return;
-    await stat(resolve(cwd, kubeconfig)).catch((error: unknown) => {
-      throw fileError(error, resolve(cwd, kubeconfig), kubeconfig);
-    });
+    if (options.kubeconfig !== undefined) await statPath(options.kubeconfig, cwd);
   },
 
   apply: findCluster,

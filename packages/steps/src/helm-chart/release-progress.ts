@@ -11,7 +11,7 @@ interface StoredRelease {
   readonly hooks?: readonly {
     manifest: string;
     events: string[];
-    last_run?: { phase?: string; started_at?: string };
+    last_run?: { phase?: string };
   }[];
 }
 
@@ -57,26 +57,21 @@ function suspectsIn(
     placeOffline(
       objectsIn(text).map(({ object }) => object),
       context.namespace,
-    )
-      .filter(context.hasReadiness)
-      .map(refOf);
-  const refOfHook = (hook: { manifest: string }) =>
-    placeOffline(
-      objectsIn(hook.manifest).map(({ object }) => object),
-      context.namespace,
     ).map(refOf);
 
   const action = metadata.labels?.status === 'pending-install' ? 'install' : 'upgrade';
   const [before, after] = [`pre-${action}`, `post-${action}`];
   const running = hooks.find((hook) => hook.last_run?.phase === 'Running');
-  const [ref] = running ? refOfHook(running) : [];
+  const [ref] = running ? refsIn(running.manifest) : [];
   // A hook of both events that has been preceded by no other may be in either, so the earlier is assumed.
   const hook = running && ref && { ref, event: running.events.includes(before) ? before : after };
-  const objects = refsIn(manifest).filter(({ kind }) => kind !== 'Service');
+  if (hook?.event !== after && wait !== 'helm') return { hook };
 
+  const objects = refsIn(manifest).filter((one) => context.hasReadiness(one) && one.kind !== 'Service');
   if (hook?.event === after) return { hook, objects };
-  if (wait !== 'helm') return { hook };
   // The record does not show that the last hook before the install has ended.
-  const heldHooks = hooks.filter(({ events }) => events.includes(after)).flatMap(refOfHook);
+  const heldHooks = hooks
+    .filter(({ events }) => events.includes(after))
+    .flatMap((held) => refsIn(held.manifest));
   return { hook, objects, heldHooks, mayBeOld: action === 'upgrade' };
 }

@@ -1,7 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isPlainObject, SlipwayError } from '#core';
-import { fileError, parseYaml, readText } from '#kube';
+import { parseYaml, readText, statPath } from '#kube';
 import type { KindClusterOptions } from './options.ts';
 
 export interface NodeConfig {
@@ -83,11 +82,7 @@ export function roleOf(node: NodeConfig): string {
 
 /** The engine would make a missing folder, owned by root. */
 export async function checkMounts({ mounts = [] }: KindClusterOptions, cwd: string): Promise<void> {
-  for (const { host } of mounts) {
-    await stat(resolve(cwd, host)).catch((error: unknown) => {
-      throw fileError(error, resolve(cwd, host), host);
-    });
-  }
+  for (const { host } of mounts) await statPath(host, cwd);
 }
 
 async function loadConfig(config: KindClusterOptions['config'], cwd: string): Promise<Partial<KindConfig>> {

@@ -3,7 +3,7 @@ import {
   describeObject,
   diagnosing,
   explainAbsence,
-  groupKind,
+  isExpiringJob,
   isNotYet,
   refOf,
   Settling,
@@ -96,9 +96,7 @@ async function observe(
 
   const isNamed = splitSpec(options.resource).name !== undefined;
   // A Job that its time to live has just removed still counts, as it last was.
-  const expired = snapshot.deleted.filter(
-    (one) => groupKind(one) === 'Job.batch' && one.spec?.ttlSecondsAfterFinished !== undefined,
-  );
+  const expired = snapshot.deleted.filter(isExpiringJob);
   const objects = isNamed
     ? [...snapshot.objects, ...expired].slice(0, 1)
     : snapshot.objects.filter((object) => !object.metadata.deletionTimestamp);

@@ -1,11 +1,11 @@
-import { isPlainObject, listSome } from '#core';
+import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { ObjectRef } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/conditions.ts';
-import { describeEvent, finding, quote, type Case, type Finding } from '../case.ts';
+import { describeEvent, finding, quote, withoutPreemption, type Case, type Finding } from '../case.ts';
 import { containersOf } from '../containers.ts';
 import type { Pod } from '../evidence.ts';
-import { dependenciesOf } from '../relations.ts';
+import { dataKeysOf, dependenciesOf } from '../relations.ts';
 
 // What keeps a pod from starting any container.
 
@@ -105,9 +105,7 @@ export function missingDependency(pod: Pod, known: Case): Finding | undefined {
         evidence: [complaint ?? `${kind} "${name}" was not found`],
       });
     }
-    const present = [found?.data, found?.binaryData].flatMap((map) =>
-      isPlainObject(map) ? Object.keys(map) : [],
-    );
+    const present = dataKeysOf(found);
     const lacking = found && !optional && keys.find((key) => !present.includes(key));
     if (lacking) {
       const says = `needs the key "${lacking}" of the ${kind} "${name}" for ${use}, and there is none`;
@@ -152,7 +150,7 @@ export function unscheduledPod(pod: Pod, known: Case): Finding | undefined {
     });
   }
 
-  const message = (condition.message ?? '').replace(/ (no new claims to deallocate, )?preemption: .*/s, '');
+  const message = withoutPreemption(condition.message ?? '');
   const [pattern, meaning, hint] = MISFITS.find(([words]) => words.test(message)) ?? [];
   const why = pattern && meaning ? meaning.replace('$1', pattern.exec(message)?.[1] ?? '') : quote(message);
   const rescue = known.lastEvent(pod, /^(TriggeredScaleUp|Nominated):/);

@@ -1,7 +1,7 @@
 import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
-import { describeEvent, finding, quote, type Case, type Finding } from '../case.ts';
+import { describeEvent, finding, quote, withoutPreemption, type Case, type Finding } from '../case.ts';
 
 /** `scheduling` is what the scheduler says of a pod that uses the claim. */
 export function unboundClaim(claim: KubeObject, known: Case, scheduling = ''): Finding | undefined {
@@ -39,9 +39,7 @@ export function unboundClaim(claim: KubeObject, known: Case, scheduling = ''): F
     return unbound(why, [describeEvent(last), classes]);
   }
   if (/didn't find available persistent volumes|not have enough free storage/.test(scheduling)) {
-    return unbound(`no volume of the class "${String(name)}" fits it`, [
-      scheduling.replace(/ (no new claims to deallocate, )?preemption: .*/s, ''),
-    ]);
+    return unbound(`no volume of the class "${String(name)}" fits it`, [withoutPreemption(scheduling)]);
   }
 
   // A provisioner that runs says so within moments.
