@@ -9,7 +9,7 @@ if (await engineAnswers()) {
   await slipway(['tools', 'install', '--missing', 'helm', 'kind']);
   await slipway(['up', PLAN]);
   console.log(
-    '\nRun it again: that is safe. To remove it all: kind delete cluster --name slipway-quickstart',
+    '\nRun it again: that is safe. To remove it all: node bin/slipway.js down examples/quickstart/plan.ts --purge',
   );
 } else {
   console.log('No container engine answers, so this installs on the sandbox in place of kind.');

@@ -27,7 +27,7 @@ export async function doctor({ namespace, allNamespaces, ...options }: DoctorOpt
     options.onEvent?.(event);
   };
   try {
-    await run(plan('doctor', { steps: examination('doctor', { namespace, allNamespaces }) }), {
+    await run(plan('slipway-doctor', { steps: examination('doctor', { namespace, allNamespaces }) }), {
       ...options,
       onEvent,
     });

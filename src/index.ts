@@ -1,6 +1,7 @@
 export { all, InstallError, sensitive, SlipwayError, text } from '#core';
 export type {
   Cause,
+  Change,
   ClusterEvent,
   Diagnosis,
   DiagnosisEvent,
@@ -11,6 +12,9 @@ export type {
   Failure,
   FinishedEvent,
   Input,
+  Kept,
+  KeptEvent,
+  LockEvent,
   MessageEvent,
   Output,
   Plan,
@@ -18,6 +22,8 @@ export type {
   PlannedStep,
   QueuedEvent,
   Reading,
+  Removed,
+  RemovedEvent,
   Reporter,
   Resolved,
   ResultEvent,
@@ -37,11 +43,18 @@ export { defineStep, group, plan, resource } from '#kube';
 export type {
   Cluster,
   GroupOptions,
+  Holding,
   PlanOptions,
+  Removal,
   StepContext,
   StepDefinition,
+  StepDiff,
   StepFactory,
+  StepHealth,
   StepOptions,
+  StepRecord,
 } from '#kube';
-export { graph, render, run, type RenderedStep, type RenderOptions, type RunOptions } from './run.ts';
+export { down, run, type DownOptions, type RunOptions } from './run.ts';
+export { diff, graph, render, status } from './inspect.ts';
+export type { DiffOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
 export { doctor, type DoctorOptions } from './doctor.ts';

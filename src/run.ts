@@ -1,50 +1,30 @@
-import {
-  checkedGraph,
-  previewPlan,
-  runPlan,
-  toPlannedStep,
-  type BaseRunOptions,
-  type Plan,
-  type PlannedStep,
-  type RenderedStep as Rendered,
-  type RunResult,
-} from '#core';
-import { kubernetes, maskSecretData, type KubeObject, type KubernetesOptions } from '#kube';
-import { SANDBOX_MODE } from '#sandbox';
+import { conduct, runPlan, type Awaitable, type BaseRunOptions, type Plan, type RunResult } from '#core';
+import { uninstall, type KubernetesOptions, type Removal } from '#kube';
+import { platformFor } from './platform.ts';
 
 export interface RunOptions extends BaseRunOptions, KubernetesOptions {
   /** Put a throw-away sandbox in place of each cluster. Tasks still run on this machine. */
   sandbox?: boolean;
 }
 
-export interface RenderOptions extends Pick<
-  RunOptions,
-  'signal' | 'timeout' | 'instance' | 'cwd' | 'tools' | 'cluster' | 'onEvent'
-> {
-  /** Show secrets, which are masked otherwise. */
-  reveal?: boolean;
+export interface DownOptions extends Omit<RunOptions, 'sandbox' | 'upgrade' | 'prune' | 'only'> {
+  /** Asked once, before anything is removed. Without it, nobody is asked. */
+  confirm?: (removal: Removal) => Awaitable<boolean>;
 }
-
-/** What one step would apply. */
-export type RenderedStep = Rendered<KubeObject>;
 
 /**
- * Installs a plan. It resolves when every step is ready or skipped, and rejects with an `InstallError`
- * otherwise. It prints nothing, never exits the process, and leaves no handle open.
+ * Installs a plan, or brings it up to date. It resolves when every step is ready or skipped, and rejects with
+ * an `InstallError` otherwise. It prints nothing, never exits the process, and leaves no handle open.
  */
 export function run<Outputs>(plan: Plan<Outputs>, options: RunOptions = {}): Promise<RunResult<Outputs>> {
-  return runPlan(plan, options, kubernetes(options, options.sandbox ? SANDBOX_MODE : undefined));
+  return runPlan(plan, options, platformFor(options));
 }
 
-/** The objects that each step would apply. It changes nothing, and runs no task. */
-export async function render(plan: Plan<unknown>, options: RenderOptions = {}): Promise<RenderedStep[]> {
-  const steps = (await previewPlan(plan, options, kubernetes(options))) as RenderedStep[];
-  return options.reveal
-    ? steps
-    : steps.map((step) => ({ ...step, objects: step.objects.map(maskSecretData) }));
-}
-
-/** The steps of a plan, each after all that it needs. It touches no file and no cluster. */
-export async function graph(plan: Plan<unknown>): Promise<PlannedStep[]> {
-  return (await checkedGraph(plan, {}, kubernetes({}))).map(toPlannedStep);
+/** Removes what a plan has installed, in reverse, and waits until it is gone. It rejects as `run` does. */
+export function down(
+  plan: Plan<unknown>,
+  { confirm, ...options }: DownOptions = {},
+): Promise<RunResult<Record<never, never>>> {
+  const platform = { ...platformFor(options), refused: ['sandbox', 'upgrade', 'prune', 'only'] };
+  return conduct(plan, options, platform, (removal) => uninstall(removal, confirm));
 }

@@ -247,22 +247,30 @@ describe('what cannot work fails at once, with the cause', () => {
   });
 
   test('a missing right, by its verb and resource, while a user with rights in one namespace can work', async () => {
-    const { attempt, createNamespace, userWith } = fresh();
+    const { attempt, createNamespace, userWith, namespace: stateNamespace } = fresh();
     await createNamespace();
-    const cluster = await userWith([
-      {
-        apiGroups: ['', 'apps'],
-        resources: ['configmaps', 'deployments'],
-        verbs: ['get', 'create', 'patch'],
-      },
-    ]);
-    expect((await attempt([applying(configMap('c'), deployment('web'))], { cluster })).statuses).toEqual({
+    const cluster = await userWith(
+      [
+        {
+          apiGroups: ['', 'apps'],
+          resources: ['configmaps', 'deployments'],
+          verbs: ['get', 'create', 'patch'],
+        },
+      ],
+      stateNamespace,
+    );
+    expect(
+      (await attempt([applying(configMap('c'), deployment('web'))], { cluster, stateNamespace })).statuses,
+    ).toEqual({
       m: 'ready',
     });
-    const { error } = await attempt([applying(object('v1', 'ServiceAccount', 'a'))], { cluster });
+    const { error } = await attempt([applying(object('v1', 'ServiceAccount', 'a'))], {
+      cluster,
+      stateNamespace,
+    });
     expect([error.code, error.message]).toEqual([
       'FORBIDDEN',
-      expect.stringContaining('cannot get resource "serviceaccounts"'),
+      expect.stringContaining('cannot patch resource "serviceaccounts"'),
     ]);
   });
 

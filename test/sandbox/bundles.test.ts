@@ -24,12 +24,18 @@ function comparable({ metadata, status: _status, ...object }, manager) {
     ...stable
   } = metadata;
   const { clusterIP: _address, clusterIPs: _addresses, ...spec } = object.spec ?? {};
-  return {
-    ...object,
-    spec,
-    metadata: stable,
-    owned: managedFields?.find((entry) => entry.manager === manager)?.fieldsV1,
-  };
+  const owned = managedFields?.find((entry) => entry.manager === manager)?.fieldsV1;
+  return withoutMark({ ...object, spec, metadata: stable, owned });
+}
+
+/** The mark is all that Slipway adds. The maps that held nothing else go with it. */
+function withoutMark(value) {
+  const holders = /^((f:)?annotations|f:metadata|owned)$/;
+  const revive = (key, part) =>
+    key.includes('installs.slipway/') || (holders.test(key) && Object.keys(part).length === 0)
+      ? undefined
+      : part;
+  return JSON.parse(JSON.stringify(value), revive);
 }
 
 test.runIf(shared).for([

@@ -140,14 +140,17 @@ test.each([
 });
 
 test('a user who may read no events, logs or Secrets gets a thinner diagnosis, not an error', async () => {
-  const { attempt, createNamespace, userWith } = fresh();
+  const { attempt, createNamespace, userWith, namespace } = fresh();
   await createNamespace();
-  const cluster = await userWith([
-    { apiGroups: ['', 'apps'], resources: ['pods', 'replicasets', 'deployments'], verbs: ['*'] },
-  ]);
+  const stateNamespace = `${namespace}-state`;
+  const cluster = await userWith(
+    [{ apiGroups: ['', 'apps'], resources: ['pods', 'replicasets', 'deployments'], verbs: ['*'] }],
+    stateNamespace,
+  );
   const { diagnosis, warnings } = await attempt([applying(deployment('web', needing('tls')))], {
     ...SOON,
     cluster,
+    stateNamespace,
     report: folderWith(),
   });
   expect([diagnosis.cause, warnings]).toEqual(['unschedulable', []]);

@@ -195,7 +195,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     const running = subject.begin([stuck], { signal: controller.signal, gracePeriod: 0 });
     await expect.poll(() => subject.kube.get('job/never')).toBeDefined();
 
-    const { error } = await subject.attempt([stuck]);
+    const { error } = await subject.attempt([stuck], { instance: `${subject.namespace}-other` });
     expect(error.message).toMatch(
       new RegExp(`has been pending-install for \\d.*"helm uninstall app --namespace ${subject.namespace}"`),
     );

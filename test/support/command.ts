@@ -19,3 +19,12 @@ export async function isRunning(pid) {
   const { stdout } = await execa('ps', ['-o', 'stat=', '-p', String(pid)], { reject: false });
   return /^\s*[^Z\s]/.test(stdout);
 }
+
+/** The ids of the processes whose arguments hold `text`, which must be unique to the test. */
+export async function processesMatching(text) {
+  const { stdout } = await execa('ps', ['-A', '-ww', '-o', 'pid=,args=']);
+  return stdout
+    .split('\n')
+    .filter((line) => line.includes(text))
+    .map((line) => Number.parseInt(line, 10));
+}

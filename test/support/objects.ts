@@ -96,3 +96,17 @@ export const webhookConfiguration = (namespace, clientConfig, fields = {}) =>
   });
 
 export const GATED = { labels: { gated: 'true' } };
+
+const CLAIM_SPEC = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } } };
+
+export const claim = (name, spec = {}) =>
+  object('v1', 'PersistentVolumeClaim', name, { spec: { ...CLAIM_SPEC, ...spec } });
+
+/** Its one pod has the claim `data-NAME-0`. */
+export const statefulSet = (name) =>
+  workload(
+    'StatefulSet',
+    name,
+    {},
+    { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: CLAIM_SPEC }] },
+  );

@@ -1,7 +1,7 @@
 import { InstallError, run } from 'slipway';
 
 /** Starts a run that can be watched. `ended` resolves however it ends. */
-export function start(subject, options = {}) {
+export function start(subject, options = {}, verb = run) {
   const events = [];
   const listeners = new Set();
   const onEvent = (event) => {
@@ -9,7 +9,7 @@ export function start(subject, options = {}) {
     for (const listener of listeners) listener();
   };
   const messages = (type) => events.filter((event) => event.type === type).map((event) => event.message);
-  const ended = run(subject, { ...options, onEvent }).then(
+  const ended = verb(subject, { ...options, onEvent }).then(
     (result) => ({ result }),
     (error) => {
       if (!(error instanceof InstallError)) throw error;
@@ -36,6 +36,10 @@ export function start(subject, options = {}) {
       statuses: Object.fromEntries(result.steps.map(({ id, status }) => [id, status])),
       warnings: messages('warning'),
       logs: messages('log'),
+      removed: result.removed.map(({ object }) => object.replace(/\/t-\w+\//, '/')),
+      kept: Object.fromEntries(
+        result.kept.map(({ object, reason }) => [object.replace(/\/t-\w+\//, '/'), reason]),
+      ),
       started: events.filter((event) => event.type === 'started').map((event) => event.id),
     })),
     /** Resolves to the first live diagnosis whose summary matches. */
@@ -43,6 +47,7 @@ export function start(subject, options = {}) {
       until(pattern, () =>
         events.flatMap(({ diagnoses }) => diagnoses?.[0] ?? []).find(({ summary }) => pattern.test(summary)),
       ),
+    event: (type) => until(type, () => events.find((event) => event.type === type)),
     /** Resolves once a step has reported such progress, so that a test need not sleep. */
     progress: (pattern) =>
       until(pattern, () => messages('progress').find((message) => pattern.test(message))),

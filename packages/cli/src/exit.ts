@@ -10,6 +10,7 @@ const FAILED_PREFLIGHT = [
   'UNAUTHORIZED',
   'FORBIDDEN',
   'SANDBOX_FAILED',
+  'RECORD_FORMAT',
 ];
 
 /** 1: a step failed. 2: a bad plan, input or flag. 3: a failed preflight. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { toMilliseconds } from '#core';
-import type { RenderOptions } from '#sdk';
+import type { StatusOptions } from '#sdk';
 
 /** What every command that may touch a cluster takes. */
 export interface PlanFlags {
@@ -28,7 +28,25 @@ export function withPlanFlags(command: Command): Command {
     .option('--cwd <folder>', "where relative paths start (default: the plan's folder)");
 }
 
-export function toRunOptions(flags: PlanFlags, planFolder: string): RenderOptions {
+/** What `up` and `diff` share. */
+export interface ChangeFlags {
+  readonly only?: string[];
+  readonly upgrade?: boolean;
+  readonly prune?: boolean;
+}
+
+export function withChangeFlags(command: Command): Command {
+  return command
+    .option('--only <id>', 'just this step or group, and what it depends on (repeatable)', collect)
+    .option('--upgrade', 'move charts that have no version to their newest one')
+    .option('--prune', 'remove what steps have made that are now skipped, or no longer in the plan');
+}
+
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function toRunOptions(flags: PlanFlags, planFolder: string): StatusOptions {
   const { context = flags.kubeContext, kubeconfig, instance, timeout, cwd = planFolder } = flags;
   // A path on the command line starts at the shell's folder, not at the plan's.
   return { cluster: { context, kubeconfig: kubeconfig && resolve(kubeconfig) }, instance, timeout, cwd };

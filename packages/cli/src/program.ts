@@ -1,7 +1,10 @@
 import { Command } from 'commander';
+import { addDiff } from './commands/diff.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addDown } from './commands/down.ts';
 import { addGraph } from './commands/graph.ts';
 import { addRender } from './commands/render.ts';
+import { addStatus } from './commands/status.ts';
 import { addTools } from './commands/tools.ts';
 import { addUp } from './commands/up.ts';
 import { OWN_MANIFEST, readManifest } from './own-copy.ts';
@@ -11,6 +14,7 @@ export function makeProgram(): Command {
     .description('Install things on Kubernetes from a typed graph of steps.')
     .version(readManifest(OWN_MANIFEST).version)
     .exitOverride();
-  for (const add of [addUp, addGraph, addRender, addDoctor, addTools]) add(program);
+  for (const add of [addUp, addDown, addDiff, addStatus, addGraph, addRender, addDoctor, addTools])
+    add(program);
   return program;
 }

@@ -22,6 +22,11 @@ export type ErrorCode =
   | 'TIMEOUT'
   | 'DOWNLOAD_FAILED'
   | 'COMMAND_FAILED'
+  | 'LOCKED'
+  | 'LOCK_LOST'
+  | 'RECORD_FORMAT'
+  | 'RELEASE_BUSY'
+  | 'NEEDS_PURGE'
   | 'STEP_FAILED'
   | 'ABORTED'
   | (string & {});

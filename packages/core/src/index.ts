@@ -1,3 +1,4 @@
+export type { Change } from './change.ts';
 export { formatFindings, type Cause, type Diagnosis } from './diagnosis.ts';
 export { formatDuration, toMilliseconds, type Duration } from './duration.ts';
 export {
@@ -13,7 +14,8 @@ export { cacheFolder, findTool, toolFolder, toolName, type Tool } from './host/t
 export { Workspace } from './host/workspace.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';
-export { isOutput, type Output } from './output/output.ts';
+export { isOutput, stepsBehind, type Output } from './output/output.ts';
+export { known } from './output/evaluate.ts';
 export { groupBy, isPlainObject, MAX_NESTING, toArray } from './plain-data.ts';
 export { givenOptions } from './plan/check-plan.ts';
 export type { AnyDefinition, Awaitable, Definition, Reading, ValidationContext } from './plan/definition.ts';
@@ -22,6 +24,7 @@ export { makeGroup, type Gated } from './plan/group.ts';
 export * from './plan/option-schemas.ts';
 export { isPlan, makePlan, optionsOf, type Plan } from './plan/plan.ts';
 export {
+  describeStep,
   makeStep,
   type CommonOptions,
   type Condition,
@@ -31,20 +34,28 @@ export {
   type Step,
   type Steps,
 } from './plan/step.ts';
+export { selectSteps } from './plan/select.ts';
+export { inspectPlan } from './preview/inspect-plan.ts';
+export { knownAfter, Preview, type Prospect } from './preview/preview.ts';
+export { renderStep, renderSteps, type RenderedStep } from './preview/render-steps.ts';
+export type { Chore } from './run/chores.ts';
+export { readMemo, withFunctionsOf } from './run/memo.ts';
+export type { Run } from './run/run.ts';
 export { poll, withBackoff } from './run/backoff.ts';
 export type { BaseContext, Pulse, RetryOptions } from './run/context.ts';
 export type * from './run/events.ts';
-export type { OpenPlatform, Platform } from './run/platform.ts';
-export { checkedGraph } from './run/preflight.ts';
-export { previewPlan, type RenderedStep } from './run/preview-plan.ts';
+export type { OpenPlatform, Platform, StepMemory, Target } from './run/platform.ts';
+export { checkedGraph, preflightSteps } from './run/preflight.ts';
 export {
   InstallError,
   type Failure,
+  type Kept,
+  type Removed,
   type RunResult,
   type StepResult,
   type StepStatus,
 } from './run/result.ts';
-export { runPlan } from './run/run-plan.ts';
+export { conduct, runPlan } from './run/run-plan.ts';
 export type { Session } from './run/session.ts';
 export type { BaseRunOptions } from './run/settings.ts';
 export { abandonOnAbort, DeadlineError, onAbort, sharedController, withTimeLimit } from './run/signals.ts';

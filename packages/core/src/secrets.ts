@@ -55,6 +55,14 @@ export class Secrets {
     return leavesOf(value).some((leaf) => typeof leaf === 'string' && this.scrub(leaf) !== leaf);
   }
 
+  /** The secrets that these values hold, each in the form that it has there. */
+  within(values: readonly unknown[]): string[] {
+    const texts = values.map((value) =>
+      typeof value === 'string' || typeof value === 'number' ? `${value}` : '',
+    );
+    return [...this.#forms].filter((form) => texts.some((text) => text.includes(form)));
+  }
+
   #addLeaves(value: unknown, shortest: number): void {
     for (const leaf of leavesOf(value)) {
       if (typeof leaf !== 'string' && typeof leaf !== 'number') continue;

@@ -1,9 +1,20 @@
-export { applyObjects, inNamespace } from './apply/apply-objects.ts';
+export { asSent, hasRunAndExpired, proofOfRun, RECREATE_HINT } from './apply/apply-object.ts';
+export { applyObjects } from './apply/apply-objects.ts';
+export {
+  compare,
+  contentOf,
+  diffNamespace,
+  diffObjects,
+  satisfies,
+  type DryRun,
+} from './apply/diff-objects.ts';
+export { holdExisting, holdNamespace } from './apply/hold-existing.ts';
+export type { ApplyPolicy } from './apply/policy.ts';
+export { isFailedJob, isImmutable, makeWayFor } from './apply/recreate.ts';
 export type { Action } from './apply/change.ts';
-export { conflictsIn, makeConflictResolver } from './apply/conflicts.ts';
+export { applyResolving, conflictsIn, leaveToControllers, makeConflictResolver } from './apply/conflicts.ts';
 export { rememberFields } from './apply/field-memory.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
-export { ensureNamespace } from './apply/namespace.ts';
 export { untilAccepted } from './apply/persist.ts';
 export { inStages } from './apply/stages.ts';
 export { explainAbsence } from './client/absence.ts';
@@ -12,15 +23,19 @@ export { Connection } from './client/connection.ts';
 export { classifyMessage } from './client/error-classes.ts';
 export { KubeClient, toSelector } from './client/kube-client.ts';
 export type * from './client/kube.ts';
+export { PARALLEL_REQUESTS, readLive } from './client/read-live.ts';
 export { clusterFromKubeconfig, makeCluster, type Cluster } from './connection/cluster.ts';
 export { loadAccess, parseAccess } from './connection/kubeconfig.ts';
 export type { Suspects } from './diagnosis/evidence.ts';
 export { diagnosing } from './diagnosis/monitor.ts';
 export { survey } from './diagnosis/survey.ts';
+export { diffSteps, type StepDiff } from './lifecycle/diff.ts';
+export { uninstall, type Removal } from './lifecycle/down.ts';
+export { statusOfSteps, type StepHealth } from './lifecycle/status.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
 export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText, statPath } from './manifests/read-text.ts';
 export { parseDocument, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
-export { isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
+export { isBuiltInGroup, isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export * from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
@@ -33,6 +48,15 @@ export { describeCondition, findCondition, isStale, STALE } from './readiness/co
 export { Settling } from './readiness/settling.ts';
 export { readiness } from './readiness/readiness.ts';
 export type { Readiness, ReadinessRule, ReadinessRules } from './readiness/verdict.ts';
+export { refTo, type Holding } from './record/entry.ts';
+export { digest, isMarked, otherOwners, withMark, type Install } from './record/install.ts';
+export { isOwn, isPartOf, RELEASE_KIND, removeMark } from './record/ownership.ts';
+export type { StepRecord } from './record/step-record.ts';
+export { RECORD_LABEL } from './record/store.ts';
+export { describeRemaining } from './removal/await-gone.ts';
+export { holdClaimsOf } from './removal/claims.ts';
+export { isKeptByHelm, isPrecious, sharedWith, WAS_THERE, type Fate } from './removal/fate.ts';
+export type { Keeper } from './removal/keeper.ts';
 export type { StepContext } from './sdk/context.ts';
 export * from './sdk/define.ts';
 export { kubernetes, type KubernetesOptions, type SandboxMode } from './sdk/platform.ts';

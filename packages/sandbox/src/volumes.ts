@@ -39,8 +39,9 @@ export async function simulateVolumes(kube: Kube): Promise<void> {
     };
     await kube.create(volume).catch(ignoreStatus(409, 422));
   };
-  await kube.watch('persistentvolumeclaims', { allNamespaces: true }, async ({ objects }) => {
+  await kube.watch('persistentvolumeclaims', { allNamespaces: true }, async ({ objects, deleted }) => {
     await Promise.all(objects.map(provision));
+    await Promise.all(deleted.map(({ metadata }) => kube.delete(`persistentvolume/pvc-${metadata.uid}`)));
     return undefined;
   });
 }

@@ -1,25 +1,44 @@
 import wrap from 'wrap-ansi';
-import { formatDuration, groupBy } from '#core';
-import type { ClusterEvent, ResultEvent } from '#sdk';
+import { formatDuration, groupBy, listSome } from '#core';
+import type { ClusterEvent, PlanEvent, ResultEvent, StepStatus } from '#sdk';
 import { oneLine, printable, printableJson } from './printable.ts';
 
 export function describeCluster({ name, server, hint }: ClusterEvent): string[] {
   return [`Cluster ${name} at ${server}`, ...(hint ? [hint] : [])].map(oneLine);
 }
 
+export type Action = PlanEvent['action'];
+
+/** A step that has been removed is done, and hardly ready. */
+export function wordFor(status: StepStatus, action: Action): string {
+  return status === 'ready' && action === 'down' ? 'done' : status;
+}
+
 /** The outputs and the tally. A run that was refused before it started has neither. */
-export function describeResult({ ok, durationMs, outputs, steps, report }: ResultEvent): string[] {
+export function describeResult(
+  { ok, durationMs, outputs, steps, kept, report }: ResultEvent,
+  action: Action,
+): string[] {
   if (!ok && steps.length === 0) return [];
   const byStatus = groupBy(steps, (step) => step.status);
   const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
-    byStatus.has(status) ? `${byStatus.get(status)?.length} ${status}` : [],
+    byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
   );
   const values = Object.entries(outputs).map(([name, value]) => {
     const text =
       typeof value === 'string' || value === undefined ? printable(String(value)) : printableJson(value);
     return `  ${oneLine(name)}: ${text.trimEnd().replaceAll('\n', '\n    ')}`;
   });
+  const keptLines = [...groupBy(kept, ({ reason }) => reason)].map(([reason, some]) =>
+    oneLine(
+      `Kept ${listSome(
+        some.map(({ object }) => object),
+        10,
+      )}: ${reason}.`,
+    ),
+  );
   return [
+    ...keptLines,
     `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}: ${tally.join(', ') || 'no steps'}.`,
     ...values,
     ...(report ? [`Report: ${oneLine(report)}`] : []),

@@ -1,7 +1,7 @@
 import { count, formatDuration } from '#core';
 import type { Reporter, RunEvent } from '#sdk';
-import { describeCluster, describeResult } from './lines.ts';
-import { printable } from './printable.ts';
+import { describeCluster, describeResult, wordFor, type Action } from './lines.ts';
+import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 
 /** A line for each change, for a pipe or a CI log. */
@@ -9,13 +9,15 @@ export function plainReporter({
   output = process.stdout,
   errors = process.stderr,
 }: ReporterOptions = {}): Reporter {
+  let action: Action = 'up';
   return (event) => {
-    for (const line of linesOf(event)) output.write(`${line}\n`);
+    if (event.type === 'plan') action = event.action;
+    for (const line of linesOf(event, action)) output.write(`${line}\n`);
     if (event.type === 'result' && event.error) errors.write(`${printable(event.error.message)}\n`);
   };
 }
 
-function linesOf(event: RunEvent): string[] {
+function linesOf(event: RunEvent, action: Action): string[] {
   // Every line has the step's id, so that a pod's output cannot pass for ours, or for a CI system's commands.
   const about = (id: string, text: string, label = '') =>
     printable(text)
@@ -25,10 +27,14 @@ function linesOf(event: RunEvent): string[] {
   switch (event.type) {
     case 'plan':
       return [
-        `Plan ${event.name}${event.instance === event.name ? '' : ` as ${event.instance}`}: ${count(event.steps.length, 'step')}`,
+        `${action === 'down' ? 'Removing' : 'Plan'} ${event.name}${event.instance === event.name ? '' : ` as ${event.instance}`}: ${count(event.steps.length, 'step')}`,
       ];
     case 'cluster':
       return describeCluster(event);
+    case 'lock':
+      return [oneLine(event.message)];
+    case 'removed':
+      return about(event.id, event.object, 'deleted ');
     case 'queued':
     case 'started':
       return about(event.id, event.type);
@@ -44,10 +50,13 @@ function linesOf(event: RunEvent): string[] {
       return about(event.id, `attempt ${event.attempt} failed, and will be repeated: ${event.message}`);
     case 'finished': {
       const ran = event.status === 'ready' || event.status === 'failed';
-      return about(event.id, `${event.status}${ran ? ` after ${formatDuration(event.durationMs)}` : ''}`);
+      return about(
+        event.id,
+        `${wordFor(event.status, action)}${ran ? ` after ${formatDuration(event.durationMs)}` : ''}`,
+      );
     }
     case 'result':
-      return describeResult(event);
+      return describeResult(event, action);
     default:
       return [];
   }

@@ -78,6 +78,10 @@ export class TreeView {
       Object.assign(state, { phase: event.status, durationMs: event.durationMs });
   }
 
+  isRunning(id: string): boolean {
+    return this.#phaseOf(id) === 'running';
+  }
+
   /** The picture never outgrows the screen, or redrawing it would scroll. */
   draw(now: number, screen: Screen): string[] {
     const byUrgency = this.#rows.toSorted(

@@ -1,7 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import type { Reporter, ResultEvent, RunEvent } from '#sdk';
-import { describeCluster, describeResult, fitToWidth } from './lines.ts';
-import { printable } from './printable.ts';
+import { describeCluster, describeResult, fitToWidth, type Action } from './lines.ts';
+import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 import { paint, TreeView, type Screen } from './tree-view.ts';
 
@@ -26,6 +26,7 @@ export function treeReporter({
   });
   const fitted = (text: string) => fitToWidth(text, screen().columns);
   let view: TreeView | undefined;
+  let action: Action = 'up';
   let timer: NodeJS.Timeout | undefined;
 
   let height = 0;
@@ -53,13 +54,15 @@ export function treeReporter({
       output.write(`${view.draw(result.time, { ...screen(), rows: Infinity }).join('\n')}\n\n`);
       view = undefined;
     }
-    for (const line of describeResult(result)) output.write(`${line}\n`);
+    for (const line of describeResult(result, action))
+      output.write(`${line.startsWith('Kept ') ? fitted(line) : line}\n`);
     if (result.error) errors.write(`${fitted(printable(result.error.message))}\n`);
   };
 
   const report = (event: RunEvent) => {
     view?.apply(event);
     if (event.type === 'plan') {
+      action = event.action;
       view = new TreeView(event.steps);
       timer = setInterval(draw, FRAME_MS).unref();
     }
@@ -67,6 +70,11 @@ export function treeReporter({
       const [title, ...hints] = describeCluster(event);
       print(`${fitted([title, ...hints.map((hint) => paint('dim', hint, screen()))].join('\n'))}\n`);
     }
+    if (event.type === 'lock') print(`${fitted(paint('yellow', oneLine(event.message), screen()))}\n`);
+    if (event.type === 'removed') printAbout(event.id, event.object, 'deleted');
+    // Pruning comes after the steps, so the tree has no row on which to say what holds it up.
+    if (event.type === 'diagnosis' && event.diagnoses[0] && !view?.isRunning(event.id))
+      printAbout(event.id, event.diagnoses[0].summary, paint('yellow', 'suspected:', screen()));
     if (event.type === 'log') printAbout(event.id, event.message, paint('dim', '│', screen()));
     if (event.type === 'warning') printAbout(event.id, event.message, paint('yellow', 'warning:', screen()));
     if (event.type === 'result') finish(event);

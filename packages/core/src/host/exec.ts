@@ -10,6 +10,8 @@ export interface ExecOptions {
   /** Changes to the environment. `undefined` removes a variable. */
   env?: Readonly<Record<string, string | undefined>>;
   cwd?: string;
+  /** Ends the program before its step does. */
+  signal?: AbortSignal;
   /** Called with each line of standard error as it comes. */
   onStderr?: (line: string) => void;
 }

@@ -47,10 +47,14 @@ export class Workspace {
     else signal?.addEventListener('abort', stop, { once: true });
   }
 
+  async stopChildren(): Promise<void> {
+    await Promise.all([...this.#children.keys()].map((pid) => this.#stop(pid)));
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     if (!this.#opened) return;
-    await Promise.all([...this.#children.keys()].map((pid) => this.#stop(pid)));
+    await this.stopChildren();
     const { folder, janitor, janitorEnded } = this.#opened;
     rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
     janitor.kill('SIGKILL');

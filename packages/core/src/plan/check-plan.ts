@@ -7,7 +7,7 @@ import { optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
 import { COMMON_SCHEMAS, describeStep, SCOPE_SCHEMAS, type StepSpec } from './step.ts';
 
 /** These options make the graph, so their schemas judge the outputs themselves and not their values. */
-const STRUCTURAL = new Set(['after', 'when', 'cluster', 'steps', 'outputs']);
+const STRUCTURAL = new Set(['after', 'when', 'cluster', 'once', 'stateNamespace', 'steps', 'outputs']);
 
 /** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
 export async function checkPlan(

@@ -1,3 +1,4 @@
+import type { Change } from '../change.ts';
 import type { Duration } from '../duration.ts';
 import type { Tool } from '../host/tools.ts';
 import type { BaseContext } from '../run/context.ts';
@@ -41,10 +42,24 @@ export interface Definition<Options, Result, Context = BaseContext> {
   apply(options: Options, context: Context): Awaitable<Result>;
   /** Asked after `apply`, with backoff, until it answers true. It may also wait by itself. */
   ready?(result: NoInfer<Result>, context: Context, options: NoInfer<Options>): Awaitable<boolean>;
-  /** Finds the step's output without changing anything. `render` uses it in place of `apply`. */
+  /** Finds the step's output without changing anything. `diff`, `status` and `render` use it in place of `apply`. */
   read?(options: NoInfer<Options>, context: Context): Awaitable<Reading<NoInfer<Result>>>;
   /** The objects that `apply` would send, found without changing anything. */
-  render?(options: NoInfer<Options>, context: Context): Awaitable<readonly object[]>;
+  render?(this: void, options: NoInfer<Options>, context: Context): Awaitable<readonly object[]>;
+  /** What `apply` would change, found without changing anything. Default: what `render` gives, compared with the cluster. */
+  diff?(this: void, options: NoInfer<Options>, context: Context): Awaitable<readonly Change[]>;
+  /**
+   * Undoes `apply`, for `down` and `--prune`. It gets the options and the result as they were recorded. There
+   * is no result if `apply` never finished.
+   */
+  destroy?(
+    this: void,
+    options: NoInfer<Options>,
+    context: Context,
+    result: NoInfer<Result> | undefined,
+  ): Awaitable<unknown>;
+  /** Called once the step has failed, with a fresh timeout. A sentence that it returns is added to the error. */
+  rollback?(options: NoInfer<Options>, context: Context): Awaitable<string | undefined>;
   /**
    * `'required'`: the cluster is checked before the run. `'optional'`, the default: it is looked for on
    * first use. `'provides'`: the step yields a cluster, and runs on none.

@@ -7,6 +7,7 @@ import { isPlainObject, mapLeaves } from '../plain-data.ts';
 import { describeValue } from '../text/phrases.ts';
 import type { AnyDefinition, Awaitable } from './definition.ts';
 import {
+  booleanOption,
   functionOption,
   giveUpOption,
   ID_PATTERN,
@@ -65,6 +66,8 @@ export interface CommonOptions<Result, When extends Condition, Target, Context> 
   retry?: Input<Retry>;
   /** Asked with backoff until it answers true, after the step's own readiness. The action is not repeated. */
   ready?: (result: Result, context: Context) => Awaitable<boolean | undefined>;
+  /** Keep the result in the record, and run again only when the values of the options change. */
+  once?: boolean;
 }
 
 export const SCOPE_SCHEMAS = {
@@ -89,6 +92,7 @@ export const COMMON_SCHEMAS = {
     }),
   ),
   ready: functionOption,
+  once: booleanOption,
 };
 
 export interface StepSpec {

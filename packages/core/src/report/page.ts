@@ -33,13 +33,13 @@ export function renderPage(
   result: ResultEvent,
   files: readonly SavedFile[],
 ): string {
-  const name = events.find((event) => event.type === 'plan')?.instance ?? 'Slipway';
+  const { instance: name = 'Slipway', action = 'up' } = events.find((event) => event.type === 'plan') ?? {};
   const clusters = events.filter((event) => event.type === 'cluster');
   const warnings = events.filter((event) => event.type === 'warning');
   const failures = result.steps.filter((step) => step.error);
   const spans = spansOf(events);
   const path = spans.filter((span) => span.critical).map((span) => span.id);
-  const verdict = result.ok ? 'is ready' : 'failed';
+  const verdict = result.ok ? { up: 'is ready', down: 'is removed' }[action] : 'failed';
 
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -7,6 +7,7 @@ import type { StepSpec } from '../plan/step.ts';
 import { withBackoff } from './backoff.ts';
 import type { BaseContext } from './context.ts';
 import { Deadline } from './deadline.ts';
+import type { Target } from './platform.ts';
 import type { Cancellable, Session } from './session.ts';
 import { DeadlineError, sharedController } from './signals.ts';
 import { Slot } from './slot.ts';
@@ -14,17 +15,21 @@ import { Slot } from './slot.ts';
 /** Where a step runs. */
 export interface Placement {
   readonly namespace: string;
-  readonly target: { readonly value: unknown } | undefined;
+  readonly target: Target;
 }
+
+type Actor = Pick<StepSpec, 'id' | 'name' | 'definition'>;
 
 /** One step while it is under way: its time, its slot, its two signals, and the contexts made of them. */
 export class Activity implements Cancellable {
   lastProgress: string | undefined;
   markedSensitive = false;
+  /** Its action has succeeded, and only readiness is left. */
+  hasActed = false;
   diagnoses: readonly Diagnosis[] = [];
   isAtWork: boolean;
   patienceMs = Infinity;
-  readonly #step: StepSpec;
+  readonly #step: Actor;
   readonly #session: Session;
   readonly #work = sharedController();
   readonly #waits = sharedController();
@@ -35,7 +40,7 @@ export class Activity implements Cancellable {
   #openWaits = 0;
   #ended = false;
 
-  constructor(step: StepSpec, session: Session) {
+  constructor(step: Actor, session: Session) {
     this.#step = step;
     this.#session = session;
     this.#slot = new Slot(session.limit);
@@ -61,6 +66,10 @@ export class Activity implements Cancellable {
   startClock(timeoutMs: number): void {
     this.#timeoutMs = timeoutMs;
     this.#deadline.start(timeoutMs);
+  }
+
+  stopClock(): void {
+    this.#deadline.pause();
   }
 
   async takeSlot(): Promise<void> {
@@ -126,6 +135,8 @@ export class Activity implements Cancellable {
         this.lastProgress = message;
       },
       lastProgress: () => this.lastProgress,
+      removed: (object) => session.emit({ type: 'removed', id, object }),
+      kept: (object, reason) => session.emit({ type: 'kept', id, object, reason }),
       conceal: (value) => session.secrets.add(value),
       markSensitive: () => {
         this.markedSensitive = true;
@@ -166,7 +177,12 @@ export class Activity implements Cancellable {
         ),
       tool: (tool) => session.tool(tool),
       exec: async (tool, args, options) =>
-        exec(session.tool(tool), args, { cwd, ...options, workspace, signal }),
+        exec(session.tool(tool), args, {
+          cwd,
+          ...options,
+          workspace,
+          signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
+        }),
       supervise: (child) => workspace.supervise(child, signal),
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),

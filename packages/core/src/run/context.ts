@@ -43,6 +43,9 @@ export interface BaseContext {
   /** Says what the step is doing or waiting for. A timeout quotes the last of these. */
   progress(this: void, message: string): void;
   lastProgress(this: void): string | undefined;
+  /** Reports something that the step has deleted, or has left in place and why. */
+  removed(this: void, object: string): void;
+  kept(this: void, object: string, reason: string): void;
   /** Masks the strings in `value` wherever they turn up from now on. */
   conceal(this: void, value: unknown): void;
   /** Marks the step's result as sensitive. */

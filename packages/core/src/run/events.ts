@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../diagnosis.ts';
 import type { PlannedStep } from '../plan/graph.ts';
-import type { Failure, StepResult } from './result.ts';
+import type { Failure, Kept, Removed, StepResult } from './result.ts';
 
 interface Timed {
   /** Milliseconds since 1970. */
@@ -15,6 +15,8 @@ interface AboutStep extends Timed {
 /** The plan passed its checks. Steps are listed after all that they need. */
 export interface PlanEvent extends Timed {
   readonly type: 'plan';
+  /** Under `down` the steps are the record's, and each needs those that came after it. */
+  readonly action: 'up' | 'down';
   readonly name: string;
   readonly instance: string;
   readonly steps: readonly PlannedStep[];
@@ -28,6 +30,23 @@ export interface ClusterEvent extends Timed {
   readonly sandbox: boolean;
   /** What a person should know, such as how to reach it. */
   readonly hint?: string;
+}
+
+/** The lock on this instance is with another run. */
+export interface LockEvent extends Timed {
+  readonly type: 'lock';
+  /** `taken-over`: its holder has died. */
+  readonly state: 'waiting' | 'taken-over';
+  readonly holder: string;
+  readonly message: string;
+}
+
+export interface RemovedEvent extends Removed, Timed {
+  readonly type: 'removed';
+}
+
+export interface KeptEvent extends Kept, Timed {
+  readonly type: 'kept';
 }
 
 /** All that the step needs is ready, and it waits for a slot. */
@@ -71,6 +90,8 @@ export interface ResultEvent extends Timed {
   readonly durationMs: number;
   readonly outputs: Readonly<Record<string, unknown>>;
   readonly steps: readonly StepResult[];
+  readonly removed: readonly Removed[];
+  readonly kept: readonly Kept[];
   readonly error?: Failure;
   /** The path of the report's page, if one was asked for. */
   readonly report?: string;
@@ -79,6 +100,9 @@ export interface ResultEvent extends Timed {
 export type KnownEvent =
   | PlanEvent
   | ClusterEvent
+  | LockEvent
+  | RemovedEvent
+  | KeptEvent
   | QueuedEvent
   | StartedEvent
   | MessageEvent<'progress'>

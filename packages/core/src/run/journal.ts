@@ -4,11 +4,13 @@ import { isSlipwayError, messageOf } from '../errors.ts';
 import { Report } from '../report/report.ts';
 import { Secrets } from '../secrets.ts';
 import type { Reporter, Untimed } from './events.ts';
-import type { Failure } from './result.ts';
+import type { Failure, Kept, Removed } from './result.ts';
 
 /** The one way out of a run. Text is scrubbed here, so no reporter can see a secret. */
 export class Journal {
   readonly secrets = new Secrets();
+  readonly removed: Removed[] = [];
+  readonly kept: Kept[] = [];
   report: Report | undefined;
   #reporter: Reporter | undefined;
 
@@ -22,8 +24,10 @@ export class Journal {
   }
 
   readonly emit = (event: Untimed): void => {
-    if (!this.#reporter && !this.report) return;
+    if (!this.#reporter && !this.report && !('object' in event)) return;
     const timed = { ...this.#scrubbed(event), time: Date.now() };
+    if (timed.type === 'removed') this.removed.push({ id: timed.id, object: timed.object });
+    if (timed.type === 'kept') this.kept.push({ id: timed.id, object: timed.object, reason: timed.reason });
     this.report?.record(timed);
     try {
       this.#reporter?.(timed);
@@ -37,6 +41,7 @@ export class Journal {
   #scrubbed(event: Untimed): Untimed {
     if (event.type === 'diagnosis')
       return { ...event, diagnoses: event.diagnoses.map((one) => this.toSafeDiagnosis(one)) };
+    if (event.type === 'kept') return { ...event, reason: this.secrets.scrub(event.reason) };
     return 'message' in event ? { ...event, message: this.secrets.scrub(event.message) } : event;
   }
 

@@ -1,12 +1,14 @@
 import { toMilliseconds } from '../duration.ts';
-import { messageOf } from '../errors.ts';
+import { describeError, isSlipwayError, messageOf, SlipwayError } from '../errors.ts';
 import type { AnyDefinition, Awaitable } from '../plan/definition.ts';
-import type { Activity, Placement } from './activity.ts';
+import type { StepSpec } from '../plan/step.ts';
+import { Activity, type Placement } from './activity.ts';
 import { poll, withBackoff } from './backoff.ts';
 import type { PreparedStep } from './prepare-step.ts';
+import type { Session } from './session.ts';
 import { abandonOnAbort } from './signals.ts';
 
-interface Underway {
+export interface Underway {
   readonly definition: AnyDefinition;
   readonly prepared: PreparedStep & Placement;
   readonly activity: Activity;
@@ -36,18 +38,18 @@ export function act({ definition, prepared, activity }: Underway): Promise<unkno
   );
 }
 
-/** Waits for the readiness of the step's kind, and then for the user's own. */
+/** Waits for the readiness of the step's kind, or for the user's own. */
 export async function awaitReady(
+  whose: 'kind' | 'user',
   result: unknown,
   { definition, prepared, activity }: Underway,
 ): Promise<void> {
   const context = activity.context('wait', prepared);
   const { signal } = context;
-  if (definition.ready) {
+  if (whose === 'kind') {
     const asking = askUntilTrue(() => definition.ready?.(result, context, prepared.options.values), signal);
-    await abandonOnAbort(asking, signal, windDownOf(definition));
+    return abandonOnAbort(asking, signal, windDownOf(definition));
   }
-  if (!prepared.ready) return;
 
   const inherited = activity.lastProgress;
   const ask = async () => {
@@ -61,6 +63,31 @@ export async function awaitReady(
     return false;
   };
   await abandonOnAbort(askUntilTrue(ask, signal), signal);
+}
+
+/** Gives a step that has failed a fresh timeout to take back what it did. Resolves to the error, with what came of that. */
+export async function rollBack(
+  error: unknown,
+  step: StepSpec,
+  { definition, prepared }: Underway,
+  session: Session,
+): Promise<unknown> {
+  if (!definition.rollback || session.isAborted) return error;
+  const activity = new Activity(step, session);
+  activity.startClock(Math.max(prepared.timeoutMs, session.settings.timeoutMs));
+  activity.patienceMs = prepared.patienceMs;
+  let sequel: string | undefined;
+  try {
+    const rolling = definition.rollback(prepared.options.values, activity.context('wait', prepared));
+    sequel = await abandonOnAbort(rolling, activity.workSignal, windDownOf(definition));
+  } catch (second) {
+    sequel = `Rolling back failed too: ${messageOf(second)}`;
+  } finally {
+    activity.end();
+  }
+  if (sequel === undefined) return error;
+  const code = isSlipwayError(error) ? error.code : 'STEP_FAILED';
+  return new SlipwayError(code, `${describeError(error)}\n${sequel}`, { cause: error });
 }
 
 async function askUntilTrue(ask: () => Awaitable<unknown>, signal: AbortSignal): Promise<void> {

@@ -24,7 +24,10 @@ export async function checkedGraph(
   }
   const schemas = { ...RUN_SCHEMAS, ...platform.runOptions };
   const faults = [
-    ...findUnknownOptions(options, Object.keys(schemas)),
+    ...findUnknownOptions(
+      options,
+      Object.keys(schemas).filter((name) => !platform.refused?.includes(name)),
+    ),
     ...(await findInvalidOptions({ ...options }, schemas)),
   ];
   throwAll(faults.map((fault) => new SlipwayError('INVALID_OPTION', `Run: ${fault}`)));

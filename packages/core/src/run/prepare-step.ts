@@ -17,6 +17,7 @@ export interface PreparedStep {
   readonly options: StepOptions;
   readonly timeoutMs: number;
   readonly patienceMs: number;
+  readonly once: boolean;
   readonly retry: Retry | undefined;
   readonly ready: ((result: unknown, context: BaseContext) => Awaitable<unknown>) | undefined;
 }
@@ -67,6 +68,7 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
     namespace: values.namespace ?? 'default',
     timeoutMs: toMilliseconds(own.timeout ?? session.settings.timeoutMs),
     patienceMs: patience === false ? Infinity : toMilliseconds(patience),
+    once: step.common.once === true,
     retry: values.retry,
     ready: values.ready,
   };

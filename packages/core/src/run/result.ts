@@ -23,6 +23,19 @@ export interface StepResult {
   readonly otherDiagnoses?: readonly Diagnosis[];
 }
 
+/** Something that was deleted. */
+export interface Removed {
+  /** The step that had made it. */
+  readonly id: string;
+  /** Such as `Deployment/shop/web`. */
+  readonly object: string;
+}
+
+/** Something that is no longer wanted, and was left in place. */
+export interface Kept extends Removed {
+  readonly reason: string;
+}
+
 /** How a run ended. Serialising or inspecting it masks the sensitive outputs. */
 export interface RunResult<Outputs = Record<string, unknown>> {
   readonly ok: boolean;
@@ -31,6 +44,8 @@ export interface RunResult<Outputs = Record<string, unknown>> {
   readonly outputs: Outputs;
   /** Empty when the run was refused before it started. */
   readonly steps: readonly StepResult[];
+  readonly removed: readonly Removed[];
+  readonly kept: readonly Kept[];
   readonly error?: Failure;
   /** The path of the report's page, if one was asked for. */
   readonly report?: string;

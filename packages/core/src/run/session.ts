@@ -36,6 +36,8 @@ export class Session {
   readonly #halt = new AbortController();
   readonly #cleanUps: (() => Awaitable<void>)[] = [];
   readonly #tools = new Map<string, string>();
+  /** The caller or a lost lock has ended the run, as opposed to a step's failure. */
+  isAborted = false;
   #closed = false;
   #lastMovement = performance.now();
 
@@ -62,15 +64,21 @@ export class Session {
     for (const step of this.active) step.cancelWaits(reason);
   }
 
+  /** Halts, and cancels writes under way too. */
+  stop(reason: Error): void {
+    this.isAborted = true;
+    this.halt(reason);
+    for (const step of this.active) step.cancelWork(reason);
+  }
+
   /** Halts when `signal` aborts, and cancels writes too after the grace period. */
   obey(signal: AbortSignal): void {
     let timer: NodeJS.Timeout | undefined;
     const stopListening = onAbort(signal, () => {
       const reason = new SlipwayError('ABORTED', 'The run was aborted.');
+      this.isAborted = true;
       this.halt(reason);
-      timer = setTimeout(() => {
-        for (const step of this.active) step.cancelWork(reason);
-      }, this.settings.gracePeriodMs);
+      timer = setTimeout(() => this.stop(reason), this.settings.gracePeriodMs);
     });
     this.defer(() => {
       stopListening();
@@ -107,6 +115,8 @@ export class Session {
   async close(): Promise<unknown[]> {
     this.#closed = true;
     const errors: unknown[] = [];
+    // No child may still be writing once a clean-up has given up the lock.
+    await this.workspace.stopChildren();
     for (const cleanUp of [...this.#cleanUps.toReversed(), () => this.workspace.close()]) {
       try {
         await cleanUp();

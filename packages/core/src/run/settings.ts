@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { toMilliseconds, type Duration } from '../duration.ts';
 import type { ToolPaths } from '../host/tools.ts';
+import { toArray } from '../plain-data.ts';
 import {
   booleanOption,
   durationOption,
@@ -32,6 +33,8 @@ export interface BaseRunOptions {
   gracePeriod?: Duration;
   /** After a failure, run every step that does not depend on it. */
   keepGoing?: boolean;
+  /** Run only these steps or groups, and what they depend on. */
+  only?: string | readonly string[];
   /** The identity of this install, so that one plan can be installed twice. Default: the plan's name. */
   instance?: string;
   /** Where relative paths start. Default: the working directory. */
@@ -50,6 +53,10 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
   report: stringOption,
   gracePeriod: durationOption,
   keepGoing: booleanOption,
+  only: optional(
+    'an id, or a list of one or more',
+    v.union([nonEmptyString, v.pipe(v.array(nonEmptyString), v.nonEmpty())]),
+  ),
   instance: optional(
     'up to 100 letters, digits, ".", "_" and "-"',
     v.pipe(v.string(), v.regex(ID_PATTERN), v.maxLength(100)),
@@ -65,6 +72,7 @@ export interface Settings {
   readonly giveUpAfter: Duration | false;
   readonly gracePeriodMs: number;
   readonly keepGoing: boolean;
+  readonly only: readonly string[] | undefined;
   readonly instance: string;
   readonly cwd: string;
   readonly tools: ToolPaths;
@@ -77,6 +85,7 @@ export function settingsFrom(options: BaseRunOptions, planName: string): Setting
     giveUpAfter: options.giveUpAfter ?? '1m',
     gracePeriodMs: toMilliseconds(options.gracePeriod ?? '2s'),
     keepGoing: options.keepGoing ?? false,
+    only: options.only === undefined ? undefined : toArray(options.only),
     instance: options.instance ?? planName,
     cwd: resolve(options.cwd ?? '.'),
     tools: options.tools ?? {},

@@ -1,7 +1,9 @@
 import { listSome, SlipwayError } from '#core';
 import { hasStatus } from '../client/api-error.ts';
+import type { ApplyOptions, Kube } from '../client/kube.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
+import { CLIENT_SIDE } from './client-side.ts';
 import { recallFields } from './field-memory.ts';
 import { locate, setField } from './field-path.ts';
 
@@ -20,25 +22,40 @@ export function conflictsIn(error: unknown): Conflict[] {
     }));
 }
 
+/** Answers with the object that may then be applied by force. */
 export type ConflictResolver = (object: KubeObject, conflicts: readonly Conflict[]) => Promise<KubeObject>;
 
+/** The managers that stand for a person. What they change is drift, where a controller has its reasons. */
+const BY_HAND = /^(kubectl|oc$|k9s|lens|headlamp|dashboard|Mozilla|curl)/i;
+
+export async function applyResolving(
+  kube: Kube,
+  object: KubeObject,
+  options: ApplyOptions,
+  resolve: ConflictResolver,
+): Promise<KubeObject> {
+  try {
+    return await kube.apply(object, options);
+  } catch (error) {
+    const conflicts = conflictsIn(error);
+    if (conflicts.length === 0) throw error;
+    return kube.apply(await resolve(object, conflicts), { ...options, force: true });
+  }
+}
+
 /**
- * Leaves out, with a warning, the fields that we have not changed and that someone has since taken, such as
- * a webhook's `failurePolicy`. Any other conflict is an error.
+ * Of the fields that we have not changed, it takes back those that a person has, and leaves those that a
+ * controller has taken, such as a webhook's `failurePolicy`. Any other conflict is an error.
  */
 export function makeConflictResolver(context: StepContext): ConflictResolver {
   let memory: ReturnType<typeof recallFields> | undefined;
-  const describe = (conflicts: readonly Conflict[]) =>
-    listSome(
-      conflicts.map(({ field, manager }) => `${field} is managed by "${manager}"`),
-      5,
-    );
 
   return async (object, conflicts) => {
     const wasApplied = await (memory ??= recallFields(context));
-    const contested = conflicts.filter(({ field }) => {
+    const contested = conflicts.filter(({ field, manager }) => {
       const locations = locate(object, field);
-      return locations.length === 0 || !locations.every((location) => wasApplied(object, location));
+      const isUnchanged = locations.length > 0 && locations.every((location) => wasApplied(object, location));
+      return manager !== CLIENT_SIDE && !isUnchanged;
     });
     if (contested.length > 0) {
       throw new SlipwayError(
@@ -46,14 +63,29 @@ export function makeConflictResolver(context: StepContext): ConflictResolver {
         `${describe(contested)}. Set "force: true" to take it over, or list it in "ignoreFields" to leave it.`,
       );
     }
-
-    context.warn(
-      `${describeObject(object)}: ${describe(conflicts)} since it was applied, and is left as it is`,
-    );
-    const yielded = structuredClone(object);
-    for (const { field } of conflicts) {
-      for (const location of locate(yielded, field).toReversed()) setField(yielded, location, undefined);
-    }
-    return yielded;
+    return leaveToControllers(object, conflicts, context);
   };
+}
+
+/** A copy without the fields that controllers have taken, which are warned of. */
+export function leaveToControllers(
+  object: KubeObject,
+  conflicts: readonly Conflict[],
+  context: StepContext,
+): KubeObject {
+  const taken = conflicts.filter(({ manager }) => !BY_HAND.test(manager));
+  if (taken.length === 0) return object;
+  context.warn(`${describeObject(object)}: ${describe(taken)} since it was applied, and is left as it is`);
+  const yielded = structuredClone(object);
+  for (const { field } of taken) {
+    for (const location of locate(yielded, field).toReversed()) setField(yielded, location, undefined);
+  }
+  return yielded;
+}
+
+function describe(conflicts: readonly Conflict[]): string {
+  return listSome(
+    conflicts.map(({ field, manager }) => `${field} is managed by "${manager}"`),
+    5,
+  );
 }

@@ -34,7 +34,10 @@ export function inStages<T>(items: readonly T[], kindOf: (item: T) => KindRef): 
     .map(([, stage]) => stage);
 }
 
-function stageOf({ apiVersion, kind }: KindRef): number {
+/** The stages as they are removed. A custom resource may need a webhook or an APIService to go. */
+export const REMOVAL_ORDER = [4, 5, 3, 2, 1, 0];
+
+export function stageOf({ apiVersion, kind }: KindRef): number {
   if (!isBuiltInGroup(apiVersion)) return STAGES.indexOf('custom resources');
   const listed = STAGES.findIndex((stage) => typeof stage !== 'string' && stage.includes(kind));
   return listed < 0 ? STAGES.indexOf('other built-in kinds') : listed;

@@ -48,22 +48,22 @@ export class KubeClient implements api.Kube {
     return objects as ObjectOf<Spec>[];
   }
 
-  async create(object: Manifest, { namespace, subresource }: api.ObjectOptions = {}): Promise<KubeObject> {
+  async create(object: Manifest, options: api.WriteOptions = {}): Promise<KubeObject> {
+    const { namespace, subresource } = options;
     this.#binding.onObject?.(object, 'written');
     const ref = refOf(object);
     const resource = await this.discover(ref);
     const home = ref.namespace ?? namespace ?? this.#binding.namespace;
     const path = resourcePath(resource, home, subresource && ref.name, subresource);
-    return this.#send({ method: 'POST', path, body: object, query: this.#writeQuery() });
+    return this.#send({ method: 'POST', path, body: object, query: this.#writeQuery(options) });
   }
 
   async apply(object: Manifest, options: api.ApplyOptions = {}): Promise<KubeObject> {
     this.#binding.onObject?.(object, 'written');
-    const { force, dryRun, manager } = options;
     return this.#send({
       method: 'PATCH',
       path: await this.#pathOf(refOf(object), options),
-      query: { ...this.#writeQuery(manager), force: force || undefined, dryRun: dryRun ? 'All' : undefined },
+      query: { ...this.#writeQuery(options), force: options.force || undefined },
       body: object,
       contentType: 'application/apply-patch+yaml',
     });
@@ -73,7 +73,7 @@ export class KubeClient implements api.Kube {
     const object = await this.#send<KubeObject>({
       method: 'PATCH',
       path: await this.#pathOf(spec, options),
-      query: this.#writeQuery(),
+      query: this.#writeQuery(options),
       body: patch,
       contentType: PATCH_TYPES[options.type ?? 'merge'],
     });
@@ -83,16 +83,16 @@ export class KubeClient implements api.Kube {
 
   async delete(
     spec: ResourceSpec,
-    { namespace, uid, gracePeriodSeconds }: api.DeleteOptions = {},
+    { namespace, uid, resourceVersion, foreground, gracePeriodSeconds }: api.DeleteOptions = {},
   ): Promise<boolean> {
     const path = await this.#pathOf(spec, { namespace });
     const body = {
-      propagationPolicy: 'Background',
+      propagationPolicy: foreground ? 'Foreground' : 'Background',
       gracePeriodSeconds,
-      ...(uid && { preconditions: { uid } }),
+      preconditions: { uid, resourceVersion },
     };
     const answer = await this.#send({ method: 'DELETE', path, body }).catch(
-      ignoreStatus(404, ...(uid ? [409] : [])),
+      ignoreStatus(404, ...((uid ?? resourceVersion) ? [409] : [])),
     );
     return answer !== undefined;
   }
@@ -134,8 +134,8 @@ export class KubeClient implements api.Kube {
   }
 
   quietly(): api.Kube {
-    const { connect, namespace, manager, signal } = this.#binding;
-    return new KubeClient({ connect, namespace, manager, signal });
+    const { connect, namespace, manager, signal, beforeWrite } = this.#binding;
+    return new KubeClient({ connect, namespace, manager, signal, beforeWrite });
   }
 
   withSignal(signal: AbortSignal): api.Kube {
@@ -168,8 +168,8 @@ export class KubeClient implements api.Kube {
     };
   }
 
-  #writeQuery(fieldManager = this.#binding.manager) {
-    return { fieldManager, fieldValidation: 'Strict' };
+  #writeQuery({ dryRun, manager: fieldManager = this.#binding.manager }: api.WriteOptions) {
+    return { fieldManager, fieldValidation: 'Strict', dryRun: dryRun ? 'All' : undefined };
   }
 
   #saw(objects: readonly KubeObject[]): void {

@@ -20,15 +20,19 @@ export interface ListOptions {
   fieldSelector?: string;
 }
 
-export interface ApplyOptions extends ObjectOptions {
-  /** Take over fields that another manager owns. */
-  force?: boolean;
+export interface WriteOptions extends ObjectOptions {
+  /** Have the server check it, and store nothing. */
   dryRun?: boolean;
   /** The field manager. Default: `slipway/` and the instance. */
   manager?: string;
 }
 
-export interface PatchOptions extends ObjectOptions {
+export interface ApplyOptions extends WriteOptions {
+  /** Take over fields that another manager owns. */
+  force?: boolean;
+}
+
+export interface PatchOptions extends WriteOptions {
   /** Default: `'merge'`. */
   type?: 'merge' | 'json' | 'strategic';
 }
@@ -37,6 +41,10 @@ export interface DeleteOptions {
   namespace?: string;
   /** Delete it only if it is still this object, and not another that has taken its name. */
   uid?: string;
+  /** Delete it only if it has not changed since. */
+  resourceVersion?: string;
+  /** It stays until what it owns is gone. */
+  foreground?: boolean;
   gracePeriodSeconds?: number;
 }
 
@@ -64,7 +72,7 @@ export interface Kube {
     options?: ObjectOptions,
   ): Promise<ObjectOf<Spec> | undefined>;
   list<const Spec extends ResourceSpec>(kind: Spec, options?: ListOptions): Promise<ObjectOf<Spec>[]>;
-  create(object: Manifest, options?: ObjectOptions): Promise<KubeObject>;
+  create(object: Manifest, options?: WriteOptions): Promise<KubeObject>;
   /** Server-side apply. */
   apply(object: Manifest, options?: ApplyOptions): Promise<KubeObject>;
   patch<const Spec extends ResourceSpec>(

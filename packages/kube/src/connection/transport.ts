@@ -4,6 +4,7 @@ import { text as readAll } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
 import { ApiError, connectionError } from '../client/api-error.ts';
+import type { KubeObject } from '../objects/object.ts';
 import { makeAgent } from './agent.ts';
 import { Credentials, dataOrFile, type CredentialServices } from './credentials.ts';
 import type { Access } from './kubeconfig.ts';
@@ -27,6 +28,10 @@ export interface Caller {
   readonly onWarning?: (message: string) => void;
   /** Told of each fault that is about to be retried. Returning false gives up instead. */
   readonly onFault?: (error: ApiError) => boolean | void;
+  /** Awaited before each attempt at a request that changes something. */
+  readonly beforeWrite?: () => Promise<unknown> | undefined;
+  /** Its requests do not queue behind others, as the renewal of a lock must not. */
+  readonly urgent?: boolean;
 }
 
 /** JSON over kept-alive connections to one API server. */
@@ -44,17 +49,28 @@ export class Transport {
   /** Sends a request, and repeats it through faults of the network and the server until the signal aborts. */
   send<T>(request: ApiRequest, caller: Caller): Promise<T> {
     const attempt = async () => {
+      const guard = request.method && caller.beforeWrite?.();
+      if (guard) await abandonOnAbort(guard, caller.signal);
       const response = await this.open(request, caller);
       const body = await this.#guard(readAll(response), caller.signal);
       return (response.headers['content-type']?.includes('json') && body ? JSON.parse(body) : body) as T;
     };
-    return withBackoff(() => abandonOnAbort(this.#limit(attempt), caller.signal), {
-      signal: caller.signal,
-      retryIf: (error) =>
-        error instanceof ApiError && error.retry === 'request' && caller.onFault?.(error) !== false
-          ? error.retryAfterMs
-          : false,
-    });
+    // A write that names a resourceVersion asks to fail when the object has changed.
+    const isConditional = Boolean(
+      (request.body as Partial<KubeObject> | undefined)?.metadata?.resourceVersion,
+    );
+    const mayPass = (error: ApiError) =>
+      error.retry === 'request' && !(isConditional && error.status === 409);
+    return withBackoff(
+      () => abandonOnAbort(caller.urgent ? attempt() : this.#limit(attempt), caller.signal),
+      {
+        signal: caller.signal,
+        retryIf: (error) =>
+          error instanceof ApiError && mayPass(error) && caller.onFault?.(error) !== false
+            ? error.retryAfterMs
+            : false,
+      },
+    );
   }
 
   /** Sends a request once, and returns the body as a stream. */

@@ -31,7 +31,7 @@ export function diagnose(
   const examine = (ref: ObjectRef): Finding[] | undefined => {
     const object = known.find(ref);
     if (!object) return undefined;
-    if (wantsGone) return listOf(heldByFinalizer(object, known));
+    if (wantsGone) return finalizersOf(object, known);
     const findings = [
       ...(wantsAddress && is(object, 'Service') ? [] : examiner.examine(object)),
       ...listOf(addresslessService(object, judge(object), known)),
@@ -51,6 +51,11 @@ export function diagnose(
     findings: merged([...lines.flat(), ...(nothing ? [neverAppeared(nothing, obstacle)] : [])]),
     isAtWork: lines.some((findings) => findings.every(({ outlook }) => outlook === 'slow')),
   };
+}
+
+function finalizersOf(object: KubeObject, known: Case): Finding[] {
+  const parts = is(object, 'Service') ? [] : known.partsOf(object);
+  return [...listOf(heldByFinalizer(object, known)), ...parts.flatMap((part) => finalizersOf(part, known))];
 }
 
 function asHookFinding(found: Finding, { ref, event }: NonNullable<Suspects['hook']>): Finding {

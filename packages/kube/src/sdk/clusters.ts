@@ -16,6 +16,8 @@ export class Clusters {
   readonly #connections = new Map<string, Connection>();
   readonly #announced = new Set<Connection>();
   readonly #standIns = new Map<Cluster | undefined, Promise<Cluster>>();
+  readonly #reached = new Set<Connection>();
+  hasUsedCaller = false;
   #callerCluster: Promise<Cluster> | undefined;
 
   constructor(session: Session, caller: KubeconfigChoice | Cluster, startSandbox: StartSandbox | undefined) {
@@ -37,11 +39,14 @@ export class Clusters {
   async connect(target: { readonly value: unknown } | undefined): Promise<Connection> {
     const named = target && asCluster(target.value);
     if (this.#startSandbox && !named?.sandbox) {
+      this.hasUsedCaller ||= !named;
       const standIn = this.#standIns.get(named) ?? this.#startSandbox(this.#session);
       this.#standIns.set(named, standIn);
       return this.announce(await standIn);
     }
-    return this.announce(named ?? (await this.pinCaller()));
+    const connection = this.announce(named ?? (await this.pinCaller()));
+    this.hasUsedCaller ||= !named;
+    return connection;
   }
 
   announce(cluster: Cluster): Connection {
@@ -66,12 +71,18 @@ export class Clusters {
 
   /** Makes sure that the caller's cluster answers, before any step starts. */
   async reachCaller(signal: AbortSignal): Promise<void> {
-    const { cluster, transport } = await abandonOnAbort(this.connect(undefined), signal);
+    await this.reach(await abandonOnAbort(this.connect(undefined), signal), signal);
+  }
+
+  async reach(connection: Connection, signal: AbortSignal): Promise<void> {
+    if (this.#reached.has(connection)) return;
+    const { cluster, transport } = connection;
     let faultySince: number | undefined;
     const onFault = () => performance.now() - (faultySince ??= performance.now()) < FIRST_CONTACT.patienceMs;
     const greet = (limit: AbortSignal) => transport.send({ path: '/api' }, { signal: limit, onFault });
     try {
       await withTimeLimit(FIRST_CONTACT.limitMs, greet, signal);
+      this.#reached.add(connection);
     } catch (error) {
       signal.throwIfAborted();
       const { code, message } = error as SlipwayError;

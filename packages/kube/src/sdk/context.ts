@@ -4,12 +4,19 @@ import type { Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
 import type { KindRef, KubeObject } from '../objects/object.ts';
 import type { Readiness } from '../readiness/verdict.ts';
+import type { StepRecord } from '../record/step-record.ts';
 import type { Environment } from './child-environment.ts';
 
 /** What a step gets to work with. */
 export interface StepContext extends BaseContext {
   /** The step's cluster. It is connected on first use. */
   readonly kube: Kube;
+  /** What this install has made in the step's cluster. */
+  readonly record: StepRecord;
+  /** False only in a preview of a cluster that does not exist yet. */
+  readonly hasCluster: boolean;
+  /** The caller allows deleting what holds data: volumes, claims, CRDs, namespaces and generated secrets. */
+  readonly purge: boolean;
   /** The step's cluster is a sandbox, so no container runs there. */
   readonly sandbox: boolean;
   /** The caller asked to move what has no pinned version to the newest one. */
@@ -26,9 +33,4 @@ export interface StepContext extends BaseContext {
   hasOwnRule(this: void, kind: KindRef): boolean;
   /** Whether objects of a kind have anything to wait for. */
   hasReadiness(this: void, kind: KindRef): boolean;
-}
-
-/** Each instance owns its fields under a name of its own, so that two installs cannot undo each other unseen. */
-export function fieldManager(instance: string): string {
-  return `slipway/${instance}`;
 }

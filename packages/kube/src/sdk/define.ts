@@ -51,6 +51,8 @@ export interface PlanOptions<Outputs> {
   cluster?: Output<Cluster | undefined>;
   /** For steps that name none. Default: `default`. */
   namespace?: Input<string>;
+  /** Where the record and the lock live. Default: `slipway`. */
+  stateNamespace?: string;
   /** What a run resolves to, and the command prints. */
   outputs?: Outputs;
   /** Adds or replaces the readiness rule for a kind. */

@@ -12,6 +12,7 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^--(username|password)$/, 'the option "credentials"'],
   [/^--repo$/, 'the option "repo"'],
   [/^--version$/, 'the option "version"'],
+  [/^--take-ownership$/, 'the option "adopt"'],
   [/^(--output$|-o|--dry-run$)/, '"slipway render"'],
 ];
 

@@ -1,43 +1,40 @@
 import { isDeepStrictEqual } from 'node:util';
-import { listSome } from '#core';
+import { listSome, type Change } from '#core';
 import {
   applyObjects,
+  diffObjects,
+  holdExisting,
   ignoreStatus,
   refOf,
+  untilAccepted,
   type KubeObject,
   type SourcedObject,
   type StepContext,
 } from '#kube';
-import type { Helm } from './helm.ts';
-import type { HelmChartOptions } from './options.ts';
 import { isFromCrdsFolder, objectsIn } from './rendered.ts';
+import type { Rollout } from './rollout.ts';
 
-/**
- * Handles a chart's `crds/`, which Helm installs once and never upgrades or adds to.
- * Resolves to the flags that Helm then needs.
- */
-export async function settleCrds(
-  { crds: policy = 'create', force }: HelmChartOptions,
-  template: { readonly chart: string; readonly args: readonly string[] },
-  helm: Helm,
-  context: StepContext,
-): Promise<string[]> {
-  if (policy === 'skip') return ['--skip-crds'];
-  if ((await helm.run(['show', 'crds', template.chart])).trim() === '') return [];
-
-  // Only rendering tells which subcharts are on. A chart that renders only against a cluster is left to Helm.
-  const crds = await renderCrds(template.args, helm, context).catch((error: unknown) => {
-    if (policy === 'upgrade' || context.signal.aborted) throw error;
-    return undefined;
-  });
-  if (!crds) return [];
+/** Handles a chart's `crds/`, which Helm installs once and never upgrades or adds to. `args` are for Helm. */
+export async function settleCrds(rollout: Rollout): Promise<{ hasCrds: boolean; args: string[] }> {
+  const { crds: policy = 'create', force, adopt } = rollout.options;
+  const { context } = rollout.release;
+  const crds = await crdsOf(rollout);
+  if (typeof crds === 'string') return { hasCrds: crds === 'for Helm', args: [] };
 
   const wanted: SourcedObject[] = [];
   const drifted: string[] = [];
   for (const crd of crds) {
-    const state = policy === 'upgrade' ? 'wanted' : await compare(crd.object, context);
-    if (state === 'wanted') wanted.push(crd);
-    if (state === 'drifted') drifted.push(crd.object.metadata.name);
+    // A user who may not read CRDs may not create them either, and relies on someone who has.
+    const read = () =>
+      context.kube.get(refOf(crd.object)).catch((error: unknown) => ignoreStatus(403)(error) ?? null);
+    const live = policy === 'upgrade' ? undefined : await read();
+    if (live === null) continue;
+    if (!live || live.metadata.deletionTimestamp) {
+      wanted.push(crd);
+      continue;
+    }
+    await untilAccepted(context, async () => holdExisting(context, (await read()) ?? live, adopt));
+    if (await differs(crd.object, live, context)) drifted.push(live.metadata.name);
   }
   if (drifted.length > 0) {
     context.warn(
@@ -45,32 +42,49 @@ export async function settleCrds(
     );
   }
   // Helm, not we, will have made the ones that an upgrade replaces.
-  if (wanted.length > 0) await applyObjects(context, wanted, { force: force ?? policy === 'upgrade' });
-  return ['--skip-crds'];
+  if (wanted.length > 0) await applyObjects(context, wanted, { force: force ?? policy === 'upgrade', adopt });
+  return { hasCrds: true, args: ['--skip-crds'] };
 }
 
-async function renderCrds(
-  args: readonly string[],
-  helm: Helm,
-  { kube }: StepContext,
-): Promise<SourcedObject[]> {
+export async function diffCrds(rollout: Rollout): Promise<Change[]> {
+  const crds = await crdsOf(rollout);
+  if (typeof crds === 'string') return [];
+  const changes = await diffObjects(
+    rollout.release.context,
+    crds.map(({ object }) => object),
+    { force: true },
+  );
+  const isApplied = ({ action }: Change) => action !== 'update' || rollout.options.crds === 'upgrade';
+  return changes.map((change) => (isApplied(change) ? change : { ...change, action: 'unchanged' }));
+}
+
+async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for Helm'> {
+  const { options, release, chart } = rollout;
+  const { helm, context } = release;
+  if (options.crds === 'skip') return [];
+  if ((await helm.run(['show', 'crds', chart])).trim() === '') return 'none';
+  try {
+    // Only rendering tells which subcharts are on.
+    const args = context.hasCluster ? await capabilitiesOf(context) : [];
+    return objectsIn(await rollout.template(['--include-crds', ...args])).filter(isFromCrdsFolder);
+  } catch (error) {
+    if (options.crds === 'upgrade' || context.signal.aborted) throw error;
+    // The chart renders only against a cluster.
+    return 'for Helm';
+  }
+}
+
+async function capabilitiesOf({ kube }: StepContext): Promise<string[]> {
   const [{ gitVersion }, { groups }] = await Promise.all([
     kube.request<{ gitVersion: string }>('/version'),
     kube.request<{ groups: { versions: { groupVersion: string }[] }[] }>('/apis'),
   ]);
   const apiVersions = groups.flatMap((group) => group.versions.map((version) => version.groupVersion));
-  const capabilities = [`--kube-version=${gitVersion}`, `--api-versions=${apiVersions.join(',')}`];
-  return objectsIn(await helm.run(['template', ...args, '--include-crds', ...capabilities])).filter(
-    isFromCrdsFolder,
-  );
+  return [`--kube-version=${gitVersion}`, `--api-versions=${apiVersions.join(',')}`];
 }
 
-async function compare(crd: KubeObject, { kube }: StepContext): Promise<'wanted' | 'drifted' | 'fine'> {
-  // A user who may not read CRDs may not create them either, and relies on someone who has.
-  const live = await kube.get(refOf(crd)).catch((error: unknown) => ignoreStatus(403)(error) ?? null);
-  if (live === null) return 'fine';
-  if (!live || live.metadata.deletionTimestamp) return 'wanted';
-  // A dry run fills in the server's defaults, so that only real differences show.
+/** A dry run fills in the server's defaults, so that only real differences show. */
+async function differs(crd: KubeObject, live: KubeObject, { kube }: StepContext): Promise<boolean> {
   const upgraded = await kube.apply(crd, { dryRun: true, force: true }).catch(ignoreStatus(403, 422));
-  return !upgraded || isDeepStrictEqual(upgraded.spec, live.spec) ? 'fine' : 'drifted';
+  return upgraded !== undefined && !isDeepStrictEqual(upgraded.spec, live.spec);
 }

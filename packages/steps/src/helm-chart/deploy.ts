@@ -1,135 +1,179 @@
-import { messageOf } from '#core';
-import { ensureNamespace, rememberFields, untilAccepted, type StepContext } from '#kube';
-import { argsFor, parseFlags, type Flag } from './args.ts';
-import { fetchChart, isVersioned } from './chart-source.ts';
+import pLimit from 'p-limit';
+import { listSome, messageOf, SlipwayError, withPrefix } from '#core';
+import {
+  conflictsIn,
+  describeObject,
+  holdNamespace,
+  isFailedJob,
+  isImmutable,
+  makeWayFor,
+  PARALLEL_REQUESTS,
+  readLive,
+  refOf,
+  rememberFields,
+  untilAccepted,
+  type KubeObject,
+} from '#kube';
 import { settleCrds } from './crds.ts';
-import { makeEditing } from './edits.ts';
-import { Helm } from './helm.ts';
-import { assertIdle, hasBeenDeployed, historyOf, type Revision } from './history.ts';
 import type { HelmChartOptions } from './options.ts';
-import { withPostRenderer, type HelmExtras } from './post-renderer.ts';
-import { followRelease } from './release-progress.ts';
-import { objectsIn } from './rendered.ts';
-import { valuesArgs } from './values.ts';
+import { guardDeletions } from './release/deletions.ts';
+import { findDrift } from './release/drift.ts';
+import { handOver } from './release/hand-over.ts';
+import { holdAllThatMayExist, holdParts, objectsOf, place } from './release/parts.ts';
+import { followRelease } from './release/progress.ts';
+import { clearSpentHooks, idleHistory } from './release/recover.ts';
+import type { Notes, Release } from './release/release.ts';
+import { deployedIn, type HelmRelease, type Revision } from './release/storage.ts';
+import { uninstall } from './release/uninstall.ts';
+import { isRepeat, Rollout, transformedNotes } from './rollout.ts';
 
 /** An uninstall that takes longer than this was probably killed. */
 const UNINSTALL_PATIENCE_MS = 20_000;
 
-/** A release as Helm prints it. */
-export interface HelmRelease {
-  readonly version: number;
-  readonly manifest?: string;
-  readonly info: { readonly status: string; readonly notes?: string };
-}
+/** Told, before Helm first changes anything, of the revision that was deployed, if one was. */
+export type BeforeChange = (deployed: Revision | undefined) => void;
 
-/** Installs or upgrades the release, and tries again for as long as the cluster is not ready for it. */
+/** Brings the release to what the options say, and makes no revision where it is that already. */
 export async function deploy(
-  release: string,
+  release: Release,
   options: HelmChartOptions,
-  context: StepContext,
+  beforeChange: BeforeChange,
 ): Promise<HelmRelease> {
-  const helm = new Helm(context);
-  const flags = parseFlags(options.args);
+  const { context } = release;
   const startedAt = Date.now();
-  const idleHistory = async () => {
-    const history = await historyOf(helm, release);
-    assertIdle(history, release, context.namespace, Date.now() - startedAt < UNINSTALL_PATIENCE_MS);
-    return history;
+  const readHistory = async (): Promise<Revision[]> => {
+    const history = await idleHistory(release, { mayWait: Date.now() - startedAt < UNINSTALL_PATIENCE_MS });
+    if (history.at(-1)?.status !== 'uninstalling') return history;
+    // It is this install's own, and was cut off. Its hooks may have run, so there is no way back.
+    await uninstall(release);
+    return release.history();
   };
 
-  const [major, values, firstHistory] = await Promise.all([
-    helm.major(),
-    valuesArgs(options, context),
-    untilAccepted(context, idleHistory),
-  ]);
-  const version = options.version ?? (await installedVersion(release, options, firstHistory, helm, context));
-  const chart = await fetchChart({ ...options, version }, flags, helm, context);
-  const subject = [release, chart, ...values];
-  const crdArgs = await settleCrds(
-    options,
-    { chart, args: [...subject, ...argsFor('template', flags)] },
-    helm,
-    context,
-  );
+  const firstHistory = await untilAccepted(context, readHistory);
+  const rollout = await Rollout.prepare(release, options, firstHistory);
+  const notes = await release.notes();
+  const crds =
+    notes.digest === rollout.digest && !notes.hasCrds
+      ? { hasCrds: false, args: [] }
+      : await settleCrds(rollout);
 
   let unread: Revision[] | undefined = firstHistory;
-  const runHelm = async (yielding: boolean) => {
-    await ensureNamespace(context.kube, context.namespace);
-    const history = unread ?? (await idleHistory());
+  let progress: ReturnType<typeof followRelease> | undefined;
+  const attempt = async () => {
+    await holdNamespace(context);
+    const history = unread ?? (await readHistory());
     unread = undefined;
-
-    const command = (extras: HelmExtras) =>
-      helm.json<HelmRelease>(
-        [
-          ...verbFor(history, flags),
-          ...subject,
-          ...crdArgs,
-          ...extras.args,
-          // Ours is the deadline that counts, and the one that explains itself.
-          `--timeout=${Math.ceil(context.remainingMs() / 1000) + 60}s`,
-          ...(options.wait === 'helm' ? ['--wait'] : []),
-          ...(options.force && major >= 4 ? ['--force-conflicts'] : []),
-        ],
-        { env: extras.env },
-      );
-    const { edit, desired } = makeEditing(options, context, yielding);
-    const needsEdits = yielding || options.transform !== undefined || Boolean(options.ignoreFields?.length);
-    const deployed = await (needsEdits
-      ? withPostRenderer(edit, helm, context, command)
-      : command({ args: [], env: {} }));
-    // Helm 3 patches from the client and knows no conflicts.
-    if (major >= 4) {
-      await rememberFields(
-        context,
-        needsEdits ? desired : objectsIn(deployed.manifest ?? '').map((item) => item.object),
-      );
-    }
-    return deployed;
+    const onStart = () => {
+      beforeChange(deployedIn(firstHistory));
+      progress ??= followRelease(release, (history.at(-1)?.number ?? 0) + 1, options.wait === 'helm');
+    };
+    return converge(rollout, history, crds, onStart);
   };
-
-  const attempt = () =>
-    runHelm(false).catch((error: unknown) => {
-      if (!/Apply failed with \d+ conflict/.test(messageOf(error))) throw error;
-      return runHelm(true);
+  const attemptOrHandOver = (): Promise<HelmRelease> =>
+    attempt().catch(async (error: unknown) => {
+      if (!/invalid ownership metadata/.test(messageOf(error))) throw error;
+      const objects = await rollout.template([]).then(
+        (manifest) => place(manifest, release),
+        () => [],
+      );
+      if (!(await handOver(objects, release))) throw error;
+      return attempt();
     });
-  context.progress(
-    hasBeenDeployed(firstHistory) ? 'Helm is upgrading the release' : 'Helm is installing the release',
-  );
-  const progress = followRelease(release, (firstHistory.at(-1)?.revision ?? 0) + 1, options, context);
   // Each failed attempt is a revision in the release's history, so the pauses are long.
-  return untilAccepted(context, attempt, {
-    pauseMs: 300,
-    prompt: true,
-    suspects: progress.suspects,
-  }).finally(() => progress.stop());
+  const persistence = { pauseMs: 300, prompt: true, suspects: () => progress?.suspects() ?? {} };
+  return untilAccepted(context, attemptOrHandOver, persistence).finally(() => progress?.stop());
 }
 
-function verbFor(history: readonly Revision[], flags: readonly Flag[]): string[] {
-  if (!hasBeenDeployed(history)) {
-    return ['install', ...(history.length > 0 ? ['--replace'] : []), ...argsFor('install', flags)];
-  }
-  // Without it, an upgrade that is given no values keeps those of the last one.
-  const reset = flags.some(({ name }) => name.includes('reuse-values')) ? [] : ['--reset-values'];
-  return ['upgrade', ...reset, ...argsFor('upgrade', flags)];
-}
-
-/** Running a plan again must not move a release to whatever has been published since. */
-async function installedVersion(
-  release: string,
-  options: HelmChartOptions,
+async function converge(
+  rollout: Rollout,
   history: readonly Revision[],
-  helm: Helm,
-  context: StepContext,
-): Promise<string | undefined> {
-  const isTagged = /[:@][^/]*$/.test(options.chart.replace(/^oci:\/\/[^/]*/, ''));
-  if (!isVersioned(options) || isTagged || (options.upgrade ?? context.upgrade) || !hasBeenDeployed(history))
-    return undefined;
-  const revision = history.findLast(({ status }) => status === 'deployed')?.revision;
-  const installed = await helm.json<{ chart: string; version: string }>([
-    'get',
-    'metadata',
-    release,
-    `--revision=${revision}`,
-  ]);
-  return installed.chart === options.chart.split('/').at(-1) ? installed.version : undefined;
+  { hasCrds, args: crdArgs }: { hasCrds: boolean; args: readonly string[] },
+  onStart: () => void,
+): Promise<HelmRelease> {
+  const { release, options, digest } = rollout;
+  const { context } = release;
+  const [latest, deployed, notes] = [history.at(-1), deployedIn(history), await release.notes()];
+  const present = latest?.status === 'uninstalled' ? undefined : latest;
+  const sharers = present ? release.otherOwners(present) : [];
+  const isOwn = !present || release.isMarked(present) || sharers.length > 0 || options.adopt === true;
+  const note = (more: Notes) => context.record.hold([release.holding(isOwn, { digest, hasCrds, ...more })]);
+
+  let next: HelmRelease | undefined;
+  const tryOut = async () => (next ??= await rollout.tryOut(history));
+  const isCurrent =
+    latest?.status === 'deployed' &&
+    ((await rollout.isAsNoted(latest, notes)) || isRepeat(await tryOut(), latest.release));
+  if (isCurrent) {
+    const drift = await findDrift(await objectsOf(latest.release, release), options, context);
+    if (drift.length === 0) {
+      await note({
+        deployedAt: latest.release.info.last_deployed,
+        transformed: next ? undefined : notes.transformed,
+      });
+      if (isOwn && !release.isMarked(latest)) await latest.amend(context.kube, { labels: release.mark });
+      await holdParts(latest.release, release, isOwn);
+      return latest.release;
+    }
+    context.log(`drift to repair: ${listSome(drift, 5)}`);
+  } else if (sharers.length > 0 && !options.force && !options.adopt) {
+    throw new SlipwayError(
+      'CONFLICT',
+      `release "${release.name}" is held by "${sharers.join('" and "')}" too, and this would change it. Give it another name or namespace, or set "force: true".`,
+    );
+  }
+
+  // Until Helm has succeeded, nothing is noted that a later run could take for a finished revision.
+  await note({});
+  await holdAllThatMayExist(history, release, isOwn);
+  if (deployed) await guardDeletions(deployed, await objectsOf(await tryOut(), release), release);
+  await clearSpentHooks(present, release, isOwn);
+  const yielding = next !== undefined && (await vet(next, rollout));
+  const isServerSide = async () => (next ? next.apply_method === 'ssa' : (await release.helm.major()) >= 4);
+  const isForced = yielding || ((options.force || options.adopt) && (await isServerSide()));
+
+  const revision = (latest?.number ?? 0) + 1;
+  // A chart may render differently each time, so a run that is killed from here on must not try it out again.
+  if (!options.transform) await note({ revision });
+  onStart();
+  context.progress(`Helm is ${deployed ? 'upgrading' : 'installing'} the release`);
+  const args = [...crdArgs, release.labelsFor(revision, isOwn), ...(isForced ? ['--force-conflicts'] : [])];
+  const { made, editing } = await rollout.deploy(history, args, yielding);
+
+  await note({
+    deployedAt: made.info.last_deployed,
+    transformed: editing && options.transform && transformedNotes(editing),
+  });
+  await holdParts(made, release, isOwn);
+  // Helm 3 patches from the client and knows no conflicts.
+  if (made.apply_method === 'ssa')
+    await rememberFields(context, editing?.desired ?? (await objectsOf(made, release)));
+  return made;
+}
+
+/**
+ * Has the server try each object, since every refusal that Helm meets costs a failed revision. It makes way for
+ * what must be recreated, and resolves to whether any field is contested.
+ */
+async function vet(next: HelmRelease, { release, options }: Rollout): Promise<boolean> {
+  const { context } = release;
+  const { kube, record } = context;
+  const mindsConflicts = next.apply_method === 'ssa' && !options.force && !options.adopt;
+  if (!mindsConflicts && !options.recreate) return false;
+
+  const tryOne = async (object: KubeObject) => {
+    const tryWith = (force: boolean) =>
+      kube.apply(object, { manager: 'helm', dryRun: true, force }).then(
+        () => undefined,
+        (error: unknown) => error,
+      );
+    const isContested = mindsConflicts && conflictsIn(await tryWith(false)).length > 0;
+    const live = options.recreate ? await readLive(kube, refOf(object)) : undefined;
+    if (!live || !(isFailedJob(live, context) || isImmutable(await tryWith(true)))) return isContested;
+    const holding = (await record.find(refOf(object))) ?? { ...refOf(object), origin: 'found' };
+    await makeWayFor(object, holding, context).catch((error: unknown) => {
+      throw withPrefix(describeObject(object), error);
+    });
+    return false;
+  };
+  return (await pLimit(PARALLEL_REQUESTS).map(await objectsOf(next, release), tryOne)).includes(true);
 }

@@ -17,6 +17,8 @@ import type { Edit } from './post-renderer.ts';
 
 export interface Editing {
   readonly edit: Edit;
+  /** The objects as the chart rendered them. */
+  readonly rendered: readonly KubeObject[];
   /** The objects as the plan wants them, before any field was left to someone else. */
   readonly desired: readonly KubeObject[];
 }
@@ -25,6 +27,7 @@ export interface Editing {
 export function makeEditing(options: HelmChartOptions, context: StepContext, yielding: boolean): Editing {
   const { kube } = context;
   const resolveConflicts = makeConflictResolver(context);
+  const rendered: KubeObject[] = [];
   const desired: KubeObject[] = [];
 
   const keepIgnored = async (object: KubeObject) => {
@@ -46,6 +49,7 @@ export function makeEditing(options: HelmChartOptions, context: StepContext, yie
 
   const edit: Edit = async (item) => {
     context.conceal(secretValuesOf(item.object));
+    rendered.push(item.object);
     const edited: KubeObject[] = [];
     for (const { object } of await transformObject(item, options.transform)) {
       desired.push(object);
@@ -54,5 +58,5 @@ export function makeEditing(options: HelmChartOptions, context: StepContext, yie
     }
     return edited;
   };
-  return { edit, desired };
+  return { edit, rendered, desired };
 }

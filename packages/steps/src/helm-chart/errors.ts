@@ -1,5 +1,5 @@
 import { clip, MASK, SlipwayError, type CommandError, type ErrorCode } from '#core';
-import { ApiError, classifyMessage, explainRemoval, inPlainWords } from '#kube';
+import { ApiError, classifyMessage, explainRemoval, inPlainWords, RECREATE_HINT } from '#kube';
 
 const NETWORK =
   /connection refused|connection reset|i\/o timeout|TLS handshake timeout|\bEOF$|http2: client connection lost|etcdserver: |currently unable to handle the request|too many requests|\b(429|50[0234]) [A-Z]/im;
@@ -48,5 +48,7 @@ function hintFor(message: string): string {
   if (/Apply failed with \d+ conflict/.test(message)) {
     return '\nSet "force: true" to take the field over, or list it in "ignoreFields" to leave it.';
   }
-  return '';
+  if (/invalid ownership metadata/.test(message))
+    return '\nSet "adopt: true" to make it part of the release.';
+  return classifyMessage(message)?.code === 'IMMUTABLE_FIELD' ? `\n${RECREATE_HINT}` : '';
 }

@@ -6,26 +6,34 @@ import { fromHelm } from './errors.ts';
 /** The real `helm`, 3 or 4, bound to one step's cluster and namespace. */
 export class Helm {
   readonly #context: StepContext;
+  readonly #namespace: string;
   #major: Promise<number> | undefined;
 
-  constructor(context: StepContext) {
+  constructor(context: StepContext, namespace: string) {
     this.#context = context;
+    this.#namespace = namespace;
   }
 
   /** Resolves to standard output. */
   async run(args: readonly string[], options: ExecOptions = {}): Promise<string> {
     try {
-      const env = { HELM_DEBUG: undefined, ...options.env };
+      const env = { HELM_DEBUG: undefined, HELM_NAMESPACE: this.#namespace, ...options.env };
       return (await this.#context.exec(HELM, args, { ...options, env })).stdout;
     } catch (error) {
       throw error instanceof CommandError ? fromHelm(error) : error;
     }
   }
 
+  /** Runs a command that writes to the cluster. It is stopped as soon as the lock is in doubt. */
+  async change(args: readonly string[], options?: ExecOptions): Promise<string> {
+    const signal = await this.#context.record.whileLocked();
+    // Ours is the deadline that counts, and the one that explains itself.
+    const timeout = `--timeout=${Math.ceil(this.#context.remainingMs() / 1000) + 60}s`;
+    return this.run([...args, timeout], { ...options, signal });
+  }
+
   async json<T>(args: readonly string[], options?: ExecOptions): Promise<T> {
-    const output = await this.run([...args, '--output=json'], options);
-    // Some versions print "Pulled: …" and the like before it.
-    return JSON.parse(output.slice(Math.max(output.search(/^[[{]/m), 0))) as T;
+    return parseJson(await this.run([...args, '--output=json'], options));
   }
 
   major(): Promise<number> {
@@ -35,4 +43,9 @@ export class Helm {
       throw new SlipwayError('MISSING_TOOL', `Helm 3 or 4 is needed, but this one says "${output.trim()}".`);
     }));
   }
+}
+
+/** Some versions print "Pulled: …" and the like before it. */
+export function parseJson<T>(output: string): T {
+  return JSON.parse(output.slice(Math.max(output.search(/^[[{]/m), 0))) as T;
 }

@@ -1,28 +1,21 @@
 import { SlipwayError, toArray } from '#core';
-import {
-  awaitObjects,
-  defineStep,
-  inNamespace,
-  refOf,
-  secretValuesOf,
-  untilAccepted,
-  type KubeObject,
-  type ObjectRef,
-  type StepContext,
-} from '#kube';
+import { awaitObjects, defineStep, refOf, type KubeObject, type ObjectRef, type StepContext } from '#kube';
 import { isUrl } from '../shared/http.ts';
-import { transformObject } from '../shared/object-options.ts';
-import { placeOffline } from '../shared/placement.ts';
 import { HELM } from '../shared/tools.ts';
-import { argsFor, parseFlags } from './args.ts';
-import { checkLocalChart, fetchChart, isLocal } from './chart-source.ts';
-import { deploy, type HelmRelease } from './deploy.ts';
-import { Helm } from './helm.ts';
-import { historyOf } from './history.ts';
+import { parseFlags } from './args.ts';
+import { checkLocalChart, isLocal } from './chart-source.ts';
+import { deploy } from './deploy.ts';
+import { diffChart } from './diff.ts';
 import { HELM_CHART_SCHEMAS, RELEASE_NAME, RELEASE_RULE, type HelmChartOptions } from './options.ts';
-import { hooksOf, isFromCrdsFolder, objectsIn } from './rendered.ts';
-import { readValuesFile, toJson, valuesArgs } from './values.ts';
+import { objectsOf } from './release/parts.ts';
+import { Release } from './release/release.ts';
+import { deployedIn, storageKind, type HelmRelease, type Revision } from './release/storage.ts';
+import { renderChart } from './render.ts';
+import { rollBack } from './roll-back.ts';
+import { Rollout } from './rollout.ts';
+import { readValuesFile, toJson } from './values.ts';
 
+export { RELEASE_KEEPER } from './release/uninstall.ts';
 export type { HelmChartOptions };
 
 export interface HelmChartResult {
@@ -37,6 +30,9 @@ export interface HelmChartResult {
 
 /** What `ready` needs from `apply`, and users do not. */
 const manifestsOf = new WeakMap<HelmChartResult, readonly KubeObject[]>();
+
+/** What was deployed before this run of a step changed its release. */
+const fallbackOf = new WeakMap<HelmChartOptions, { readonly deployed: Revision | undefined }>();
 
 /** Installs or upgrades a release with the real `helm`, 3 or 4, and waits until its objects are ready. */
 export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
@@ -68,6 +64,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
       );
     }
     parseFlags(options.args);
+    storageKind();
     toJson(options.values ?? {});
     const repoMayCome = given.has('repo') && !('repo' in options);
     if (chart !== undefined && !repoMayCome && isLocal({ chart, repo })) await checkLocalChart(chart, cwd);
@@ -75,10 +72,12 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   },
 
   async apply(options, context) {
-    const release = options.release ?? context.name;
-    const result = await toResult(release, await deploy(release, options, context), context);
-    context.progress(`revision ${result.revision} is applied`);
-    return result;
+    const release = releaseOf(options, context);
+    const stored = await deploy(release, options, (deployed) => {
+      if (!fallbackOf.has(options)) fallbackOf.set(options, { deployed });
+    });
+    context.progress(`revision ${stored.version} is ${fallbackOf.has(options) ? 'applied' : 'up to date'}`);
+    return toResult(stored, release);
   },
 
   async ready(result, context, { wait = true }) {
@@ -87,49 +86,37 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   },
 
   async read(options, context) {
-    const release = options.release ?? context.name;
-    const helm = new Helm(context);
-    if ((await historyOf(helm, release)).at(-1)?.status !== 'deployed') return 'absent';
-    return { output: await toResult(release, await helm.json<HelmRelease>(['status', release]), context) };
+    const release = releaseOf(options, context);
+    const deployed = deployedIn(await release.history());
+    return deployed ? { output: await toResult(deployed.release, release) } : 'absent';
   },
 
   async render(options, context) {
-    const helm = new Helm(context);
-    const flags = parseFlags(options.args);
-    const manifest = await helm.run([
-      'template',
-      options.release ?? context.name,
-      await fetchChart(options, flags, helm, context),
-      ...(await valuesArgs(options, context)),
-      ...(options.crds === 'skip' ? [] : ['--include-crds']),
-      ...argsFor('template', flags),
-      '--skip-tests',
-    ]);
-    const objects: KubeObject[] = [];
-    for (const item of objectsIn(manifest)) {
-      context.conceal(secretValuesOf(item.object));
-      const isEditable = hooksOf(item.object).length === 0 && !isFromCrdsFolder(item);
-      const edited = await transformObject(item, isEditable ? options.transform : undefined);
-      objects.push(...edited.map(({ object }) => object));
-    }
-    return placeOffline(objects, context.namespace);
+    const rollout = await Rollout.prepare(releaseOf(options, context), options, []);
+    return renderChart(rollout, options.crds === 'skip' ? [] : ['--include-crds']);
+  },
+
+  diff: (options, context) => diffChart(releaseOf(options, context), options),
+
+  async rollback(options, context) {
+    const fallback = options.rollbackOnFailure ? fallbackOf.get(options) : undefined;
+    return fallback && rollBack(releaseOf(options, context), fallback.deployed, options);
   },
 });
 
-async function toResult(
-  release: string,
-  deployed: HelmRelease,
-  context: StepContext,
-): Promise<HelmChartResult> {
-  const { kube, namespace } = context;
-  const manifests: KubeObject[] = [];
-  for (const { object } of objectsIn(deployed.manifest ?? '')) {
-    context.conceal(secretValuesOf(object));
-    const { namespaced } = await untilAccepted(context, () => kube.discover(object));
-    manifests.push(inNamespace(object, namespaced, namespace));
-  }
-  const notes = deployed.info.notes ?? '';
-  const result = { release, namespace, revision: deployed.version, notes, objects: manifests.map(refOf) };
+function releaseOf({ release }: HelmChartOptions, context: StepContext): Release {
+  return new Release(release ?? context.name, context);
+}
+
+async function toResult(stored: HelmRelease, release: Release): Promise<HelmChartResult> {
+  const manifests = await objectsOf(stored, release);
+  const result = {
+    release: release.name,
+    namespace: release.context.namespace,
+    revision: stored.version,
+    notes: stored.info.notes ?? '',
+    objects: manifests.map(refOf),
+  };
   manifestsOf.set(result, manifests);
   return result;
 }

@@ -32,6 +32,8 @@ export interface HelmChartOptions extends ObjectPolicyOptions {
   crds?: 'create' | 'upgrade' | 'skip';
   /** `false` means applied, not ready. `'helm'` passes `--wait`, for hooks that need ready pods. */
   wait?: boolean | 'helm';
+  /** If the release does not get ready, go back to the revision before, or uninstall one that had none. */
+  rollbackOnFailure?: boolean;
   /** More flags for Helm, such as `--plain-http`. They may hold no secret, and may not name a cluster. */
   args?: readonly string[];
 }
@@ -56,6 +58,7 @@ export const HELM_CHART_SCHEMAS: OptionSchemas<HelmChartOptions> = {
   ),
   crds: optional('"create", "upgrade" or "skip"', v.picklist(['create', 'upgrade', 'skip'])),
   wait: optional('true, false or "helm"', v.union([v.boolean(), v.literal('helm')])),
+  rollbackOnFailure: booleanOption,
   args: optional('a list of strings', v.array(v.string())),
   ...OBJECT_POLICY_SCHEMAS,
 };

@@ -6,8 +6,8 @@ import { downloadText } from '../shared/download.ts';
 import { describeUrl, isUrl } from '../shared/http.ts';
 import type { HelmChartOptions } from './options.ts';
 
-/** Hands values to Helm in private files, never by `--set`, which would mangle them and show them in argv. */
-export async function valuesArgs(
+/** The text of each values file, and then the values, in the order in which Helm merges them. */
+export async function readValues(
   { valuesFiles, values = {} }: HelmChartOptions,
   context: StepContext,
 ): Promise<string[]> {
@@ -16,8 +16,12 @@ export async function valuesArgs(
       ? checked(await downloadText(location, context), describeUrl(location))
       : readValuesFile(location, context.cwd),
   );
+  return [...(await Promise.all(fromFiles)), toJson(values)];
+}
+
+/** Hands values to Helm in private files, never by `--set`, which would mangle them and show them in argv. */
+export function valuesArgs(texts: readonly string[], context: StepContext): Promise<string[]> {
   const folder = context.makeFolder();
-  const texts = [...(await Promise.all(fromFiles)), toJson(values)];
   return Promise.all(
     texts.map(async (text, index) => {
       const path = join(folder, `values-${index}.yaml`);

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { isPlainObject } from '#core';
-import type { Kube } from '#kube';
+import type { Install, Kube } from '#kube';
 import { PLAIN_CONFIG, roleOf, type KindConfig } from './config.ts';
 import type { NodeContainer } from './engine.ts';
 import type { KindClusterOptions } from './options.ts';
@@ -40,12 +40,14 @@ export function visibleDifferences(
   return [...differences];
 }
 
-/** Most of a configuration leaves no trace that can be read back, so a new cluster keeps its digest. */
-export async function markConfig(kube: Kube, config: KindConfig): Promise<void> {
-  await kube.apply(
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata: MARK, data: { digest: digestOf(config) } },
-    { force: true },
-  );
+/** Most of a configuration leaves no trace that can be read back, so a new cluster keeps its digest, and its maker. */
+export async function markConfig(kube: Kube, config: KindConfig, { mark }: Install): Promise<void> {
+  const data = { digest: digestOf(config), madeBy: mark };
+  await kube.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: MARK, data }, { force: true });
+}
+
+export async function makerOf(kube: Kube): Promise<string | undefined> {
+  return (await kube.get(`configmap/${MARK.name}`, MARK))?.data?.madeBy;
 }
 
 export async function hasOtherConfig(kube: Kube, config: KindConfig): Promise<boolean> {

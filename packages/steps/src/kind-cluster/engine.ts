@@ -11,6 +11,7 @@ export interface NodeContainer {
   readonly image: string;
   readonly status: string;
   /** Milliseconds since 1970. */
+  readonly createdAt: number;
   readonly startedAt: number;
   /** Such as `8080:30080/tcp`. */
   readonly ports: readonly string[];
@@ -20,6 +21,7 @@ export interface NodeContainer {
 
 interface Inspection {
   Name: string;
+  Created: string;
   Config: { Image: string; Labels: Record<string, string> };
   State: { Status: string; StartedAt: string };
   HostConfig?: { PortBindings?: Record<string, { HostPort: string }[] | null> | null };
@@ -58,12 +60,13 @@ async function inspectNodes(cluster: string, context: StepContext): Promise<Node
   return (JSON.parse(stdout) as Inspection[]).map(toNode).toSorted((a, b) => a.name.localeCompare(b.name));
 }
 
-function toNode({ Name, Config, State, HostConfig, Mounts = [] }: Inspection): NodeContainer {
+function toNode({ Name, Created, Config, State, HostConfig, Mounts = [] }: Inspection): NodeContainer {
   return {
     name: Name.replace(/^\//, ''),
     role: Config.Labels['io.x-k8s.kind.role'] ?? '',
     image: Config.Image,
     status: State.Status,
+    createdAt: Date.parse(Created),
     startedAt: Date.parse(State.StartedAt),
     ports: Object.entries(HostConfig?.PortBindings ?? {}).flatMap(([inside, bindings]) =>
       (bindings ?? []).map(({ HostPort }) => `${HostPort}:${inside}`),

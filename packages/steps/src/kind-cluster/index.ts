@@ -1,11 +1,11 @@
 import { SlipwayError } from '#core';
 import { defineStep, isNotYet, notYet, type Cluster, type StepContext } from '#kube';
 import { KIND } from '../shared/tools.ts';
-import { buildConfig, checkMounts, type KindConfig } from './config.ts';
-import { CreationMarker } from './creation-marker.ts';
-import { hasOtherConfig, markConfig, visibleDifferences } from './drift.ts';
+import { buildConfig, checkMounts } from './config.ts';
+import { hasOtherConfig, visibleDifferences } from './drift.ts';
 import { engineTool, findNodes, type NodeContainer } from './engine.ts';
 import { brokenCluster, explainKindError } from './errors.ts';
+import { createIfMissing, deleteIfOwn, lookFor } from './existence.ts';
 import { findLack } from './health.ts';
 import { Kind } from './kind.ts';
 import { CLUSTER_NAME, CLUSTER_NAME_RULE, KIND_CLUSTER_SCHEMAS, type KindClusterOptions } from './options.ts';
@@ -51,9 +51,7 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
       };
       await waiting.retry(assertHealthy, { if: isNotYet, pauseMs: 25 });
     });
-    const kube = context.connect(cluster);
-    if (created) await markConfig(kube, config);
-    else if (await hasOtherConfig(kube, config))
+    if (!created && (await hasOtherConfig(context.connect(cluster), config)))
       throw changedConfig(name, 'it was made from another configuration');
 
     if (options.images?.length) {
@@ -65,39 +63,22 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
   },
 
   async read(options, context) {
-    const name = options.name ?? (await buildConfig(options, context.cwd)).name ?? context.name;
-    const nodes = await findNodes(name, context);
-    if (nodes.length === 0) return 'absent';
-    return nodes.every(({ status }) => status === 'running')
-      ? { output: await new Kind(name, context).cluster() }
-      : 'unknown';
+    const name = await nameOf(options, context);
+    const { nodes, exists } = await context.retry(() => lookFor(name, context), { if: isNotYet });
+    if (!exists) return 'absent';
+    if (nodes.every(({ status }) => status === 'running'))
+      return { output: await new Kind(name, context).cluster() };
+    throw new SlipwayError('UNREACHABLE', `kind cluster "${name}" is stopped. "slipway up" starts it.`);
+  },
+
+  async destroy(options, context) {
+    const name = await nameOf(options, context);
+    await context.retry(() => deleteIfOwn(name, new Kind(name, context), context), { if: isNotYet });
   },
 });
 
-/** Resolves to whether this run made the cluster. */
-async function createIfMissing(
-  name: string,
-  config: KindConfig,
-  kind: Kind,
-  context: StepContext,
-): Promise<boolean> {
-  const marker = new CreationMarker(name);
-  const busy = notYet(`another run is creating the cluster "${name}"`);
-  // The containers first: one that is seen was made under a marker that can then be seen too.
-  const exists = (await findNodes(name, context)).length > 0;
-  const state = await marker.state();
-  if (state === 'held') throw busy;
-  if (exists && state === 'abandoned') throw brokenCluster(name, 'is half made: its creation was killed');
-  if (exists) return false;
-
-  if (state === 'abandoned') await marker.clear();
-  if (!(await marker.take())) throw busy;
-  try {
-    await kind.create(config);
-    return true;
-  } finally {
-    await marker.clear();
-  }
+async function nameOf(options: KindClusterOptions, context: StepContext): Promise<string> {
+  return options.name ?? (await buildConfig(options, context.cwd)).name ?? context.name;
 }
 
 /** Resolves to whether any node had to be started. */

@@ -55,6 +55,10 @@ export class Kind {
     return clusterFromKubeconfig(text, { hint: `To reach it, run: kind export kubeconfig --name ${name}` });
   }
 
+  async delete(): Promise<void> {
+    await this.#run(['delete', 'cluster']);
+  }
+
   async load(images: readonly string[]): Promise<void> {
     await this.#run(['load', 'docker-image', ...images]);
   }

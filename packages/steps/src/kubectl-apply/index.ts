@@ -3,7 +3,11 @@ import {
   applyObjects,
   awaitObjects,
   defineStep,
-  ensureNamespace,
+  diffNamespace,
+  diffObjects,
+  holdNamespace,
+  isExpiringJob,
+  proofOfRun,
   groupKind,
   inStages,
   refOf,
@@ -59,8 +63,7 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
     const bringsNamespace = objects.some(
       ({ object }) => groupKind(object) === 'Namespace' && object.metadata.name === context.namespace,
     );
-    if (!bringsNamespace)
-      await untilAccepted(context, () => ensureNamespace(context.kube, context.namespace));
+    if (!bringsNamespace) await untilAccepted(context, () => holdNamespace(context));
 
     const applied = await applyObjects(context, objects, options);
     const manifests = applied.map(({ desired }) => desired);
@@ -71,20 +74,46 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
     context.progress(tally.toSorted().join(', ') || 'nothing to apply');
 
     const result = { objects: applied.map(({ desired, action }) => ({ ...refOf(desired), action })) };
-    manifestsOf.set(result, manifests);
+    manifestsOf.set(
+      result,
+      applied.filter(({ live }) => live).map(({ desired }) => desired),
+    );
     return result;
   },
 
   async ready(result, context, { wait = true }) {
-    if (wait) await awaitObjects(context, manifestsOf.get(result) ?? []);
+    const manifests = manifestsOf.get(result) ?? [];
+    if (!wait) return true;
+    await awaitObjects(context, manifests);
+    for (const job of manifests.filter(isExpiringJob)) {
+      const holding = await context.record.find(refOf(job));
+      if (holding) await context.record.hold([{ ...holding, data: proofOfRun(job) }]);
+    }
     return true;
   },
 
-  async render(options, context) {
-    const objects = (await loadObjects(options, context)).map((item) => item.object);
-    return inStages(placeOffline(objects, context.namespace), (object) => object).flat();
+  async read(options, context) {
+    const changes = await diffObjects(context, await loadPlaced(options, context), options);
+    if (changes.some(({ action }) => action === 'create')) return 'absent';
+    const objects = changes.map(({ action, after }) => ({
+      ...refOf(after as KubeObject),
+      action: action === 'unchanged' ? ('unchanged' as const) : ('configured' as const),
+    }));
+    return { output: { objects } };
+  },
+
+  render: async (options, context) => inStages(await loadPlaced(options, context), (object) => object).flat(),
+
+  async diff(options, context) {
+    const objects = await loadPlaced(options, context);
+    return [...(await diffNamespace(context, objects)), ...(await diffObjects(context, objects, options))];
   },
 });
+
+async function loadPlaced(options: KubectlApplyOptions, context: StepContext): Promise<KubeObject[]> {
+  const objects = (await loadObjects(options, context)).map((item) => item.object);
+  return placeOffline(objects, context.namespace);
+}
 
 async function loadObjects(options: KubectlApplyOptions, context: StepContext): Promise<SourcedObject[]> {
   const objects: SourcedObject[] = [];

@@ -3,7 +3,7 @@ import { booleanOption, functionOption, nonEmptyString, optional, withPrefix, ty
 import {
   describeObject,
   toObjects,
-  type IgnoredField,
+  type ApplyPolicy,
   type KubeObject,
   type Manifest,
   type SourcedObject,
@@ -13,11 +13,7 @@ import {
 export type Transform = (object: KubeObject) => Awaitable<Manifest | null | false | undefined | void>;
 
 /** What `kubectlApply` and `helmChart` share. */
-export interface ObjectPolicyOptions {
-  /** Take over fields that another manager owns. */
-  force?: boolean;
-  /** Fields to set when an object is created, and to leave as they are afterwards. */
-  ignoreFields?: readonly IgnoredField[];
+export interface ObjectPolicyOptions extends ApplyPolicy {
   /** Changes or drops each object before it is applied. */
   transform?: Transform;
 }
@@ -34,6 +30,8 @@ const ignoredField = v.lazy((value) =>
 
 export const OBJECT_POLICY_SCHEMAS = {
   force: booleanOption,
+  adopt: booleanOption,
+  recreate: booleanOption,
   ignoreFields: optional(
     'a list of paths such as "spec.replicas", or of { path, kind, name }',
     v.array(ignoredField),

@@ -1,5 +1,5 @@
 import { isPlainObject } from '#core';
-import { groupKind, inNamespace, isBuiltInNamespaced, isCrd, type KubeObject } from '#kube';
+import { asSent, groupKind, isBuiltInNamespaced, isCrd, type KubeObject } from '#kube';
 
 /**
  * Gives objects the namespace that they would land in, without asking a cluster. A custom resource whose
@@ -12,6 +12,6 @@ export function placeOffline(objects: readonly KubeObject[], namespace: string):
       .map(({ spec }) => `${String(isPlainObject(spec?.names) && spec.names.kind)}.${String(spec?.group)}`),
   );
   return objects.map((object) =>
-    inNamespace(object, isBuiltInNamespaced(object) ?? !clusterScoped.has(groupKind(object)), namespace),
+    asSent(object, isBuiltInNamespaced(object) ?? !clusterScoped.has(groupKind(object)), namespace),
   );
 }

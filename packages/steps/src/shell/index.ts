@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { Shell } from 'zx';
 import { nonEmptyString, optional } from '#core';
-import { defineStep, type StepContext } from '#kube';
-import { TASK_SCHEMAS, valuesOf, type TaskFactory, type TaskOptions } from '../task/index.ts';
+import type { StepContext } from '#kube';
+import { defineTask, TASK_SCHEMAS } from '../task/index.ts';
 import { bindShell, explainShellError } from './zx.ts';
 
 export type ShellContext = Omit<StepContext, 'wait'> & {
@@ -17,17 +17,19 @@ interface ShellExtras {
 }
 
 /** Runs shell commands as a step. It yields what `run` returns. */
-export const shell = defineStep<TaskOptions<unknown, unknown, ShellContext> & ShellExtras, unknown>({
-  kind: 'shell',
-  options: { ...TASK_SCHEMAS, tools: optional('a list of program names', v.array(nonEmptyString)) },
-  tools: ({ tools = [] }) => ['bash', ...tools],
-  async apply(options, context) {
-    const $ = await bindShell(context, options.tools ?? []);
+export const shell = defineTask<ShellContext, ShellExtras>(
+  {
+    kind: 'shell',
+    options: { ...TASK_SCHEMAS, tools: optional('a list of program names', v.array(nonEmptyString)) },
+    tools: ({ tools = [] }) => ['bash', ...tools],
+  },
+  async (action, { tools = [] }, context) => {
+    const $ = await bindShell(context, tools);
     try {
-      return await options.run(valuesOf(options), { ...context, $ });
+      return await action({ ...context, $ });
     } catch (error) {
       context.signal.throwIfAborted();
       throw explainShellError(error);
     }
   },
-}) as TaskFactory<ShellContext, ShellExtras>;
+);

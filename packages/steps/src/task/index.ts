@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import {
+  functionOption,
   optional,
   required,
   type Awaitable,
@@ -8,13 +9,19 @@ import {
   type Skippable,
   type Step,
 } from '#core';
-import { defineStep, type StepContext, type StepOptions } from '#kube';
+import { defineStep, type StepContext, type StepDefinition, type StepOptions } from '#kube';
 
 export interface TaskOptions<With, Result, Context = StepContext> {
   /** Outputs, at any depth. `run` gets their values in the same shape. */
   with?: With;
-  /** It runs on every run of the plan, and once unless `retry` says otherwise. */
+  /** It runs on every run of the plan unless `once` is set, and is not repeated unless `retry` is. */
   run: (values: Resolved<With>, context: Context) => Awaitable<Result>;
+  /** Takes it back, for `down` and `--prune`, with the values and the result that were recorded. It must be safe to repeat. */
+  undo?: (
+    values: Resolved<With>,
+    context: Context,
+    result: NoInfer<Result> | undefined,
+  ) => Awaitable<unknown>;
 }
 
 export type TaskFactory<Context, Extra = unknown> = <
@@ -29,16 +36,36 @@ export type TaskFactory<Context, Extra = unknown> = <
 export const TASK_SCHEMAS = {
   with: optional('any value', v.unknown()),
   run: required('a function', v.function()),
+  undo: functionOption,
 };
 
+/** Makes a kind of step whose `run` and `undo` are called through `call`. */
+export function defineTask<Context, Extra>(
+  definition: Omit<StepDefinition<TaskOptions<unknown, unknown, Context> & Extra, unknown>, 'apply'>,
+  call: (action: (context: Context) => unknown, options: Extra, context: StepContext) => unknown,
+): TaskFactory<Context, Extra> {
+  type Options = TaskOptions<unknown, unknown, Context> & Extra;
+  const apply = (options: Options, context: StepContext) =>
+    call((own) => options.run(valuesOf(options), own), options, context);
+  const destroy = (options: Options, context: StepContext, result: unknown) =>
+    call((own) => options.undo?.(valuesOf(options), own, result), options, context);
+  // Only a step that can be undone is recorded, so that a plan of plain tasks needs no cluster.
+  const [plain, undoable] = [
+    defineStep({ ...definition, apply }),
+    defineStep({ ...definition, apply, destroy }),
+  ];
+  const make = (id: string, options?: { undo?: unknown }) =>
+    (options?.undo === undefined ? plain : undoable)(id, options as never);
+  return make as TaskFactory<Context, Extra>;
+}
+
 /** Runs a function of yours as a step. It yields what the function returns. */
-export const task = defineStep<TaskOptions<unknown, unknown>, unknown>({
-  kind: 'task',
-  options: TASK_SCHEMAS,
-  apply: (options, context) => options.run(valuesOf(options), context),
-}) as TaskFactory<StepContext>;
+export const task = defineTask<StepContext, unknown>(
+  { kind: 'task', options: TASK_SCHEMAS },
+  (action, _options, context) => action(context),
+);
 
 /** An output that is undefined stays so, whereas no `with` at all is an empty object. */
-export function valuesOf(options: { with?: unknown }): unknown {
+function valuesOf(options: { with?: unknown }): unknown {
   return 'with' in options ? options.with : {};
 }

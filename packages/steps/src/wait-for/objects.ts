@@ -1,6 +1,6 @@
 import { DeadlineError, listSome, messageOf, SlipwayError, toMilliseconds } from '#core';
 import {
-  describeObject,
+  describeRemaining,
   diagnosing,
   explainAbsence,
   isExpiringJob,
@@ -105,12 +105,6 @@ async function observe(
   const subject = isNamed ? objects[0] : objects;
   if (typeof until === 'function') return observeFunction(until, subject, labelOf(options));
   return observeGoal(until, objects, structuredClone(subject), context);
-}
-
-function describeRemaining(object: KubeObject): string {
-  const { deletionTimestamp, finalizers = [] } = object.metadata;
-  const isHeld = deletionTimestamp && finalizers.length > 0;
-  return `${describeObject(object)} ${isHeld ? `is held by the finalizer ${finalizers.join(', ')}` : 'still exists'}`;
 }
 
 async function findMissingKind({ resource }: ObjectWait, { kube, signal }: StepContext, limit = signal) {

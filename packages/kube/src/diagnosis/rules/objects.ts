@@ -14,7 +14,9 @@ import { ABOUT_DEPENDENCY } from './before-start.ts';
 const WARNING_LIFE_SECONDS = 600;
 
 export function heldByFinalizer(object: KubeObject, known: Case): Finding | undefined {
-  const { deletionTimestamp, finalizers = [] } = object.metadata;
+  const { deletionTimestamp } = object.metadata;
+  // That one only waits for the object's parts, which are examined themselves.
+  const finalizers = (object.metadata.finalizers ?? []).filter((name) => name !== 'foregroundDeletion');
   if (!(known.secondsSince(deletionTimestamp) > 3)) return undefined;
   const remaining = conditionsOf(object.status).filter(
     ({ type, status }) => status === 'True' && type.startsWith('Namespace'),

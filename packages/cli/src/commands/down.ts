@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { listSome, SlipwayError } from '#core';
+import { down, type Removal } from '#sdk';
+import { ask, canAsk } from '../ask.ts';
+import { conductCommand, withRunFlags, type RunFlags } from '../conduct.ts';
+import { oneLine } from '../reporters/printable.ts';
+
+export function addDown(program: Command): void {
+  withRunFlags(program.command('down').description('remove what a plan has installed'))
+    .option('-y, --yes', 'do not ask')
+    .action((file: string, flags: RunFlags & { yes?: boolean }) =>
+      conductCommand(file, flags, (plan, options) => {
+        if (flags.yes) return down(plan, options);
+        if (!canAsk())
+          throw new SlipwayError(
+            'INVALID_OPTION',
+            'There is no terminal to ask on. Pass --yes to remove the install.',
+          );
+        return down(plan, { ...options, confirm: (removal) => confirm(removal, flags.purge) });
+      }),
+    );
+}
+
+async function confirm({ instance, clusters, steps }: Removal, purge: boolean | undefined): Promise<boolean> {
+  const where = clusters.length > 0 ? ` from ${clusters.map(({ name }) => name).join(' and ')}` : '';
+  const data = purge
+    ? 'Its volumes, claims, CRDs, namespaces and secrets go too, as does a cluster that it made.'
+    : 'Its volumes, claims, CRDs, namespaces and generated secrets stay.';
+  process.stderr.write(
+    `${oneLine(`This removes "${instance}"${where}: ${listSome(steps, 12)}.`)}\n${data}\n`,
+  );
+  return /^y(es)?$/i.test((await ask('Go on? [y/N] '))?.trim() ?? '');
+}

@@ -1,0 +1,66 @@
+import { structuredPatch } from 'diff';
+import { groupBy } from '#core';
+import { toYaml } from '#kube';
+import type { Change, StepDiff } from '#sdk';
+import { oneLine, printable } from './printable.ts';
+import { paint, type Colour, type Screen } from './tree-view.ts';
+
+const SIGNS: Readonly<Record<string, readonly [string, Colour]>> = {
+  create: ['+', 'green'],
+  update: ['~', 'yellow'],
+  recreate: ['±', 'red'],
+  delete: ['-', 'red'],
+};
+/** Comparing lines takes the square of this, and a diff that long is read by nobody. */
+const MOST_EDITS = 5000;
+
+export function formatDiff(steps: readonly StepDiff[], screen: Pick<Screen, 'colours'>): string {
+  const blocks = steps
+    .filter(({ changes, notes }) => changes.length + notes.length > 0)
+    .map(({ id, kind, changes, notes }) => [
+      oneLine(`${id} (${kind})`),
+      ...notes.map((note) => paint('dim', `  ${oneLine(note)}`, screen)),
+      ...changes.flatMap((change) => linesOf(change, screen)),
+      '',
+    ]);
+  const byAction = groupBy(
+    steps.flatMap(({ changes }) => changes),
+    ({ action }) => action,
+  );
+  const tally = [...byAction].map(([action, some]) => `${some.length} to ${action}`);
+  return `${[...blocks.flat(), tally.length > 0 ? `${tally.join(', ')}.` : 'No changes.'].join('\n')}\n`;
+}
+
+function linesOf(change: Change, screen: Pick<Screen, 'colours'>): string[] {
+  const { action, object, unverified, note } = change;
+  const [sign, colour] = SIGNS[action] ?? ['=', 'dim'];
+  const title = oneLine(
+    `${sign} ${action} ${object}${unverified ? ' (unverified)' : ''}${note ? `: ${note}` : ''}`,
+  );
+  const tone = (line: string) =>
+    paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line, screen);
+  return [
+    `  ${paint(colour, title, screen)}`,
+    ...patchOf(change).map((line) => `      ${tone(oneRow(line))}`),
+  ];
+}
+
+function patchOf({ action, before, after }: Change): string[] {
+  if (action === 'delete' || !after) return [];
+  const added = toYaml(after);
+  if (!before)
+    return added
+      .trimEnd()
+      .split('\n')
+      .map((line) => `+${line}`);
+  const patch = structuredPatch('', '', toYaml(before), added, '', '', {
+    context: 3,
+    maxEditLength: MOST_EDITS,
+  });
+  if (!patch) return [` (over ${MOST_EDITS} lines differ)`];
+  return patch.hunks.flatMap(({ lines }, index) => (index > 0 ? [' …', ...lines] : lines));
+}
+
+function oneRow(line: string): string {
+  return printable(line).replaceAll('\n', ' ');
+}

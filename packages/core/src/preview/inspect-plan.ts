@@ -1,0 +1,44 @@
+import { SlipwayError } from '../errors.ts';
+import { mapLeaves } from '../plain-data.ts';
+import type { Plan } from '../plan/plan.ts';
+import { Journal } from '../run/journal.ts';
+import type { Platform } from '../run/platform.ts';
+import { checkedGraph } from '../run/preflight.ts';
+import { Session } from '../run/session.ts';
+import { settingsFrom, type BaseRunOptions } from '../run/settings.ts';
+import { abandonOnAbort } from '../run/signals.ts';
+import { Preview } from './preview.ts';
+
+export interface InspectOptions extends BaseRunOptions {
+  /** Leave secrets in the answer. */
+  readonly reveal?: boolean;
+  readonly readLimitMs?: number;
+}
+
+/** Answers a question about each step of a plan without running it. Secrets are scrubbed from the answer and from errors. */
+export async function inspectPlan<Answer extends { readonly id: string; readonly kind: string }>(
+  plan: Plan<unknown>,
+  { reveal, readLimitMs, ...options }: InspectOptions,
+  platform: Platform,
+  ask: (preview: Preview) => Promise<Answer[]>,
+): Promise<Answer[]> {
+  const journal = new Journal(options.onEvent);
+  const nodes = await checkedGraph(plan, options, platform);
+  const { secrets, emit } = journal;
+  const settings = settingsFrom({ gracePeriod: 0, ...options }, plan.name);
+  const session = new Session({ plan, settings, secrets, emit, report: undefined }, platform);
+  if (options.signal) session.obey(options.signal);
+  try {
+    session.platform.check(nodes);
+    const answer = await abandonOnAbort(ask(new Preview(nodes, session, { readLimitMs })), session.halted);
+    const scrub = (leaf: unknown) => (typeof leaf === 'string' ? secrets.scrub(leaf) : leaf);
+    return reveal
+      ? answer
+      : answer.map((step) => ({ ...(mapLeaves(step, scrub) as Answer), id: step.id, kind: step.kind }));
+  } catch (error) {
+    const { code, message } = journal.toFailure(error);
+    throw new SlipwayError(code, message);
+  } finally {
+    await session.close();
+  }
+}

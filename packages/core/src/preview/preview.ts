@@ -1,0 +1,149 @@
+import { messageOf } from '../errors.ts';
+import { Evaluator, known, unknownUntil, type Evaluated } from '../output/evaluate.ts';
+import { stepsBehind } from '../output/output.ts';
+import type { Node } from '../plan/graph.ts';
+import type { StepSpec } from '../plan/step.ts';
+import { Activity } from '../run/activity.ts';
+import type { BaseContext } from '../run/context.ts';
+import { digestOf, readMemo, type Memo } from '../run/memo.ts';
+import { conditionsHold, prepareStep, resolveTarget, type PreparedStep } from '../run/prepare-step.ts';
+import type { Session } from '../run/session.ts';
+import { abandonOnAbort, withTimeLimit } from '../run/signals.ts';
+
+/** A cluster that is down must not hold up a preview, which can do without it. */
+const READ_LIMIT_MS = 5000;
+
+/** A step as far as it is known without running anything. */
+export interface Prospect extends PreparedStep {
+  readonly holds: boolean | 'unknown';
+  /** Its value is a placeholder where the cluster does not exist yet. */
+  readonly target: Evaluated | undefined;
+}
+
+/** What a step yields now, or that it has not been installed, or why there is no telling. */
+export type Sighting = Evaluated | 'absent' | { readonly problem: string | undefined };
+
+interface PreviewOptions {
+  /** Results that a run has come to already. */
+  readonly results?: ReadonlyMap<StepSpec, Evaluated>;
+  /** Look at each step whatever its `when` says. */
+  readonly ignoreConditions?: boolean;
+  /** Take the recorded result of a step that can be undone, although the next run would repeat the step. */
+  readonly recallResults?: boolean;
+  readonly readLimitMs?: number;
+}
+
+/** Looks at a plan without changing anything. It calls `read`, never `apply`, and only for outputs that are used. */
+export class Preview {
+  readonly nodes: readonly Node[];
+  readonly session: Session;
+  readonly evaluator: Evaluator;
+  readonly #options: PreviewOptions;
+  readonly #byStep: ReadonlyMap<StepSpec, Node>;
+  readonly #sightings = new Map<Node, Promise<Sighting>>();
+
+  constructor(nodes: readonly Node[], session: Session, options: PreviewOptions = {}) {
+    this.nodes = nodes;
+    this.session = session;
+    this.#options = options;
+    this.#byStep = new Map(nodes.map((node) => [node.step, node]));
+    this.evaluator = new Evaluator(
+      (step) => options.results?.get(step) ?? this.#outputOf(step),
+      session.secrets,
+    );
+  }
+
+  holds(node: Node): Promise<boolean | 'unknown'> {
+    return this.#options.ignoreConditions ? Promise.resolve(true) : conditionsHold(node, this.evaluator);
+  }
+
+  /** Resolves to nothing for a step that is skipped. */
+  async consider(node: Node, { withCluster = true } = {}): Promise<Prospect | undefined> {
+    const holds = await this.holds(node);
+    if (!holds) return undefined;
+    const prepared = await prepareStep(node, this.evaluator, this.session);
+    const target = withCluster ? await resolveTarget(node, this.evaluator) : known(undefined);
+    return { ...prepared, holds, target };
+  }
+
+  read(node: Node): Promise<Sighting> {
+    const sighting =
+      this.#sightings.get(node) ??
+      this.#look(node).catch((error: unknown) => ({ problem: messageOf(error) }));
+    this.#sightings.set(node, sighting);
+    return sighting;
+  }
+
+  /** Whether something that `value` is made from has not been installed. */
+  async restsOnAbsence(value: unknown): Promise<boolean> {
+    const nodes = stepsBehind(value).flatMap((step) => this.#byStep.get(step) ?? []);
+    return (await Promise.all(nodes.map((node) => this.read(node)))).includes('absent');
+  }
+
+  /** The result that the record holds for a step, if it was for these options. */
+  async recall(node: Node, { target, options, namespace }: Prospect): Promise<Memo['outcome']> {
+    const { platform, secrets, halted } = this.session;
+    const look = (limit: AbortSignal) => abandonOnAbort(platform.recall(node, target), limit);
+    const text = await withTimeLimit(this.#options.readLimitMs ?? READ_LIMIT_MS, look, halted);
+    const memo = text === undefined ? undefined : readMemo(text, secrets);
+    return memo?.digest === digestOf(options.values, namespace) ? memo.outcome : undefined;
+  }
+
+  async withContext<T>(
+    step: Pick<StepSpec, 'id' | 'name' | 'definition'>,
+    { namespace, target, timeoutMs }: Pick<Prospect, 'namespace' | 'target' | 'timeoutMs'>,
+    work: (context: BaseContext) => Promise<T>,
+  ): Promise<{ value: T; marked: boolean }> {
+    this.session.halted.throwIfAborted();
+    const activity = new Activity(step, this.session);
+    activity.startClock(timeoutMs);
+    try {
+      const placement = { namespace, target: target?.unknown ? { value: undefined } : target };
+      const value = await abandonOnAbort(work(activity.context('wait', placement)), activity.waitSignal);
+      return { value, marked: activity.markedSensitive };
+    } finally {
+      activity.end();
+    }
+  }
+
+  async #outputOf(step: StepSpec): Promise<Evaluated> {
+    const node = this.#byStep.get(step);
+    const sighting = node ? await this.read(node) : 'absent';
+    if (sighting === 'absent') return unknownUntil([step]);
+    if (!('problem' in sighting)) return sighting;
+    if (sighting.problem !== undefined)
+      this.session.emit({ type: 'warning', id: step.id, message: `could not be read: ${sighting.problem}` });
+    return unknownUntil([step]);
+  }
+
+  async #look(node: Node): Promise<Sighting> {
+    const { step } = node;
+    const { definition } = step;
+    const noTelling = { problem: undefined };
+    const holds = await this.holds(node);
+    if (!holds) return known(undefined);
+    const isUndoable = definition.destroy !== undefined && definition.cluster !== 'provides';
+    const mayBeRecorded = step.common.once === true || (this.#options.recallResults === true && isUndoable);
+    if (holds === 'unknown' || !(definition.read ?? mayBeRecorded)) return noTelling;
+
+    const prospect = await this.consider(node);
+    if (!prospect) return known(undefined);
+    const { options, target } = prospect;
+    if (target?.unknown) return (await this.restsOnAbsence(node.cluster)) ? 'absent' : noTelling;
+    if (options.unknown) return (await this.restsOnAbsence(step.own)) ? 'absent' : noTelling;
+    const recalled = mayBeRecorded && (await this.recall(node, prospect));
+    if (recalled) return known(recalled.value, recalled.sensitive);
+
+    const timeoutMs = this.#options.readLimitMs ?? READ_LIMIT_MS;
+    const read = async (context: BaseContext) => definition.read?.(options.values, context);
+    const { value: reading, marked } = await this.withContext(step, { ...prospect, timeoutMs }, read);
+    if (typeof reading !== 'object') return reading === 'absent' ? reading : noTelling;
+    if (definition.cluster === 'provides') this.session.platform.announce(reading.output);
+    return known(reading.output, marked || (options.sensitive.size > 0 && !definition.publicResult));
+  }
+}
+
+export function knownAfter(value: unknown): string {
+  const ids = stepsBehind(value).map((step) => step.id);
+  return `known only after ${ids.join(', ')}`;
+}

@@ -1,0 +1,60 @@
+import { messageOf, withPrefix } from '../errors.ts';
+import type { Node } from '../plan/graph.ts';
+import { describeStep } from '../plan/step.ts';
+import type { BaseContext } from '../run/context.ts';
+import { preflightSteps } from '../run/preflight.ts';
+import { knownAfter, type Preview } from './preview.ts';
+
+/** What one step would apply. */
+export interface RenderedStep<Item = object> {
+  readonly id: string;
+  readonly kind: string;
+  readonly objects: readonly Item[];
+  /** What is uncertain, or why there are no objects. */
+  readonly notes: readonly string[];
+}
+
+/** Renders every step that can be rendered. */
+export async function renderSteps(preview: Preview): Promise<RenderedStep[]> {
+  const { nodes, evaluator, session } = preview;
+  await preflightSteps(nodes, evaluator, session, isRenderable);
+
+  const rendered: RenderedStep[] = [];
+  for (const node of nodes.filter(isRenderable)) {
+    const { id, definition } = node.step;
+    try {
+      rendered.push({ id, kind: definition.kind, ...(await renderStep(node, preview)) });
+    } catch (error) {
+      throw withPrefix(describeStep(node.step), error);
+    }
+  }
+  return rendered;
+}
+
+export async function renderStep(
+  node: Node,
+  preview: Preview,
+): Promise<Pick<RenderedStep, 'objects' | 'notes'>> {
+  const { step } = node;
+  // Rendering is local, so its context has no cluster.
+  const prospect = await preview.consider(node, { withCluster: false });
+  if (!prospect) return { objects: [], notes: ['Skipped: its "when" is false.'] };
+  const { holds, options } = prospect;
+  const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
+
+  try {
+    const render = async (context: BaseContext) =>
+      (await step.definition.render?.(options.values, context)) ?? [];
+    const { value: objects } = await preview.withContext(step, prospect, render);
+    return { objects, notes: options.unknown ? [...notes, 'Some values are placeholders.'] : notes };
+  } catch (error) {
+    if (!options.unknown) throw error;
+    const reason = preview.session.secrets.scrub(messageOf(error));
+    const note = `Not rendered: its options are ${knownAfter(step.own)}. With placeholders: ${reason}`;
+    return { objects: [], notes: [...notes, note] };
+  }
+}
+
+function isRenderable(node: Node): boolean {
+  return node.step.definition.render !== undefined;
+}

@@ -1,0 +1,48 @@
+import { stepsBehind } from '../output/output.ts';
+import type { Awaitable } from '../plan/definition.ts';
+import type { Node } from '../plan/graph.ts';
+import type { BaseContext } from './context.ts';
+
+/** Work that is scheduled and reported like a step, but comes from the record and not from the plan. */
+export interface Chore {
+  readonly id: string;
+  readonly kind: string;
+  readonly needs: readonly Chore[];
+  /** Its cluster. Without one it runs on the caller's, or on none. */
+  readonly cluster: unknown;
+  readonly namespace: string | undefined;
+  /** The step of today's plan that it stands for, whose time limits it takes. */
+  readonly like: Node | undefined;
+  work(this: void, context: BaseContext): Awaitable<void>;
+}
+
+/** `chores` come each after all that it needs. */
+export function toNodes(chores: readonly Chore[]): Node[] {
+  const nodes = new Map<Chore, Node>();
+  for (const chore of chores) {
+    const { id, kind, cluster, namespace, like, work } = chore;
+    const { timeout, giveUpAfter } = like?.step.common ?? {};
+    const limits = { timeout, giveUpAfter };
+    const definition = {
+      kind,
+      apply: (_options: unknown, context: BaseContext) => work(context),
+      windDown: '40s',
+    };
+    nodes.set(chore, {
+      step: {
+        id,
+        name: id.slice(id.lastIndexOf('/') + 1),
+        definition,
+        own: {},
+        common: stepsBehind(limits).length === 0 ? limits : {},
+        scopes: [],
+      },
+      needs: chore.needs.flatMap((need) => nodes.get(need) ?? []),
+      conditions: [],
+      cluster,
+      namespace,
+      precedesCluster: false,
+    });
+  }
+  return [...nodes.values()];
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { parse, stringify } from 'devalue';
+import { isPlainObject, leavesOf, mapLeaves } from '../plain-data.ts';
+import type { Secrets } from '../secrets.ts';
+
+/** What the record keeps of a step that runs `once`, or can be undone. */
+export interface Memo {
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Of the options' values and the namespace. */
+  readonly digest: string;
+  /** Missing until the action has succeeded. */
+  readonly outcome?: { readonly value: unknown; readonly sensitive: boolean };
+}
+
+export function digestOf(options: Readonly<Record<string, unknown>>, namespace: string): string {
+  const given = Object.entries(options).filter(([, value]) => typeof value !== 'function');
+  return createHash('sha256')
+    .update(JSON.stringify([namespace, Object.fromEntries(given)], canonical))
+    .digest('hex');
+}
+
+/** The secrets in it are listed too, so that the run which reads it masks them. */
+export function writeMemo(memo: Memo, secrets: Secrets): string {
+  const plain = mapLeaves(memo, (leaf) => storable(leaf, new Set()));
+  return stringify({ memo: plain, secrets: secrets.within(leavesOf(plain)) });
+}
+
+export function readMemo(text: string, secrets: Secrets): Memo {
+  const stored = parse(text) as { memo: Memo; secrets: string[] };
+  secrets.add(stored.secrets);
+  return stored.memo;
+}
+
+/** Functions cannot be stored, so those come from the plan as it is today. */
+export function withFunctionsOf(today: unknown, recorded: unknown): unknown {
+  if (typeof today === 'function') return today;
+  if (!isPlainObject(today) || !isPlainObject(recorded)) return recorded;
+  const merged = { ...recorded };
+  for (const [key, value] of Object.entries(today)) {
+    const part = withFunctionsOf(value, recorded[key]);
+    if (part !== undefined) merged[key] = part;
+  }
+  return merged;
+}
+
+/** An instance of a class, such as a command's result, is kept as a plain object of its public fields. */
+function storable(leaf: unknown, within: ReadonlySet<unknown>): unknown {
+  if (typeof leaf === 'function' || typeof leaf === 'symbol' || within.has(leaf)) return undefined;
+  if (typeof leaf !== 'object' || leaf === null) return leaf;
+  if ([Date, RegExp, URL, Uint8Array].some((type) => leaf instanceof type)) return leaf;
+  const inner = (value: unknown) => mapLeaves(value, (part) => storable(part, new Set([...within, leaf])));
+  if (leaf instanceof Map) return new Map(inner([...leaf]) as [unknown, unknown][]);
+  if (leaf instanceof Set) return new Set(inner([...leaf]) as unknown[]);
+  const names = Object.getOwnPropertyNames(leaf).filter((name) => !name.startsWith('_'));
+  return inner(Object.fromEntries(names.map((name) => [name, Reflect.get(leaf, name)])));
+}
+
+function canonical(_key: string, value: unknown): unknown {
+  if (typeof value === 'bigint') return `${value}n`;
+  if (value instanceof Map || value instanceof Set) return [...value];
+  if (!isPlainObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,61 @@
+import type { Session } from '#core';
+import { ignoreStatus } from '../client/api-error.ts';
+import type { Connection } from '../client/connection.ts';
+import { KubeClient } from '../client/kube-client.ts';
+import { kindRef } from '../objects/built-in-kinds.ts';
+import { describeRef, type ObjectRef } from '../objects/object.ts';
+import { isMarked, otherOwners, type Install } from '../record/install.ts';
+import { leaseOf } from '../record/lease.ts';
+import type { Ledger } from '../record/ledger.ts';
+import type { Book } from '../record/ledgers.ts';
+import { removeMark } from '../record/ownership.ts';
+import { awaitGone } from '../removal/await-gone.ts';
+import { deleteOwn } from '../removal/delete-own.ts';
+import type { StepContext } from '../sdk/context.ts';
+
+/** Whether anything of an install is in a cluster. `going`: only its namespace, which a killed run has deleted. */
+export async function findTraces(
+  connection: Connection,
+  ledger: Ledger,
+  install: Install,
+  { halted }: Session,
+): Promise<'some' | 'going' | 'none'> {
+  if (ledger.headings.length > 0) return 'some';
+  const kube = new KubeClient({
+    connect: () => connection,
+    signal: halted,
+    namespace: 'default',
+    manager: install.manager,
+  });
+  const namespace = await kube.get(homeOf(install)).catch(ignoreStatus(403));
+  if (namespace && isMarked(install, namespace))
+    return namespace.metadata.deletionTimestamp ? 'going' : 'some';
+  return (await kube.get(leaseOf(install)).catch(ignoreStatus(403))) ? 'some' : 'none';
+}
+
+/** Gives up the lock, and with an empty record the namespace that it lived in. */
+export async function closeRecord(book: Book | undefined, context: StepContext): Promise<void> {
+  const { kube, purge, record } = context;
+  const home = homeOf(record.install);
+  await book?.ledger.flush();
+  const live = book?.ledger.headings.length ? undefined : await kube.get(home).catch(ignoreStatus(403));
+  if (!live || !isMarked(record.install, live)) return book?.lock.release();
+
+  if (!purge) {
+    // The last mark stays, or nothing would say that Slipway made the namespace.
+    if (otherOwners(record.install, live.metadata.annotations).length > 0)
+      await removeMark(kube, live, record.install).catch(ignoreStatus(403, 404, 409));
+    return book?.lock.release();
+  }
+  const { fate } = await deleteOwn({ ...home, origin: 'made' }, context);
+  if (fate.verdict === 'keep') context.kept(describeRef(home), fate.reason);
+  if (fate.verdict !== 'delete') return book?.lock.release();
+  // The Lease goes with the namespace. Given up sooner, it could be taken by a run whose record would then go too.
+  book?.lock.abandon();
+  await context.wait((waiting) => awaitGone(waiting, [{ ...home, uid: live.metadata.uid }]));
+  context.removed(describeRef(home));
+}
+
+function homeOf({ stateNamespace }: Install): ObjectRef {
+  return { ...kindRef('Namespace'), name: stateNamespace };
+}

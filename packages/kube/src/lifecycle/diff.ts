@@ -1,0 +1,114 @@
+import pLimit from 'p-limit';
+import {
+  describeStep,
+  knownAfter,
+  messageOf,
+  preflightSteps,
+  selectSteps,
+  withPrefix,
+  type BaseContext,
+  type Change,
+  type Node,
+  type Preview,
+  type Prospect,
+} from '#core';
+import { diffObjects } from '../apply/diff-objects.ts';
+import type { Connection } from '../client/connection.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { maskChange } from '../objects/secret-data.ts';
+import type { StepContext } from '../sdk/context.ts';
+import { hasCluster } from '../sdk/records.ts';
+import { diffPruning } from './diff-pruning.ts';
+import { kubernetesOf } from './sites.ts';
+
+/** What a run would do at one step. */
+export interface StepDiff {
+  readonly id: string;
+  readonly kind: string;
+  /** Things that would not change are left out. */
+  readonly changes: readonly Change[];
+  /** What is uncertain, or what happens that is no change to an object. */
+  readonly notes: readonly string[];
+}
+
+/** A step's changes, unchanged things included. */
+export interface Forecast extends StepDiff {
+  readonly connection?: Connection | undefined;
+  /** `certain`: its changes name all that it would hold. */
+  readonly outlook: 'certain' | 'uncertain' | 'skipped';
+}
+
+/** What `up` would change. It writes nothing, and runs no task. */
+export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
+  const { session, evaluator } = preview;
+  const nodes = selectSteps(preview.nodes, session.settings.only);
+  await preflightSteps(nodes, evaluator, session, ({ step }) => canDiff(step.definition));
+  await session.platform.preflight(
+    nodes.filter((node) => !node.conditions.includes(false)),
+    session.halted,
+  );
+
+  const forecasts = await pLimit(session.settings.concurrency).map(nodes, async (node) => {
+    try {
+      return { id: node.step.id, kind: node.step.definition.kind, ...(await forecast(node, preview)) };
+    } catch (error) {
+      throw withPrefix(describeStep(node.step), error);
+    }
+  });
+  const pruned = session.settings.only ? [] : await diffPruning(forecasts, preview);
+  const steps = new Map<string, StepDiff>();
+  for (const { id, kind, changes, notes } of [...forecasts, ...pruned]) {
+    const known = steps.get(id) ?? { id, kind, changes: [], notes: [] };
+    const real = changes.filter(({ action }) => action !== 'unchanged').map(maskChange);
+    steps.set(id, { ...known, changes: [...known.changes, ...real], notes: [...known.notes, ...notes] });
+  }
+  return [...steps.values()];
+}
+
+async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'id' | 'kind'>> {
+  const { step } = node;
+  const { definition } = step;
+  const prospect = await preview.consider(node);
+  if (!prospect) return { outlook: 'skipped', changes: [], notes: ['Skipped: its "when" is false.'] };
+  const { holds, options, target } = prospect;
+  const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
+  const unsure = (...more: string[]) => ({
+    outlook: 'uncertain' as const,
+    changes: [],
+    notes: [...notes, ...more],
+  });
+
+  if (definition.cluster === 'provides') {
+    const isAbsent = !definition.passive && (await preview.read(node)) === 'absent';
+    return { ...unsure(), changes: isAbsent ? [{ action: 'create', object: `Cluster/${step.name}` }] : [] };
+  }
+  const isKnown = !options.unknown && !target?.unknown;
+  if (prospect.once && isKnown && hasCluster(node) && (await preview.recall(node, prospect)))
+    return unsure('It has run once, and would not run again.');
+  if (!canDiff(definition)) return definition.passive ? unsure() : unsure('It would run.');
+
+  if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);
+  if (options.unknown) notes.push(`Some values are placeholders: they are ${knownAfter(step.own)}.`);
+  try {
+    const { value: changes } = await preview.withContext(step, prospect, (context) =>
+      changesOf(node, prospect, context),
+    );
+    const connection = target?.unknown
+      ? undefined
+      : await kubernetesOf(preview.session).clusters.connect(target);
+    return { outlook: isKnown && holds === true ? 'certain' : 'uncertain', connection, changes, notes };
+  } catch (error) {
+    if (!options.unknown) throw error;
+    return unsure(`Not compared. With placeholders: ${messageOf(error)}`);
+  }
+}
+
+async function changesOf({ step: { definition } }: Node, { options }: Prospect, context: BaseContext) {
+  if (definition.diff) return definition.diff(options.values, context);
+  const objects = (await definition.render?.(options.values, context)) ?? [];
+  return diffObjects(context as StepContext, objects as KubeObject[], {});
+}
+
+function canDiff(definition: Node['step']['definition']): boolean {
+  return definition.diff !== undefined || definition.render !== undefined;
+}

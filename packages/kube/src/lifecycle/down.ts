@@ -1,0 +1,177 @@
+import {
+  abandonOnAbort,
+  isSlipwayError,
+  knownAfter,
+  Preview,
+  SlipwayError,
+  type Awaitable,
+  type Node,
+  type Run,
+} from '#core';
+import type { Connection } from '../client/connection.ts';
+import type { Ledger } from '../record/ledger.ts';
+import type { StepContext } from '../sdk/context.ts';
+import { hasCluster, siteId } from '../sdk/records.ts';
+import { closeRecord, findTraces } from './close-record.ts';
+import { LOST_CLUSTER } from './prune.ts';
+import { clusterOutputsOf, findCluster, kubernetesOf } from './sites.ts';
+import { stepsOf, tearDown, type Clearance, type Stop } from './teardown.ts';
+
+/** What `down` is about to remove. */
+export interface Removal {
+  readonly instance: string;
+  readonly clusters: readonly { readonly name: string; readonly server: string }[];
+  /** The ids of the steps, whether the plan still has them or not. */
+  readonly steps: readonly string[];
+}
+
+interface Site {
+  readonly output: unknown;
+  readonly connection: Connection;
+  readonly ledger: Ledger;
+}
+
+/** Removes an install by its record. The plan only leads to the clusters, and supplies each `undo`. */
+export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaitable<boolean>): Promise<void> {
+  const { session, nodes } = run;
+  const { ledgers } = kubernetesOf(session).records;
+  const preview = new Preview(nodes, session, { recallResults: true, readLimitMs: 30_000 });
+  const { sites, hasCaller } = await findSites(run, preview);
+  const others = await unrecordedStops(
+    nodes.filter((node) => !hasCluster(node) || (node.cluster === undefined && !hasCaller)),
+    preview,
+  );
+
+  const traced: (Site & { traces: Awaited<ReturnType<typeof findTraces>> })[] = [];
+  for (const site of sites) {
+    const traces = await findTraces(site.connection, site.ledger, ledgers.install, session);
+    if (traces !== 'none') traced.push({ ...site, traces });
+  }
+  const steps = [
+    ...new Set([...sites.flatMap(stepsOf).map(({ step }) => step), ...others.map(({ id }) => id)]),
+  ];
+  if (confirm && steps.length > 0) {
+    const clusters = sites.map(({ connection: { cluster } }) => ({
+      name: cluster.name,
+      server: cluster.server,
+    }));
+    const isWanted = await abandonOnAbort(
+      confirm({ instance: ledgers.install.instance, clusters, steps }),
+      session.halted,
+    );
+    if (!isWanted) throw new SlipwayError('ABORTED', 'Nothing was removed.');
+  }
+
+  const reached = new Set(sites.map(({ connection }) => siteId(connection.cluster.name)));
+  const clearances: Clearance[] = [];
+  for (const { output, connection, traces } of traced) {
+    if (traces === 'going') {
+      const { cluster } = connection;
+      others.push({
+        id: siteId(cluster.name),
+        kind: 'record',
+        cluster,
+        namespace: undefined,
+        like: undefined,
+        work: (context) => closeRecord(undefined, context),
+      });
+      continue;
+    }
+    const book = await ledgers.open(connection);
+    if (clearances.some((other) => other.book === book)) continue;
+    const close = async (context: StepContext) => {
+      for (const { step, server } of book.ledger.headings.filter((heading) => heading.server !== undefined)) {
+        if (!reached.has(step))
+          context.kept(`what was installed at ${server}`, `${LOST_CLUSTER}, or it is gone`);
+        if (reached.has(step) || context.purge) book.ledger.describe({ step, server: undefined });
+      }
+      await closeRecord(book, context);
+    };
+    clearances.push({
+      book,
+      output,
+      leaving: new Set(stepsOf(book).map(({ step }) => step)),
+      isDue: () => true,
+      close,
+    });
+  }
+  await tearDown(run, clearances, { others });
+}
+
+async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; hasCaller: boolean }> {
+  const { session, nodes } = run;
+  const { clusters, records, options } = kubernetesOf(session);
+  const regardless = new Preview(nodes, session, { recallResults: true, ignoreConditions: true });
+  const sites: Site[] = [];
+  let hasCaller = true;
+
+  const locate = async (output: unknown) => {
+    const found = await findCluster(output, preview);
+    if (typeof found !== 'string' || found === 'absent') return found;
+    // A cluster that "when" has turned off is entered only if the record says that this install is there.
+    const listed = sites.flatMap(({ ledger }) =>
+      ledger.headings.filter(({ server }) => server !== undefined),
+    );
+    const hidden = listed.length > 0 ? await findCluster(output, regardless) : 'absent';
+    if (typeof hidden !== 'string' && listed.some(({ step }) => step === siteId(hidden.cluster.name)))
+      return hidden;
+    if (found === 'skipped') return 'absent';
+    throw new SlipwayError(
+      'NO_CLUSTER',
+      `A cluster cannot be found without running the plan: it is ${knownAfter(output)}.`,
+    );
+  };
+
+  for (const output of clusterOutputsOf(nodes, session)) {
+    try {
+      const connection = await locate(output);
+      if (connection === 'absent' || sites.some((site) => site.connection === connection)) continue;
+      await clusters.reach(connection, session.halted);
+      sites.push({
+        output,
+        connection,
+        ledger: await abandonOnAbort(records.ledgers.peek(connection), session.halted),
+      });
+    } catch (error) {
+      const isOptional =
+        !options.cluster || Object.values(options.cluster).every((value) => value === undefined);
+      const hasTasksAlone =
+        nodes.length > 0 &&
+        !nodes.some((node) => node.cluster === undefined && node.step.definition.cluster === 'required');
+      if (
+        output === undefined &&
+        isOptional &&
+        hasTasksAlone &&
+        isSlipwayError(error) &&
+        error.code === 'NO_CLUSTER'
+      )
+        hasCaller = false;
+      else if (session.settings.keepGoing) run.errors.push(error);
+      else throw error;
+    }
+  }
+  return { sites, hasCaller };
+}
+
+/** A cluster step, or a task with no cluster, has no record to go by. It is undone as the plan has it today. */
+async function unrecordedStops(nodes: readonly Node[], preview: Preview): Promise<Omit<Stop, 'after'>[]> {
+  const stops: Omit<Stop, 'after'>[] = [];
+  for (const node of nodes.filter(({ step }) => step.definition.destroy)) {
+    const { id, definition, own } = node.step;
+    const prospect = await preview.consider(node, { withCluster: false });
+    if (!prospect) continue;
+    const work = async (context: StepContext) => {
+      if (!prospect.options.unknown) return definition.destroy?.(prospect.options.values, context, undefined);
+      return context.kept(`what "${id}" did`, `it has no record, and its options are ${knownAfter(own)}`);
+    };
+    stops.push({
+      id,
+      kind: definition.kind,
+      cluster: undefined,
+      namespace: prospect.namespace,
+      like: node,
+      work,
+    });
+  }
+  return stops;
+}

@@ -1,0 +1,40 @@
+import { isSlipwayError, type Preview, type Prospect } from '#core';
+import type { Connection } from '../client/connection.ts';
+import type { Heading, Ledger } from '../record/ledger.ts';
+import type { StepContext } from '../sdk/context.ts';
+import { clusterOutputsOf, findCluster, kubernetesOf } from './sites.ts';
+
+/** The record in each cluster of a plan that can be found without running it. */
+export async function recordsOf(preview: Preview): Promise<Map<Connection, Ledger>> {
+  const { nodes, session } = preview;
+  const { clusters, records } = kubernetesOf(session);
+  const ledgers = new Map<Connection, Ledger>();
+  for (const output of clusterOutputsOf(nodes, session)) {
+    const connection = await findCluster(output, preview).catch((error: unknown) => {
+      // A plan that needs the caller's cluster has failed its preflight by now.
+      if (output === undefined && isSlipwayError(error) && error.code === 'NO_CLUSTER')
+        return 'absent' as const;
+      throw error;
+    });
+    if (typeof connection === 'string') continue;
+    await clusters.reach(connection, session.halted);
+    ledgers.set(connection, await records.ledgers.peek(connection));
+  }
+  return ledgers;
+}
+
+/** Gives `work` the context of a step as the record has it, whether or not the plan still does. */
+export async function inRecordedStep<T>(
+  preview: Preview,
+  { step: id, kind, namespace }: Heading,
+  target: Prospect['target'],
+  work: (context: StepContext) => Promise<T>,
+): Promise<T> {
+  const step = { id, name: id, definition: { kind, apply: () => {} } };
+  const placement = {
+    namespace: namespace || 'default',
+    target,
+    timeoutMs: preview.session.settings.timeoutMs,
+  };
+  return (await preview.withContext(step, placement, (context) => work(context as StepContext))).value;
+}

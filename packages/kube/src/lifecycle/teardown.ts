@@ -1,0 +1,160 @@
+import {
+  groupBy,
+  known,
+  Preview,
+  readMemo,
+  SlipwayError,
+  stepsBehind,
+  withFunctionsOf,
+  type Chore,
+  type Node,
+  type Run,
+} from '#core';
+import { describeRef } from '../objects/object.ts';
+import { nearestThatCount } from '../record/ancestors.ts';
+import type { Heading } from '../record/ledger.ts';
+import type { Book } from '../record/ledgers.ts';
+import { keeperOf } from '../removal/keeper.ts';
+import { takeDown, takeDownContainers, type IsDue } from '../removal/take-down.ts';
+import type { StepContext } from '../sdk/context.ts';
+import { siteId } from '../sdk/records.ts';
+import { inRecordedStep } from './recorded-step.ts';
+import { kubernetesOf } from './sites.ts';
+
+/** A chore, with the ids of those that it came after when it was installed. */
+export interface Stop extends Omit<Chore, 'needs' | 'work'> {
+  readonly after: readonly string[];
+  work(this: void, context: StepContext): Promise<unknown>;
+}
+
+/** What is to go from one cluster. */
+export interface Clearance {
+  readonly book: Book;
+  /** How the plan names the cluster. */
+  readonly output: unknown;
+  /** The steps that go as a whole. Of others, only some holdings may be due. */
+  readonly leaving: ReadonlySet<string>;
+  readonly isDue: IsDue;
+  /** Called last, when all that was due is gone. */
+  readonly close?: (context: StepContext) => Promise<void>;
+}
+
+/** Removes what is due, in the reverse of the order in which it was installed. */
+export async function tearDown(
+  run: Run,
+  clearances: readonly Clearance[],
+  { others = [], aside = false }: { others?: readonly Omit<Stop, 'after'>[]; aside?: boolean },
+): Promise<void> {
+  const { keepers } = kubernetesOf(run.session);
+  const nodes = new Map(run.nodes.map((node) => [node.step.id, node]));
+  const ids = new Set([
+    ...others.map(({ id }) => id),
+    ...clearances.flatMap(({ book }) => stepsOf(book).map(({ step }) => step)),
+  ]);
+  const nearest = (starts: readonly Node[]) => nearestThatCount(starts, ({ step }) => ids.has(step.id));
+
+  const stops = clearances.flatMap(({ book, output, leaving, isDue, close }): Stop[] => {
+    const { cluster } = book.connection;
+    const site = siteId(cluster.name);
+    const entries = stepsOf(book).map((heading): Stop => {
+      const { step: id, kind, namespace, after } = heading;
+      const like = nodes.get(id)?.step.definition.kind === kind ? nodes.get(id) : undefined;
+      const work = async (context: StepContext) => {
+        if (leaving.has(id)) await retire(heading, like, book, context, run);
+        await takeDown(context, keepers, isDue);
+      };
+      return { id, kind, cluster, namespace: namespace || undefined, like, after: [...after, site], work };
+    });
+    // A cluster that lives inside what another holds is finished with before that goes.
+    const behind = stepsBehind(output).flatMap(({ id }) => nodes.get(id) ?? []);
+    const after = nearest(behind).filter((id) => !book.ledger.headingOf(id));
+    const work = async (context: StepContext) => {
+      await takeDownContainers(context, keepers, isDue);
+      await close?.(context);
+    };
+    return [
+      ...entries,
+      { id: site, kind: 'record', cluster, namespace: undefined, like: undefined, after, work },
+    ];
+  });
+
+  for (const clearance of clearances) await preflight(clearance, run);
+  const rest = others.map((other) => ({ ...other, after: nearest(other.like?.needs ?? []) }));
+  await run.perform(inReverse([...stops, ...rest]), { aside });
+}
+
+/** The headings of steps, without those that stand for other clusters. */
+export function stepsOf({ ledger }: Pick<Book, 'ledger'>): Heading[] {
+  return ledger.headings.filter(({ server }) => server === undefined);
+}
+
+/** Runs the step's undo, with the options and the result that were recorded. */
+async function retire(
+  heading: Heading,
+  node: Node | undefined,
+  { ledger }: Book,
+  context: StepContext,
+  run: Run,
+) {
+  const { step, memo, undo } = heading;
+  ledger.describe({ step, removed: true, fields: undefined });
+  await ledger.flush();
+  const { definition, own } = node?.step ?? {};
+  if (undo && memo !== undefined && definition?.destroy) {
+    const { options, outcome } = readMemo(memo, run.session.secrets);
+    context.progress('undoing');
+    await definition.destroy(
+      withFunctionsOf(own, options) as Record<string, unknown>,
+      context,
+      outcome?.value,
+    );
+  } else if (undo) {
+    const reason = `${node ? 'its step no longer has one' : 'its step is no longer in the plan'}, so it cannot be run`;
+    context.kept(`the undo of "${step}"`, context.purge ? reason : `${reason}. --purge forgets it`);
+    if (!context.purge) return;
+  }
+  ledger.describe({ step, memo: undefined, undo: undefined });
+  await ledger.flush();
+}
+
+/** A release that cannot go would leave the install half removed, so that is found out before anything goes. */
+async function preflight({ book, isDue }: Clearance, { nodes, session }: Run): Promise<void> {
+  const { ledger, connection } = book;
+  const preview = new Preview(nodes, session);
+  for (const heading of stepsOf(book)) {
+    for (const holding of ledger.holdingsOf(heading.step).filter((one) => isDue(heading.step, one))) {
+      const keeper = keeperOf(kubernetesOf(session).keepers, holding);
+      if (!keeper) continue;
+      const fate = await inRecordedStep(preview, heading, known(connection.cluster), (context) =>
+        keeper.fate(holding, context),
+      );
+      if (fate.verdict === 'keep')
+        throw new SlipwayError('NEEDS_PURGE', `${describeRef(holding)} is not removed: ${fate.reason}.`);
+      if (fate.verdict === 'delete') for (const tool of keeper.tools) session.tool(tool);
+    }
+  }
+}
+
+/** Each stop waits for all that came after it. An upgrade that failed half-way can leave a cycle, which is cut. */
+function inReverse(stops: readonly Stop[]): Chore[] {
+  const byId = groupBy(stops, (stop) => stop.id);
+  const earlierThan = (stop: Stop) =>
+    [...new Set(stop.after)].flatMap((id) => (id === stop.id ? [] : (byId.get(id) ?? [])));
+  const waiting = new Map(stops.map((stop) => [stop, { left: 0, needs: [] as Chore[] }]));
+  for (const earlier of stops.flatMap(earlierThan)) (waiting.get(earlier) as { left: number }).left += 1;
+
+  const chores: Chore[] = [];
+  const free = stops.filter((stop) => waiting.get(stop)?.left === 0).toReversed();
+  while (waiting.size > 0) {
+    const stop = (free.pop() ?? waiting.keys().next().value) as Stop;
+    const chore = { ...stop, needs: waiting.get(stop)?.needs ?? [] } as Chore;
+    waiting.delete(stop);
+    chores.push(chore);
+    for (const earlier of earlierThan(stop)) {
+      const state = waiting.get(earlier);
+      state?.needs.push(chore);
+      if (state && --state.left === 0) free.push(earlier);
+    }
+  }
+  return chores;
+}

@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { abandonOnAbort, sharedController, SlipwayError, withTimeLimit, type Session } from '#core';
+import { hasStatus } from '../client/api-error.ts';
+import type { Connection } from '../client/connection.ts';
+import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
+import type { Install } from './install.ts';
+import { LEASE_SECONDS, nameHolder, takeLease } from './lease.ts';
+import { Ledger } from './ledger.ts';
+import { Lock } from './lock.ts';
+import { RecordStore } from './store.ts';
+
+const LAST_WRITE_LIMIT_MS = 10_000;
+
+/** An install's record in one cluster, with the lock that lets this run change it. */
+export interface Book {
+  readonly install: Install;
+  readonly connection: Connection;
+  readonly ledger: Ledger;
+  readonly lock: Lock;
+}
+
+/** The records of one install in the clusters of one run. Each is locked on first use, until the run ends. */
+export class Ledgers {
+  readonly install: Install;
+  readonly books: Book[] = [];
+  readonly #session: Session;
+  readonly #limitMs: number;
+  readonly #lifetime = sharedController();
+  readonly #opening = new Map<Connection, Promise<Book>>();
+  readonly #byHolder = new Map<string, Promise<Book>>();
+  readonly #locks = new Map<Connection, Lock>();
+  readonly #peeks = new Map<Connection, Promise<Ledger>>();
+  /** The clusters in which another run has the lock at this moment. */
+  readonly contested = new Set<Connection>();
+
+  constructor(session: Session, install: Install, lockTimeoutMs: number | undefined) {
+    this.#session = session;
+    this.install = install;
+    // By default there is time to outlast the Lease of a dead run.
+    this.#limitMs = lockTimeoutMs ?? Math.max(session.settings.timeoutMs, (LEASE_SECONDS + 5) * 1000);
+    session.defer(() => this.#lifetime.abort());
+  }
+
+  open(connection: Connection): Promise<Book> {
+    const known = this.#opening.get(connection);
+    if (known) return known;
+    const holder = nameHolder(randomUUID().slice(0, 8));
+    const opening = this.#lockAndLoad(connection, holder).catch((error: unknown) => {
+      throw this.#explain(error);
+    });
+    this.#opening.set(connection, opening);
+    this.#byHolder.set(holder, opening);
+    // A step that was cancelled no longer listens, and a lock that it was about to get must still be given up.
+    const settled = opening.catch(() => undefined);
+    this.#session.defer(async () => {
+      const book = await settled;
+      if (book?.connection === connection) await this.#close(book);
+    });
+    return opening;
+  }
+
+  /** The record as it is now. It takes no lock, and is for reading. */
+  async peek(connection: Connection): Promise<Ledger> {
+    const opening = this.#opening.get(connection);
+    if (opening) return (await opening).ledger;
+    const peeking =
+      this.#peeks.get(connection) ??
+      this.#load(connection).then(
+        ({ ledger }) => ledger,
+        (error: unknown) => Promise.reject(this.#explain(error)),
+      );
+    this.#peeks.set(connection, peeking);
+    return peeking;
+  }
+
+  /** Holds a write back for as long as the cluster's lock is in doubt. */
+  guard(connection: Connection): Promise<unknown> | undefined {
+    return this.#locks.get(connection)?.confirm();
+  }
+
+  async #lockAndLoad(connection: Connection, holder: string): Promise<Book> {
+    const { install } = this;
+    const { halted, emit } = this.#session;
+    const bid = (signal: AbortSignal) =>
+      takeLease(this.#client(connection, { signal, urgent: true }), install, {
+        holder,
+        signal,
+        limitMs: this.#limitMs,
+        isTwin: (other) => this.#byHolder.has(other),
+        onRival: (state, rival, message) => {
+          this.contested.add(connection);
+          emit({ type: 'lock', state, holder: rival, message });
+        },
+      });
+    const taken = await this.#inTime(bid, halted).finally(() => this.contested.delete(connection));
+    const twin = taken.holder === holder ? undefined : await this.#byHolder.get(taken.holder);
+    const lock =
+      twin?.lock ??
+      new Lock(this.#client(connection, { urgent: true }), install, taken, (error) =>
+        this.#session.stop(error),
+      );
+    this.#locks.set(connection, lock);
+    if (twin) return twin;
+
+    const load = async () => {
+      const { store, ledger } = await this.#load(connection);
+      await store.sweep();
+      return ledger;
+    };
+    try {
+      const ledger = await this.#inTime((limit) => abandonOnAbort(load(), limit), halted);
+      this.books.push({ install, connection, ledger, lock });
+      return this.books.at(-1) as Book;
+    } catch (error) {
+      await lock.release();
+      throw error;
+    }
+  }
+
+  /** A server that does not answer must not hold the run for longer than a rival could. */
+  #inTime<T>(work: (signal: AbortSignal) => Promise<T>, halted: AbortSignal): Promise<T> {
+    return withTimeLimit(this.#limitMs + 5000, work, halted);
+  }
+
+  async #load(connection: Connection): Promise<{ store: RecordStore; ledger: Ledger }> {
+    const store = new RecordStore(
+      this.#client(connection, { beforeWrite: () => this.guard(connection) }),
+      this.install,
+    );
+    return { store, ledger: new Ledger(store, await store.load()) };
+  }
+
+  async #close({ ledger, lock }: Book): Promise<void> {
+    try {
+      await withTimeLimit(LAST_WRITE_LIMIT_MS, (limit) => abandonOnAbort(ledger.flush(), limit));
+    } catch (error) {
+      // What was written ahead is enough for the next run, so a run that has failed need not fail again.
+      if (!this.#session.halted.aborted) throw error;
+    } finally {
+      await lock.release();
+    }
+  }
+
+  #client(connection: Connection, binding: Partial<ClientBinding>): KubeClient {
+    const { stateNamespace: namespace } = this.install;
+    return new KubeClient({
+      connect: () => connection,
+      namespace,
+      manager: 'slipway',
+      signal: this.#lifetime.signal,
+      ...binding,
+    });
+  }
+
+  #explain(error: unknown): unknown {
+    this.#session.halted.throwIfAborted();
+    if (!hasStatus(error, 403)) return error;
+    return new SlipwayError(
+      'FORBIDDEN',
+      `the record and the lock need rights to Secrets and Leases in the namespace "${this.install.stateNamespace}". The plan's option "stateNamespace" moves them. The server said: ${error.message}`,
+    );
+  }
+}

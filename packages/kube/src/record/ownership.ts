@@ -1,0 +1,70 @@
+import type { Kube } from '../client/kube.ts';
+import { keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import type { Holding } from './entry.ts';
+import { isMarked, otherOwners, type Install } from './install.ts';
+
+/** Stands for a Helm release in the record. No server serves it. */
+export const RELEASE_KIND = { apiVersion: 'helm.slipway/v1', kind: 'Release' };
+
+/** The release that Helm has marked an object as part of. */
+export function releaseOf({
+  metadata: { annotations = {}, managedFields },
+}: KubeObject): ObjectRef | undefined {
+  const { 'meta.helm.sh/release-name': name, 'meta.helm.sh/release-namespace': namespace } = annotations;
+  // A manifest that was copied out of a cluster has the annotations too.
+  const isHelms = managedFields?.some(({ manager }) => manager?.startsWith('helm')) ?? true;
+  return name && isHelms ? { ...RELEASE_KIND, name, namespace } : undefined;
+}
+
+export function isPartOf(live: KubeObject, release: ObjectRef | undefined): boolean {
+  const actual = releaseOf(live);
+  return actual !== undefined && release !== undefined && keyOf(actual) === keyOf(release);
+}
+
+/** Whether `live` is the very object that this install made, and not another that has taken its name. */
+export function isOwn(holding: Holding | undefined, live: KubeObject, install: Install): boolean {
+  if (holding?.origin === 'found') return false;
+  if (holding?.uid !== undefined && holding.uid !== live.metadata.uid) return false;
+  if (holding?.origin === 'hook') return live.metadata.annotations?.['helm.sh/hook'] !== undefined;
+  return isMarked(install, live) || (holding?.origin === 'release' && isPartOf(live, holding.parent));
+}
+
+/** How a step comes to hold an object that exists. What another install made is shared, and goes with the last of them. */
+export function holdingFor(
+  live: KubeObject,
+  known: Holding | undefined,
+  install: Install,
+  adopt = false,
+): Holding {
+  const wasOwn = isOwn(known, live, install);
+  const isShared = otherOwners(install, live.metadata.annotations).length > 0;
+  if (!wasOwn && !isShared && !adopt) return { ...refOf(live), origin: 'found' };
+  const parent = wasOwn && known?.origin === 'made' ? known.parent : releaseOf(live);
+  return {
+    ...refOf(live),
+    origin: 'made',
+    uid: live.metadata.uid,
+    parent,
+    data: wasOwn ? known?.data : undefined,
+  };
+}
+
+/** It fails with a 409 if the object has changed since it was read, as when its last owner is deleting it. */
+export function addMark(kube: Kube, live: KubeObject, { mark, instance }: Install): Promise<KubeObject> {
+  const { resourceVersion } = live.metadata;
+  return kube.patch(refOf(live), { metadata: { resourceVersion, annotations: { [mark]: instance } } });
+}
+
+/** Gives up the object and its fields, and changes none of them. It fails with a 409 as `addMark` does. */
+export function removeMark(kube: Kube, live: KubeObject, { mark, manager }: Install): Promise<KubeObject> {
+  const { resourceVersion, managedFields = [] } = live.metadata;
+  const others = managedFields.filter((entry) => entry.manager !== manager);
+  return kube.patch(refOf(live), {
+    // The server takes an empty list for "no change", and a list of one empty entry for "none".
+    metadata: {
+      resourceVersion,
+      annotations: { [mark]: null },
+      managedFields: others.length > 0 ? others : [{}],
+    },
+  });
+}

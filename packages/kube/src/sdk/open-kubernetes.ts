@@ -1,0 +1,161 @@
+import {
+  isOutput,
+  optionsOf,
+  SlipwayError,
+  toMilliseconds,
+  type AnyDefinition,
+  type BaseContext,
+  type Node,
+  type OpenPlatform,
+  type Run,
+  type Session,
+  type Target,
+} from '#core';
+import type { Connection } from '../client/connection.ts';
+import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
+import { isCluster, type Cluster } from '../connection/cluster.ts';
+import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
+import { prune } from '../lifecycle/prune.ts';
+import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
+import { hasReadiness, readiness, ruleIn } from '../readiness/readiness.ts';
+import type { ReadinessRules } from '../readiness/verdict.ts';
+import { installOf } from '../record/install.ts';
+import { Ledgers } from '../record/ledgers.ts';
+import type { Keeper } from '../removal/keeper.ts';
+import { checkCallerSettings, unusedSetting, usesCallerCluster } from './caller-settings.ts';
+import { childEnvironment, type Environment } from './child-environment.ts';
+import { asCluster, Clusters } from './clusters.ts';
+import type { StepContext } from './context.ts';
+import type { Equipment, KubernetesOptions } from './platform.ts';
+import { Records } from './records.ts';
+
+/** The clusters of one run and their records, and the contexts that steps get of them. */
+export class OpenKubernetes implements OpenPlatform {
+  readonly options: KubernetesOptions;
+  readonly clusters: Clusters;
+  readonly records: Records;
+  readonly keepers: readonly Keeper[];
+  readonly #session: Session;
+  readonly #choice: KubeconfigChoice;
+  readonly #isSandboxed: boolean;
+
+  constructor(session: Session, options: KubernetesOptions, { keepers, sandbox }: Equipment) {
+    const { cluster: caller = {}, lockTimeout } = options;
+    this.options = options;
+    this.keepers = keepers;
+    this.#session = session;
+    this.#isSandboxed = sandbox !== undefined;
+    this.#choice = isOutput(caller) || isCluster(caller) ? {} : caller;
+    this.clusters = new Clusters(session, isCluster(caller) ? caller : this.#choice, sandbox?.start);
+    const install = installOf(
+      session.settings.instance,
+      optionsOf(session.plan).stateNamespace as string | undefined,
+    );
+    const ledgers = new Ledgers(
+      session,
+      install,
+      lockTimeout === undefined ? undefined : toMilliseconds(lockTimeout),
+    );
+    this.records = new Records(session, this.clusters, ledgers);
+  }
+
+  check(nodes: readonly Node[]): void {
+    this.records.survey(nodes);
+    // What an emptied plan once installed is on the caller's cluster.
+    if (nodes.length === 0) return;
+    checkCallerSettings(nodes, this.#choice, this.#isSandboxed);
+    const { cluster: caller } = this.options;
+    if (!isOutput(caller) && !isCluster(caller)) return;
+    const isUsed = nodes.some((node) => usesCallerCluster(node, isOutput(caller) ? caller : undefined));
+    if (!isUsed) throw unusedSetting('The run\'s option "cluster"', false);
+  }
+
+  async preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void> {
+    const users = nodes.filter((node) => node.cluster === undefined);
+    const isNeeded = (node: Node) =>
+      node.step.definition.cluster === 'required' ||
+      // Starting a sandbox on a task's first use would count against that task's timeout.
+      ((this.#isSandboxed || node.step.common.once === true) && usesCallerCluster(node));
+    if (users.some(isNeeded)) return this.clusters.reachCaller(signal);
+    if (this.#isSandboxed || users.every((node) => node.step.definition.cluster === 'provides')) return;
+    // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
+    await this.clusters.pinCaller().catch((error: unknown) => {
+      if (this.#choice.context ?? this.#choice.kubeconfig) throw error;
+    });
+  }
+
+  enter(node: Node, target: Target) {
+    return this.records.enter(node, target);
+  }
+
+  recall(node: Node, target: Target): Promise<string | undefined> {
+    return this.records.recall(node, target);
+  }
+
+  finish(run: Run): Promise<void> {
+    return prune(run, this);
+  }
+
+  announce(cluster: unknown): void {
+    this.clusters.announce(asCluster(cluster));
+  }
+
+  extend(context: BaseContext, target: Target, definition: AnyDefinition): StepContext {
+    const { clusters, records, options } = this;
+    const cluster = target?.value === undefined ? undefined : asCluster(target.value);
+    const hasCluster = target === undefined || cluster !== undefined;
+    const rules = optionsOf(this.#session.plan).readiness as ReadinessRules | undefined;
+    const binding = this.#bind(context);
+
+    let connection: Connection | undefined;
+    const connect = async () => {
+      if (!hasCluster) throw new SlipwayError('NO_CLUSTER', 'there is no cluster to ask in this preview.');
+      return (connection ??= await clusters.connect(target));
+    };
+    const kube = new KubeClient({
+      ...binding,
+      connect,
+      beforeWrite: () => connection && records.ledgers.guard(connection),
+    });
+    let environment: Promise<Environment> | undefined;
+    const pinned = () => (environment ??= childEnvironment(context, kube));
+    const { exec } = context;
+    // A step that provides a cluster runs on none.
+    if (definition.cluster !== 'provides') {
+      context.exec = async (tool, args, given) =>
+        exec(tool, args, { ...given, env: { ...(await pinned()), ...given?.env } });
+    }
+    return Object.assign(context, {
+      kube,
+      hasCluster,
+      record: records.recorderFor(context as StepContext, target),
+      childEnvironment: pinned,
+      sandbox:
+        this.#isSandboxed ||
+        (cluster ?? (isCluster(options.cluster) ? options.cluster : undefined))?.sandbox === true,
+      upgrade: options.upgrade ?? false,
+      purge: options.purge ?? false,
+      caller: this.#choice,
+      connect: (other: Cluster) => new KubeClient({ ...binding, connect: () => clusters.open(other) }),
+      readiness: (object) => readiness(object, rules),
+      hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
+      hasReadiness: (kind) => hasReadiness(kind, rules),
+    } satisfies Omit<StepContext, keyof BaseContext>);
+  }
+
+  #bind(context: BaseContext): Omit<ClientBinding, 'connect'> {
+    return {
+      signal: context.signal,
+      namespace: context.namespace,
+      manager: this.records.ledgers.install.manager,
+      onWarning: context.warn,
+      onProgress: context.progress,
+      onFault: (error) => context.progress(error.message),
+      onObject: (object, direction) => {
+        if (!isSecret(object)) return;
+        context.conceal(secretValuesOf(object));
+        if (direction === 'read') context.markSensitive();
+      },
+    };
+  }
+}

@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  abandonOnAbort,
+  isSlipwayError,
+  optionsOf,
+  type Node,
+  type Session,
+  type StepMemory,
+  type Target,
+} from '#core';
+import { applyObjects } from '../apply/apply-objects.ts';
+import { rememberFields } from '../apply/field-memory.ts';
+import { toObjects } from '../manifests/parse.ts';
+import { keyOf } from '../objects/object.ts';
+import { nearestThatCount } from '../record/ancestors.ts';
+import type { Book, Ledgers } from '../record/ledgers.ts';
+import type { Recorder } from '../record/step-record.ts';
+import { removeObjects } from '../removal/remove-objects.ts';
+import { usesCallerCluster } from './caller-settings.ts';
+import type { Clusters } from './clusters.ts';
+import type { StepContext } from './context.ts';
+
+/** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
+const FIRST_LOCK_PATIENCE_MS = 2000;
+
+/** Gives each step of a run its place in the record. */
+export class Records {
+  readonly ledgers: Ledgers;
+  /** The book in which each step has run. */
+  readonly ranIn = new Map<string, Book>();
+  readonly #session: Session;
+  readonly #clusters: Clusters;
+  readonly #entered = new Map<string, Node>();
+  /** The clusters that keep a record, as the plan names them, in the order of the graph. */
+  #recorded: readonly unknown[] = [];
+  #hasTriedFirst = false;
+  #home: Book | undefined;
+
+  constructor(session: Session, clusters: Clusters, ledgers: Ledgers) {
+    this.#session = session;
+    this.#clusters = clusters;
+    this.ledgers = ledgers;
+  }
+
+  survey(nodes: readonly Node[]): void {
+    this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
+  }
+
+  enter(node: Node, target: Target): Promise<StepMemory | undefined> | undefined {
+    const { definition, common, id } = node.step;
+    this.#entered.set(id, node);
+    const mayWrite = !definition.passive || common.once === true;
+    if (!mayWrite || !this.#recorded.includes(node.cluster) || !hasCluster(node)) return undefined;
+    return this.#lockInTurn(node, target).then(
+      () => this.#memoryOf(node, target),
+      (error: unknown) => {
+        // A plan of tasks alone needs no cluster. Without one, "down" goes by the plan.
+        if (isSlipwayError(error) && error.code === 'NO_CLUSTER' && !target) return undefined;
+        throw error;
+      },
+    );
+  }
+
+  async recall(node: Node, target: Target): Promise<string | undefined> {
+    if (!hasCluster(node)) return undefined;
+    const heading = (await this.ledgers.peek(await this.#clusters.connect(target))).headingOf(node.step.id);
+    return heading?.memo;
+  }
+
+  recorderFor(context: StepContext, target: Target): Recorder {
+    const { id, signal } = context;
+    const open = async () => {
+      const book = await abandonOnAbort(this.#open(id, target), signal);
+      if (this.#entered.has(id)) book.ledger.describe({ step: id, namespace: context.namespace });
+      return book;
+    };
+    const peek = async () => abandonOnAbort(this.ledgers.peek(await this.#clusters.connect(target)), signal);
+    return {
+      install: this.ledgers.install,
+      open,
+      peek,
+      find: async (ref) => (await peek()).find(ref),
+      whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), signal),
+      async hold(holdings, { dropped = false } = {}) {
+        const { ledger } = await open();
+        for (const holding of holdings) ledger.hold(id, holding, { renew: !dropped });
+        await abandonOnAbort(ledger.flush(), signal);
+      },
+      async apply(objects, policy = {}) {
+        const items = objects.flatMap((one, index) =>
+          toObjects(JSON.parse(JSON.stringify(one)), `objects[${index}]`),
+        );
+        const applied = await applyObjects(context, items, policy);
+        await rememberFields(
+          context,
+          applied.map(({ desired }) => desired),
+        );
+        return applied.map(({ live, desired }) => live ?? desired);
+      },
+      async remove(refs) {
+        const [{ ledger }, keys] = [await open(), new Set(refs.map(keyOf))];
+        const named = () => ledger.holdingsOf(id).filter((holding) => keys.has(keyOf(holding)));
+        await removeObjects(context, () => named().map((holding) => ({ step: id, holding })));
+      },
+    };
+  }
+
+  /** Two runs that each took one cluster's lock would wait for each other, so both start with the same one. */
+  async #lockInTurn(node: Node, target: Target): Promise<void> {
+    const isFirst = node.cluster === this.#recorded[0];
+    const patienceEndsAt = performance.now() + FIRST_LOCK_PATIENCE_MS;
+    const mustWait = () =>
+      !isFirst &&
+      !this.#hasTriedFirst &&
+      (performance.now() < patienceEndsAt || this.ledgers.contested.size > 0);
+    while (mustWait()) await sleep(50, undefined, { signal: this.#session.halted });
+    try {
+      await this.ledgers.open(await this.#clusters.connect(target));
+    } finally {
+      this.#hasTriedFirst ||= isFirst;
+    }
+  }
+
+  async #memoryOf({ step }: Node, target: Target): Promise<StepMemory> {
+    const { ledger } = await this.#open(step.id, target);
+    return {
+      memo: ledger.headingOf(step.id)?.memo,
+      retain: () => ledger.renewAll(step.id),
+      async remember(memo) {
+        if (memo === ledger.headingOf(step.id)?.memo) return;
+        ledger.describe({
+          step: step.id,
+          memo,
+          undo: (memo && step.definition.destroy && true) || undefined,
+        });
+        await ledger.flush();
+      },
+    };
+  }
+
+  async #open(id: string, target: Target): Promise<Book> {
+    const book = await this.ledgers.open(await this.#clusters.connect(target));
+    const node = this.#entered.get(id);
+    if (!node) book.ledger.describe({ step: id });
+    if (!node || this.ranIn.has(id)) return book;
+
+    this.ranIn.set(id, book);
+    const counts = ({ step }: Node) =>
+      (step.definition.destroy !== undefined && step.definition.cluster !== 'provides') ||
+      this.ledgers.books.some(({ ledger }) => ledger.headingOf(step.id));
+    // A result from before a "down" that was cut off no longer stands.
+    const stale = book.ledger.headingOf(id)?.removed && {
+      memo: undefined,
+      undo: undefined,
+      removed: undefined,
+    };
+    const { kind } = node.step.definition;
+    book.ledger.describe({ step: id, kind, after: nearestThatCount(node.needs, counts), ...stale });
+    this.#link(node, book);
+    return book;
+  }
+
+  /** The plan's own cluster lists the others, so that one which the plan stops naming is not forgotten. */
+  #link(node: Node, book: Book): void {
+    const { cluster } = optionsOf(this.#session.plan);
+    if (node.cluster === cluster) this.#home ??= book;
+    for (const other of this.ledgers.books.filter((one) => one !== this.#home)) {
+      const { name, server } = other.connection.cluster;
+      this.#home?.ledger.describe({ step: siteId(name), kind: 'cluster', server });
+    }
+  }
+}
+
+/** No step's id has parentheses. */
+export function siteId(cluster: string): string {
+  return `(${cluster})`;
+}
+
+function keepsRecord(node: Node): boolean {
+  const { definition, common } = node.step;
+  const writes = definition.cluster === 'required' && !definition.passive;
+  return (
+    (writes || common.once === true || definition.destroy !== undefined) &&
+    hasCluster(node) &&
+    !node.conditions.includes(false)
+  );
+}
+
+/** A cluster step has none, and nor has a task that only prepares the plan's own. */
+export function hasCluster(node: Node): boolean {
+  return node.cluster !== undefined || usesCallerCluster(node);
+}

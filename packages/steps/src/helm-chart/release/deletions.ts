@@ -1,0 +1,99 @@
+import pLimit from 'p-limit';
+import { listSome, SlipwayError } from '#core';
+import {
+  describeObject,
+  holdClaimsOf,
+  isBuiltInGroup,
+  isKeptByHelm,
+  isMarked,
+  isPartOf,
+  isPrecious,
+  keyOf,
+  otherOwners,
+  PARALLEL_REQUESTS,
+  readLive,
+  refOf,
+  toYaml,
+  type KubeObject,
+} from '#kube';
+import { parseRendered } from '../rendered.ts';
+import { objectsOf } from './parts.ts';
+import type { Release } from './release.ts';
+import type { Revision } from './storage.ts';
+
+/** An object that Helm is about to delete. `spare`: Helm must not. `stop`: nor may anyone, without a purge. */
+export interface Deletion {
+  readonly object: KubeObject;
+  readonly live: KubeObject | undefined;
+  readonly verdict: 'allow' | 'spare' | 'stop';
+}
+
+/** Holds what Helm would delete, in going from `base` to `next`, to the policy for every deletion. It changes nothing. */
+export async function judgeDeletions(
+  base: Revision,
+  next: readonly KubeObject[],
+  release: Release,
+): Promise<Deletion[]> {
+  const { kube, purge, record } = release.context;
+  const staying = new Set(next.map((object) => keyOf(refOf(object))));
+  const dropped = (await objectsOf(base.release, release)).filter(
+    (object) => !staying.has(keyOf(refOf(object))),
+  );
+
+  const verdictOn = (object: KubeObject, live: KubeObject | undefined): Deletion['verdict'] => {
+    // Helm fails on a kind that the cluster no longer has.
+    if (!live) return isBuiltInGroup(object.apiVersion) ? 'allow' : 'spare';
+    // Helm deletes by name, whoever has the name now.
+    const isHeld =
+      isMarked(record.install, live) || otherOwners(record.install, live.metadata.annotations).length > 0;
+    if (isHeld || !isPartOf(live, release.ref)) return 'spare';
+    // An upgrade heeds the live object's policy, and an uninstall the manifest's.
+    if (isKeptByHelm(live) || isKeptByHelm(object))
+      return isKeptByHelm(live) && isKeptByHelm(object) ? 'allow' : 'spare';
+    // With a purge it is deleted afterwards, once it is seen to take nothing of anyone else's with it.
+    return isPrecious(live) ? (purge ? 'spare' : 'stop') : 'allow';
+  };
+  return pLimit(PARALLEL_REQUESTS).map(dropped, async (object) => {
+    const live = await readLive(kube, refOf(object));
+    return { object, live, verdict: verdictOn(object, live) };
+  });
+}
+
+export function whyStop(deletions: readonly Deletion[]): string | undefined {
+  const names = deletions
+    .filter(({ verdict }) => verdict === 'stop')
+    .map(({ object }) => describeObject(object));
+  if (names.length === 0) return undefined;
+  return `Helm would delete ${listSome(names, 5)}, which only --purge allows. To keep one, give it the annotation helm.sh/resource-policy=keep`;
+}
+
+/** Throws where Helm would lose data, and takes out of its manifest what it must leave alone. */
+export async function guardDeletions(
+  base: Revision,
+  next: readonly KubeObject[],
+  release: Release,
+): Promise<void> {
+  const { context } = release;
+  const deletions = await judgeDeletions(base, next, release);
+  const reason = whyStop(deletions);
+  if (reason) throw new SlipwayError('NEEDS_PURGE', `${reason}.`);
+  for (const { live, verdict } of deletions)
+    if (live && verdict === 'allow' && release.isMarked(base)) await holdClaimsOf(live, context);
+
+  const spared = new Set(deletions.filter(({ verdict }) => verdict === 'spare').map(({ object }) => object));
+  if (spared.size === 0) return;
+  // The placed objects are in the order of the documents.
+  const placed = [...(await objectsOf(base.release, release))];
+  const documents = parseRendered(base.release.manifest ?? '').flatMap(({ text, objects }) => {
+    const own = placed.splice(0, objects.length);
+    return own.some((object) => spared.has(object))
+      ? own.filter((object) => !spared.has(object)).map(toYaml)
+      : [text];
+  });
+  await base.amend(context.kube, {
+    manifest: documents
+      .filter((text) => text.trim())
+      .map((text) => `---\n${text}`)
+      .join(''),
+  });
+}

@@ -1,0 +1,93 @@
+import {
+  asSent,
+  isExpiringJob,
+  keyOf,
+  refOf,
+  secretValuesOf,
+  type Holding,
+  type KubeObject,
+  type StepContext,
+} from '#kube';
+import { placeOffline } from '../../shared/placement.ts';
+import { objectsIn } from '../rendered.ts';
+import type { Release } from './release.ts';
+import { deployedIn, type HelmRelease, type Revision, type StoredHook } from './storage.ts';
+
+const parsed = new WeakMap<HelmRelease, Promise<KubeObject[]>>();
+
+/** What a release holds, without its hooks, each in the namespace that it lands in. */
+export function objectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {
+  const objects = parsed.get(stored) ?? place(stored.manifest ?? '', release);
+  parsed.set(stored, objects);
+  return objects;
+}
+
+export async function hookObjectsOf(hooks: readonly StoredHook[], release: Release): Promise<KubeObject[]> {
+  const objects = await Promise.all(hooks.map((hook) => place(hook.manifest, release)));
+  // Nothing says what name the server gave one of these.
+  return objects.flat().filter(({ metadata }) => !('generateName' in metadata));
+}
+
+export async function place(manifest: string, { context, ref }: Release): Promise<KubeObject[]> {
+  const objects = objectsIn(manifest).map(({ object }) => object);
+  for (const object of objects) context.conceal(secretValuesOf(object));
+  const guesses = placeOffline(objects, ref.namespace ?? '');
+  return Promise.all(
+    objects.map((object, index) => placeOne(object, guesses[index] ?? object, ref.namespace ?? '', context)),
+  );
+}
+
+async function placeOne(
+  object: KubeObject,
+  guess: KubeObject,
+  namespace: string,
+  { kube, signal }: StepContext,
+) {
+  const resource = await kube.discover(object).catch(() => signal.throwIfAborted());
+  return resource ? asSent(object, resource.namespaced, namespace) : guess;
+}
+
+/** Holds a revision's objects and hooks. Helm deletes no hook, and nothing that only a failed revision made. */
+export async function holdParts(
+  stored: HelmRelease,
+  release: Release,
+  isOwn: boolean,
+  { dropped = false } = {},
+) {
+  const { record } = release.context;
+  const hooks = (stored.hooks ?? []).filter(({ events }) =>
+    events.some((event) => !event.startsWith('test')),
+  );
+  const holdings = new Map<string, Holding>();
+  for (const [origin, objects] of [
+    ['hook', isOwn ? await hookObjectsOf(hooks, release) : []],
+    [isOwn ? 'release' : 'found', await objectsOf(stored, release)],
+  ] as const) {
+    for (const object of objects) {
+      const known = await record.find(refOf(object));
+      // What a step has applied stays that step's to describe, unless it was handed over.
+      if (known?.origin === 'made' && dropped) continue;
+      const part = {
+        ...refOf(object),
+        origin,
+        parent: release.ref,
+        data: isExpiringJob(object) || undefined,
+      };
+      holdings.set(keyOf(part), known?.origin === 'made' ? known : part);
+    }
+  }
+  await record.hold([...holdings.values()], { dropped });
+}
+
+/** Before Helm changes a release, holds all that may exist of it, so that whatever is left over gets pruned. */
+export async function holdAllThatMayExist(
+  history: readonly Revision[],
+  release: Release,
+  isOwn: boolean,
+): Promise<void> {
+  const since = deployedIn(history)?.number ?? 0;
+  for (const revision of history.filter(
+    ({ number, status }) => number >= since && !/^(superseded|uninstalled)$/.test(status),
+  ))
+    await holdParts(revision.release, release, isOwn, { dropped: true });
+}

@@ -1,0 +1,76 @@
+import { digest, otherOwners, RELEASE_KIND, type Holding, type ObjectRef, type StepContext } from '#kube';
+import { Helm } from '../helm.ts';
+import { historyOf, type Revision } from './storage.ts';
+
+/** Says which install made a revision. A later one inherits its labels, so this one names its number too. */
+const AUTHOR = 'slipway/by';
+
+/** What the record keeps of a release. */
+export interface Notes {
+  /** Of all that the revision was made from. */
+  readonly digest?: string;
+  /** The revision is known by its number until Helm has made it, and then by its time, which no later install shares. */
+  readonly revision?: number;
+  readonly deployedAt?: string;
+  readonly hasCrds?: boolean;
+  /** With a `transform`: the objects as the chart rendered them, and the digest of what it made of those. */
+  readonly transformed?: { readonly from: readonly object[]; readonly digest: string };
+  /** What is under way that Helm cannot label: an uninstall, or the revision that a rollback makes. */
+  readonly underWay?: 'uninstall' | number;
+}
+
+/** One release in one namespace, as one install sees it. */
+export class Release {
+  readonly name: string;
+  readonly ref: ObjectRef;
+  readonly helm: Helm;
+  readonly context: StepContext;
+
+  constructor(name: string, context: StepContext, namespace = context.namespace) {
+    this.name = name;
+    this.ref = { ...RELEASE_KIND, name, namespace };
+    this.context = context;
+    this.helm = new Helm(context, namespace);
+  }
+
+  history(): Promise<Revision[]> {
+    return historyOf(this.context.kube, this.name, this.ref.namespace);
+  }
+
+  async notes(): Promise<Notes> {
+    return (await this.context.record.find(this.ref))?.data ?? {};
+  }
+
+  holding(isOwn: boolean, notes: Notes): Holding {
+    return { ...this.ref, origin: isOwn ? 'made' : 'found', data: notes };
+  }
+
+  /** The label by which the release is this install's to delete. Upgrades inherit it, and a new install does not. */
+  get mark(): Record<string, string> {
+    const { mark, name } = this.context.record.install;
+    return { [mark]: name };
+  }
+
+  isMarked({ labels }: Revision): boolean {
+    return this.context.record.install.mark in labels;
+  }
+
+  otherOwners({ labels }: Revision): string[] {
+    return otherOwners(this.context.record.install, labels);
+  }
+
+  labelsFor(revision: number, isOwn: boolean): string {
+    const labels = { [AUTHOR]: this.#signature(revision), ...(isOwn && this.mark) };
+    return `--labels=${Object.entries(labels)
+      .map((pair) => pair.join('='))
+      .join(',')}`;
+  }
+
+  isAuthorOf({ labels, number }: Revision): boolean {
+    return labels[AUTHOR] === this.#signature(number);
+  }
+
+  #signature(revision: number): string {
+    return `${digest(this.context.record.install.mark, 8)}.${revision}`;
+  }
+}

@@ -1,0 +1,98 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { SlipwayError } from '#core';
+import { refOf, type Kube, type KubeObject } from '#kube';
+
+export interface StoredHook {
+  readonly manifest: string;
+  readonly events: readonly string[];
+  readonly delete_policies?: readonly string[];
+  readonly last_run?: { readonly phase?: string };
+}
+
+/** A release as Helm stores and prints it. */
+export interface HelmRelease {
+  readonly version: number;
+  readonly info: { readonly status: string; readonly notes?: string; readonly last_deployed?: string };
+  readonly chart: { readonly metadata: { readonly name: string; readonly version: string } };
+  readonly config?: object;
+  readonly manifest?: string;
+  readonly hooks?: readonly StoredHook[];
+  /** `ssa` where Helm 4 applies server-side. */
+  readonly apply_method?: string;
+}
+
+/** One revision of a release, read through the API: that is faster than Helm, and shows its labels. */
+export class Revision {
+  readonly number: number;
+  readonly status: string;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly #object: KubeObject;
+  #release: HelmRelease | undefined;
+
+  constructor(object: KubeObject) {
+    this.#object = object;
+    this.labels = object.metadata.labels ?? {};
+    this.number = Number(this.labels.version);
+    this.status = this.labels.status ?? 'unknown';
+  }
+
+  get release(): HelmRelease {
+    const stored = (this.#object.data as { release?: string } | undefined)?.release ?? '';
+    // Helm's own base64 is inside that of a Secret.
+    const packed = this.#object.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
+    return (this.#release ??= JSON.parse(
+      gunzipSync(Buffer.from(packed, 'base64')).toString(),
+    ) as HelmRelease);
+  }
+
+  /** Changes what Helm has stored. It fails with a 409 if someone else has done so meanwhile. */
+  async amend(kube: Kube, { status, manifest, labels }: Amendment): Promise<void> {
+    const { release } = this;
+    const amended = {
+      ...release,
+      manifest: manifest ?? release.manifest,
+      info: { ...release.info, ...status },
+    };
+    const packed = gzipSync(JSON.stringify(amended)).toString('base64');
+    const stored = this.#object.kind === 'Secret' ? Buffer.from(packed).toString('base64') : packed;
+    const { resourceVersion } = this.#object.metadata;
+    await kube.quietly().patch(refOf(this.#object), {
+      metadata: { resourceVersion, labels: { ...labels, status: status?.status } },
+      data: { release: stored },
+    });
+  }
+}
+
+interface Amendment {
+  readonly status?: { readonly status: string; readonly description?: string };
+  readonly manifest?: string;
+  readonly labels?: Readonly<Record<string, string | null>>;
+}
+
+/** The kind in which Helm keeps its releases. */
+export function storageKind(): 'secrets' | 'configmaps' {
+  const driver = process.env.HELM_DRIVER || 'secret';
+  if (/^secrets?$/.test(driver)) return 'secrets';
+  if (/^configmaps?$/.test(driver)) return 'configmaps';
+  throw new SlipwayError(
+    'INVALID_OPTION',
+    `HELM_DRIVER is "${driver}", and only "secret" and "configmap" are supported.`,
+  );
+}
+
+/** Oldest first, and empty when there is no such release. */
+export async function historyOf(
+  kube: Kube,
+  name: string,
+  namespace: string | undefined,
+): Promise<Revision[]> {
+  const stored = await kube.quietly().list(storageKind(), { namespace, selector: { owner: 'helm', name } });
+  return stored.map((object) => new Revision(object as KubeObject)).toSorted((a, b) => a.number - b.number);
+}
+
+/** A release that has none must be installed again, or its install-only hooks would never run. */
+export function deployedIn(history: readonly Revision[]): Revision | undefined {
+  return history.at(-1)?.status === 'uninstalled'
+    ? undefined
+    : history.findLast(({ status }) => status === 'deployed');
+}

@@ -1,0 +1,171 @@
+import { isDeepStrictEqual } from 'node:util';
+import { digest, type KubeObject, type StepContext } from '#kube';
+import { transformObject } from '../shared/object-options.ts';
+import { argsFor, parseFlags, type Flag } from './args.ts';
+import { digestChart } from './chart-digest.ts';
+import { fetchChart, isVersioned } from './chart-source.ts';
+import { makeEditing, type Editing } from './edits.ts';
+import { parseJson } from './helm.ts';
+import type { HelmChartOptions } from './options.ts';
+import { withPostRenderer, type HelmExtras } from './post-renderer.ts';
+import type { Notes, Release } from './release/release.ts';
+import { deployedIn, type HelmRelease, type Revision } from './release/storage.ts';
+import { readValues, valuesArgs } from './values.ts';
+
+/** A chart, fetched, with its values: all that Helm needs to try or to make a revision. */
+export class Rollout {
+  readonly release: Release;
+  readonly options: HelmChartOptions;
+  readonly chart: string;
+  readonly digest: string;
+  readonly #flags: readonly Flag[];
+  readonly #values: readonly string[];
+  #subject: Promise<string[]> | undefined;
+
+  constructor(
+    release: Release,
+    options: HelmChartOptions,
+    parts: { chart: string; digest: string; values: string[] },
+  ) {
+    this.release = release;
+    this.options = options;
+    this.chart = parts.chart;
+    this.digest = parts.digest;
+    this.#flags = parseFlags(options.args);
+    this.#values = parts.values;
+  }
+
+  static async prepare(
+    release: Release,
+    options: HelmChartOptions,
+    history: readonly Revision[],
+  ): Promise<Rollout> {
+    const { context, helm } = release;
+    const version = options.version ?? installedVersion(options, history, context);
+    const [values, chart] = await Promise.all([
+      readValues(options, context),
+      fetchChart({ ...options, version }, parseFlags(options.args), helm, context),
+    ]);
+    const { args, crds, ignoreFields, transform } = options;
+    const extras = [values, args, crds, ignoreFields, transform !== undefined];
+    return new Rollout(release, options, { chart, values, digest: await digestChart(chart, extras) });
+  }
+
+  /** Renders on this machine. */
+  async template(args: readonly string[]): Promise<string> {
+    return this.release.helm.run([
+      'template',
+      ...(await this.#subjectArgs()),
+      ...argsFor('template', this.#flags),
+      ...args,
+    ]);
+  }
+
+  /** The revision that Helm would make. It changes nothing. */
+  async tryOut(history: readonly Revision[]): Promise<HelmRelease> {
+    return (
+      await this.#run(history, false, (args, env) =>
+        this.release.helm.json([...args, '--dry-run=server'], { env }),
+      )
+    ).made;
+  }
+
+  /** With `yielding`, conflicts are settled by our own rule, and Helm is told to force the rest. */
+  deploy(history: readonly Revision[], more: readonly string[], yielding: boolean) {
+    const wait = this.options.wait === 'helm' ? ['--wait'] : [];
+    return this.#run(history, yielding, async (args, env) =>
+      parseJson<HelmRelease>(
+        await this.release.helm.change([...args, ...more, ...wait, '--output=json'], { env }),
+      ),
+    );
+  }
+
+  /** Whether the record shows, without Helm's help, that `latest` was made from just this. */
+  async isAsNoted(latest: Revision, notes: Notes): Promise<boolean> {
+    const { revision, deployedAt, transformed } = notes;
+    const isThatOne =
+      deployedAt === undefined
+        ? revision === latest.number && this.release.isAuthorOf(latest)
+        : deployedAt === latest.release.info.last_deployed;
+    if (notes.digest !== this.digest || !isThatOne) return false;
+    if (!this.options.transform) return true;
+    // A function cannot be compared, but what it makes of the same objects can.
+    const results = [];
+    for (const object of transformed?.from ?? [])
+      results.push(
+        ...(await transformObject(
+          { object: object as KubeObject, source: 'the chart' },
+          this.options.transform,
+        )),
+      );
+    return transformed?.digest === digestOf(results.map(({ object }) => object));
+  }
+
+  async #run(
+    history: readonly Revision[],
+    yielding: boolean,
+    command: (args: string[], env: HelmExtras['env']) => Promise<HelmRelease>,
+  ): Promise<{ made: HelmRelease; editing: Editing | undefined }> {
+    const { options, release } = this;
+    const args = [
+      ...this.#verbFor(history),
+      ...(await this.#subjectArgs()),
+      ...(options.adopt ? ['--take-ownership'] : []),
+    ];
+    if (!yielding && !options.transform && !options.ignoreFields?.length)
+      return { made: await command(args, {}), editing: undefined };
+    const editing = makeEditing(options, release.context, yielding);
+    const run = (extras: HelmExtras) => command([...args, ...extras.args], extras.env);
+    return { made: await withPostRenderer(editing.edit, release.helm, release.context, run), editing };
+  }
+
+  #verbFor(history: readonly Revision[]): string[] {
+    const flags = this.#flags;
+    if (!deployedIn(history))
+      return ['install', ...(history.length > 0 ? ['--replace'] : []), ...argsFor('install', flags)];
+    // Without it, an upgrade that is given no values keeps those of the last one.
+    const reset = flags.some(({ name }) => name.includes('reuse-values')) ? [] : ['--reset-values'];
+    return ['upgrade', ...reset, ...argsFor('upgrade', flags)];
+  }
+
+  #subjectArgs(): Promise<string[]> {
+    const { name, context } = this.release;
+    return (this.#subject ??= valuesArgs(this.#values, context).then((values) => [
+      name,
+      this.chart,
+      ...values,
+    ]));
+  }
+}
+
+export function transformedNotes({ rendered, desired }: Editing): Notes['transformed'] {
+  return { from: rendered, digest: digestOf(desired) };
+}
+
+/** Whether a new revision would only repeat one. */
+export function isRepeat(next: HelmRelease, current: HelmRelease): boolean {
+  const gist = ({ chart, config, manifest, hooks = [], info }: HelmRelease) => [
+    chart.metadata,
+    config ?? {},
+    manifest ?? '',
+    hooks.map((hook) => hook.manifest.trim()),
+    info.notes ?? '',
+  ];
+  return isDeepStrictEqual(gist(next), gist(current));
+}
+
+function digestOf(objects: readonly KubeObject[]): string {
+  return digest(JSON.stringify(objects));
+}
+
+/** Running a plan again must not move a release to whatever has been published since. */
+function installedVersion(
+  options: HelmChartOptions,
+  history: readonly Revision[],
+  context: StepContext,
+): string | undefined {
+  const isTagged = /[:@][^/]*$/.test(options.chart.replace(/^oci:\/\/[^/]*/, ''));
+  if (!isVersioned(options) || isTagged || (options.upgrade ?? context.upgrade)) return undefined;
+  const installed = deployedIn(history)?.release.chart.metadata;
+  return installed?.name === options.chart.split('/').at(-1) ? installed?.version : undefined;
+}

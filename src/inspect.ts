@@ -1,0 +1,60 @@
+import {
+  checkedGraph,
+  inspectPlan,
+  renderSteps,
+  toPlannedStep,
+  type Plan,
+  type PlannedStep,
+  type RenderedStep as Rendered,
+} from '#core';
+import {
+  diffSteps,
+  maskSecretData,
+  statusOfSteps,
+  type KubeObject,
+  type StepDiff,
+  type StepHealth,
+} from '#kube';
+import { platformFor } from './platform.ts';
+import type { RunOptions } from './run.ts';
+
+/** A cluster that is slow to answer is waited for, since these two are about the cluster. */
+const READ_LIMIT_MS = 30_000;
+
+export type StatusOptions = Pick<
+  RunOptions,
+  'signal' | 'timeout' | 'instance' | 'cwd' | 'tools' | 'cluster' | 'onEvent'
+>;
+
+export type DiffOptions = StatusOptions & Pick<RunOptions, 'only' | 'upgrade' | 'prune' | 'purge'>;
+
+export interface RenderOptions extends StatusOptions {
+  /** Show secrets, which are masked otherwise. */
+  reveal?: boolean;
+}
+
+/** What one step would apply. */
+export type RenderedStep = Rendered<KubeObject>;
+
+/** What `run` would change, by server-side dry run, with Secrets masked. It writes nothing, and runs no task. */
+export function diff(plan: Plan<unknown>, options: DiffOptions = {}): Promise<StepDiff[]> {
+  return inspectPlan(plan, { ...options, readLimitMs: READ_LIMIT_MS }, platformFor(options), diffSteps);
+}
+
+/** How each step is doing now, and why if it is stuck. It changes nothing. */
+export function status(plan: Plan<unknown>, options: StatusOptions = {}): Promise<StepHealth[]> {
+  return inspectPlan(plan, { ...options, readLimitMs: READ_LIMIT_MS }, platformFor(options), statusOfSteps);
+}
+
+/** The objects that each step would apply. It changes nothing, and runs no task. */
+export async function render(plan: Plan<unknown>, options: RenderOptions = {}): Promise<RenderedStep[]> {
+  const steps = (await inspectPlan(plan, options, platformFor(options), renderSteps)) as RenderedStep[];
+  return options.reveal
+    ? steps
+    : steps.map((step) => ({ ...step, objects: step.objects.map(maskSecretData) }));
+}
+
+/** The steps of a plan, each after all that it needs. It touches no file and no cluster. */
+export async function graph(plan: Plan<unknown>): Promise<PlannedStep[]> {
+  return (await checkedGraph(plan, {}, platformFor({}))).map(toPlannedStep);
+}

@@ -1,0 +1,12 @@
+import type { Platform } from '#core';
+import { kubernetes, type KubernetesOptions } from '#kube';
+import { SANDBOX_MODE } from '#sandbox';
+import { RELEASE_KEEPER } from '#steps';
+
+/** Kubernetes, with what the layers above it bring. */
+export function platformFor(options: KubernetesOptions & { readonly sandbox?: boolean }): Platform {
+  return kubernetes(options, {
+    keepers: [RELEASE_KEEPER],
+    sandbox: options.sandbox ? SANDBOX_MODE : undefined,
+  });
+}

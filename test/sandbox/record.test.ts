@@ -1,0 +1,176 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { down, plan, sensitive, status } from 'slipway';
+import { helmChart, kubectlApply, task } from 'slipway/steps';
+import { clusterFromKubeconfig } from '#kube';
+import { startSandbox } from '#sandbox';
+import { useCluster } from '../support/cluster.ts';
+import { chartWith } from '../support/files.ts';
+import { configMap, hook } from '../support/objects.ts';
+import { attempt, start, succeeded } from '../support/runs.ts';
+import { proxyTo } from '../support/servers.ts';
+
+const fresh = useCluster();
+const map = (name) => kubectlApply(name, { objects: [configMap(name)] });
+const recordOf = ({ kube, namespace }) =>
+  kube.list('secrets', { namespace: 'slipway', selector: { 'slipway/record': namespace } });
+
+test('it is written before the change that it describes', async () => {
+  const { attempt: tryOnce, remove, kubeconfigText, names, createNamespace } = fresh();
+  await createNamespace();
+  const controller = new AbortController();
+  // The object is made, and the run hears nothing more from the server.
+  let isCut = false;
+  const through = await proxyTo(kubeconfigText, (request, response, forward) => {
+    if (isCut && !request.url.includes('/leases')) return response.writeHead(403).end();
+    if (request.method !== 'PATCH' || !request.url.includes('/configmaps/')) return forward();
+    isCut = true;
+    return forward(() => controller.abort());
+  });
+  await tryOnce([map('c')], {
+    cluster: clusterFromKubeconfig(through),
+    signal: controller.signal,
+    gracePeriod: 0,
+  });
+  expect([await names('cm'), (await remove()).removed]).toEqual([['c'], ['ConfigMap/c']]);
+});
+
+test('20,000 holdings are split over Secrets, are read back whole, and leave no part behind', async () => {
+  const cluster = fresh();
+  const holdings = Array.from({ length: 20_000 }, () => ({
+    apiVersion: 'absent.example.com/v1',
+    kind: 'Thing',
+    name: randomBytes(40).toString('hex'),
+    origin: 'made',
+    uid: crypto.randomUUID(),
+  }));
+  const holding = (some) => task('big', { run: (_, { record }) => record.hold(some) });
+  await cluster.install([holding(holdings)]);
+  const first = await recordOf(cluster);
+  const read = task('read', { run: (_, { record }) => Promise.all(holdings.map((one) => record.find(one))) });
+  expect([first.length, (await cluster.install([], { outputs: { read } })).outputs.read]).toEqual([
+    2,
+    holdings,
+  ]);
+  await cluster.install([
+    holding(holdings.map((one) => ({ ...one, uid: undefined })).map((one) => ({ ...one, data: 1 }))),
+  ]);
+  const second = await recordOf(cluster);
+  expect([
+    second.length,
+    second.filter(({ metadata }) => first.some((old) => old.metadata.name === metadata.name)).length,
+  ]).toEqual([2, 1]);
+});
+
+test('a newer format is refused before anything changes, and a damaged entry is named', async () => {
+  const cluster = fresh();
+  await cluster.install([map('a')]);
+  const [{ metadata }] = await recordOf(cluster);
+  const amend = (patch) => cluster.kube.patch(`secret/${metadata.name}`, patch, { namespace: 'slipway' });
+  await amend({ metadata: { labels: { 'slipway/format': '2' } } });
+  for (const { error } of [await cluster.attempt([map('b')]), await cluster.beginDown().ended])
+    expect([error.code, error.message]).toEqual([
+      'RECORD_FORMAT',
+      expect.stringContaining('has format 2, and this Slipway knows format 1'),
+    ]);
+  await amend({ metadata: { labels: { 'slipway/format': '1' } }, data: { entry: btoa('junk') } });
+  expect((await cluster.attempt([map('b')])).error.message).toContain(
+    `Delete the Secret slipway/${metadata.name}`,
+  );
+  expect(await cluster.names('cm')).toEqual(['a']);
+});
+
+test('stateNamespace lets a user with rights in one namespace install and remove', async () => {
+  const { attempt: tryOnce, install, remove, createNamespace, userWith, namespace, names } = fresh();
+  await createNamespace();
+  const cluster = await userWith(
+    [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'create', 'patch', 'delete'] }],
+    namespace,
+  );
+  const { error } = await tryOnce([map('c')], { cluster });
+  expect([error.code, error.message]).toEqual([
+    'FORBIDDEN',
+    expect.stringContaining('"stateNamespace" moves them'),
+  ]);
+  await install([map('c')], { cluster, stateNamespace: namespace });
+  expect([await names('cm'), await names('secrets')]).toEqual([['c'], [expect.stringMatching(/^slipway\./)]]);
+  await remove([], { cluster, stateNamespace: namespace });
+  expect(await Promise.all(['cm', 'secrets', 'leases'].map(names))).toEqual([[], [], []]);
+});
+
+// This sample must never be written anew. A later format gets a file and a test of its own.
+test('a record of format 1 opens whole', async () => {
+  const sample = 'test/recordings/format-1.json';
+  const { cluster, kube, stop } = await startSandbox();
+  onTestFinished(stop);
+  const calls = [];
+  const settings = kubectlApply('settings', { objects: [configMap('settings', { k: 'v' })] });
+  const app = helmChart('app', {
+    chart: chartWith({ 'all.yaml': [configMap('app'), configMap('hook', {}, hook('post-install'))] }),
+    after: settings,
+  });
+  const seed = task('seed', {
+    once: true,
+    after: app,
+    with: { token: sensitive('hunter2hunter2') },
+    run: () => (calls.push('run'), { at: new Date(0) }),
+    undo: (values, _context, result) => calls.push([values, result]),
+  });
+  const subject = plan('sample', { namespace: 'shop', outputs: { seed } });
+
+  if (process.env.WRITE_SAMPLE) {
+    await succeeded(attempt(subject, { cluster }));
+    const kinds = [
+      ['namespaces'],
+      ['secrets', { allNamespaces: true }],
+      ['configmaps', { namespace: 'shop' }],
+    ];
+    const all = (await Promise.all(kinds.map(([kind, options]) => kube.list(kind, options)))).flat();
+    const own = all.filter(({ metadata }) => !/^(kube-|default$)/.test(metadata.name));
+    writeFileSync(sample, JSON.stringify(own, null, 2));
+    return;
+  }
+  await restore(kube, JSON.parse(readFileSync(sample, 'utf8')));
+
+  const health = await status(subject, { cluster });
+  expect(health.map(({ id, state }) => [id, state])).toEqual([
+    ['settings', 'ready'],
+    ['app', 'ready'],
+    ['seed', 'ready'],
+  ]);
+  const { outputs } = await succeeded(attempt(subject, { cluster }));
+  expect([outputs.seed, calls, (await kube.list('secrets', { namespace: 'shop' })).length]).toEqual([
+    { at: new Date(0) },
+    [],
+    1,
+  ]);
+  const { removed } = await succeeded(start(subject, { cluster, purge: true }, down).ended);
+  expect(removed).toEqual([
+    'Release/shop/app',
+    'ConfigMap/shop/hook',
+    'ConfigMap/shop/settings',
+    'Namespace/shop',
+    'Namespace/slipway',
+  ]);
+  expect(calls).toEqual([[{ token: 'hunter2hunter2' }, { at: new Date(0) }]]);
+});
+
+/** The server gives each object a new UID, so the record's own are replaced by those, and nothing else of it. */
+async function restore(kube, objects) {
+  const { gunzipSync, gzipSync } = await import('node:zlib');
+  const uids = new Map();
+  const isRecord = ({ type }) => type === 'slipway/record';
+  for (const {
+    metadata: { uid, resourceVersion: _version, ...metadata },
+    ...object
+  } of objects.toSorted((a, b) => isRecord(a) - isRecord(b))) {
+    if (isRecord(object)) {
+      const text = gunzipSync(Buffer.from(object.data.entry, 'base64')).toString();
+      object.data.entry = gzipSync(text.replaceAll(/[\da-f-]{36}/g, (old) => uids.get(old) ?? old)).toString(
+        'base64',
+      );
+    }
+    uids.set(uid, (await kube.create({ ...object, metadata })).metadata.uid);
+  }
+}
