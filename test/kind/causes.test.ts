@@ -17,9 +17,9 @@ test.concurrent.for(FAULTS)('$name is diagnosed as $cause', async (fault, { expe
   onTestFinished(() => kube.delete(`ns/${namespace}`));
   const objects = typeof fault.objects === 'function' ? fault.objects(namespace) : fault.objects;
   const step = fault.chart
-    ? helmChart('app', { chart: folderWith(chartFiles({ 'all.yaml': objects }), onTestFinished) })
+    ? helmChart('app', { chart: folderWith(chartFiles({ 'all.yaml': objects })) })
     : kubectlApply('app', { objects });
-  const [report, controller] = [folderWith({}, onTestFinished), new AbortController()];
+  const [report, controller] = [folderWith(), new AbortController()];
   const isSlow = fault.outlook === 'slow';
   // What cannot heal must end the run even where giving up is turned off.
   const giveUpAfter = fault.outlook === 'hopeless' ? false : '8s';

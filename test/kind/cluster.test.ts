@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { plan } from 'slipway';
+import { down, plan } from 'slipway';
 import { kindCluster, kubectlApply, task, waitFor } from 'slipway/steps';
 import { planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 import { containersOf, deleteCluster, engine } from '../support/kind.ts';
-import { deployment, unique } from '../support/objects.ts';
+import { configMap, deployment, unique } from '../support/objects.ts';
 import { attempt, start, succeeded } from '../support/runs.ts';
 import { freePort, serve } from '../support/servers.ts';
 
@@ -105,7 +105,7 @@ test('an aborted creation leaves no container', async () => {
   expect([(await running.ended).statuses, await containersOf(name)]).toEqual([{ [name]: 'cancelled' }, []]);
 });
 
-test('a killed creation is reported, and left for the user to delete', async () => {
+test('a killed creation is made anew by one of two runs, and deleted only by a purge, once no other install is in it', async () => {
   const name = clusterName();
   const cwd = folderWith({
     'plan.ts': planFile(`export default plan('p', { steps: [kindCluster('${name}')] });`),
@@ -115,10 +115,25 @@ test('a killed creation is reported, and left for the user to delete', async () 
   for await (const line of creating) {
     if (line.includes('writing configuration')) creating.kill('SIGKILL');
   }
-  expect((await attempt(only(kindCluster(name)))).error.message).toMatch(
-    new RegExp(`is half made.*"kind delete cluster --name ${name}"`),
-  );
-  expect(await containersOf(name)).toHaveLength(1);
+  const killed = await containersOf(name);
+  const subject = plan('p', {
+    cluster: kindCluster(name),
+    steps: [kubectlApply('m', { objects: [configMap('c')] })],
+  });
+  const runs = await Promise.all([1, 2].map(() => succeeded(attempt(subject))));
+  expect(runs.flatMap(({ logs }) => logs)).toEqual([
+    expect.stringContaining('a run was killed while it was creating'),
+  ]);
+  expect([killed.length, (await containersOf(name)).includes(killed[0])]).toEqual([1, false]);
+
+  const reasonOf = async (options) =>
+    (await down(subject, options)).kept.find(({ id }) => id === name)?.reason;
+  expect(await reasonOf({})).toBe('only --purge deletes it');
+  await succeeded(attempt(subject, { instance: 'guest' }));
+  expect(await reasonOf({ purge: true })).toBe('it also holds "guest"');
+  expect(await reasonOf({ purge: true, instance: 'guest' })).toBe('the install "p" made it');
+  expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
+  expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
 });
 
 test('an engine that does not answer, or is not installed, is named', async () => {

@@ -142,8 +142,8 @@ test.concurrent(
 test.concurrent(
   'Redpanda: the pod, the hook and its command are named, old warnings are not, and the logs are saved',
   LONG,
-  async ({ expect, onTestFinished }) => {
-    const report = folderWith({}, onTestFinished);
+  async ({ expect }) => {
+    const report = folderWith();
     const { diagnosis, error } = await attempt(redpanda, { ...OPTIONS, report });
     expect(diagnosis, error.message).toMatchObject({
       cause: 'hanging-hook',

@@ -7,7 +7,7 @@ import { folderWith } from '../support/files.ts';
 
 const fresh = useCluster();
 
-test('the quickstart installs with real containers', async () => {
+test('the quickstart installs with real containers, and a purge leaves the cluster, which it did not make', async () => {
   // On the suite's cluster, since the developer may have a quickstart cluster of their own.
   const file = join(folderWith(), 'plan.ts');
   cpSync('examples/quickstart', join(file, '..'), { recursive: true });
@@ -22,4 +22,11 @@ test('the quickstart installs with real containers', async () => {
   expect(await kube.request('/api/v1/namespaces/shop/services/shop:80/proxy/')).toMatch(
     /^Hello from kind\. The database is at http:\/\/10\.[\d.]+:5432/,
   );
+
+  const removal = eventsIn((await slipway(['down', file, '--purge', '--yes', '--json'])).stdout).at(-1);
+  expect([removal.ok, removal.kept.map(({ reason }) => reason), await kube.get('ns/shop')]).toEqual([
+    true,
+    ['the install "set-up" made it'],
+    undefined,
+  ]);
 });

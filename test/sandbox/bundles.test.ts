@@ -1,9 +1,10 @@
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { plan } from 'slipway';
+import { down, plan } from 'slipway';
 import { kubectlApply } from 'slipway/steps';
 import { startSandbox } from '#sandbox';
 import { folderWith } from '../support/files.ts';
+import { listingOf } from '../support/listing.ts';
 import { attempt, succeeded } from '../support/runs.ts';
 
 const shared = process.env.SLIPWAY_SHARED;
@@ -42,7 +43,7 @@ test.runIf(shared).for([
   ['cert-manager', 49],
   ['knative-serving', 59],
 ])(
-  '%s installs at the first try, is unchanged the second time, and is stored as kubectl stores it',
+  '%s installs at the first try, is unchanged the second time, is stored as kubectl stores it, and is purged without a trace',
   async ([name, size]) => {
     const [ours, theirs] = await Promise.all([freshSandbox(), freshSandbox()]);
     const from = `${shared}/conformance/bundles/${name}.yaml`;
@@ -53,6 +54,7 @@ test.runIf(shared).for([
     const install = async () =>
       (await succeeded(attempt(subject, { cluster: ours.cluster }))).outputs.objects;
 
+    const before = await listingOf(ours.kube);
     const objects = await install();
     expect(objects.map(({ action }) => action)).toEqual(Array(size).fill('created'));
     expect((await install()).map(({ action }) => action)).toEqual(Array(size).fill('unchanged'));
@@ -70,5 +72,8 @@ test.runIf(shared).for([
       );
     const expected = await stored(ours, 'slipway/bundle');
     await expect.poll(() => stored(theirs, 'kubectl'), { timeout: 20_000, interval: 1000 }).toEqual(expected);
+
+    expect((await down(subject, { cluster: ours.cluster, purge: true })).kept).toEqual([]);
+    await expect.poll(() => listingOf(ours.kube), { timeout: 10_000 }).toEqual(before);
   },
 );

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { down, run } from 'slipway';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { slipway } from '../support/command.ts';
@@ -35,7 +35,7 @@ const chartOf = (version) => {
   });
   return Object.entries(files).map(([path, content]) => [`v${version}/${path}`, content]);
 };
-const charts = folderWith(Object.fromEntries([...chartOf(1), ...chartOf(2)]), afterAll);
+const charts = folderWith(Object.fromEntries([...chartOf(1), ...chartOf(2)]));
 
 /** What is there before each phase, and the version that it works with. */
 const PHASES = {
@@ -101,9 +101,10 @@ async function runPhase(id, phase, helm, cleanUp, kill) {
   );
   const source = `import { crashPlan } from ${JSON.stringify(resolve('test/support/crash-plan.ts'))};
     export default crashPlan('${id}', ${version}, ${JSON.stringify(charts)});`;
-  const cwd = folderWith({ 'plan.ts': source, config: through }, cleanUp);
+  const cwd = folderWith({ 'plan.ts': source, config: through });
   const command = slipway([...args, 'plan.ts', '--kubeconfig=config'], { cwd, env: { SLIPWAY_HELM: helm } });
-  return { ...(await command), writes };
+  const { exitCode, stderr, signal } = await command;
+  return { exitCode, stderr, signal, writes };
 }
 
 function installFor(helm) {
@@ -150,9 +151,9 @@ const rounds = fc.sample(fc.noBias(moment), { seed: SEED, numRuns: ROUNDS }).map
 }));
 
 test.concurrent.for(rounds)(
-  'round $index: killed at $share‰ of the $phase, with Helm $major, the next run ends as an undisturbed one',
+  'killed at $share‰ of the $phase, with Helm $major, the next run ends as an undisturbed one',
   { timeout: 600_000 },
-  async ({ phase, share, afterMs, withHelm, reverses, helm }, { onTestFinished }) => {
+  async ({ phase, share, afterMs, withHelm, reverses, helm }, { expect, onTestFinished }) => {
     const { id, up, purge } = installFor(helm);
     const { before, version } = PHASES[phase];
     const [reference] = await Promise.all([undisturbed(helm), before && up(before)]);
@@ -163,7 +164,6 @@ test.concurrent.for(rounds)(
 
     if ((phase === 'down') === reverses) {
       await up(version);
-      // A hook of an install is there after an upgrade too, so the two versions' states are all that there are.
       await expect
         .poll(() => stateOf(id), { timeout: 10_000 })
         .toEqual(reference[version === 1 ? 'install' : 'upgrade'].state);

@@ -13,7 +13,7 @@ const RANDOM =
 const appOf = (objects, options, id = 'app') =>
   helmChart(id, { chart: chartWith({ 'all.yaml': objects }), release: 'app', ...options });
 
-describe.each(HELMS)('Helm $major', ({ helm: program }) => {
+describe.concurrent.each(HELMS)('Helm $major', ({ helm: program }) => {
   const fresh = () => {
     const subject = cluster({ tools: { helm: program } });
     const revisions = () => subject.kube.list('secrets', { selector: 'owner=helm' });

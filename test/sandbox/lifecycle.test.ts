@@ -60,7 +60,9 @@ describe.concurrent('a second run', () => {
     expect(await names('cm')).toEqual([]);
   });
 
-  test('does not repeat a Job that its time to live has removed, until the Job changes', async () => {
+  test('does not repeat a Job that its time to live has removed, until the Job changes', async ({
+    expect,
+  }) => {
     const { install, names } = fresh();
     const actionWith = async (image) => {
       const applied = step('m', [job('j', { container: { image } }, { ttlSecondsAfterFinished: 0 })]);

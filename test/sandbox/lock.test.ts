@@ -56,6 +56,7 @@ describe.concurrent('the lock', () => {
   });
 
   test('holds writes back while it cannot be renewed, and goes on once it can', async ({
+    expect,
     onTestFinished,
   }) => {
     const { begin, kubeconfigText, names } = fresh();
@@ -92,12 +93,9 @@ describe.concurrent('the lock', () => {
     const statusesIn = async (kube) =>
       (await kube.list('secrets', { selector: 'owner=helm' })).map(({ metadata }) => metadata.labels.status);
 
-    test('a run that loses it stops writing, and stops its Helm', async ({ onTestFinished }) => {
+    test('a run that loses it stops writing, and stops its Helm', async ({ expect }) => {
       const { begin, kube, namespace, names } = fresh({ tools: { helm } });
-      const chart = folderWith(
-        chartFiles({ 'gate.yaml': gated('pre-install', true), 'c.yaml': configMap('c') }),
-        onTestFinished,
-      );
+      const chart = chartWith({ 'gate.yaml': gated('pre-install', true), 'c.yaml': configMap('c') });
       const running = begin([map('later', { after: helmChart('app', { chart }) })]);
       await expect.poll(() => kube.get('job/gate')).toBeDefined();
       await kube.patch(leaseOf(namespace), { spec: { holderIdentity: 'someone' } });
@@ -111,11 +109,11 @@ describe.concurrent('the lock', () => {
     });
 
     test.for([
-      ['install', ['failed', 'deployed']],
-      ['upgrade', ['superseded', 'failed', 'deployed']],
+      { verb: 'install', expected: ['failed', 'deployed'] },
+      { verb: 'upgrade', expected: ['superseded', 'failed', 'deployed'] },
     ])(
-      'after kill -9 in an %s, its Helm ends, and the next run takes over and recovers',
-      async ([verb, expected], { onTestFinished }) => {
+      'after kill -9 in an $verb, its Helm ends, and the next run takes over and recovers',
+      async ({ verb, expected }, { expect }) => {
         const { kube, namespace, kubeconfig, names } = fresh();
         const charts = {
           held: gated(`post-${verb}`, true),
@@ -128,7 +126,7 @@ describe.concurrent('the lock', () => {
           ).map(([path, content]) => [`${name}/${path}`, content]),
         );
         const source = `export default plan('${namespace}', { namespace: '${namespace}', steps: [helmChart('app', { chart: process.env.CHART })] });`;
-        const cwd = folderWith({ ...Object.fromEntries(files), 'plan.ts': planFile(source) }, onTestFinished);
+        const cwd = folderWith({ ...Object.fromEntries(files), 'plan.ts': planFile(source) });
         const up = (CHART) =>
           slipway(['up', 'plan.ts', '--json'], {
             cwd,
@@ -154,7 +152,9 @@ describe.concurrent('the lock', () => {
       },
     );
 
-    test.sequential("a release that someone else has left pending is explained, and not touched, even if it is this install's", async () => {
+    test("a release that someone else has left pending is explained, and not touched, even if it is this install's", async ({
+      expect,
+    }) => {
       const {
         install,
         attempt: tryOnce,

@@ -38,7 +38,8 @@ test('a 429, a 503, a reset, a lost reply and a stale resourceVersion are ridden
     ...options,
   });
   expect(outputs.applied.objects).toMatchObject([{ name: 'c', action: 'created' }]);
-  expect(times).toHaveLength(6);
+  // The create whose reply was lost is refused when it is repeated, and is then sent as an update.
+  expect(times).toHaveLength(7);
   expect(times[1] - times[0]).toBeGreaterThanOrEqual(2000);
 });
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { down, plan, sensitive, status } from 'slipway';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
@@ -53,9 +54,7 @@ test('20,000 holdings are split over Secrets, are read back whole, and leave no 
     2,
     holdings,
   ]);
-  await cluster.install([
-    holding(holdings.map((one) => ({ ...one, uid: undefined })).map((one) => ({ ...one, data: 1 }))),
-  ]);
+  await cluster.install([holding(holdings.map((one) => ({ ...one, data: 1 })))]);
   const second = await recordOf(cluster);
   expect([
     second.length,
@@ -99,7 +98,8 @@ test('stateNamespace lets a user with rights in one namespace install and remove
   expect(await Promise.all(['cm', 'secrets', 'leases'].map(names))).toEqual([[], [], []]);
 });
 
-// This sample must never be written anew. A later format gets a file and a test of its own.
+// The sample is what this plan left in a cluster. It must never be written anew.
+// A later format gets a file and a test of its own.
 test('a record of format 1 opens whole', async () => {
   const sample = 'test/recordings/format-1.json';
   const { cluster, kube, stop } = await startSandbox();
@@ -119,18 +119,6 @@ test('a record of format 1 opens whole', async () => {
   });
   const subject = plan('sample', { namespace: 'shop', outputs: { seed } });
 
-  if (process.env.WRITE_SAMPLE) {
-    await succeeded(attempt(subject, { cluster }));
-    const kinds = [
-      ['namespaces'],
-      ['secrets', { allNamespaces: true }],
-      ['configmaps', { namespace: 'shop' }],
-    ];
-    const all = (await Promise.all(kinds.map(([kind, options]) => kube.list(kind, options)))).flat();
-    const own = all.filter(({ metadata }) => !/^(kube-|default$)/.test(metadata.name));
-    writeFileSync(sample, JSON.stringify(own, null, 2));
-    return;
-  }
   await restore(kube, JSON.parse(readFileSync(sample, 'utf8')));
 
   const health = await status(subject, { cluster });
@@ -158,7 +146,6 @@ test('a record of format 1 opens whole', async () => {
 
 /** The server gives each object a new UID, so the record's own are replaced by those, and nothing else of it. */
 async function restore(kube, objects) {
-  const { gunzipSync, gzipSync } = await import('node:zlib');
   const uids = new Map();
   const isRecord = ({ type }) => type === 'slipway/record';
   for (const {

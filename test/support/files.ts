@@ -1,12 +1,18 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { afterAll } from 'vitest';
 
-/** A folder with these files, removed when the test ends. */
-export function folderWith(files = {}, cleanUp = onTestFinished) {
+const folders = [];
+// Not after each test, since tests that run together cannot tell whose a folder is.
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
+/** A folder with these files, removed when the file's tests have ended. */
+export function folderWith(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'test-'));
-  cleanUp(() => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   writeFiles(folder, files);
   return folder;
 }

@@ -46,7 +46,8 @@ export async function executeStep(
 
     // The wait for the lock has a limit of its own.
     activity.stopClock();
-    const entering = role === 'step' ? session.platform.enter(node, prepared.target) : undefined;
+    const entering =
+      role === 'step' ? session.platform.enter(node, prepared.target, prepared.namespace) : undefined;
     const memory = entering && (await abandonOnAbort(entering, activity.waitSignal));
     const remembering = new Remembering(memory, definition, prepared, session.secrets);
 

@@ -36,7 +36,7 @@ export interface OpenPlatform {
   /** Throws if the caller's cluster is needed and cannot be had. It changes nothing. */
   preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void>;
   /** Takes the lock of the step's cluster, if the step needs it. It answers at once where it does not. */
-  enter(node: Node, target: Target): Promise<StepMemory | undefined> | undefined;
+  enter(node: Node, target: Target, namespace: string): Promise<StepMemory | undefined> | undefined;
   /** The step's memo, read without the lock. */
   recall(node: Node, target: Target): Promise<string | undefined>;
   /** Ends a run in which every step got ready, by pruning. */

@@ -63,7 +63,10 @@ export class Applier {
       if (!hasStatus(error, 409)) throw error;
       const found = await this.#context.kube.get(refOf(desired));
       if (!found) throw notYet(messageOf(error), 'NOT_READY');
-      return this.#update(desired, found);
+      const applied = await this.#update(desired, found);
+      return error.wasRepeated && isMarked(this.#book.install, found)
+        ? { ...applied, action: 'created' }
+        : applied;
     }
   }
 

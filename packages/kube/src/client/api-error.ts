@@ -22,6 +22,8 @@ export class ApiError extends SlipwayError {
   readonly causes: readonly StatusCause[];
   readonly retry: ErrorClass['retry'];
   readonly retryAfterMs: number;
+  /** The request had been sent before, and may have taken effect then. */
+  wasRepeated = false;
 
   constructor(message: string, { code, retry }: ErrorClass, status = 0, body: Status = {}, retryAfterMs = 0) {
     super(code, message);

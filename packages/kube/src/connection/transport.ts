@@ -65,10 +65,11 @@ export class Transport {
       () => abandonOnAbort(caller.urgent ? attempt() : this.#limit(attempt), caller.signal),
       {
         signal: caller.signal,
-        retryIf: (error) =>
-          error instanceof ApiError && mayPass(error) && caller.onFault?.(error) !== false
-            ? error.retryAfterMs
-            : false,
+        retryIf: (error, number) => {
+          if (!(error instanceof ApiError)) return false;
+          error.wasRepeated = number > 1;
+          return mayPass(error) && caller.onFault?.(error) !== false ? error.retryAfterMs : false;
+        },
       },
     );
   }

@@ -84,8 +84,8 @@ export class OpenKubernetes implements OpenPlatform {
     });
   }
 
-  enter(node: Node, target: Target) {
-    return this.records.enter(node, target);
+  enter(node: Node, target: Target, namespace: string) {
+    return this.records.enter(node, target, namespace);
   }
 
   recall(node: Node, target: Target): Promise<string | undefined> {

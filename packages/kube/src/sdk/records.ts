@@ -10,6 +10,8 @@ import {
 } from '#core';
 import { applyObjects } from '../apply/apply-objects.ts';
 import { rememberFields } from '../apply/field-memory.ts';
+import { holdNamespace } from '../apply/hold-existing.ts';
+import { untilAccepted } from '../apply/persist.ts';
 import { toObjects } from '../manifests/parse.ts';
 import { keyOf } from '../objects/object.ts';
 import { nearestThatCount } from '../record/ancestors.ts';
@@ -30,7 +32,7 @@ export class Records {
   readonly ranIn = new Map<string, Book>();
   readonly #session: Session;
   readonly #clusters: Clusters;
-  readonly #entered = new Map<string, Node>();
+  readonly #entered = new Map<string, { node: Node; namespace: string }>();
   /** The clusters that keep a record, as the plan names them, in the order of the graph. */
   #recorded: readonly unknown[] = [];
   #hasTriedFirst = false;
@@ -46,9 +48,9 @@ export class Records {
     this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
   }
 
-  enter(node: Node, target: Target): Promise<StepMemory | undefined> | undefined {
+  enter(node: Node, target: Target, namespace: string): Promise<StepMemory | undefined> | undefined {
     const { definition, common, id } = node.step;
-    this.#entered.set(id, node);
+    this.#entered.set(id, { node, namespace });
     const mayWrite = !definition.passive || common.once === true;
     if (!mayWrite || !this.#recorded.includes(node.cluster) || !hasCluster(node)) return undefined;
     return this.#lockInTurn(node, target).then(
@@ -69,11 +71,7 @@ export class Records {
 
   recorderFor(context: StepContext, target: Target): Recorder {
     const { id, signal } = context;
-    const open = async () => {
-      const book = await abandonOnAbort(this.#open(id, target), signal);
-      if (this.#entered.has(id)) book.ledger.describe({ step: id, namespace: context.namespace });
-      return book;
-    };
+    const open = () => abandonOnAbort(this.#open(id, target), signal);
     const peek = async () => abandonOnAbort(this.ledgers.peek(await this.#clusters.connect(target)), signal);
     return {
       install: this.ledgers.install,
@@ -90,6 +88,7 @@ export class Records {
         const items = objects.flatMap((one, index) =>
           toObjects(JSON.parse(JSON.stringify(one)), `objects[${index}]`),
         );
+        await untilAccepted(context, () => holdNamespace(context));
         const applied = await applyObjects(context, items, policy);
         await rememberFields(
           context,
@@ -140,9 +139,10 @@ export class Records {
 
   async #open(id: string, target: Target): Promise<Book> {
     const book = await this.ledgers.open(await this.#clusters.connect(target));
-    const node = this.#entered.get(id);
-    if (!node) book.ledger.describe({ step: id });
-    if (!node || this.ranIn.has(id)) return book;
+    const entered = this.#entered.get(id);
+    if (!entered) book.ledger.describe({ step: id });
+    if (!entered || this.ranIn.has(id)) return book;
+    const { node, namespace } = entered;
 
     this.ranIn.set(id, book);
     const counts = ({ step }: Node) =>
@@ -155,7 +155,13 @@ export class Records {
       removed: undefined,
     };
     const { kind } = node.step.definition;
-    book.ledger.describe({ step: id, kind, after: nearestThatCount(node.needs, counts), ...stale });
+    book.ledger.describe({
+      step: id,
+      kind,
+      namespace,
+      after: nearestThatCount(node.needs, counts),
+      ...stale,
+    });
     this.#link(node, book);
     return book;
   }

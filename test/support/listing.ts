@@ -1,0 +1,16 @@
+import { BUILT_IN_KINDS } from '../../packages/kube/src/objects/built-in-kinds.ts';
+
+/** Every object of a cluster, with its UID. Events are left out. */
+export async function listingOf(kube) {
+  const core = Object.entries(BUILT_IN_KINDS).flatMap(([kind, [apiVersion]]) =>
+    apiVersion === 'v1' ? [{ apiVersion, kind }] : [],
+  );
+  const kinds = [...core, ...(await kube.discoverAll())].filter(({ kind }) => !/^Event$|Review$/.test(kind));
+  const lists = await Promise.all(
+    kinds.map(({ apiVersion, kind }) => kube.list({ apiVersion, kind }, { allNamespaces: true })),
+  );
+  return lists
+    .flat()
+    .map(({ kind, metadata: { namespace = '', name, uid } }) => `${kind}/${namespace}/${name} ${uid}`)
+    .toSorted();
+}
