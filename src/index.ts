@@ -1,4 +1,4 @@
-export { all, InstallError, sensitive, SlipwayError, text } from '#core';
+export { all, input, InstallError, sensitive, SlipwayError, text } from '#core';
 export type {
   Cause,
   Change,
@@ -12,6 +12,8 @@ export type {
   Failure,
   FinishedEvent,
   Input,
+  InputOptions,
+  InputsSchema,
   Kept,
   KeptEvent,
   LockEvent,
@@ -20,6 +22,7 @@ export type {
   Plan,
   PlanEvent,
   PlannedStep,
+  Question,
   QueuedEvent,
   Reading,
   Removed,
@@ -55,6 +58,6 @@ export type {
   StepRecord,
 } from '#kube';
 export { down, run, type DownOptions, type RunOptions } from './run.ts';
-export { diff, graph, render, status } from './inspect.ts';
-export type { DiffOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
+export { diff, graph, inputs, outputs, render, status } from './inspect.ts';
+export type { DiffOptions, OutputsOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
 export { doctor, type DoctorOptions } from './doctor.ts';

@@ -1,6 +1,14 @@
 import {
   checkedGraph,
+  describeInputs,
+  didYouMean,
+  inputsOf,
   inspectPlan,
+  optionsOf,
+  presetsOf,
+  SlipwayError,
+  type InputsSchema,
+  type Preview,
   renderSteps,
   toPlannedStep,
   type Plan,
@@ -10,6 +18,7 @@ import {
 import {
   diffSteps,
   maskSecretData,
+  readOutputs,
   statusOfSteps,
   type KubeObject,
   type StepDiff,
@@ -23,14 +32,19 @@ const READ_LIMIT_MS = 30_000;
 
 export type StatusOptions = Pick<
   RunOptions,
-  'signal' | 'timeout' | 'instance' | 'cwd' | 'tools' | 'cluster' | 'onEvent'
+  'signal' | 'timeout' | 'instance' | 'cwd' | 'tools' | 'cluster' | 'onEvent' | 'inputs' | 'preset'
 >;
 
-export type DiffOptions = StatusOptions & Pick<RunOptions, 'only' | 'upgrade' | 'prune' | 'purge'>;
+export type DiffOptions = StatusOptions & Pick<RunOptions, 'only' | 'upgrade' | 'prune' | 'purge' | 'ask'>;
 
 export interface RenderOptions extends StatusOptions {
   /** Show secrets, which are masked otherwise. */
   reveal?: boolean;
+}
+
+export interface OutputsOptions extends RenderOptions {
+  /** Only these. Default: all. */
+  names?: readonly string[];
 }
 
 /** What one step would apply. */
@@ -43,7 +57,12 @@ export function diff(plan: Plan<unknown>, options: DiffOptions = {}): Promise<St
 
 /** How each step is doing now, and why if it is stuck. It changes nothing. */
 export function status(plan: Plan<unknown>, options: StatusOptions = {}): Promise<StepHealth[]> {
-  return inspectPlan(plan, { ...options, readLimitMs: READ_LIMIT_MS }, platformFor(options), statusOfSteps);
+  return inspectPlan(
+    plan,
+    { ...options, readLimitMs: READ_LIMIT_MS, mayLack: true },
+    platformFor(options),
+    statusOfSteps,
+  );
 }
 
 /** The objects that each step would apply. It changes nothing, and runs no task. */
@@ -52,6 +71,41 @@ export async function render(plan: Plan<unknown>, options: RenderOptions = {}): 
   return options.reveal
     ? steps
     : steps.map((step) => ({ ...step, objects: step.objects.map(maskSecretData) }));
+}
+
+/** The outputs of what is installed, with secrets masked unless `reveal` is set. One that is not known is left out. */
+export async function outputs<Outputs>(
+  plan: Plan<Outputs>,
+  { names, ...options }: OutputsOptions = {},
+): Promise<Partial<Outputs>> {
+  const read = async (preview: Preview) => {
+    const declared = Object.keys(optionsOf(plan).outputs ?? {});
+    const stray = names?.find((name) => !declared.includes(name));
+    if (stray !== undefined)
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `The plan has no output "${stray}".${didYouMean(stray, declared) || ` It has: ${declared.join(', ') || 'none'}.`}`,
+      );
+    return readOutputs(preview, names ?? declared, options.reveal ?? false);
+  };
+  const readings = await inspectPlan(
+    plan,
+    { ...options, readLimitMs: READ_LIMIT_MS, mayLack: true },
+    platformFor(options),
+    read,
+  );
+  return Object.fromEntries(
+    readings.flatMap(({ id, found }) => (found ? [[id, found.value]] : [])),
+  ) as Partial<Outputs>;
+}
+
+/** A plan's inputs and presets as a JSON Schema, for a form. It touches no file and no cluster. */
+export async function inputs(plan: Plan<unknown>): Promise<InputsSchema> {
+  return describeInputs(
+    plan.name,
+    inputsOf(plan, await checkedGraph(plan, {}, platformFor({}))),
+    presetsOf(plan),
+  );
 }
 
 /** The steps of a plan, each after all that it needs. It touches no file and no cluster. */

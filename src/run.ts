@@ -1,4 +1,12 @@
-import { conduct, runPlan, type Awaitable, type BaseRunOptions, type Plan, type RunResult } from '#core';
+import {
+  conduct,
+  resolveInputs,
+  runPlan,
+  type Awaitable,
+  type BaseRunOptions,
+  type Plan,
+  type RunResult,
+} from '#core';
 import { uninstall, type KubernetesOptions, type Removal } from '#kube';
 import { platformFor } from './platform.ts';
 
@@ -26,5 +34,9 @@ export function down(
   { confirm, ...options }: DownOptions = {},
 ): Promise<RunResult<Record<never, never>>> {
   const platform = { ...platformFor(options), refused: ['sandbox', 'upgrade', 'prune', 'only'] };
-  return conduct(plan, options, platform, (removal) => uninstall(removal, confirm));
+  return conduct(plan, options, platform, async (removal) => {
+    // Inputs matter only where they lead to a cluster.
+    await resolveInputs(removal.nodes, removal.session, { ...options, ask: undefined, mayLack: true });
+    await uninstall(removal, confirm);
+  });
 }

@@ -68,3 +68,20 @@ test('its types work from outside, and another copy of the command hands over to
     '9.9.9',
   );
 });
+
+test('init writes a plan whose test passes, and overwrites nothing', async () => {
+  const { project, home, manifest } = await projectWithTarball();
+  symlinkSync(resolve('node_modules/vitest'), join(project, 'node_modules/vitest'));
+  const init = () =>
+    execa(process.execPath, [join(home, manifest.bin.slipway), 'init'], { cwd: project, reject: false });
+  expect((await init()).stdout).toContain('Wrote plan.ts\nWrote plan.test.ts\n');
+  expect(await init()).toMatchObject({
+    exitCode: 2,
+    stderr: 'plan.ts exists already, and nothing is overwritten.',
+  });
+  const { stdout } = await execa(resolve('node_modules/.bin/vitest'), ['run'], {
+    cwd: project,
+    env: { NO_COLOR: '1' },
+  });
+  expect(stdout).toMatch(/Tests +1 passed/);
+});

@@ -50,7 +50,7 @@ export async function selfSigned(subjectAltName = 'IP:127.0.0.1') {
 }
 
 /** A stand-in admission webhook that refuses connections until `listen` is called. */
-export async function standInWebhook(denial) {
+export async function standInWebhook(denial, cleanUp = onTestFinished) {
   const [tls, port] = [await selfSigned(), await freePort()];
   const answer = async (request, response) => {
     const { apiVersion, kind, request: review } = await json(request);
@@ -61,7 +61,7 @@ export async function standInWebhook(denial) {
   };
   return {
     clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: tls.caBundle },
-    listen: () => serve(answer, { tls, port }),
+    listen: () => serve(answer, { tls, port, cleanUp }),
   };
 }
 

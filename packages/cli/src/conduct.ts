@@ -65,7 +65,7 @@ export async function conductCommand(
     );
     const limits = { concurrency, keepGoing, gracePeriod, giveUpAfter, lockTimeout };
     await act(plan, {
-      ...toRunOptions(flags, folder),
+      ...(await toRunOptions(flags, folder)),
       ...limits,
       purge,
       report,

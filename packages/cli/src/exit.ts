@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import { InstallError, isSlipwayError, messageOf } from '#core';
 import { printable } from './reporters/printable.ts';
 
-const BAD_INPUT = ['INVALID_PLAN', 'INVALID_OPTION', 'INVALID_MANIFEST', 'MISSING_FILE'];
+const BAD_INPUT = ['INVALID_PLAN', 'INVALID_OPTION', 'INVALID_INPUT', 'INVALID_MANIFEST', 'MISSING_FILE'];
 const FAILED_PREFLIGHT = [
   'MISSING_TOOL',
   'NO_CLUSTER',
@@ -13,8 +13,9 @@ const FAILED_PREFLIGHT = [
   'RECORD_FORMAT',
 ];
 
-/** 1: a step failed. 2: a bad plan, input or flag. 3: a failed preflight. */
+/** 1: a step failed. 2: a bad plan, input or flag. 3: a failed preflight or check. */
 export function exitCodeOf(error: unknown): number {
+  if (isSlipwayError(error) && error.code === 'CHECK_FAILED') return 3;
   if (!isSlipwayError(error) || (error instanceof InstallError && error.result.steps.length > 0)) return 1;
   if (BAD_INPUT.includes(error.code)) return 2;
   return FAILED_PREFLIGHT.includes(error.code) ? 3 : 1;

@@ -2,9 +2,15 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { toMilliseconds } from '#core';
 import type { StatusOptions } from '#sdk';
+import { collect, gatherInputs, withInputFlags, type InputFlags } from './inputs/gather.ts';
+
+export const PLAN_ARGUMENT = [
+  '<plan>',
+  'a TypeScript or JavaScript file whose default export is a plan',
+] as const;
 
 /** What every command that may touch a cluster takes. */
-export interface PlanFlags {
+export interface PlanFlags extends InputFlags {
   readonly context?: string;
   readonly kubeContext?: string;
   readonly kubeconfig?: string;
@@ -21,8 +27,8 @@ export function withClusterFlags(command: Command): Command {
 }
 
 export function withPlanFlags(command: Command): Command {
-  return withClusterFlags(command)
-    .argument('<plan>', 'a TypeScript or JavaScript file whose default export is a plan')
+  return withInputFlags(withClusterFlags(command))
+    .argument(...PLAN_ARGUMENT)
     .option('--instance <name>', "the identity of this install (default: the plan's name)")
     .option('--timeout <duration>', 'the default timeout of each step (default: 5m)', parseTimeout)
     .option('--cwd <folder>', "where relative paths start (default: the plan's folder)");
@@ -42,14 +48,16 @@ export function withChangeFlags(command: Command): Command {
     .option('--prune', 'remove what steps have made that are now skipped, or no longer in the plan');
 }
 
-export function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
-export function toRunOptions(flags: PlanFlags, planFolder: string): StatusOptions {
+export async function toRunOptions(flags: PlanFlags, planFolder: string): Promise<StatusOptions> {
   const { context = flags.kubeContext, kubeconfig, instance, timeout, cwd = planFolder } = flags;
   // A path on the command line starts at the shell's folder, not at the plan's.
-  return { cluster: { context, kubeconfig: kubeconfig && resolve(kubeconfig) }, instance, timeout, cwd };
+  return {
+    cluster: { context, kubeconfig: kubeconfig && resolve(kubeconfig) },
+    instance,
+    timeout,
+    cwd,
+    ...(await gatherInputs(flags)),
+  };
 }
 
 export function parseDuration(value: string): number {

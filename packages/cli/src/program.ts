@@ -3,6 +3,10 @@ import { addDiff } from './commands/diff.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addDown } from './commands/down.ts';
 import { addGraph } from './commands/graph.ts';
+import { addInit } from './commands/init.ts';
+import { addInputs } from './commands/inputs.ts';
+import { addJob } from './commands/job.ts';
+import { addOutput } from './commands/output.ts';
 import { addRender } from './commands/render.ts';
 import { addStatus } from './commands/status.ts';
 import { addTools } from './commands/tools.ts';
@@ -14,7 +18,20 @@ export function makeProgram(): Command {
     .description('Install things on Kubernetes from a typed graph of steps.')
     .version(readManifest(OWN_MANIFEST).version)
     .exitOverride();
-  for (const add of [addUp, addDown, addDiff, addStatus, addGraph, addRender, addDoctor, addTools])
+  for (const add of [
+    addUp,
+    addDown,
+    addDiff,
+    addStatus,
+    addOutput,
+    addInputs,
+    addGraph,
+    addRender,
+    addJob,
+    addDoctor,
+    addInit,
+    addTools,
+  ])
     add(program);
   return program;
 }

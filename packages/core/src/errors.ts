@@ -5,6 +5,9 @@ import { inspect } from 'node:util';
 export type ErrorCode =
   | 'INVALID_PLAN'
   | 'INVALID_OPTION'
+  | 'INVALID_INPUT'
+  | 'CHECK_FAILED'
+  | 'WRONG_VERSION'
   | 'INVALID_MANIFEST'
   | 'MISSING_FILE'
   | 'MISSING_TOOL'

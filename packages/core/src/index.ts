@@ -12,11 +12,16 @@ export {
 export { CommandError, exec, type ExecOptions, type ExecResult } from './host/exec.ts';
 export { cacheFolder, findTool, toolFolder, toolName, type Tool } from './host/tools.ts';
 export { Workspace } from './host/workspace.ts';
+export { inputsOf, presetsOf } from './inputs/declared.ts';
+export { describeInputs, type InputsSchema } from './inputs/describe.ts';
+export { input, variableOf, type InputOptions } from './inputs/input.ts';
+export type { InputSources, Question } from './inputs/input-values.ts';
+export { checkInputs, resolveInputs } from './inputs/resolve.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';
-export { isOutput, stepsBehind, type Output } from './output/output.ts';
+export { inputsBehind, isOutput, knownAfter, stepsBehind, type Output } from './output/output.ts';
 export { known } from './output/evaluate.ts';
-export { groupBy, isPlainObject, MAX_NESTING, toArray } from './plain-data.ts';
+export { groupBy, isPlainObject, mapLeaves, MAX_NESTING, toArray } from './plain-data.ts';
 export { givenOptions } from './plan/check-plan.ts';
 export type { AnyDefinition, Awaitable, Definition, Reading, ValidationContext } from './plan/definition.ts';
 export { toPlannedStep, type Node, type PlannedStep } from './plan/graph.ts';
@@ -33,13 +38,15 @@ export {
   type Skippable,
   type Step,
   type Steps,
+  type StepSpec,
 } from './plan/step.ts';
+export { currentScopes, ownerOf, withinScopes, type Scope } from './plan/scope.ts';
 export { selectSteps } from './plan/select.ts';
 export { inspectPlan } from './preview/inspect-plan.ts';
-export { knownAfter, Preview, type Prospect } from './preview/preview.ts';
+export { Preview, type Prospect } from './preview/preview.ts';
 export { renderStep, renderSteps, type RenderedStep } from './preview/render-steps.ts';
 export type { Chore } from './run/chores.ts';
-export { readMemo, withFunctionsOf } from './run/memo.ts';
+export { readMemo, withFunctionsOf, writeMemo } from './run/memo.ts';
 export type { Run } from './run/run.ts';
 export { poll, withBackoff } from './run/backoff.ts';
 export type { BaseContext, Pulse, RetryOptions } from './run/context.ts';

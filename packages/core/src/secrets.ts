@@ -82,6 +82,7 @@ function formsOf(secret: string): string[] {
     secret,
     secret.trim(),
     Buffer.from(secret).toString('base64'),
+    ...embeddedBase64(secret),
     escaped,
     JSON.stringify(escaped).slice(1, -1),
     // Go's JSON encoder, in Helm and the API server, also escapes these.
@@ -89,4 +90,13 @@ function formsOf(secret: string): string[] {
     encodeURIComponent(Buffer.from(secret).toString()),
     ...lines.map((line) => line.trim()),
   ];
+}
+
+/** Inside longer text, as in "user:password", a secret has one of three encodings, by where it starts. */
+function embeddedBase64(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const cores = [0, 1, 2].map((skipped) =>
+    bytes.subarray(skipped, bytes.length - ((bytes.length - skipped) % 3)),
+  );
+  return cores.filter((core) => core.length >= 6).map((core) => core.toString('base64'));
 }

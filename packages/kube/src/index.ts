@@ -12,8 +12,16 @@ export { holdExisting, holdNamespace } from './apply/hold-existing.ts';
 export type { ApplyPolicy } from './apply/policy.ts';
 export { isFailedJob, isImmutable, makeWayFor } from './apply/recreate.ts';
 export type { Action } from './apply/change.ts';
-export { applyResolving, conflictsIn, leaveToControllers, makeConflictResolver } from './apply/conflicts.ts';
+export {
+  applyResolving,
+  conflictsIn,
+  isPatched,
+  leaveToControllers,
+  makeConflictResolver,
+  PATCH_MANAGERS,
+} from './apply/conflicts.ts';
 export { rememberFields } from './apply/field-memory.ts';
+export { locate } from './apply/field-path.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { untilAccepted } from './apply/persist.ts';
 export { inStages } from './apply/stages.ts';
@@ -31,10 +39,13 @@ export { diagnosing } from './diagnosis/monitor.ts';
 export { survey } from './diagnosis/survey.ts';
 export { diffSteps, type StepDiff } from './lifecycle/diff.ts';
 export { uninstall, type Removal } from './lifecycle/down.ts';
+export { readOutputs } from './lifecycle/outputs.ts';
+export { claimPrerequisite, finishPrerequisite, isUnfinished } from './lifecycle/prerequisites.ts';
 export { statusOfSteps, type StepHealth } from './lifecycle/status.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
 export { decodeText, fileError, LARGEST_SOURCE_BYTES, readText, statPath } from './manifests/read-text.ts';
-export { parseDocument, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
+export { withStandIns, type Variables } from './manifests/variables.ts';
+export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
 export { isBuiltInGroup, isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export * from './objects/object.ts';
@@ -49,14 +60,15 @@ export { Settling } from './readiness/settling.ts';
 export { readiness } from './readiness/readiness.ts';
 export type { Readiness, ReadinessRule, ReadinessRules } from './readiness/verdict.ts';
 export { refTo, type Holding } from './record/entry.ts';
-export { digest, isMarked, otherOwners, withMark, type Install } from './record/install.ts';
+export { digest, installOf, isMarked, otherOwners, withMark, type Install } from './record/install.ts';
 export { isOwn, isPartOf, RELEASE_KIND, removeMark } from './record/ownership.ts';
 export type { StepRecord } from './record/step-record.ts';
 export { RECORD_LABEL } from './record/store.ts';
 export { describeRemaining } from './removal/await-gone.ts';
 export { holdClaimsOf } from './removal/claims.ts';
-export { isKeptByHelm, isPrecious, sharedWith, WAS_THERE, type Fate } from './removal/fate.ts';
+export { isKeptByHelm, isPrecious, KEEP, sharedWith, WAS_THERE, type Fate } from './removal/fate.ts';
 export type { Keeper } from './removal/keeper.ts';
 export type { StepContext } from './sdk/context.ts';
 export * from './sdk/define.ts';
 export { kubernetes, type KubernetesOptions, type SandboxMode } from './sdk/platform.ts';
+export { prerequisiteRef, sharedInstance } from './sdk/shared-installs.ts';

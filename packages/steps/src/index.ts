@@ -1,9 +1,15 @@
-export * from './detect-distro/index.ts';
+export * from './cert-manager/index.ts';
+export { check, type CheckOptions } from './check/index.ts';
+export * from './check/ready-made.ts';
+export { detectDistro, type Distro, type PlatformInfo, type Provider } from './detect-distro/index.ts';
 export * from './existing-cluster/index.ts';
 export * from './helm-chart/index.ts';
 export { engineTool } from './kind-cluster/engine.ts';
 export * from './kind-cluster/index.ts';
 export * from './kubectl-apply/index.ts';
+export * from './patch/index.ts';
+export * from './prerequisite/index.ts';
+export * from './secret/index.ts';
 export { download } from './shared/download.ts';
 export type { Transform } from './shared/object-options.ts';
 export { installableTool } from './shared/tools.ts';

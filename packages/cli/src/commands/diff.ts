@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { diff } from '#sdk';
 import { divertToStderr } from '../divert-output.ts';
 import { toRunOptions, withChangeFlags, withPlanFlags, type ChangeFlags, type PlanFlags } from '../flags.ts';
+import { askerFor } from '../inputs/gather.ts';
 import { loadPlan } from '../load-plan.ts';
 import { reportAside } from '../reporters/aside.ts';
 import { printableJson } from '../reporters/printable.ts';
@@ -22,11 +23,12 @@ export function addDiff(program: Command): void {
       const { plan, folder } = await loadPlan(file);
       const { upgrade, prune, purge, only } = flags;
       const steps = await diff(plan, {
-        ...toRunOptions(flags, folder),
+        ...(await toRunOptions(flags, folder)),
         upgrade,
         prune,
         purge,
         only,
+        ask: askerFor(flags),
         onEvent: reportAside,
       });
       if (flags.json) for (const step of steps) output.write(`${printableJson(step)}\n`);

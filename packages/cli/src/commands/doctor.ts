@@ -21,7 +21,7 @@ export function addDoctor(program: Command): void {
       const diagnoses = await doctor({
         namespace,
         allNamespaces,
-        cluster: toRunOptions(flags, '.').cluster,
+        cluster: (await toRunOptions(flags, '.')).cluster,
         onEvent: reportAside,
       });
       const where = allNamespaces ? 'any namespace' : `the namespace "${namespace ?? 'default'}"`;

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { graph, type PlannedStep } from '#sdk';
 import { divertToStderr } from '../divert-output.ts';
+import { PLAN_ARGUMENT } from '../flags.ts';
 import { loadPlan } from '../load-plan.ts';
 import { layOutTree } from '../reporters/tree-layout.ts';
 
@@ -8,7 +9,7 @@ export function addGraph(program: Command): void {
   program
     .command('graph')
     .description('print the steps of a plan, and what each waits for')
-    .argument('<plan>', 'a TypeScript or JavaScript file whose default export is a plan')
+    .argument(...PLAN_ARGUMENT)
     .addOption(
       new Option('-o, --format <format>', 'how to print it').choices(['text', 'mermaid']).default('text'),
     )

@@ -14,7 +14,7 @@ export function addRender(program: Command): void {
       const output = divertToStderr();
       const { plan, folder } = await loadPlan(file);
       const steps = await render(plan, {
-        ...toRunOptions(flags, folder),
+        ...(await toRunOptions(flags, folder)),
         reveal: flags.reveal,
         onEvent: reportAside,
       });

@@ -13,7 +13,7 @@ export function addStatus(program: Command): void {
     .action(async (file: string, flags: PlanFlags & { json?: boolean }) => {
       const output = divertToStderr();
       const { plan, folder } = await loadPlan(file);
-      const steps = await status(plan, { ...toRunOptions(flags, folder), onEvent: reportAside });
+      const steps = await status(plan, { ...(await toRunOptions(flags, folder)), onEvent: reportAside });
       output.write(flags.json ? steps.map((step) => `${printableJson(step)}\n`).join('') : toText(steps));
       if (steps.some(({ state, dropped }) => !dropped && ['pending', 'failed', 'absent'].includes(state)))
         process.exitCode = 1;

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { run } from '#sdk';
 import { conductCommand, withRunFlags, type RunFlags } from '../conduct.ts';
 import { withChangeFlags, type ChangeFlags } from '../flags.ts';
+import { askerFor } from '../inputs/gather.ts';
 
 export function addUp(program: Command): void {
   withChangeFlags(withRunFlags(program.command('up').description('install a plan, or bring it up to date')))
@@ -9,7 +10,7 @@ export function addUp(program: Command): void {
     .action((file: string, flags: RunFlags & ChangeFlags & { sandbox?: boolean }) => {
       const { sandbox, upgrade, prune, only } = flags;
       return conductCommand(file, flags, (plan, options) =>
-        run(plan, { ...options, sandbox, upgrade, prune, only }),
+        run(plan, { ...options, sandbox, upgrade, prune, only, ask: askerFor(flags) }),
       );
     });
 }

@@ -16,7 +16,7 @@ export function wordFor(status: StepStatus, action: Action): string {
 
 /** The outputs and the tally. A run that was refused before it started has neither. */
 export function describeResult(
-  { ok, durationMs, outputs, steps, kept, report }: ResultEvent,
+  { ok, durationMs, outputs, steps, kept, report, notes }: ResultEvent,
   action: Action,
 ): string[] {
   if (!ok && steps.length === 0) return [];
@@ -24,11 +24,6 @@ export function describeResult(
   const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
     byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
   );
-  const values = Object.entries(outputs).map(([name, value]) => {
-    const text =
-      typeof value === 'string' || value === undefined ? printable(String(value)) : printableJson(value);
-    return `  ${oneLine(name)}: ${text.trimEnd().replaceAll('\n', '\n    ')}`;
-  });
   const keptLines = [...groupBy(kept, ({ reason }) => reason)].map(([reason, some]) =>
     oneLine(
       `Kept ${listSome(
@@ -40,9 +35,18 @@ export function describeResult(
   return [
     ...keptLines,
     `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}: ${tally.join(', ') || 'no steps'}.`,
-    ...values,
+    ...describeOutputs(outputs, '  '),
     ...(report ? [`Report: ${oneLine(report)}`] : []),
+    ...(notes ? ['', printable(notes).trimEnd()] : []),
   ];
+}
+
+export function describeOutputs(outputs: ResultEvent['outputs'], indent: string): string[] {
+  return Object.entries(outputs).map(([name, value]) => {
+    const text =
+      typeof value === 'string' || value === undefined ? printable(String(value)) : printableJson(value);
+    return `${indent}${oneLine(name)}: ${text.trimEnd().replaceAll('\n', `\n${indent}  `)}`;
+  });
 }
 
 /** Wraps at words, and keeps each line's indent on the rows that it spills onto. */

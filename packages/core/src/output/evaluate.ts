@@ -1,4 +1,5 @@
 import { SlipwayError, withPrefix } from '../errors.ts';
+import type { InputSpec } from '../inputs/input.ts';
 import { mapLeaves } from '../plain-data.ts';
 import type { StepSpec } from '../plan/step.ts';
 import { MASK, type Secrets } from '../secrets.ts';
@@ -19,8 +20,14 @@ export function known(value: unknown, sensitive = false): Evaluated {
 }
 
 export function unknownUntil(steps: readonly StepSpec[]): Evaluated {
-  const placeholder = `(known after ${steps.map((step) => step.id).join(', ')})`;
+  const placeholder = `(known after ${steps.map((step) => step.id).join(', ') || 'its inputs'})`;
   return { value: placeholder, sensitive: false, shown: placeholder, unknown: true };
+}
+
+/** What an evaluator needs of its run. */
+interface Surroundings {
+  readonly secrets: Secrets;
+  readonly inputs: { valueOf(spec: InputSpec): Evaluated };
 }
 
 /** Works out the values of outputs for one run, each once. */
@@ -28,9 +35,14 @@ export class Evaluator {
   readonly #values = new Map<Output<unknown>, Promise<Evaluated>>();
   readonly #resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>;
   readonly #secrets: Secrets;
+  readonly #inputs: Surroundings['inputs'];
 
-  constructor(resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>, secrets: Secrets) {
+  constructor(
+    resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>,
+    { secrets, inputs }: Surroundings,
+  ) {
     this.#resultOf = resultOf;
+    this.#inputs = inputs;
     this.#secrets = secrets;
   }
 
@@ -60,6 +72,7 @@ export class Evaluator {
   async #derive(output: Output<unknown>): Promise<Evaluated> {
     const source = sourceOf(output);
     if (source.from === 'step') return this.#resultOf(source.step);
+    if (source.from === 'input') return this.#inputs.valueOf(source.spec);
 
     const input = await this.evaluate(source.input);
     if (source.from === 'all') return input;

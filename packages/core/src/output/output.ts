@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { SlipwayError } from '../errors.ts';
+import type { InputSpec } from '../inputs/input.ts';
 import { leavesOf } from '../plain-data.ts';
 import type { StepSpec } from '../plan/step.ts';
 
@@ -19,6 +20,7 @@ type NotAnOutput<U> = [Extract<Awaited<U>, { readonly '~yields': unknown }>] ext
 export type Source =
   | { readonly from: 'step'; readonly step: StepSpec }
   | { readonly from: 'map'; readonly input: unknown; readonly derive: (value: unknown) => unknown }
+  | { readonly from: 'input'; readonly input: undefined; readonly spec: InputSpec }
   | { readonly from: 'all'; readonly input: unknown }
   | { readonly from: 'sensitive'; readonly input: unknown }
   | { readonly from: 'text'; readonly input: readonly unknown[]; readonly literals: readonly string[] };
@@ -76,17 +78,34 @@ export function outputsIn(value: unknown): Output<unknown>[] {
 
 /** The steps whose results `value` is made from, without what those depend on in turn. */
 export function stepsBehind(value: unknown): StepSpec[] {
-  const steps: StepSpec[] = [];
-  const outputs = new Set(outputsIn(value));
-  for (const output of outputs) {
-    const source = sourceOf(output);
-    if (source.from === 'step') steps.push(source.step);
-    else for (const input of outputsIn(source.input)) outputs.add(input);
-  }
-  return steps;
+  return rootsOf(value).flatMap((source) => (source.from === 'step' ? source.step : []));
+}
+
+/** The inputs that `value` is made from, without those of the steps behind it. */
+export function inputsBehind(value: unknown): InputSpec[] {
+  return rootsOf(value).flatMap((source) => (source.from === 'input' ? source.spec : []));
 }
 
 export function describeOutput(output: unknown): string {
   const ids = stepsBehind(output).map((step) => `"${step.id}"`);
-  return ids.length > 0 ? `the output of ${ids.join(' and ')}` : 'an output';
+  if (ids.length > 0) return `the output of ${ids.join(' and ')}`;
+  const names = inputsBehind(output).map(({ name }) => `"${name}"`);
+  return names.length > 0 ? `the input ${names.join(' and ')}` : 'an output';
+}
+
+/** What must have happened before `value` is known, in words. */
+export function knownAfter(value: unknown): string {
+  const ids = stepsBehind(value).map((step) => step.id);
+  return `known only after ${(ids.length > 0 ? ids : inputsBehind(value).map(({ name }) => `input ${name}`)).join(', ')}`;
+}
+
+function rootsOf(value: unknown): Source[] {
+  const roots: Source[] = [];
+  const outputs = new Set(outputsIn(value));
+  for (const output of outputs) {
+    const source = sourceOf(output);
+    if (source.from === 'step' || source.from === 'input') roots.push(source);
+    else for (const input of outputsIn(source.input)) outputs.add(input);
+  }
+  return roots;
 }

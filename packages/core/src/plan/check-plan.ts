@@ -1,4 +1,5 @@
 import { SlipwayError } from '../errors.ts';
+import { findInputFaults } from '../inputs/declared.ts';
 import { outputsIn } from '../output/output.ts';
 import { groupBy } from '../plain-data.ts';
 import type { Node } from './graph.ts';
@@ -7,7 +8,16 @@ import { optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
 import { COMMON_SCHEMAS, describeStep, SCOPE_SCHEMAS, type StepSpec } from './step.ts';
 
 /** These options make the graph, so their schemas judge the outputs themselves and not their values. */
-const STRUCTURAL = new Set(['after', 'when', 'cluster', 'once', 'stateNamespace', 'steps', 'outputs']);
+const STRUCTURAL = new Set([
+  'after',
+  'when',
+  'cluster',
+  'once',
+  'stateNamespace',
+  'steps',
+  'outputs',
+  'inputs',
+]);
 
 /** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
 export async function checkPlan(
@@ -25,6 +35,7 @@ export async function checkPlan(
   };
 
   await check(`Plan "${plan.name}"`, optionsOf(plan), { ...PLAN_SCHEMAS, ...extraSchemas });
+  problems.push(...findInputFaults(plan, nodes));
   for (const scope of new Set(nodes.flatMap((node) => node.step.scopes))) {
     await check(`Group "${scope.name}"`, scope.options, SCOPE_SCHEMAS);
   }

@@ -69,6 +69,8 @@ export interface Definition<Options, Result, Context = BaseContext> {
   callerSettings?(given: ReadonlySet<keyof NoInfer<Options>>): readonly string[];
   /** The step only reads and waits, so it takes no slot of `concurrency`, and a failure elsewhere cancels it. */
   readonly passive?: boolean;
+  /** A passive step that, if it depends on no write, comes before every step that writes to its cluster. */
+  readonly gate?: boolean;
   /** The result is not derived from secrets in the options, so it does not inherit their mark. */
   readonly publicResult?: boolean;
   /** How long the step may take to clean up, or to explain itself, once its signal aborts. Default: 100 ms. */

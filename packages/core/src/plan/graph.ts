@@ -1,4 +1,5 @@
 import { stepsBehind } from '../output/output.ts';
+import { withGates } from './gates.ts';
 import { optionsOf, type Plan } from './plan.ts';
 import type { StepSpec } from './step.ts';
 
@@ -28,8 +29,8 @@ export interface PlannedStep {
  * Lists the steps of a plan, each after all that it needs. Steps are immutable and can only refer to
  * earlier ones, so a cycle could come only from inheriting the plan's defaults, and those stop short of one.
  */
-export function buildGraph(plan: Plan<unknown>, callerCluster?: unknown): Node[] {
-  const { steps, outputs, cluster, namespace } = optionsOf(plan);
+export function buildGraph(plan: Plan<unknown>, callerCluster?: unknown): readonly Node[] {
+  const { steps, outputs, notes, cluster, namespace } = optionsOf(plan);
   const nodes = new Map<StepSpec, Node>();
 
   // Each default is placed before it takes effect, so what it is made from never inherits it.
@@ -41,8 +42,10 @@ export function buildGraph(plan: Plan<unknown>, callerCluster?: unknown): Node[]
   place(cluster, { ...early, namespace: literalNamespace }, nodes, callers);
   const defaults = { cluster: cluster ?? callerCluster, namespace: undefined, precedesCluster: false };
   place(namespace, defaults, nodes, callers);
-  place([steps, outputs], { ...defaults, namespace }, nodes, callers);
-  return [...nodes.values()];
+  place([steps, outputs, notes], { ...defaults, namespace }, nodes, callers);
+  return withGates([...nodes.values()], (output) =>
+    stepsBehind(output).flatMap((step) => nodes.get(step) ?? []),
+  );
 }
 
 export function toPlannedStep({ step, needs, conditions }: Node): PlannedStep {

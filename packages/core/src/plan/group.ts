@@ -1,6 +1,6 @@
 import { SlipwayError } from '../errors.ts';
 import type { Output } from '../output/output.ts';
-import { withinScope } from './scope.ts';
+import { currentScopes, withinScopes } from './scope.ts';
 import { assertId, copyOptions, type Condition, type Step } from './step.ts';
 
 /** What a group returns: under a `when`, each of its steps may yield `undefined`. */
@@ -17,13 +17,16 @@ type MaybeSkipped<T> =
           ? { [Key in keyof T]: MaybeSkipped<T[Key]> }
           : T;
 
-export function makeGroup<T>(name: unknown, options: unknown, build: () => T): T {
+export function makeGroup<T>(name: unknown, options: unknown, build: () => T, sharedAs?: string): T {
   assertId(name, 'group()');
   const owner = `Group "${name}"`;
   if (typeof build !== 'function') {
     throw new SlipwayError('INVALID_PLAN', `${owner}: write it as group(id, options, () => steps).`);
   }
-  const built = withinScope({ name, options: copyOptions(options, owner) }, build);
+  const built = withinScopes(
+    [...currentScopes(), { name, options: copyOptions(options, owner), owner: sharedAs }],
+    build,
+  );
   if (built instanceof Promise) {
     throw new SlipwayError(
       'INVALID_PLAN',

@@ -1,4 +1,5 @@
-import { optional, plainObject, stepsOption } from './option-schemas.ts';
+import * as v from 'valibot';
+import { oneOrMany, optional, plainObject, stepsOption } from './option-schemas.ts';
 import { assertId, copyOptions, SCOPE_SCHEMAS } from './step.ts';
 
 /** A named set of steps, with the outputs that a run of it resolves to. */
@@ -13,6 +14,9 @@ export const PLAN_SCHEMAS = {
   cluster: SCOPE_SCHEMAS.cluster,
   namespace: SCOPE_SCHEMAS.namespace,
   outputs: optional('an object of outputs by name', plainObject),
+  inputs: stepsOption,
+  presets: optional('an object of sets of inputs by name', v.record(v.string(), plainObject)),
+  notes: optional('text, or a list of texts', oneOrMany(v.string())),
 };
 
 const OPTIONS = Symbol.for('slipway.plan');

@@ -1,4 +1,5 @@
 import { SlipwayError } from '../errors.ts';
+import { resolveInputs } from '../inputs/resolve.ts';
 import { mapLeaves } from '../plain-data.ts';
 import type { Plan } from '../plan/plan.ts';
 import { Journal } from '../run/journal.ts';
@@ -13,12 +14,14 @@ export interface InspectOptions extends BaseRunOptions {
   /** Leave secrets in the answer. */
   readonly reveal?: boolean;
   readonly readLimitMs?: number;
+  /** An input that is missing is left unknown, and is no error. */
+  readonly mayLack?: boolean;
 }
 
 /** Answers a question about each step of a plan without running it. Secrets are scrubbed from the answer and from errors. */
 export async function inspectPlan<Answer extends { readonly id: string; readonly kind: string }>(
   plan: Plan<unknown>,
-  { reveal, readLimitMs, ...options }: InspectOptions,
+  { reveal, readLimitMs, mayLack, ...options }: InspectOptions,
   platform: Platform,
   ask: (preview: Preview) => Promise<Answer[]>,
 ): Promise<Answer[]> {
@@ -30,6 +33,7 @@ export async function inspectPlan<Answer extends { readonly id: string; readonly
   if (options.signal) session.obey(options.signal);
   try {
     session.platform.check(nodes);
+    await resolveInputs(nodes, session, { ...options, mayLack });
     const answer = await abandonOnAbort(ask(new Preview(nodes, session, { readLimitMs })), session.halted);
     const scrub = (leaf: unknown) => (typeof leaf === 'string' ? secrets.scrub(leaf) : leaf);
     return reveal

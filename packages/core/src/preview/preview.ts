@@ -47,10 +47,7 @@ export class Preview {
     this.session = session;
     this.#options = options;
     this.#byStep = new Map(nodes.map((node) => [node.step, node]));
-    this.evaluator = new Evaluator(
-      (step) => options.results?.get(step) ?? this.#outputOf(step),
-      session.secrets,
-    );
+    this.evaluator = new Evaluator((step) => options.results?.get(step) ?? this.#outputOf(step), session);
   }
 
   holds(node: Node): Promise<boolean | 'unknown'> {
@@ -90,7 +87,7 @@ export class Preview {
   }
 
   async withContext<T>(
-    step: Pick<StepSpec, 'id' | 'name' | 'definition'>,
+    step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>,
     { namespace, target, timeoutMs }: Pick<Prospect, 'namespace' | 'target' | 'timeoutMs'>,
     work: (context: BaseContext) => Promise<T>,
   ): Promise<{ value: T; marked: boolean }> {
@@ -141,9 +138,4 @@ export class Preview {
     if (definition.cluster === 'provides') this.session.platform.announce(reading.output);
     return known(reading.output, marked || (options.sensitive.size > 0 && !definition.publicResult));
   }
-}
-
-export function knownAfter(value: unknown): string {
-  const ids = stepsBehind(value).map((step) => step.id);
-  return `known only after ${ids.join(', ')}`;
 }

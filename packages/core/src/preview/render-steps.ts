@@ -1,9 +1,10 @@
 import { messageOf, withPrefix } from '../errors.ts';
+import { knownAfter } from '../output/output.ts';
 import type { Node } from '../plan/graph.ts';
 import { describeStep } from '../plan/step.ts';
 import type { BaseContext } from '../run/context.ts';
 import { preflightSteps } from '../run/preflight.ts';
-import { knownAfter, type Preview } from './preview.ts';
+import type { Preview } from './preview.ts';
 
 /** What one step would apply. */
 export interface RenderedStep<Item = object> {

@@ -18,7 +18,7 @@ export interface Placement {
   readonly target: Target;
 }
 
-type Actor = Pick<StepSpec, 'id' | 'name' | 'definition'>;
+type Actor = Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>;
 
 /** One step while it is under way: its time, its slot, its two signals, and the contexts made of them. */
 export class Activity implements Cancellable {
@@ -187,7 +187,7 @@ export class Activity implements Cancellable {
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),
     };
-    const extended = session.platform.extend(context, placement.target, this.#step.definition);
+    const extended = session.platform.extend(context, placement.target, this.#step);
     return extended;
   }
 

@@ -13,6 +13,8 @@ export interface Chore {
   readonly namespace: string | undefined;
   /** The step of today's plan that it stands for, whose time limits it takes. */
   readonly like: Node | undefined;
+  /** The shared install whose record it works on, in place of the run's own. */
+  readonly owner?: string | undefined;
   work(this: void, context: BaseContext): Awaitable<void>;
 }
 
@@ -20,7 +22,7 @@ export interface Chore {
 export function toNodes(chores: readonly Chore[]): Node[] {
   const nodes = new Map<Chore, Node>();
   for (const chore of chores) {
-    const { id, kind, cluster, namespace, like, work } = chore;
+    const { id, kind, cluster, namespace, like, owner, work } = chore;
     const { timeout, giveUpAfter } = like?.step.common ?? {};
     const limits = { timeout, giveUpAfter };
     const definition = {
@@ -35,7 +37,7 @@ export function toNodes(chores: readonly Chore[]): Node[] {
         definition,
         own: {},
         common: stepsBehind(limits).length === 0 ? limits : {},
-        scopes: [],
+        scopes: owner === undefined ? [] : [{ name: '', options: {}, owner }],
       },
       needs: chore.needs.flatMap((need) => nodes.get(need) ?? []),
       conditions: [],

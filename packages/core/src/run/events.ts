@@ -89,6 +89,7 @@ export interface ResultEvent extends Timed {
   readonly ok: boolean;
   readonly durationMs: number;
   readonly outputs: Readonly<Record<string, unknown>>;
+  readonly notes?: string;
   readonly steps: readonly StepResult[];
   readonly removed: readonly Removed[];
   readonly kept: readonly Kept[];

@@ -20,13 +20,13 @@ export function digestOf(options: Readonly<Record<string, unknown>>, namespace: 
 }
 
 /** The secrets in it are listed too, so that the run which reads it masks them. */
-export function writeMemo(memo: Memo, secrets: Secrets): string {
+export function writeMemo(memo: Memo | Readonly<Record<string, unknown>>, secrets: Secrets): string {
   const plain = mapLeaves(memo, (leaf) => storable(leaf, new Set()));
   return stringify({ memo: plain, secrets: secrets.within(leavesOf(plain)) });
 }
 
-export function readMemo(text: string, secrets: Secrets): Memo {
-  const stored = parse(text) as { memo: Memo; secrets: string[] };
+export function readMemo<Content = Memo>(text: string, secrets: Secrets): Content {
+  const stored = parse(text) as { memo: Content; secrets: string[] };
   secrets.add(stored.secrets);
   return stored.memo;
 }

@@ -1,6 +1,7 @@
 import type { AnyDefinition } from '../plan/definition.ts';
 import type { Node } from '../plan/graph.ts';
 import type { OptionSchemas } from '../plan/option-schemas.ts';
+import type { StepSpec } from '../plan/step.ts';
 import type { BaseContext } from './context.ts';
 import type { Run } from './run.ts';
 import type { Session } from './session.ts';
@@ -39,10 +40,12 @@ export interface OpenPlatform {
   enter(node: Node, target: Target, namespace: string): Promise<StepMemory | undefined> | undefined;
   /** The step's memo, read without the lock. */
   recall(node: Node, target: Target): Promise<string | undefined>;
+  /** The inputs that an earlier run was given, read without the lock. */
+  recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>>;
   /** Ends a run in which every step got ready, by pruning. */
   finish(run: Run): Promise<void>;
   /** Adds what steps on `target` need to `context`. Without a target, that is the caller's cluster. */
-  extend(context: BaseContext, target: Target, definition: AnyDefinition): BaseContext;
+  extend(context: BaseContext, target: Target, step: Pick<StepSpec, 'definition' | 'scopes'>): BaseContext;
   /** Sees each result of a step that provides a cluster, before anything runs there. */
   announce(cluster: unknown): void;
 }

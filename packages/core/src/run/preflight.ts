@@ -1,6 +1,6 @@
 import { SlipwayError, withPrefix } from '../errors.ts';
 import type { Evaluator } from '../output/evaluate.ts';
-import { stepsBehind } from '../output/output.ts';
+import { isOutput, stepsBehind } from '../output/output.ts';
 import { groupBy } from '../plain-data.ts';
 import { checkPlan } from '../plan/check-plan.ts';
 import { buildGraph, type Node } from '../plan/graph.ts';
@@ -9,16 +9,17 @@ import { isPlan, type Plan } from '../plan/plan.ts';
 import { describeStep } from '../plan/step.ts';
 import { describeValue, listSome } from '../text/phrases.ts';
 import type { Platform } from './platform.ts';
+import { conditionsHold } from './prepare-step.ts';
 import type { Session } from './session.ts';
 import { RUN_SCHEMAS } from './settings.ts';
-import { evaluateOptions, findStepTools, validateStep } from './validate-step.ts';
+import { evaluateOptions, findStepTools, validateCommon, validateStep } from './validate-step.ts';
 
 /** Checks the shape of a plan and of the caller's options, and returns the plan's graph. */
 export async function checkedGraph(
   plan: Plan<unknown>,
   options: object,
   platform: Platform,
-): Promise<Node[]> {
+): Promise<readonly Node[]> {
   if (!isPlan(plan)) {
     throw new SlipwayError('INVALID_PLAN', `Expected what plan() returns, but got ${describeValue(plan)}.`);
   }
@@ -37,20 +38,30 @@ export async function checkedGraph(
   return nodes;
 }
 
-/** Validates what is known of each step before the run, and finds the tools of those that `needsTools`. */
+/** Validates what is known of each step, and finds the tools of those that `needsTools`. Resolves to the steps that may run. */
 export async function preflightSteps(
   nodes: readonly Node[],
   evaluator: Evaluator,
   session: Session,
   needsTools: (node: Node) => boolean = () => true,
-): Promise<void> {
+): Promise<Node[]> {
   const problems: SlipwayError[] = [];
-  for (const node of nodes.filter(mayRun)) {
+  const running: Node[] = [];
+  for (const node of nodes) {
     const { step } = node;
     try {
-      const upFront = Object.entries(step.own).filter(([, option]) => stepsBehind(option).length === 0);
-      const options = await evaluateOptions(Object.fromEntries(upFront), evaluator);
+      const conditions = node.conditions.filter(isUpFront);
+      if (conditions.length > 0 && !(await conditionsHold({ ...node, conditions }, evaluator))) continue;
+      running.push(node);
+      const options = await evaluateOptions(knownUpFront(step.own), evaluator);
       await validateStep(step, options, session);
+      // The literal ones were checked with the plan.
+      const { timeout, giveUpAfter, retry } = step.common;
+      const fromInputs = Object.entries({ timeout, giveUpAfter, retry, namespace: node.namespace }).filter(
+        ([, one]) => isOutput(one),
+      );
+      if (fromInputs.length > 0)
+        await validateCommon(await evaluateOptions(knownUpFront(Object.fromEntries(fromInputs)), evaluator));
       if (needsTools(node)) findStepTools(step, options, session);
     } catch (error) {
       problems.push(withPrefix(describeStep(step), error, 'INVALID_OPTION'));
@@ -61,10 +72,15 @@ export async function preflightSteps(
     problem.code === 'MISSING_TOOL' ? String(problem.cause) : problem,
   );
   throwAll([...distinct.values()].map(([first]) => first));
+  return running;
 }
 
-export function mayRun(node: Node): boolean {
-  return !node.conditions.includes(false);
+function isUpFront(value: unknown): boolean {
+  return stepsBehind(value).length === 0;
+}
+
+function knownUpFront(options: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(options).filter(([, option]) => isUpFront(option)));
 }
 
 function throwAll(problems: readonly SlipwayError[]): void {

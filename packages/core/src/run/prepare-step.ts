@@ -4,12 +4,11 @@ import type { Evaluated, Evaluator } from '../output/evaluate.ts';
 import { describeOutput, stepsBehind } from '../output/output.ts';
 import type { Awaitable } from '../plan/definition.ts';
 import type { Node } from '../plan/graph.ts';
-import { findInvalidOptions } from '../plan/option-schemas.ts';
-import { COMMON_SCHEMAS, type Retry } from '../plan/step.ts';
+import type { Retry } from '../plan/step.ts';
 import { describeValue } from '../text/phrases.ts';
 import type { BaseContext } from './context.ts';
 import type { Session } from './session.ts';
-import { evaluateOptions, validateStep, type StepOptions } from './validate-step.ts';
+import { evaluateOptions, validateCommon, validateStep, type StepOptions } from './validate-step.ts';
 
 /** A step with every output in it replaced by its value. */
 export interface PreparedStep {
@@ -46,11 +45,13 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
     { timeout, giveUpAfter, retry, ready, namespace: node.namespace },
     evaluator,
   );
-  const problems = common.unknown ? [] : await findInvalidOptions(common.values, COMMON_SCHEMAS);
+  await validateCommon(common);
   if (node.namespace !== undefined && common.values.namespace === undefined) {
-    problems.push(`its namespace, ${describeOutput(node.namespace)}, is undefined. Was that step skipped?`);
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `its namespace, ${describeOutput(node.namespace)}, is undefined. Was that step skipped?`,
+    );
   }
-  if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
 
   const options = await evaluateOptions(step.own, evaluator);
   // The rest were validated before the run.

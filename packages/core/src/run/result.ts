@@ -42,6 +42,8 @@ export interface RunResult<Outputs = Record<string, unknown>> {
   readonly durationMs: number;
   /** The real values. After a failure, only those whose steps were ready. */
   readonly outputs: Outputs;
+  /** The plan's notes, after a run that succeeded. */
+  readonly notes?: string;
   /** Empty when the run was refused before it started. */
   readonly steps: readonly StepResult[];
   readonly removed: readonly Removed[];

@@ -1,11 +1,13 @@
 import { resolve } from 'node:path';
 import { SlipwayError, withPrefix } from '../errors.ts';
+import type { InputSources } from '../inputs/input-values.ts';
+import { resolveInputs } from '../inputs/resolve.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Plan } from '../plan/plan.ts';
 import { selectSteps } from '../plan/select.ts';
 import { Journal } from './journal.ts';
 import type { Platform } from './platform.ts';
-import { checkedGraph, mayRun, preflightSteps } from './preflight.ts';
+import { checkedGraph, preflightSteps } from './preflight.ts';
 import { InstallError, withMaskedView, type Failure, type RunResult } from './result.ts';
 import { Run } from './run.ts';
 import { Session } from './session.ts';
@@ -17,7 +19,7 @@ export function runPlan<Outputs>(
   options: BaseRunOptions,
   platform: Platform,
 ): Promise<RunResult<Outputs>> {
-  return conduct(plan, options, platform, install) as Promise<RunResult<Outputs>>;
+  return conduct(plan, options, platform, (run) => install(run, options)) as Promise<RunResult<Outputs>>;
 }
 
 /** Checks the plan, lets `body` do the run's work, cleans up, and turns what came of it into a result. */
@@ -53,13 +55,14 @@ export async function conduct(
   );
 }
 
-async function install(run: Run): Promise<void> {
+async function install(run: Run, sources: InputSources): Promise<void> {
   const { session, evaluator } = run;
   const { settings, platform, halted } = session;
   const nodes = selectSteps(run.nodes, settings.only);
+  await resolveInputs(run.nodes, session, sources);
   const preflight = async (signal: AbortSignal) => {
-    await abandonOnAbort(preflightSteps(nodes, evaluator, session), signal);
-    await platform.preflight(nodes.filter(mayRun), signal);
+    const running = await abandonOnAbort(preflightSteps(nodes, evaluator, session), signal);
+    await platform.preflight(running, signal);
   };
   await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted);
   await run.install(nodes);
@@ -78,6 +81,7 @@ function conclude(
     ok: !failure,
     durationMs,
     outputs: Object.fromEntries([...(run?.outputs ?? [])].map(([name, output]) => [name, pick(output)])),
+    ...(run?.notes && { notes: pick(run.notes) as string }),
     steps: run?.steps ?? [],
     removed: journal.removed,
     kept: journal.kept,

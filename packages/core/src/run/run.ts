@@ -2,6 +2,7 @@ import { formatFindings } from '../diagnosis.ts';
 import { withPrefix, type SlipwayError } from '../errors.ts';
 import { Evaluator, known, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
+import { toArray } from '../plain-data.ts';
 import { toPlannedStep, type Node } from '../plan/graph.ts';
 import { optionsOf } from '../plan/plan.ts';
 import { describeStep, type StepSpec } from '../plan/step.ts';
@@ -23,6 +24,7 @@ export class Run {
   readonly outputs = new Map<string, Evaluated>();
   /** In the order that they happened. */
   readonly errors: unknown[] = [];
+  notes: Evaluated | undefined;
   steps: readonly StepResult[] = [];
   readonly #journal: Journal;
 
@@ -30,7 +32,7 @@ export class Run {
     this.nodes = nodes;
     this.session = session;
     this.#journal = journal;
-    this.evaluator = new Evaluator((step) => this.results.get(step) ?? known(undefined), session.secrets);
+    this.evaluator = new Evaluator((step) => this.results.get(step) ?? known(undefined), session);
   }
 
   install(nodes: readonly Node[]): Promise<void> {
@@ -43,16 +45,28 @@ export class Run {
   }
 
   async collectOutputs(): Promise<void> {
-    const { plan, settings, halted } = this.session;
-    for (const [name, output] of Object.entries(optionsOf(plan).outputs ?? {})) {
-      if (!stepsBehind(output).every((step) => this.results.has(step))) continue;
-      const evaluate = (signal: AbortSignal) => abandonOnAbort(this.evaluator.evaluate(output), signal, 100);
-      try {
-        this.outputs.set(name, await withTimeLimit(settings.timeoutMs, evaluate, halted));
-      } catch (error) {
-        this.errors.push(withPrefix(`Output "${name}"`, error));
-      }
+    const { outputs, notes } = optionsOf(this.session.plan);
+    for (const [name, output] of Object.entries(outputs ?? {})) {
+      const evaluated = await this.#collect(`Output "${name}"`, output);
+      if (evaluated) this.outputs.set(name, evaluated);
     }
+    // Notes tell how to use an install, which one that has failed is not ready for.
+    const parts =
+      notes === undefined || this.errors.length > 0
+        ? undefined
+        : await this.#collect('The notes', toArray(notes));
+    const join = (texts: unknown) =>
+      (texts as unknown[]).filter((text) => typeof text === 'string').join('\n');
+    this.notes = parts && { ...parts, value: join(parts.value), shown: join(parts.shown) };
+  }
+
+  async #collect(label: string, output: unknown): Promise<Evaluated | undefined> {
+    if (!stepsBehind(output).every((step) => this.results.has(step))) return undefined;
+    const { settings, halted } = this.session;
+    const evaluate = (signal: AbortSignal) => abandonOnAbort(this.evaluator.evaluate(output), signal, 100);
+    return withTimeLimit(settings.timeoutMs, evaluate, halted).catch(
+      (error: unknown) => void this.errors.push(withPrefix(label, error)),
+    );
   }
 
   async #execute(nodes: readonly Node[], role: Role): Promise<void> {

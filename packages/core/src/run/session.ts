@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { SlipwayError } from '../errors.ts';
 import { findTool, toolName, type Tool } from '../host/tools.ts';
 import { Workspace } from '../host/workspace.ts';
+import { InputValues } from '../inputs/input-values.ts';
 import type { Awaitable } from '../plan/definition.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Report } from '../report/report.ts';
@@ -28,6 +29,7 @@ export class Session {
   readonly secrets: Secrets;
   readonly emit: (event: Untimed) => void;
   readonly report: Report | undefined;
+  readonly inputs: InputValues;
   readonly limit: LimitFunction;
   readonly workspace = new Workspace(CHILD_PATIENCE_MS);
   readonly platform: OpenPlatform;
@@ -47,6 +49,7 @@ export class Session {
     this.secrets = parts.secrets;
     this.emit = parts.emit;
     this.report = parts.report;
+    this.inputs = new InputValues(this.secrets);
     this.limit = pLimit(this.settings.concurrency);
     this.substitute = (definition) => platform.substitute(definition);
     this.platform = platform.open(this);

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { toMilliseconds, type Duration } from '../duration.ts';
 import type { ToolPaths } from '../host/tools.ts';
+import type { InputSources } from '../inputs/input-values.ts';
 import { toArray } from '../plain-data.ts';
 import {
   booleanOption,
@@ -11,6 +12,7 @@ import {
   ID_PATTERN,
   nonEmptyString,
   optional,
+  plainObject,
   stringOption,
   timeoutOption,
   wholeNumber,
@@ -18,7 +20,7 @@ import {
 } from '../plan/option-schemas.ts';
 import type { Reporter } from './events.ts';
 
-export interface BaseRunOptions {
+export interface BaseRunOptions extends InputSources {
   /** Aborts the run: waits end at once, and writes after `gracePeriod`. */
   signal?: AbortSignal;
   /** How many steps may work at once. Steps that only wait do not count. Default: 16. */
@@ -64,6 +66,9 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
   cwd: stringOption,
   tools: optional('an object of paths by name', v.record(v.string(), nonEmptyString)),
   onEvent: functionOption,
+  inputs: optional('an object of values by name', plainObject),
+  preset: stringOption,
+  ask: functionOption,
 };
 
 export interface Settings {

@@ -3,7 +3,7 @@ import { known, type Evaluated, type Evaluator } from '../output/evaluate.ts';
 import { givenOptions } from '../plan/check-plan.ts';
 import type { ValidationContext } from '../plan/definition.ts';
 import { findInvalidOptions } from '../plan/option-schemas.ts';
-import type { StepSpec } from '../plan/step.ts';
+import { COMMON_SCHEMAS, type StepSpec } from '../plan/step.ts';
 import type { Session } from './session.ts';
 
 /** The values of some or all of a step's options. */
@@ -38,6 +38,11 @@ export async function validateStep(step: StepSpec, options: StepOptions, session
   const problems = await findInvalidOptions(options.values, definition.options ?? {}, isDeferred);
   if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
   await session.substitute(definition).validate?.(options.values, validationContext(step, options, session));
+}
+
+export async function validateCommon({ values, unknown }: StepOptions): Promise<void> {
+  const problems = unknown ? [] : await findInvalidOptions(values, COMMON_SCHEMAS);
+  if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
 }
 
 export function findStepTools(step: StepSpec, options: StepOptions, session: Session): void {

@@ -28,6 +28,13 @@ export type ConflictResolver = (object: KubeObject, conflicts: readonly Conflict
 /** The managers that stand for a person. What they change is drift, where a controller has its reasons. */
 const BY_HAND = /^(kubectl|oc$|k9s|lens|headlamp|dashboard|Mozilla|curl)/i;
 
+/** The manager of a `patch` step's fields, which an apply leaves alone, and of those that it has put back. */
+export const PATCH_MANAGERS = { patching: 'slipway-patch', undoing: 'slipway-unpatch' };
+
+export function isPatched({ manager }: Conflict): boolean {
+  return manager === PATCH_MANAGERS.patching;
+}
+
 export async function applyResolving(
   kube: Kube,
   object: KubeObject,
@@ -55,7 +62,7 @@ export function makeConflictResolver(context: StepContext): ConflictResolver {
     const contested = conflicts.filter(({ field, manager }) => {
       const locations = locate(object, field);
       const isUnchanged = locations.length > 0 && locations.every((location) => wasApplied(object, location));
-      return manager !== CLIENT_SIDE && !isUnchanged;
+      return !isUnchanged && ![CLIENT_SIDE, ...Object.values(PATCH_MANAGERS)].includes(manager);
     });
     if (contested.length > 0) {
       throw new SlipwayError(
@@ -73,9 +80,15 @@ export function leaveToControllers(
   conflicts: readonly Conflict[],
   context: StepContext,
 ): KubeObject {
-  const taken = conflicts.filter(({ manager }) => !BY_HAND.test(manager));
+  const taken = conflicts.filter(
+    ({ manager }) => !BY_HAND.test(manager) && manager !== PATCH_MANAGERS.undoing,
+  );
   if (taken.length === 0) return object;
-  context.warn(`${describeObject(object)}: ${describe(taken)} since it was applied, and is left as it is`);
+  const unplanned = taken.filter((conflict) => !isPatched(conflict));
+  if (unplanned.length > 0)
+    context.warn(
+      `${describeObject(object)}: ${describe(unplanned)} since it was applied, and is left as it is`,
+    );
   const yielded = structuredClone(object);
   for (const { field } of taken) {
     for (const location of locate(yielded, field).toReversed()) setField(yielded, location, undefined);

@@ -42,11 +42,8 @@ export interface Forecast extends StepDiff {
 export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
   const { session, evaluator } = preview;
   const nodes = selectSteps(preview.nodes, session.settings.only);
-  await preflightSteps(nodes, evaluator, session, ({ step }) => canDiff(step.definition));
-  await session.platform.preflight(
-    nodes.filter((node) => !node.conditions.includes(false)),
-    session.halted,
-  );
+  const running = await preflightSteps(nodes, evaluator, session, ({ step }) => canDiff(step.definition));
+  await session.platform.preflight(running, session.halted);
 
   const forecasts = await pLimit(session.settings.concurrency).map(nodes, async (node) => {
     try {

@@ -10,6 +10,7 @@ import {
 } from '#core';
 import type { Connection } from '../client/connection.ts';
 import type { Ledger } from '../record/ledger.ts';
+import { writePage } from '../record/pages.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { hasCluster, siteId } from '../sdk/records.ts';
 import { closeRecord, findTraces } from './close-record.ts';
@@ -85,6 +86,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
           context.kept(`what was installed at ${server}`, `${LOST_CLUSTER}, or it is gone`);
         if (reached.has(step) || context.purge) book.ledger.describe({ step, server: undefined });
       }
+      for (const page of ['inputs', 'outputs'] as const) writePage(book.ledger, page, {}, session);
       await closeRecord(book, context);
     };
     clearances.push({

@@ -6,10 +6,8 @@ import type { Book } from '../record/ledgers.ts';
 import { keeperOf } from '../removal/keeper.ts';
 import type { OpenKubernetes } from '../sdk/open-kubernetes.ts';
 import { siteId } from '../sdk/records.ts';
-import { clusterOutputsOf } from './sites.ts';
+import { clusterOutputsOf, PEEK_LIMIT_MS } from './sites.ts';
 import { stepsOf, tearDown, type Clearance } from './teardown.ts';
-
-const PEEK_LIMIT_MS = 5000;
 
 /**
  * Removes what the plan no longer has. It runs when every step is ready, since only then is it known that an

@@ -29,8 +29,14 @@ export async function inRecordedStep<T>(
   { step: id, kind, namespace }: Heading,
   target: Prospect['target'],
   work: (context: StepContext) => Promise<T>,
+  owner?: string,
 ): Promise<T> {
-  const step = { id, name: id, definition: { kind, apply: () => {} } };
+  const step = {
+    id,
+    name: id,
+    definition: { kind, apply: () => {} },
+    scopes: [{ name: '', options: {}, owner }],
+  };
   const placement = {
     namespace: namespace || 'default',
     target,

@@ -1,5 +1,6 @@
-import { isOutput, optionsOf, type Node, type Preview, type Session } from '#core';
+import { abandonOnAbort, withTimeLimit, type Node, type Preview, type Session } from '#core';
 import type { Connection } from '../client/connection.ts';
+import type { Ledger } from '../record/ledger.ts';
 import type { OpenKubernetes } from '../sdk/open-kubernetes.ts';
 import { hasCluster } from '../sdk/records.ts';
 
@@ -9,8 +10,7 @@ export function kubernetesOf(session: Session): OpenKubernetes {
 
 /** Each way in which a plan names a cluster, its own first. `undefined` stands for the caller's. */
 export function clusterOutputsOf(nodes: readonly Node[], session: Session): unknown[] {
-  const { cluster: caller } = kubernetesOf(session).options;
-  const own = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
+  const own = kubernetesOf(session).homeOutput;
   const used = nodes.filter(hasCluster).map((node) => node.cluster);
   return [
     ...new Set([...(own !== undefined || used.includes(own) || nodes.length === 0 ? [own] : []), ...used]),
@@ -27,4 +27,16 @@ export async function findCluster(
   const target = await preview.evaluator.evaluate(output);
   if (target.unknown) return (await preview.restsOnAbsence(output)) ? 'absent' : 'unknown';
   return target.value === undefined ? 'skipped' : clusters.connect(target);
+}
+
+/** A cluster that is down must not hold up what can do without its record. */
+export const PEEK_LIMIT_MS = 5000;
+
+/** The record in the plan's own cluster, where there is one. */
+export async function homeLedger(preview: Preview): Promise<Ledger | undefined> {
+  const { records, homeOutput } = kubernetesOf(preview.session);
+  const connection = records.hasHome ? await findCluster(homeOutput, preview) : 'absent';
+  if (typeof connection === 'string') return undefined;
+  const peek = (limit: AbortSignal) => abandonOnAbort(records.ledgers.peek(connection), limit);
+  return withTimeLimit(PEEK_LIMIT_MS, peek, preview.session.halted);
 }

@@ -14,10 +14,12 @@ import { describeRef } from '../objects/object.ts';
 import { nearestThatCount } from '../record/ancestors.ts';
 import type { Heading } from '../record/ledger.ts';
 import type { Book } from '../record/ledgers.ts';
+import { isStep } from '../record/pages.ts';
 import { keeperOf } from '../removal/keeper.ts';
 import { takeDown, takeDownContainers, type IsDue } from '../removal/take-down.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { siteId } from '../sdk/records.ts';
+import { prerequisiteKeeper } from './prerequisites.ts';
 import { inRecordedStep } from './recorded-step.ts';
 import { kubernetesOf } from './sites.ts';
 
@@ -35,6 +37,8 @@ export interface Clearance {
   /** The steps that go as a whole. Of others, only some holdings may be due. */
   readonly leaving: ReadonlySet<string>;
   readonly isDue: IsDue;
+  /** Called first, once it is known that the removal can start. */
+  readonly begin?: () => Promise<void>;
   /** Called last, when all that was due is gone. */
   readonly close?: (context: StepContext) => Promise<void>;
 }
@@ -45,7 +49,9 @@ export async function tearDown(
   clearances: readonly Clearance[],
   { others = [], aside = false }: { others?: readonly Omit<Stop, 'after'>[]; aside?: boolean },
 ): Promise<void> {
-  const { keepers } = kubernetesOf(run.session);
+  const kubernetes = kubernetesOf(run.session);
+  const clear = (clearance: Clearance) => tearDown(run, [clearance], { aside: true });
+  const keepers = [prerequisiteKeeper(kubernetes.shared, { run, clear }), ...kubernetes.keepers];
   const nodes = new Map(run.nodes.map((node) => [node.step.id, node]));
   const ids = new Set([
     ...others.map(({ id }) => id),
@@ -56,6 +62,7 @@ export async function tearDown(
   const stops = clearances.flatMap(({ book, output, leaving, isDue, close }): Stop[] => {
     const { cluster } = book.connection;
     const site = siteId(cluster.name);
+    const owner = ownerOfBook(book, run);
     const entries = stepsOf(book).map((heading): Stop => {
       const { step: id, kind, namespace, after } = heading;
       const like = nodes.get(id)?.step.definition.kind === kind ? nodes.get(id) : undefined;
@@ -63,7 +70,16 @@ export async function tearDown(
         if (leaving.has(id)) await retire(heading, like, book, context, run);
         await takeDown(context, keepers, isDue);
       };
-      return { id, kind, cluster, namespace: namespace || undefined, like, after: [...after, site], work };
+      return {
+        id,
+        kind,
+        cluster,
+        namespace: namespace || undefined,
+        like,
+        owner,
+        after: [...after, site],
+        work,
+      };
     });
     // A cluster that lives inside what another holds is finished with before that goes.
     const behind = stepsBehind(output).flatMap(({ id }) => nodes.get(id) ?? []);
@@ -74,18 +90,22 @@ export async function tearDown(
     };
     return [
       ...entries,
-      { id: site, kind: 'record', cluster, namespace: undefined, like: undefined, after, work },
+      { id: site, kind: 'record', cluster, namespace: undefined, like: undefined, owner, after, work },
     ];
   });
 
   for (const clearance of clearances) await preflight(clearance, run);
+  for (const { begin } of clearances) await begin?.();
   const rest = others.map((other) => ({ ...other, after: nearest(other.like?.needs ?? []) }));
   await run.perform(inReverse([...stops, ...rest]), { aside });
 }
 
-/** The headings of steps, without those that stand for other clusters. */
 export function stepsOf({ ledger }: Pick<Book, 'ledger'>): Heading[] {
-  return ledger.headings.filter(({ server }) => server === undefined);
+  return ledger.headings.filter(isStep);
+}
+
+function ownerOfBook({ install }: Book, { session }: Pick<Run, 'session'>): string | undefined {
+  return install.instance === session.settings.instance ? undefined : install.instance;
 }
 
 /** Runs the step's undo, with the options and the result that were recorded. */
@@ -125,8 +145,12 @@ async function preflight({ book, isDue }: Clearance, { nodes, session }: Run): P
     for (const holding of ledger.holdingsOf(heading.step).filter((one) => isDue(heading.step, one))) {
       const keeper = keeperOf(kubernetesOf(session).keepers, holding);
       if (!keeper) continue;
-      const fate = await inRecordedStep(preview, heading, known(connection.cluster), (context) =>
-        keeper.fate(holding, context),
+      const fate = await inRecordedStep(
+        preview,
+        heading,
+        known(connection.cluster),
+        (context) => keeper.fate(holding, context),
+        ownerOfBook(book, { session }),
       );
       if (fate.verdict === 'keep')
         throw new SlipwayError('NEEDS_PURGE', `${describeRef(holding)} is not removed: ${fate.reason}.`);

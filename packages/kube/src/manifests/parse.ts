@@ -1,5 +1,6 @@
 import { describeValue, isPlainObject, SlipwayError } from '#core';
 import type { KubeObject } from '../objects/object.ts';
+import { withStandIns, type Variables } from './variables.ts';
 import { parseDocument, splitDocuments } from './yaml.ts';
 
 /** An object, and where it was written. */
@@ -13,9 +14,12 @@ export function parseManifests(text: string, source = 'manifest'): KubeObject[] 
   return parseSourced(text, source).map(({ object }) => object);
 }
 
-export function parseSourced(text: string, source: string): SourcedObject[] {
-  return splitDocuments(text).flatMap((document) =>
-    parseDocument(document, source).flatMap((value) => toObjects(value, `${source}, line ${document.line}`)),
+export function parseSourced(text: string, source: string, variables?: Variables): SourcedObject[] {
+  const { text: marked, fill } = withStandIns(text, variables);
+  return splitDocuments(marked).flatMap((document) =>
+    parseDocument(document, source).flatMap((value) =>
+      toObjects(fill(value), `${source}, line ${document.line}`),
+    ),
   );
 }
 

@@ -1,5 +1,5 @@
 import yaml from 'js-yaml';
-import { MAX_NESTING, messageOf, SlipwayError } from '#core';
+import { isPlainObject, MAX_NESTING, messageOf, SlipwayError } from '#core';
 
 /** Aliases can make a few lines stand for billions of values. */
 const MOST_VALUES = 5_000_000;
@@ -11,14 +11,17 @@ const scalar = (tag: string, read: (text: string) => unknown) =>
     construct: (text: string | null) => read(text ?? ''),
   });
 
+const NULL = scalar('null', (text) => (/^(~|null|Null|NULL|)$/.test(text) ? null : undefined));
+const MERGE = scalar('merge', (text) => (text === '<<' ? text : undefined));
+
 /** YAML as kubectl reads it: 1.1's booleans and octals, without its dates and base-60 numbers. */
 const KUBECTL_SCHEMA = yaml.FAILSAFE_SCHEMA.extend({
   implicit: [
-    scalar('null', (text) => (/^(~|null|Null|NULL|)$/.test(text) ? null : undefined)),
+    NULL,
     scalar('bool', readBoolean),
     scalar('int', readInteger),
     scalar('float', readFloat),
-    scalar('merge', (text) => (text === '<<' ? text : undefined)),
+    MERGE,
   ],
   explicit: [
     scalar('binary', (text) => Buffer.from(text, 'base64').toString()),
@@ -70,6 +73,24 @@ export function parseDocument({ text, line }: YamlDocument, source: string): unk
 export function parseYaml(text: string, source: string): unknown[] {
   return splitDocuments(text).flatMap((document) => parseDocument(document, source));
 }
+
+/** A map whose own scalars are as they were written, so that `007` and `1.10` lose nothing. What is nested is read as usual. */
+export function parseLeavingText(text: string, source: string): unknown[] {
+  const documents = parseYaml(text, source);
+  const [first] = documents;
+  if (documents.length !== 1 || !isPlainObject(first)) return documents;
+  const written = (yaml.loadAll(text, null, { schema: TEXT_SCHEMA, json: true }).find(Boolean) ??
+    {}) as Record<string, unknown>;
+  const keys = Object.keys(written);
+  const nested = (key: string) => (Object.hasOwn(first, key) ? first[key] : written[key]);
+  return [
+    Object.fromEntries(
+      keys.map((key) => [key, typeof written[key] === 'string' ? written[key] : nested(key)]),
+    ),
+  ];
+}
+
+const TEXT_SCHEMA = yaml.FAILSAFE_SCHEMA.extend({ implicit: [NULL, MERGE] });
 
 /** YAML that kubectl, Helm and kind read back as exactly `value`. */
 export function toYaml(value: unknown): string {

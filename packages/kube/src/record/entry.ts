@@ -10,8 +10,6 @@ export interface Holding extends ObjectRef {
   /** Missing between the record's write and the change that it describes. */
   readonly uid?: string;
   readonly parent?: ObjectRef;
-  /** It holds what cannot be made again, so only a purge deletes it. */
-  readonly precious?: boolean;
   /** Any JSON that the step wants to find again. */
   readonly data?: unknown;
 }

@@ -41,11 +41,16 @@ export class Ledgers {
     session.defer(() => this.#lifetime.abort());
   }
 
-  open(connection: Connection): Promise<Book> {
+  /** `signal` ends the wait for the lock. */
+  open(connection: Connection, signal = this.#session.halted): Promise<Book> {
     const known = this.#opening.get(connection);
     if (known) return known;
     const holder = nameHolder(randomUUID().slice(0, 8));
-    const opening = this.#lockAndLoad(connection, holder).catch((error: unknown) => {
+    const opening = this.#lockAndLoad(
+      connection,
+      holder,
+      AbortSignal.any([signal, this.#session.halted]),
+    ).catch((error: unknown) => {
       throw this.#explain(error);
     });
     this.#opening.set(connection, opening);
@@ -54,15 +59,16 @@ export class Ledgers {
     const settled = opening.catch(() => undefined);
     this.#session.defer(async () => {
       const book = await settled;
-      if (book?.connection === connection) await this.#close(book);
+      if (book) await this.close(book);
     });
     return opening;
   }
 
   /** The record as it is now. It takes no lock, and is for reading. */
-  async peek(connection: Connection): Promise<Ledger> {
+  async peek(connection: Connection, { afresh = false } = {}): Promise<Ledger> {
     const opening = this.#opening.get(connection);
-    if (opening) return (await opening).ledger;
+    if (afresh) this.#peeks.delete(connection);
+    else if (opening) return (await opening).ledger;
     const peeking =
       this.#peeks.get(connection) ??
       this.#load(connection).then(
@@ -78,9 +84,9 @@ export class Ledgers {
     return this.#locks.get(connection)?.confirm();
   }
 
-  async #lockAndLoad(connection: Connection, holder: string): Promise<Book> {
+  async #lockAndLoad(connection: Connection, holder: string, halted: AbortSignal): Promise<Book> {
     const { install } = this;
-    const { halted, emit } = this.#session;
+    const { emit } = this.#session;
     const bid = (signal: AbortSignal) =>
       takeLease(this.#client(connection, { signal, urgent: true }), install, {
         holder,
@@ -130,7 +136,11 @@ export class Ledgers {
     return { store, ledger: new Ledger(store, await store.load()) };
   }
 
-  async #close({ ledger, lock }: Book): Promise<void> {
+  /** Writes what is left to write, and gives up the lock. The book can then be opened anew. */
+  async close(book: Book): Promise<void> {
+    const { ledger, lock, connection } = book;
+    if (!this.books.includes(book)) return;
+    this.books.splice(this.books.indexOf(book), 1);
     try {
       await withTimeLimit(LAST_WRITE_LIMIT_MS, (limit) => abandonOnAbort(ledger.flush(), limit));
     } catch (error) {
@@ -138,6 +148,7 @@ export class Ledgers {
       if (!this.#session.halted.aborted) throw error;
     } finally {
       await lock.release();
+      this.#opening.delete(connection);
     }
   }
 

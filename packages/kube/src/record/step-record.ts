@@ -1,5 +1,7 @@
 import type { ApplyPolicy } from '../apply/policy.ts';
+import type { Connection } from '../client/connection.ts';
 import type { KubeObject, Manifest, ObjectRef } from '../objects/object.ts';
+import type { SharedInstalls } from '../sdk/shared-installs.ts';
 import type { Holding } from './entry.ts';
 import type { Install } from './install.ts';
 import type { Ledger } from './ledger.ts';
@@ -25,6 +27,8 @@ export interface Recorder extends StepRecord {
   /** Takes the lock, and starts the step's entry. */
   open(): Promise<Book>;
   peek(): Promise<Ledger>;
+  connect(): Promise<Connection>;
+  readonly shared: SharedInstalls;
 }
 
 export function recorderOf({ record }: { readonly record: StepRecord }): Recorder {

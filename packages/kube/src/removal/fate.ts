@@ -27,8 +27,7 @@ export function fateOf(
   const release = releaseOf(live);
   if (release && holding.origin !== 'hook' && !isPartOf(live, holding.parent))
     return { verdict: 'disown', reason: `it now belongs to ${describeRef(release)}` };
-  if (!purge && (holding.precious || isPrecious(live)))
-    return { verdict: 'keep', reason: 'only --purge deletes it' };
+  if (!purge && isPrecious(live)) return { verdict: 'keep', reason: 'only --purge deletes it' };
   return sharedWith(otherOwners(install, live.metadata.annotations)) ?? { verdict: 'delete' };
 }
 
@@ -37,9 +36,13 @@ export function sharedWith(owners: readonly string[]): Fate | undefined {
   return owners.length > 0 ? { verdict: 'disown', reason: `it is also held by ${names}` } : undefined;
 }
 
+/** An object with this annotation, such as a generated Secret, is deleted only by a purge. */
+export const KEEP = 'slipway/keep';
+
 /** Deleting it loses data. */
 export function isPrecious(object: KubeObject): boolean {
-  return isContainer(object) || /^PersistentVolume(Claim)?$/.test(groupKind(object)) || isKeptByHelm(object);
+  const isAskedFor = object.metadata.annotations?.[KEEP] === 'true' || isKeptByHelm(object);
+  return isAskedFor || isContainer(object) || /^PersistentVolume(Claim)?$/.test(groupKind(object));
 }
 
 export function isKeptByHelm({ metadata }: KubeObject): boolean {

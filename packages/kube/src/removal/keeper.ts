@@ -11,8 +11,10 @@ export interface Keeper extends KindRef {
   /** Resolves to nothing where it is missing. */
   judge(holding: Holding, context: StepContext): Promise<Readiness | undefined>;
   fate(holding: Holding, context: StepContext): Promise<Fate>;
-  /** Carries out a fate of `delete` or `disown`. Objects whose `parent` it is are removed afterwards. */
-  remove(holding: Holding, fate: Fate, context: StepContext): Promise<void>;
+  /** Carries out a fate of `delete` or `disown`, and resolves to what came of it. Its parts are removed afterwards. */
+  remove(holding: Holding, fate: Fate, context: StepContext): Promise<Fate>;
+  /** Objects name it as their `parent`. It stays in the record while any of those does. */
+  readonly hasParts?: boolean;
 }
 
 export function keeperOf(keepers: readonly Keeper[], kind: KindRef): Keeper | undefined {

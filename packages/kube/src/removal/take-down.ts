@@ -30,11 +30,13 @@ export async function takeDown(
       continue;
     }
     try {
-      const fate = await keeper.fate(holding, context);
-      if (fate.verdict === 'keep') throw new SlipwayError('NEEDS_PURGE', `${fate.reason}.`);
-      if (fate.verdict === 'delete' || fate.verdict === 'disown') await keeper.remove(holding, fate, context);
+      const foreseen = await keeper.fate(holding, context);
+      const isActedOn = foreseen.verdict === 'delete' || foreseen.verdict === 'disown';
+      if (foreseen.verdict === 'keep') throw new SlipwayError('NEEDS_PURGE', `${foreseen.reason}.`);
+      const fate = isActedOn ? await keeper.remove(holding, foreseen, context) : foreseen;
       reportFate(context, holding, fate);
-      if (fate.verdict === 'leave' || fate.verdict === 'disown')
+      const isLeft = fate.verdict === 'leave' || fate.verdict === 'disown';
+      if (isLeft || (fate.verdict !== 'keep' && !keeper.hasParts))
         for (const one of [...parts(), holding]) ledger.letGo(step, one);
     } catch (error) {
       context.signal.throwIfAborted();
@@ -67,7 +69,7 @@ export async function takeDownContainers(
 
   // The record's own namespace is known by its mark. A release stays in the record while a part of it is kept.
   for (const { step, holding } of findDue(
-    (one) => isStateNamespace(one) || keeperOf(keepers, one) !== undefined,
+    (one) => isStateNamespace(one) || keeperOf(keepers, one)?.hasParts === true,
   )) {
     if (!ledger.holdingsOf(step).some((part) => isPartOf(part, holding))) ledger.letGo(step, holding);
   }

@@ -55,6 +55,12 @@ export interface PlanOptions<Outputs> {
   stateNamespace?: string;
   /** What a run resolves to, and the command prints. */
   outputs?: Outputs;
+  /** Shown at the end of a run that succeeds, such as how to log in. Several are joined as lines. */
+  notes?: Input<string | undefined> | readonly Input<string | undefined>[];
+  /** Named sets of inputs, such as sizes. */
+  presets?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  /** Inputs to list first and in this order, or that no step uses. The others are found by themselves. */
+  inputs?: Steps;
   /** Adds or replaces the readiness rule for a kind. */
   readiness?: ReadinessRules;
 }

@@ -1,26 +1,33 @@
 import {
   isOutput,
+  isSlipwayError,
   optionsOf,
+  ownerOf,
+  Preview,
   SlipwayError,
   toMilliseconds,
-  type AnyDefinition,
   type BaseContext,
   type Node,
   type OpenPlatform,
   type Run,
   type Session,
+  type StepSpec,
   type Target,
 } from '#core';
 import type { Connection } from '../client/connection.ts';
 import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
 import { isCluster, type Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
+import { recordOutputs } from '../lifecycle/outputs.ts';
+import { prerequisiteKeeper } from '../lifecycle/prerequisites.ts';
 import { prune } from '../lifecycle/prune.ts';
+import { homeLedger } from '../lifecycle/sites.ts';
 import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
 import { hasReadiness, readiness, ruleIn } from '../readiness/readiness.ts';
 import type { ReadinessRules } from '../readiness/verdict.ts';
 import { installOf } from '../record/install.ts';
 import { Ledgers } from '../record/ledgers.ts';
+import { readPage } from '../record/pages.ts';
 import type { Keeper } from '../removal/keeper.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from './caller-settings.ts';
 import { childEnvironment, type Environment } from './child-environment.ts';
@@ -28,13 +35,17 @@ import { asCluster, Clusters } from './clusters.ts';
 import type { StepContext } from './context.ts';
 import type { Equipment, KubernetesOptions } from './platform.ts';
 import { Records } from './records.ts';
+import { SharedInstalls } from './shared-installs.ts';
 
 /** The clusters of one run and their records, and the contexts that steps get of them. */
 export class OpenKubernetes implements OpenPlatform {
   readonly options: KubernetesOptions;
   readonly clusters: Clusters;
   readonly records: Records;
+  readonly shared: SharedInstalls;
   readonly keepers: readonly Keeper[];
+  /** How the plan names its own cluster. `undefined` stands for the caller's. */
+  readonly homeOutput: unknown;
   readonly #session: Session;
   readonly #choice: KubeconfigChoice;
   readonly #isSandboxed: boolean;
@@ -42,7 +53,7 @@ export class OpenKubernetes implements OpenPlatform {
   constructor(session: Session, options: KubernetesOptions, { keepers, sandbox }: Equipment) {
     const { cluster: caller = {}, lockTimeout } = options;
     this.options = options;
-    this.keepers = keepers;
+    this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
     this.#session = session;
     this.#isSandboxed = sandbox !== undefined;
     this.#choice = isOutput(caller) || isCluster(caller) ? {} : caller;
@@ -57,10 +68,12 @@ export class OpenKubernetes implements OpenPlatform {
       lockTimeout === undefined ? undefined : toMilliseconds(lockTimeout),
     );
     this.records = new Records(session, this.clusters, ledgers);
+    this.shared = new SharedInstalls(session, this.clusters);
+    this.keepers = [...keepers, prerequisiteKeeper(this.shared)];
   }
 
   check(nodes: readonly Node[]): void {
-    this.records.survey(nodes);
+    this.records.survey(nodes, this.homeOutput);
     // What an emptied plan once installed is on the caller's cluster.
     if (nodes.length === 0) return;
     checkCallerSettings(nodes, this.#choice, this.#isSandboxed);
@@ -85,14 +98,24 @@ export class OpenKubernetes implements OpenPlatform {
   }
 
   enter(node: Node, target: Target, namespace: string) {
-    return this.records.enter(node, target, namespace);
+    return this.#recordsOf(node.step).enter(node, target, namespace);
   }
 
   recall(node: Node, target: Target): Promise<string | undefined> {
-    return this.records.recall(node, target);
+    return this.#recordsOf(node.step).recall(node, target);
+  }
+
+  async recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>> {
+    // A sandbox starts empty, and the cluster that it stands in for must not be read.
+    if (this.#isSandboxed) return {};
+    const ledger = await homeLedger(new Preview(nodes, this.#session)).catch((error: unknown) => {
+      if (!isSlipwayError(error) || error.code !== 'NO_CLUSTER') throw error;
+    });
+    return ledger ? readPage(ledger, 'inputs', this.#session) : {};
   }
 
   finish(run: Run): Promise<void> {
+    recordOutputs(run);
     return prune(run, this);
   }
 
@@ -100,12 +123,13 @@ export class OpenKubernetes implements OpenPlatform {
     this.clusters.announce(asCluster(cluster));
   }
 
-  extend(context: BaseContext, target: Target, definition: AnyDefinition): StepContext {
-    const { clusters, records, options } = this;
+  extend(context: BaseContext, target: Target, step: Pick<StepSpec, 'definition' | 'scopes'>): StepContext {
+    const { clusters, options } = this;
+    const records = this.#recordsOf(step);
     const cluster = target?.value === undefined ? undefined : asCluster(target.value);
     const hasCluster = target === undefined || cluster !== undefined;
     const rules = optionsOf(this.#session.plan).readiness as ReadinessRules | undefined;
-    const binding = this.#bind(context);
+    const binding = this.#bind(context, records.ledgers.install.manager);
 
     let connection: Connection | undefined;
     const connect = async () => {
@@ -121,14 +145,14 @@ export class OpenKubernetes implements OpenPlatform {
     const pinned = () => (environment ??= childEnvironment(context, kube));
     const { exec } = context;
     // A step that provides a cluster runs on none.
-    if (definition.cluster !== 'provides') {
+    if (step.definition.cluster !== 'provides') {
       context.exec = async (tool, args, given) =>
         exec(tool, args, { ...given, env: { ...(await pinned()), ...given?.env } });
     }
     return Object.assign(context, {
       kube,
       hasCluster,
-      record: records.recorderFor(context as StepContext, target),
+      record: records.recorderFor(context as StepContext, target, this.shared),
       childEnvironment: pinned,
       sandbox:
         this.#isSandboxed ||
@@ -143,11 +167,16 @@ export class OpenKubernetes implements OpenPlatform {
     } satisfies Omit<StepContext, keyof BaseContext>);
   }
 
-  #bind(context: BaseContext): Omit<ClientBinding, 'connect'> {
+  #recordsOf(step: Pick<StepSpec, 'scopes'>): Records {
+    const owner = ownerOf(step);
+    return owner === undefined ? this.records : this.shared.recordsOf(owner);
+  }
+
+  #bind(context: BaseContext, manager: string): Omit<ClientBinding, 'connect'> {
     return {
       signal: context.signal,
       namespace: context.namespace,
-      manager: this.records.ledgers.install.manager,
+      manager,
       onWarning: context.warn,
       onProgress: context.progress,
       onFault: (error) => context.progress(error.message),

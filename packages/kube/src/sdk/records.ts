@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   abandonOnAbort,
   isSlipwayError,
-  optionsOf,
+  ownerOf,
   type Node,
   type Session,
   type StepMemory,
@@ -16,11 +16,13 @@ import { toObjects } from '../manifests/parse.ts';
 import { keyOf } from '../objects/object.ts';
 import { nearestThatCount } from '../record/ancestors.ts';
 import type { Book, Ledgers } from '../record/ledgers.ts';
+import { readPage, writePage } from '../record/pages.ts';
 import type { Recorder } from '../record/step-record.ts';
 import { removeObjects } from '../removal/remove-objects.ts';
 import { usesCallerCluster } from './caller-settings.ts';
 import type { Clusters } from './clusters.ts';
 import type { StepContext } from './context.ts';
+import type { SharedInstalls } from './shared-installs.ts';
 
 /** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
 const FIRST_LOCK_PATIENCE_MS = 2000;
@@ -36,15 +38,27 @@ export class Records {
   /** The clusters that keep a record, as the plan names them, in the order of the graph. */
   #recorded: readonly unknown[] = [];
   #hasTriedFirst = false;
-  #home: Book | undefined;
+  #homeOutput: unknown;
+  #recordingInputs: Promise<void> | undefined;
+  /** The book of the plan's own cluster, which also keeps its inputs and outputs. */
+  home: Book | undefined;
+  /** The instance, where these are the records of a prerequisite and not of the plan. */
+  readonly #owner: string | undefined;
 
-  constructor(session: Session, clusters: Clusters, ledgers: Ledgers) {
+  constructor(session: Session, clusters: Clusters, ledgers: Ledgers, owner?: string) {
+    this.#owner = owner;
     this.#session = session;
     this.#clusters = clusters;
     this.ledgers = ledgers;
   }
 
-  survey(nodes: readonly Node[]): void {
+  /** Whether any step keeps a record in the plan's own cluster. */
+  get hasHome(): boolean {
+    return this.#recorded.includes(this.#homeOutput);
+  }
+
+  survey(nodes: readonly Node[], homeOutput: unknown): void {
+    this.#homeOutput = homeOutput;
     this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
   }
 
@@ -52,7 +66,10 @@ export class Records {
     const { definition, common, id } = node.step;
     this.#entered.set(id, { node, namespace });
     const mayWrite = !definition.passive || common.once === true;
-    if (!mayWrite || !this.#recorded.includes(node.cluster) || !hasCluster(node)) return undefined;
+    if (!mayWrite || !hasCluster(node)) return undefined;
+    // The step that claims a prerequisite has taken its lock.
+    if (this.#owner !== undefined) return this.#memoryOf(node, target);
+    if (!this.#recorded.includes(node.cluster)) return undefined;
     return this.#lockInTurn(node, target).then(
       () => this.#memoryOf(node, target),
       (error: unknown) => {
@@ -69,7 +86,7 @@ export class Records {
     return heading?.memo;
   }
 
-  recorderFor(context: StepContext, target: Target): Recorder {
+  recorderFor(context: StepContext, target: Target, shared: SharedInstalls): Recorder {
     const { id, signal } = context;
     const open = () => abandonOnAbort(this.#open(id, target), signal);
     const peek = async () => abandonOnAbort(this.ledgers.peek(await this.#clusters.connect(target)), signal);
@@ -77,6 +94,8 @@ export class Records {
       install: this.ledgers.install,
       open,
       peek,
+      shared,
+      connect: () => this.#clusters.connect(target),
       find: async (ref) => (await peek()).find(ref),
       whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), signal),
       async hold(holdings, { dropped = false } = {}) {
@@ -114,7 +133,8 @@ export class Records {
       (performance.now() < patienceEndsAt || this.ledgers.contested.size > 0);
     while (mustWait()) await sleep(50, undefined, { signal: this.#session.halted });
     try {
-      await this.ledgers.open(await this.#clusters.connect(target));
+      const book = await this.ledgers.open(await this.#clusters.connect(target));
+      if (node.cluster === this.#homeOutput) await (this.#recordingInputs ??= this.#recordInputs(book));
     } finally {
       this.#hasTriedFirst ||= isFirst;
     }
@@ -146,7 +166,9 @@ export class Records {
 
     this.ranIn.set(id, book);
     const counts = ({ step }: Node) =>
-      (step.definition.destroy !== undefined && step.definition.cluster !== 'provides') ||
+      (step.definition.destroy !== undefined &&
+        step.definition.cluster !== 'provides' &&
+        ownerOf(step) === this.#owner) ||
       this.ledgers.books.some(({ ledger }) => ledger.headingOf(step.id));
     // A result from before a "down" that was cut off no longer stands.
     const stale = book.ledger.headingOf(id)?.removed && {
@@ -162,18 +184,24 @@ export class Records {
       after: nearestThatCount(node.needs, counts),
       ...stale,
     });
-    this.#link(node, book);
+    if (this.#owner === undefined) this.#link(node, book);
     return book;
   }
 
   /** The plan's own cluster lists the others, so that one which the plan stops naming is not forgotten. */
   #link(node: Node, book: Book): void {
-    const { cluster } = optionsOf(this.#session.plan);
-    if (node.cluster === cluster) this.#home ??= book;
-    for (const other of this.ledgers.books.filter((one) => one !== this.#home)) {
+    if (!this.home && node.cluster === this.#homeOutput) this.home = book;
+    for (const other of this.ledgers.books.filter((one) => one !== this.home)) {
       const { name, server } = other.connection.cluster;
-      this.#home?.ledger.describe({ step: siteId(name), kind: 'cluster', server });
+      this.home?.ledger.describe({ step: siteId(name), kind: 'cluster', server });
     }
+  }
+
+  /** Before any change, so that a run which takes up an install that was cut off has the same inputs. */
+  async #recordInputs({ ledger }: Book): Promise<void> {
+    const session = this.#session;
+    writePage(ledger, 'inputs', session.inputs.toRecord(readPage(ledger, 'inputs', session)), session);
+    await ledger.flush();
   }
 }
 

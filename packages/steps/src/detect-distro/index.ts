@@ -21,7 +21,7 @@ export const detectDistro = defineStep<object, PlatformInfo>({
   read: async (_options, context) => ({ output: await detect(context) }),
 });
 
-async function detect({ kube }: StepContext): Promise<PlatformInfo> {
+export async function detect({ kube }: StepContext): Promise<PlatformInfo> {
   const [version, apis, nodes] = await Promise.all([
     kube.request<{ gitVersion: string }>('/version'),
     kube.request<{ groups: { name: string }[] }>('/apis').catch(ignoreStatus(403)),

@@ -1,19 +1,5 @@
-import pLimit from 'p-limit';
-import { listSome, messageOf, SlipwayError, withPrefix } from '#core';
-import {
-  conflictsIn,
-  describeObject,
-  holdNamespace,
-  isFailedJob,
-  isImmutable,
-  makeWayFor,
-  PARALLEL_REQUESTS,
-  readLive,
-  refOf,
-  rememberFields,
-  untilAccepted,
-  type KubeObject,
-} from '#kube';
+import { listSome, messageOf, SlipwayError } from '#core';
+import { holdNamespace, rememberFields, untilAccepted } from '#kube';
 import { settleCrds } from './crds.ts';
 import type { HelmChartOptions } from './options.ts';
 import { guardDeletions } from './release/deletions.ts';
@@ -26,6 +12,7 @@ import type { Notes, Release } from './release/release.ts';
 import { deployedIn, type HelmRelease, type Revision } from './release/storage.ts';
 import { uninstall } from './release/uninstall.ts';
 import { isRepeat, Rollout, transformedNotes } from './rollout.ts';
+import { vet } from './vet.ts';
 
 /** An uninstall that takes longer than this was probably killed. */
 const UNINSTALL_PATIENCE_MS = 20_000;
@@ -129,7 +116,8 @@ async function converge(
   await clearSpentHooks(present, release, isOwn);
   const yielding = next !== undefined && (await vet(next, rollout));
   const isServerSide = async () => (next ? next.apply_method === 'ssa' : (await release.helm.major()) >= 4);
-  const isForced = yielding || ((options.force || options.adopt) && (await isServerSide()));
+  // Conflicts have been settled by our own rule, so Helm is told to force the rest.
+  const isForced = yielding === 'to all' || ((options.force || options.adopt) && (await isServerSide()));
 
   const revision = (latest?.number ?? 0) + 1;
   // A chart may render differently each time, so a run that is killed from here on must not try it out again.
@@ -148,32 +136,4 @@ async function converge(
   if (made.apply_method === 'ssa')
     await rememberFields(context, editing?.desired ?? (await objectsOf(made, release)));
   return made;
-}
-
-/**
- * Has the server try each object, since every refusal that Helm meets costs a failed revision. It makes way for
- * what must be recreated, and resolves to whether any field is contested.
- */
-async function vet(next: HelmRelease, { release, options }: Rollout): Promise<boolean> {
-  const { context } = release;
-  const { kube, record } = context;
-  const mindsConflicts = next.apply_method === 'ssa' && !options.force && !options.adopt;
-  if (!mindsConflicts && !options.recreate) return false;
-
-  const tryOne = async (object: KubeObject) => {
-    const tryWith = (force: boolean) =>
-      kube.apply(object, { manager: 'helm', dryRun: true, force }).then(
-        () => undefined,
-        (error: unknown) => error,
-      );
-    const isContested = mindsConflicts && conflictsIn(await tryWith(false)).length > 0;
-    const live = options.recreate ? await readLive(kube, refOf(object)) : undefined;
-    if (!live || !(isFailedJob(live, context) || isImmutable(await tryWith(true)))) return isContested;
-    const holding = (await record.find(refOf(object))) ?? { ...refOf(object), origin: 'found' };
-    await makeWayFor(object, holding, context).catch((error: unknown) => {
-      throw withPrefix(describeObject(object), error);
-    });
-    return false;
-  };
-  return (await pLimit(PARALLEL_REQUESTS).map(await objectsOf(next, release), tryOne)).includes(true);
 }

@@ -4,7 +4,9 @@ import {
   describeObject,
   ignoredLocations,
   isNotYet,
+  isPatched,
   keepLiveValues,
+  locate,
   makeConflictResolver,
   refOf,
   secretValuesOf,
@@ -23,8 +25,11 @@ export interface Editing {
   readonly desired: readonly KubeObject[];
 }
 
-/** What the step changes in the chart's objects. With `yielding`, it also settles Helm 4's field conflicts. */
-export function makeEditing(options: HelmChartOptions, context: StepContext, yielding: boolean): Editing {
+/** Whose fields are left alone. Only server-side apply knows of conflicts, but a `patch` step's fields matter to both. */
+export type Yielding = 'to all' | 'to patches' | false;
+
+/** What the step changes in the chart's objects. */
+export function makeEditing(options: HelmChartOptions, context: StepContext, yielding: Yielding): Editing {
   const { kube } = context;
   const resolveConflicts = makeConflictResolver(context);
   const rendered: KubeObject[] = [];
@@ -42,9 +47,14 @@ export function makeEditing(options: HelmChartOptions, context: StepContext, yie
   const yieldTaken = async (object: KubeObject) => {
     const conflicts = await kube.apply(object, { manager: 'helm', dryRun: true }).then(() => [], conflictsIn);
     if (conflicts.length === 0) return object;
-    return resolveConflicts(object, conflicts).catch((error: unknown) => {
-      throw withPrefix(describeObject(object), error);
-    });
+    if (yielding === 'to all') {
+      return resolveConflicts(object, conflicts).catch((error: unknown) => {
+        throw withPrefix(describeObject(object), error);
+      });
+    }
+    // Helm 3 would delete a field that is left out, so it is given the value that it has.
+    const patched = conflicts.filter(isPatched).flatMap(({ field }) => locate(object, field));
+    return keepLiveValues(object, await kube.get(refOf(object)), patched);
   };
 
   const edit: Edit = async (item) => {

@@ -1,6 +1,7 @@
 import { SlipwayError, toArray } from '#core';
 import { awaitObjects, defineStep, refOf, type KubeObject, type ObjectRef, type StepContext } from '#kube';
 import { isUrl } from '../shared/http.ts';
+import { assertPathsExist } from '../shared/locations.ts';
 import { HELM } from '../shared/tools.ts';
 import { parseFlags } from './args.ts';
 import { checkLocalChart, isLocal } from './chart-source.ts';
@@ -51,10 +52,11 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
         `its id is no release name (${RELEASE_RULE}). Set the option "release".`,
       );
     }
-    if (sensitive.has('args')) {
+    const exposed = (['args', 'release', 'version'] as const).find((option) => sensitive.has(option));
+    if (exposed) {
       throw new SlipwayError(
         'INVALID_OPTION',
-        'option "args" holds a secret, which would show in argv. Use "values".',
+        `option "${exposed}" holds a secret, which would show in argv. Use "values".`,
       );
     }
     if (repo !== undefined && chart?.includes('://')) {
@@ -68,7 +70,10 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
     toJson(options.values ?? {});
     const repoMayCome = given.has('repo') && !('repo' in options);
     if (chart !== undefined && !repoMayCome && isLocal({ chart, repo })) await checkLocalChart(chart, cwd);
-    for (const file of toArray(options.valuesFiles)) if (!isUrl(file)) await readValuesFile(file, cwd);
+    if (given.has('variables') && !('variables' in options))
+      return assertPathsExist(options.valuesFiles, cwd);
+    for (const file of toArray(options.valuesFiles))
+      if (!isUrl(file)) await readValuesFile(file, cwd, options.variables);
   },
 
   async apply(options, context) {

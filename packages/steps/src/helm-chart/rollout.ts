@@ -4,7 +4,7 @@ import { transformObject } from '../shared/object-options.ts';
 import { argsFor, parseFlags, type Flag } from './args.ts';
 import { digestChart } from './chart-digest.ts';
 import { fetchChart, isVersioned } from './chart-source.ts';
-import { makeEditing, type Editing } from './edits.ts';
+import { makeEditing, type Editing, type Yielding } from './edits.ts';
 import { parseJson } from './helm.ts';
 import type { HelmChartOptions } from './options.ts';
 import { withPostRenderer, type HelmExtras } from './post-renderer.ts';
@@ -70,8 +70,7 @@ export class Rollout {
     ).made;
   }
 
-  /** With `yielding`, conflicts are settled by our own rule, and Helm is told to force the rest. */
-  deploy(history: readonly Revision[], more: readonly string[], yielding: boolean) {
+  deploy(history: readonly Revision[], more: readonly string[], yielding: Yielding) {
     const wait = this.options.wait === 'helm' ? ['--wait'] : [];
     return this.#run(history, yielding, async (args, env) =>
       parseJson<HelmRelease>(
@@ -103,7 +102,7 @@ export class Rollout {
 
   async #run(
     history: readonly Revision[],
-    yielding: boolean,
+    yielding: Yielding,
     command: (args: string[], env: HelmExtras['env']) => Promise<HelmRelease>,
   ): Promise<{ made: HelmRelease; editing: Editing | undefined }> {
     const { options, release } = this;

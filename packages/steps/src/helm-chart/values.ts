@@ -1,22 +1,22 @@
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { describeValue, isPlainObject, SlipwayError, toArray } from '#core';
-import { parseYaml, readText, type StepContext } from '#kube';
+import { parseYaml, readText, withStandIns, type StepContext, type Variables } from '#kube';
 import { downloadText } from '../shared/download.ts';
 import { describeUrl, isUrl } from '../shared/http.ts';
 import type { HelmChartOptions } from './options.ts';
 
 /** The text of each values file, and then the values, in the order in which Helm merges them. */
 export async function readValues(
-  { valuesFiles, values = {} }: HelmChartOptions,
+  { valuesFiles, values = {}, variables }: HelmChartOptions,
   context: StepContext,
 ): Promise<string[]> {
   const fromFiles = toArray(valuesFiles).map(async (location) =>
     isUrl(location)
-      ? checked(await downloadText(location, context), describeUrl(location))
-      : readValuesFile(location, context.cwd),
+      ? checked(await downloadText(location, context), describeUrl(location), variables)
+      : readValuesFile(location, context.cwd, variables),
   );
-  return [...(await Promise.all(fromFiles)), toJson(values)];
+  return [...(await Promise.all(fromFiles)).flat(), toJson(values)];
 }
 
 /** Hands values to Helm in private files, never by `--set`, which would mangle them and show them in argv. */
@@ -32,14 +32,21 @@ export function valuesArgs(texts: readonly string[], context: StepContext): Prom
   );
 }
 
-export async function readValuesFile(location: string, cwd: string): Promise<string> {
-  return checked(await readText(resolve(cwd, location), location), location);
+export async function readValuesFile(
+  location: string,
+  cwd: string,
+  variables: Variables | undefined,
+): Promise<string[]> {
+  return checked(await readText(resolve(cwd, location), location), location, variables);
 }
 
-/** Helm would report a fault under the name of our copy. */
-function checked(text: string, source: string): string {
-  const stray = parseYaml(text, source).find((document) => !isPlainObject(document));
-  if (stray === undefined) return text;
+/** Helm would report a fault under the name of our copy. A file without variables goes to it as it was written. */
+function checked(text: string, source: string, variables: Variables | undefined): string[] {
+  const { text: marked, fill } = withStandIns(text, variables);
+  const documents = parseYaml(marked, source);
+  const stray = documents.find((document) => !isPlainObject(document));
+  if (stray === undefined)
+    return marked === text ? [text] : documents.map((document) => toJson(fill(document) as object));
   const came = typeof stray === 'string' ? 'plain text' : describeValue(stray);
   throw new SlipwayError('INVALID_MANIFEST', `${source} must hold a map of values, but holds ${came}.`);
 }

@@ -20,6 +20,7 @@ import {
   type SourcedObject,
   type StepContext,
 } from '#kube';
+import { assertPathsExist } from '../shared/locations.ts';
 import { transformObject } from '../shared/object-options.ts';
 import { placeOffline } from '../shared/placement.ts';
 import { KUBECTL } from '../shared/tools.ts';
@@ -50,10 +51,17 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
   windDown: '40s',
   tools: (_options, { given }) => (given.has('kustomize') ? [KUBECTL] : []),
 
-  async validate(options, { given, cwd }) {
+  async validate(options, { given, cwd, sensitive }) {
     if (!SOURCE_OPTIONS.some((name) => given.has(name))) {
       throw new SlipwayError('INVALID_OPTION', `it needs one of the options ${SOURCE_OPTIONS.join(', ')}.`);
     }
+    if (sensitive.has('kustomize'))
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        'option "kustomize" holds a secret, which would show in argv.',
+      );
+    // Without its variables a manifest may not even parse.
+    if (given.has('variables') && !('variables' in options)) return assertPathsExist(options.from, cwd);
     const objects = await readLocalSources(options, cwd);
     if (!given.has('transform')) withoutDuplicates(objects, '');
   },

@@ -21,10 +21,10 @@ export async function readSources(
 ): Promise<SourcedObject[]> {
   const reads = toArray(options.from).map(async (location) =>
     isUrl(location)
-      ? parseSource(await downloadText(location, context), describeUrl(location))
+      ? parseSource(await downloadText(location, context), describeUrl(location), options)
       : readPath(location, options, context.cwd),
   );
-  if (options.kustomize !== undefined) reads.push(kustomize(options.kustomize, context));
+  if (options.kustomize !== undefined) reads.push(kustomize(options.kustomize, options, context));
   return [...(await Promise.all(reads)).flat(), ...readInline(options)];
 }
 
@@ -39,10 +39,10 @@ export async function readLocalSources(options: KubectlApplyOptions, cwd: string
   ];
 }
 
-function readInline({ yaml, objects = [] }: KubectlApplyOptions): SourcedObject[] {
+function readInline({ yaml, objects = [], variables }: KubectlApplyOptions): SourcedObject[] {
   return [
     ...toArray(yaml).flatMap((text, index) =>
-      parseSource(text, Array.isArray(yaml) ? `yaml[${index}]` : 'yaml'),
+      parseSource(text, Array.isArray(yaml) ? `yaml[${index}]` : 'yaml', { variables }),
     ),
     // Through JSON, as on the wire: class instances become plain, and undefined fields go.
     ...objects.flatMap((object, index) => toObjects(JSON.parse(JSON.stringify(object)), `objects[${index}]`)),
@@ -51,11 +51,12 @@ function readInline({ yaml, objects = [] }: KubectlApplyOptions): SourcedObject[
 
 async function readPath(
   label: string,
-  { recursive }: KubectlApplyOptions,
+  { recursive, variables }: KubectlApplyOptions,
   cwd: string,
 ): Promise<SourcedObject[]> {
   const path = resolve(cwd, label);
-  if (!(await statOf(label, cwd)).isDirectory()) return parseSource(await readText(path, label), label);
+  if (!(await statOf(label, cwd)).isDirectory())
+    return parseSource(await readText(path, label), label, { variables });
 
   const names = await readdir(path, { recursive });
   const instead = names.map((name) => NOT_MANIFESTS[name]).find(Boolean);
@@ -65,15 +66,19 @@ async function readPath(
   for (const name of names.filter(isManifestName).toSorted()) {
     const [file, fileLabel] = [join(path, name), join(label, name)];
     if ((await statOf(fileLabel, cwd)).isFile())
-      objects.push(parseSourced(await readText(file, fileLabel), fileLabel));
+      objects.push(parseSourced(await readText(file, fileLabel), fileLabel, variables));
   }
   return nonEmpty(objects.flat(), label);
 }
 
-async function kustomize(location: string, context: StepContext): Promise<SourcedObject[]> {
+async function kustomize(
+  location: string,
+  options: KubectlApplyOptions,
+  context: StepContext,
+): Promise<SourcedObject[]> {
   const target = isRemote(location) ? location : resolve(context.cwd, location);
   const { stdout } = await context.exec(KUBECTL, ['kustomize', '--', target]);
-  return parseSource(stdout, `kustomize ${isUrl(location) ? describeUrl(location) : location}`);
+  return parseSource(stdout, `kustomize ${isUrl(location) ? describeUrl(location) : location}`, options);
 }
 
 /** Hidden files are an editor's, or the `..data` of a mounted ConfigMap. */
@@ -96,8 +101,8 @@ function statOf(label: string, cwd: string) {
   });
 }
 
-function parseSource(text: string, source: string): SourcedObject[] {
-  return nonEmpty(parseSourced(text, source), source);
+function parseSource(text: string, source: string, { variables }: KubectlApplyOptions): SourcedObject[] {
+  return nonEmpty(parseSourced(text, source, variables), source);
 }
 
 function nonEmpty(objects: SourcedObject[], source: string): SourcedObject[] {

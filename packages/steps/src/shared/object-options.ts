@@ -7,6 +7,7 @@ import {
   type KubeObject,
   type Manifest,
   type SourcedObject,
+  type Variables,
 } from '#kube';
 
 /** Return a changed object, or `null` to drop it. Returning nothing keeps the object, with any changes made to it. */
@@ -14,6 +15,8 @@ export type Transform = (object: KubeObject) => Awaitable<Manifest | null | fals
 
 /** What `kubectlApply` and `helmChart` share. */
 export interface ObjectPolicyOptions extends ApplyPolicy {
+  /** Values for `$NAME` and `${NAME}` in manifests, or in a chart's values files. Any other `$` stays as it is. */
+  variables?: Variables;
   /** Changes or drops each object before it is applied. */
   transform?: Transform;
 }
@@ -37,6 +40,13 @@ export const OBJECT_POLICY_SCHEMAS = {
     v.array(ignoredField),
   ),
   transform: functionOption,
+  variables: optional(
+    'an object of strings, numbers and booleans, by names of letters, digits and "_"',
+    v.record(
+      v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/)),
+      v.union([v.string(), v.pipe(v.number(), v.finite()), v.boolean()]),
+    ),
+  ),
 };
 
 export async function transformObject(

@@ -18,8 +18,13 @@ export async function bindShell(context: StepContext, tools: readonly string[]):
   const start = (command: string, args: readonly string[], options: SpawnOptions): ChildProcess => {
     // An `env` given to one command replaces ours, and must not let it loose on the user's own context.
     const isUnpinned = [undefined, process.env.KUBECONFIG].includes(options.env?.KUBECONFIG);
-    const env = { ...options.env, ...(isUnpinned && pinned) };
-    const child = spawn(command, args, { ...options, env, detached: true });
+    // Every user of the machine can read Bash's arguments, and a command may hold a secret.
+    const env = { ...options.env, ...(isUnpinned && pinned), SLIPWAY_COMMAND: [command, ...args].join(' ') };
+    const child = spawn('eval "unset SLIPWAY_COMMAND; $SLIPWAY_COMMAND"', [], {
+      ...options,
+      env,
+      detached: true,
+    });
     context.supervise(child);
     return child;
   };

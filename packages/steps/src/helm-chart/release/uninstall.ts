@@ -25,6 +25,7 @@ const RUNNING =
 export const RELEASE_KEEPER: Keeper = {
   ...RELEASE_KIND,
   tools: [HELM],
+  hasParts: true,
 
   async judge(holding, context) {
     const latest = (await releaseFor(holding, context).history()).at(-1);
@@ -50,12 +51,14 @@ export const RELEASE_KEEPER: Keeper = {
     return reason ? { verdict: 'keep', reason } : { verdict: 'delete' };
   },
 
-  async remove(holding, { verdict }, context) {
+  async remove(holding, fate, context) {
     const release = releaseFor(holding, context);
-    if (verdict !== 'disown') return uninstall(release);
     const labels = { [context.record.install.mark]: null };
-    for (const revision of await release.history())
-      if (release.isMarked(revision)) await revision.amend(context.kube, { labels });
+    if (fate.verdict === 'delete') await uninstall(release);
+    else
+      for (const revision of await release.history())
+        if (release.isMarked(revision)) await revision.amend(context.kube, { labels });
+    return fate;
   },
 };
 

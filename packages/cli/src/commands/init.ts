@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { SlipwayError } from '#core';
+import { OWN_MANIFEST, readManifest } from '../own-copy.ts';
+import { oneLine } from '../reporters/printable.ts';
+
+export function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a small working plan, and its test')
+    .argument('[folder]', 'where to write them', '.')
+    .action(async (folder: string) => {
+      const name =
+        basename(resolve(folder))
+          .toLowerCase()
+          .replaceAll(/[^a-z\d]+/g, '-')
+          .slice(0, 40)
+          .replaceAll(/^-|-$/g, '') || 'app';
+      const files = { 'plan.ts': planOf(name), 'plan.test.ts': TEST };
+      const taken = Object.keys(files).find((file) => existsSync(join(folder, file)));
+      if (taken)
+        throw new SlipwayError(
+          'INVALID_OPTION',
+          `${join(folder, taken)} exists already, and nothing is overwritten.`,
+        );
+
+      const isProject = existsSync(join(folder, 'package.json'));
+      await mkdir(folder, { recursive: true });
+      for (const [file, content] of Object.entries({
+        ...files,
+        ...(!isProject && { 'package.json': manifestOf(name) }),
+      })) {
+        await writeFile(join(folder, file), content, { flag: 'wx' });
+        process.stdout.write(`Wrote ${oneLine(join(folder, file))}\n`);
+      }
+      process.stdout.write(NEXT);
+    });
+}
+
+const NEXT = `
+Next, in that folder:
+  npx slipway tools install sandbox   # once
+  npx slipway up plan.ts --sandbox    # on a throw-away API server. Without the flag: on the current context
+  npm install --save-dev vitest && npx vitest run
+`;
+
+function manifestOf(name: string): string {
+  const dependencies = { slipway: `^${readManifest(OWN_MANIFEST).version}` };
+  return `${JSON.stringify({ name, private: true, type: 'module', scripts: { test: 'vitest run' }, dependencies }, null, 2)}\n`;
+}
+
+function planOf(name: string): string {
+  return `import { plan, text } from 'slipway';
+import { kubectlApply, secret, waitFor } from 'slipway/steps';
+
+// Generated once, and the same on every later run.
+const login = secret('login', { keys: { password: { generate: 24 } } });
+
+const web = kubectlApply('web', {
+  after: [login],
+  variables: { GREETING: 'Hello from Slipway' },
+  yaml: \`
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: web }
+spec:
+  selector: { matchLabels: { app: web } }
+  template:
+    metadata: { labels: { app: web } }
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+        - name: web
+          image: busybox:stable
+          command: [sh, -c, 'echo "$PAGE" > /tmp/index.html && exec httpd -f -p 8080 -h /tmp']
+          env: [{ name: PAGE, value: $GREETING }]
+          envFrom: [{ secretRef: { name: login } }]
+          readinessProbe: { httpGet: { port: 8080 }, periodSeconds: 1 }
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec: { selector: { app: web }, ports: [{ port: 80, targetPort: 8080 }] }
+\`,
+});
+
+// Using a step's output makes an edge. \`after\` is for order without data.
+const address = waitFor('address', {
+  resource: 'service/web',
+  after: [web],
+  until: (service) => service.spec?.clusterIP,
+});
+
+export default plan('${name}', {
+  namespace: '${name}',
+  outputs: { address, password: login.map((keys) => keys.password) },
+  notes: text\`It answers at http://\${address}. To see the password: slipway output plan.ts password --reveal\`,
+});
+`;
+}
+
+const TEST = `import { expect, test } from 'vitest';
+import { run } from 'slipway';
+import installer from './plan.ts';
+
+test('it installs on a sandbox', { timeout: 120_000 }, async () => {
+  const { outputs } = await run(installer, { sandbox: true });
+  expect(outputs.address).toMatch(/^\\d+\\.\\d+\\.\\d+\\.\\d+$/);
+  expect(outputs.password).toHaveLength(24);
+});
+`;

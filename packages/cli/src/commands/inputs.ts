@@ -1,0 +1,49 @@
+import type { Command } from 'commander';
+import { inputs, type InputsSchema } from '#sdk';
+import { divertToStderr } from '../divert-output.ts';
+import { PLAN_ARGUMENT } from '../flags.ts';
+import { loadPlan } from '../load-plan.ts';
+import { oneLine, printableJson } from '../reporters/printable.ts';
+
+export function addInputs(program: Command): void {
+  program
+    .command('inputs')
+    .description('list the inputs and presets of a plan')
+    .argument(...PLAN_ARGUMENT)
+    .option('--json', 'print them as a JSON Schema')
+    .action(async (file: string, { json }: { json?: boolean }) => {
+      const output = divertToStderr();
+      const schema = await inputs((await loadPlan(file)).plan);
+      output.write(json ? `${printableJson(schema)}\n` : toText(schema));
+    });
+}
+
+function toText({ properties, required, 'x-presets': presets }: InputsSchema): string {
+  const rows = Object.entries(properties).map(([name, property]) => {
+    const { type, enum: choices, default: fallback, description, writeOnly } = property;
+    const need = required.includes(name)
+      ? 'required'
+      : fallback === undefined
+        ? 'optional'
+        : `default ${printableJson(fallback)}`;
+    const kind = Array.isArray(choices) ? choices.map(String).join('|') : [type ?? 'any'].flat().join('|');
+    return [
+      name,
+      kind,
+      writeOnly ? `${need}, secret` : need,
+      typeof description === 'string' ? description : '',
+    ].map(oneLine);
+  });
+  if (rows.length === 0) return 'The plan has no inputs.\n';
+  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const table = rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join('  ')
+      .trimEnd(),
+  );
+  const named = Object.entries(presets).map(
+    ([name, values]) => `  ${oneLine(name)}: ${printableJson(values)}`,
+  );
+  return `${[...table, ...(named.length > 0 ? ['', 'Presets:', ...named] : [])].join('\n')}\n`;
+}

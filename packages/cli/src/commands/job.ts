@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { optionsOf, SlipwayError, stepsBehind } from '#core';
+import { toYaml } from '#kube';
+import { inputs } from '#sdk';
+import { divertToStderr } from '../divert-output.ts';
+import { PLAN_ARGUMENT } from '../flags.ts';
+import { gatherInputs, withInputFlags, type InputFlags } from '../inputs/gather.ts';
+import { jobManifests, type JobSettings } from '../job/manifests.ts';
+import { loadPlan } from '../load-plan.ts';
+
+type JobFlags = InputFlags & Omit<JobSettings, 'file' | 'values'>;
+
+export function addJob(program: Command): void {
+  withInputFlags(
+    program.command('job').description('print a Job that runs a plan in the cluster, with its RBAC'),
+  )
+    .argument(...PLAN_ARGUMENT)
+    .option(
+      '--image <name>',
+      'the image that holds the plan, built on the runner image (default: PLAN-installer)',
+    )
+    .option('--path <path>', "the plan's path in the image (default: as it is given here, under /plan)")
+    .option(
+      '-n, --namespace <name>',
+      "where the Job runs (default: the plan's stateNamespace, or slipway-jobs)",
+    )
+    .option('--instance <name>', "the identity of this install (default: the plan's name)")
+    .option('--secret <name>', 'the Secret whose keys are the secret inputs (default: INSTANCE-inputs)')
+    .option('--cluster-role <name>', 'the rights of the Job', 'cluster-admin')
+    .option('--namespaced', "grant those rights in the Job's namespace alone")
+    .option('--down', 'remove the install')
+    .option('--prune', 'remove steps that are no longer in the plan')
+    .option('--purge', 'allow deleting volumes, claims, CRDs, namespaces and generated secrets')
+    .action(async (file: string, flags: JobFlags) => {
+      const output = divertToStderr();
+      const { plan } = await loadPlan(file);
+      const { cluster, stateNamespace } = optionsOf(plan);
+      const local = stepsBehind(cluster).find(({ definition }) =>
+        /^(kind|sandbox)Cluster$/.test(definition.kind),
+      );
+      if (local)
+        throw new SlipwayError(
+          'INVALID_PLAN',
+          `A Job installs on the cluster that it runs in, but the plan's is the ${local.definition.kind} "${local.id}".`,
+        );
+
+      const { inputs: values = {} } = await gatherInputs(flags);
+      const settings = {
+        ...flags,
+        namespace: flags.namespace ?? (stateNamespace as string | undefined),
+        file,
+        values,
+      };
+      for (const object of await jobManifests(plan, await inputs(plan), settings))
+        output.write(`---\n${toYaml(object)}`);
+    });
+}

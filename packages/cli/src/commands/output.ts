@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { SlipwayError } from '#core';
+import { outputs } from '#sdk';
+import { divertToStderr } from '../divert-output.ts';
+import { toRunOptions, withPlanFlags, type PlanFlags } from '../flags.ts';
+import { loadPlan } from '../load-plan.ts';
+import { reportAside } from '../reporters/aside.ts';
+import { describeOutputs } from '../reporters/lines.ts';
+import { printable, printableJson } from '../reporters/printable.ts';
+
+export function addOutput(program: Command): void {
+  withPlanFlags(program.command('output').description('print the outputs of what is installed'))
+    .argument('[name]', 'just this one, with nothing around it')
+    .option('--reveal', 'show secrets, which are masked otherwise')
+    .option('--json', 'print JSON')
+    .action(
+      async (
+        file: string,
+        name: string | undefined,
+        flags: PlanFlags & { reveal?: boolean; json?: boolean },
+      ) => {
+        const output = divertToStderr();
+        const { plan, folder } = await loadPlan(file);
+        const names = name === undefined ? undefined : [name];
+        const found = await outputs(plan, {
+          ...(await toRunOptions(flags, folder)),
+          names,
+          reveal: flags.reveal,
+          onEvent: reportAside,
+        });
+        if (name === undefined) {
+          const lines = flags.json ? [printableJson(found)] : describeOutputs(found, '');
+          return void output.write(lines.map((line) => `${line}\n`).join(''));
+        }
+        if (!(name in found))
+          throw new SlipwayError('NOT_FOUND', `The output "${name}" is not known. Is the plan installed?`);
+        const value = found[name] ?? null;
+        // A script that captures a password must get it as it is.
+        const text =
+          typeof value !== 'string' || flags.json
+            ? printableJson(value)
+            : output.isTTY
+              ? printable(value)
+              : value;
+        output.write(`${text}\n`);
+      },
+    );
+}

@@ -1,0 +1,105 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { describeValue, isPlainObject, messageOf, SlipwayError } from '#core';
+import { parseLeavingText, readText } from '#kube';
+import type { Question, RunOptions } from '#sdk';
+import { ask, canAsk } from '../ask.ts';
+import { oneLine } from '../reporters/printable.ts';
+import { parseDotEnv } from './dot-env.ts';
+
+export interface InputFlags {
+  readonly input?: readonly string[];
+  readonly inputs?: readonly string[];
+  readonly preset?: string;
+}
+
+export function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function withInputFlags(command: Command): Command {
+  return command
+    .option('--input <name=value>', 'the value of an input (repeatable)', collect)
+    .option('--inputs <file>', 'values of inputs, as JSON, YAML or .env (repeatable)', collect)
+    .option('--preset <name>', "one of the plan's sets of inputs");
+}
+
+/** Later files win over earlier ones, and `--input` over all of them. */
+export async function gatherInputs({
+  input = [],
+  inputs = [],
+  preset,
+}: InputFlags): Promise<Pick<RunOptions, 'inputs' | 'preset'>> {
+  const entries: [string, unknown][] = [];
+  for (const file of inputs) entries.push(...parseInputs(await readText(resolve(file), file), file));
+  for (const pair of input) {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    // What stands there may be a password without its name.
+    if (name === undefined)
+      throw new SlipwayError('INVALID_INPUT', '--input takes name=value, but one has no name and "=".');
+    entries.push([name, value]);
+  }
+  // A name that is given again moves to the end, where it wins over its other spellings too.
+  const latest = new Map<string, unknown>();
+  for (const [name, value] of entries) {
+    latest.delete(name);
+    latest.set(name, value);
+  }
+  return { inputs: Object.fromEntries(latest), preset };
+}
+
+export function parseInputs(text: string, file: string): [string, unknown][] {
+  const firstLine = /^(?!\s*(#|$)).*/m.exec(text)?.[0] ?? '';
+  const isDotEnv = /\.(json|ya?ml)$/i.test(file)
+    ? false
+    : /\.env($|\.)/i.test(file) || /^\s*(export\s+)?[\w.-]+\s*=/.test(firstLine);
+  if (isDotEnv) return parseDotEnv(text, file);
+
+  const documents = /\.json$/i.test(file) ? [parseJson(text, file)] : parseLeavingText(text, file);
+  const [values = {}] = documents;
+  if (documents.length > 1 || !isPlainObject(values)) {
+    const came =
+      documents.length > 1
+        ? 'several documents'
+        : typeof values === 'string'
+          ? 'plain text'
+          : describeValue(values);
+    throw new SlipwayError(
+      'INVALID_INPUT',
+      `${file} must hold one map of names to values, but holds ${came}.`,
+    );
+  }
+  // A form leaves a field that was not filled in as null.
+  return Object.entries(values).filter(([, value]) => value !== null);
+}
+
+function parseJson(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    // The parser's own message may quote a secret.
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line =
+      position === undefined ? '' : `, line ${text.trim().slice(0, Number(position)).split('\n').length}`;
+    const hints = [
+      [/,\s*[}\]]/, 'a comma before a closing bracket'],
+      [/^\s*(\/\/|\/\*|#)/m, 'a comment'],
+      [/[“”]/, 'curly quotes'],
+      [/\u00a0/, 'a non-breaking space'],
+    ] as const;
+    const hint = hints.find(([pattern]) => pattern.test(text))?.[1];
+    throw new SlipwayError(
+      'INVALID_INPUT',
+      `${file}${line}: it is not valid JSON${hint ? `. It has ${hint}` : ''}.`,
+    );
+  }
+}
+
+/** On a terminal, the way to ask for a missing input. */
+export function askerFor({ json }: { readonly json?: boolean }): RunOptions['ask'] {
+  if (json || !canAsk()) return undefined;
+  return ({ name, description, secret, problem }: Question) => {
+    if (problem !== undefined) process.stderr.write(`${oneLine(problem)}\n`);
+    return ask(`${oneLine(description ? `${description} (${name})` : name)}: `, { hidden: secret });
+  };
+}

@@ -1,0 +1,144 @@
+import { isAbsolute, basename, posix, relative, sep } from 'node:path';
+import { checkInputs, SlipwayError, variableOf, type Plan } from '#core';
+import { digest, installOf, kubernetes, type KubeObject } from '#kube';
+import type { InputsSchema } from '#sdk';
+
+export interface JobSettings {
+  readonly file: string;
+  readonly values: Readonly<Record<string, unknown>>;
+  readonly image?: string;
+  readonly path?: string;
+  readonly namespace?: string;
+  readonly instance?: string;
+  readonly preset?: string;
+  readonly secret?: string;
+  readonly clusterRole: string;
+  readonly namespaced?: boolean;
+  readonly down?: boolean;
+  readonly prune?: boolean;
+  readonly purge?: boolean;
+}
+
+/** Not the record's own namespace, which a purge deletes. */
+const DEFAULT_NAMESPACE = 'slipway-jobs';
+const RBAC = 'rbac.authorization.k8s.io';
+
+/** A Job that runs the plan with no terminal, no home and a read-only root, and the account that it runs as. */
+export async function jobManifests(
+  plan: Plan,
+  schema: InputsSchema,
+  settings: JobSettings,
+): Promise<KubeObject[]> {
+  const { namespace = DEFAULT_NAMESPACE, instance = plan.name, clusterRole, namespaced, down } = settings;
+  const stem = installOf(instance).name.replace('.', '-');
+  const account = { name: `${stem}-installer`, namespace };
+  const container = {
+    name: 'slipway',
+    image: settings.image ?? `${stem}-installer`,
+    // An image that was loaded onto the nodes has no registry to be pulled from.
+    imagePullPolicy: 'IfNotPresent',
+    args: argumentsOf(settings).map(literal),
+    env: await environmentOf(plan, schema, settings.secret ?? `${stem}-inputs`, settings),
+    resources: { requests: { cpu: '100m', memory: '256Mi' } },
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+    },
+    volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }],
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+  };
+  const pod = {
+    serviceAccountName: account.name,
+    restartPolicy: 'Never',
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: 65_532,
+      runAsGroup: 65_532,
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    containers: [container],
+    volumes: [{ name: 'tmp', emptyDir: {} }],
+  };
+  const rules = [
+    // A pod that was evicted or deleted has not failed. Its successor takes the install up.
+    { action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] },
+    { action: 'Ignore', onExitCodes: { operator: 'In', values: [143] } },
+    // A bad input or a failed check would fail again.
+    { action: 'FailJob', onExitCodes: { operator: 'In', values: [2, 3] } },
+  ];
+  // A Job cannot be changed, so other settings give another Job.
+  const name = `${stem}-${down ? 'down' : 'up'}-${digest(JSON.stringify(pod), 3)}`;
+  const labels = { 'slipway/job': stem };
+  const spec = {
+    backoffLimit: 2,
+    podFailurePolicy: { rules },
+    template: { metadata: { labels }, spec: pod },
+  };
+
+  return [
+    ...(namespaced ? [] : [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } }]),
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: account },
+    {
+      apiVersion: `${RBAC}/v1`,
+      kind: namespaced ? 'RoleBinding' : 'ClusterRoleBinding',
+      metadata: namespaced ? account : { name: `slipway:${namespace}:${account.name}` },
+      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: clusterRole },
+      subjects: [{ kind: 'ServiceAccount', ...account }],
+    },
+    { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace, labels }, spec },
+  ];
+}
+
+function argumentsOf({ file, path, instance, preset, down, prune, purge }: JobSettings): string[] {
+  const fromHere = relative('.', file);
+  const inside =
+    fromHere.startsWith('..') || isAbsolute(fromHere) ? basename(file) : fromHere.replaceAll(sep, '/');
+  const flags = [
+    down && '--yes',
+    instance && `--instance=${instance}`,
+    preset && `--preset=${preset}`,
+    prune && !down && '--prune',
+    purge && '--purge',
+  ];
+  return [
+    down ? 'down' : 'up',
+    path ?? posix.join('/plan', inside),
+    ...flags.filter((flag) => typeof flag === 'string'),
+  ];
+}
+
+async function environmentOf(
+  plan: Plan,
+  { properties, required }: InputsSchema,
+  secret: string,
+  { values, preset, down }: JobSettings,
+) {
+  const given = await checkInputs(plan, { inputs: values, preset }, kubernetes({}, { keepers: [] }));
+  return Object.entries(properties).flatMap(([name, { writeOnly }]): object[] => {
+    const variable = { name: variableOf(name) };
+    if (writeOnly && given.has(name))
+      throw new SlipwayError(
+        'INVALID_INPUT',
+        `Input "${name}" is secret, and would show in the Job. Put it in the Secret "${secret}", under its name.`,
+      );
+    if (writeOnly)
+      return [
+        {
+          ...variable,
+          valueFrom: {
+            secretKeyRef: { name: secret, key: name, optional: down || !required.includes(name) },
+          },
+        },
+      ];
+    const value = given.get(name);
+    return value === undefined
+      ? []
+      : [{ ...variable, value: literal(typeof value === 'string' ? value : JSON.stringify(value)) }];
+  });
+}
+
+/** Kubernetes expands `$(NAME)` in arguments and variables, and turns `$$` into `$`. */
+function literal(text: string): string {
+  return text.replaceAll('$', '$$$$');
+}

@@ -1,0 +1,45 @@
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { SlipwayError } from '../errors.ts';
+import { makeOutput, type Output } from '../output/output.ts';
+import { findUnknownOptions } from '../plan/option-schemas.ts';
+import { assertId } from '../plan/step.ts';
+import { describeValue } from '../text/phrases.ts';
+
+export interface InputOptions {
+  /** Shown when it is asked for, listed or missing. */
+  description?: string;
+  /** It is masked wherever Slipway prints, and is not kept for the next run. */
+  secret?: boolean;
+}
+
+export interface InputSpec extends InputOptions {
+  readonly name: string;
+  readonly schema: StandardSchemaV1;
+}
+
+/** A value that whoever runs the plan gives. Its type and its default come from any Standard Schema, such as zod's. */
+export function input<Schema extends StandardSchemaV1>(
+  name: string,
+  schema: Schema,
+  options: InputOptions = {},
+): Output<StandardSchemaV1.InferOutput<Schema>> {
+  assertId(name, 'input()');
+  const [fault] =
+    typeof (schema as Partial<Schema> | undefined)?.['~standard']?.validate === 'function'
+      ? findUnknownOptions(options, ['description', 'secret'])
+      : [`it needs a Standard Schema, such as z.string(), but got ${describeValue(schema)}.`];
+  if (fault) throw new SlipwayError('INVALID_PLAN', `Input "${name}": ${fault}`);
+  return makeOutput({ from: 'input', input: undefined, spec: { ...options, name, schema } });
+}
+
+/** `dbPassword` and `db-password` are both `DB_PASSWORD`. */
+export function shoutedName(name: string): string {
+  return name
+    .replaceAll(/([a-z\d])([A-Z])/g, '$1_$2')
+    .replaceAll(/[^A-Za-z\d]/g, '_')
+    .toUpperCase();
+}
+
+export function variableOf(name: string): string {
+  return `SLIPWAY_INPUT_${shoutedName(name)}`;
+}

@@ -1,0 +1,50 @@
+import { messageOf } from '../errors.ts';
+import type { Node } from '../plan/graph.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Platform } from '../run/platform.ts';
+import { checkedGraph } from '../run/preflight.ts';
+import type { Session } from '../run/session.ts';
+import { abandonOnAbort } from '../run/signals.ts';
+import { Secrets } from '../secrets.ts';
+import { inputsOf, presetsOf } from './declared.ts';
+import { InputValues, specNamed, type InputSources } from './input-values.ts';
+
+/** Gives every input its value, before anything changes. With `mayLack`, a missing one is left unknown. */
+export async function resolveInputs(
+  nodes: readonly Node[],
+  session: Session,
+  { mayLack, ...sources }: InputSources & { mayLack?: boolean },
+): Promise<void> {
+  const { plan, inputs, platform, halted } = session;
+  await inputs.takeGiven(inputsOf(plan, nodes), presetsOf(plan), sources);
+  if (inputs.hasGaps) {
+    const recorded = await platform.recallInputs(nodes).catch((error: unknown) => {
+      halted.throwIfAborted();
+      // The cluster may only be stopped. The run compares again once it has the record.
+      session.emit({
+        type: 'warning',
+        id: plan.name,
+        message: `the recorded inputs could not be read: ${messageOf(error)}`,
+      });
+      return {};
+    });
+    await inputs.takeRecorded(recorded);
+  }
+  await inputs.takeDefaults();
+  await abandonOnAbort(inputs.settle({ ask: sources.ask, mayLack }), halted);
+}
+
+/** Checks the inputs that are given for a run that happens elsewhere, and resolves to them by their own names. */
+export async function checkInputs(
+  plan: Plan<unknown>,
+  sources: InputSources,
+  platform: Platform,
+): Promise<Map<string, unknown>> {
+  const specs = inputsOf(plan, await checkedGraph(plan, {}, platform));
+  const values = new InputValues(new Secrets());
+  await values.takeGiven(specs, presetsOf(plan), sources);
+  await values.settle({ mayLack: true });
+  return new Map(
+    Object.entries(sources.inputs ?? {}).map(([key, value]) => [specNamed(key, specs)?.name ?? key, value]),
+  );
+}

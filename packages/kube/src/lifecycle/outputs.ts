@@ -1,0 +1,60 @@
+import { inputsBehind, optionsOf, stepsBehind, type Preview, type Run } from '#core';
+import { readPage, writePage } from '../record/pages.ts';
+import { homeLedger, kubernetesOf } from './sites.ts';
+
+/** One of a plan's outputs, as it is now. */
+export interface OutputReading {
+  readonly id: string;
+  readonly kind: 'output';
+  /** Missing where it is not known. */
+  readonly found?: { readonly value: unknown };
+}
+
+interface Noted {
+  readonly value: unknown;
+  readonly shown: unknown;
+}
+
+/** Keeps the outputs that cannot be read back: those made from a task's result, or from a secret input. */
+export function recordOutputs({ session, outputs }: Run): void {
+  const { home } = kubernetesOf(session).records;
+  if (!home) return;
+  const earlier = readPage(home.ledger, 'outputs', session);
+  const noted = Object.entries(optionsOf(session.plan).outputs ?? {}).flatMap(([name, output]) => {
+    const isReadable =
+      stepsBehind(output).every(({ definition }) => definition.read) &&
+      !inputsBehind(output).some(({ secret }) => secret);
+    const evaluated = outputs.get(name);
+    const note = evaluated ? { value: evaluated.value, shown: evaluated.shown } : earlier[name];
+    return isReadable || note === undefined ? [] : [[name, note] as const];
+  });
+  writePage(home.ledger, 'outputs', Object.fromEntries(noted), session);
+}
+
+/** Each output from the cluster as it is now, or else as the last run left it. */
+export async function readOutputs(
+  preview: Preview,
+  names: readonly string[],
+  reveal: boolean,
+): Promise<OutputReading[]> {
+  const { session, evaluator } = preview;
+  const declared = (optionsOf(session.plan).outputs ?? {}) as Record<string, unknown>;
+  await session.platform.preflight(
+    preview.nodes.filter((node) => !node.conditions.includes(false)),
+    session.halted,
+  );
+  const readings: OutputReading[] = [];
+  for (const name of names) {
+    const live = await evaluator.evaluate(declared[name]);
+    const ledger = live.unknown ? await homeLedger(preview) : undefined;
+    const found = live.unknown
+      ? ledger && (readPage(ledger, 'outputs', session)[name] as Noted | undefined)
+      : live;
+    readings.push({
+      id: name,
+      kind: 'output',
+      ...(found && { found: { value: reveal ? found.value : found.shown } }),
+    });
+  }
+  return readings;
+}

@@ -1,0 +1,130 @@
+import pLimit from 'p-limit';
+import * as v from 'valibot';
+import { listSome, nonEmptyString, oneOrMany, optional, required, stringOption, toArray } from '#core';
+import { ignoreStatus, isBuiltInGroup, type KubeObject, type StepContext } from '#kube';
+import { detect, type Distro } from '../detect-distro/index.ts';
+import { isInRange, RANGE_RULE, versionRange } from '../shared/versions.ts';
+import { defineCheck } from './index.ts';
+
+const names = (what: string) => optional(`${what}, or a list of them`, oneOrMany(nonEmptyString));
+
+/** Checks the version of Kubernetes. */
+export const checkVersion = defineCheck<{ range: string }>(
+  'checkVersion',
+  { range: required(RANGE_RULE, versionRange) },
+  async ({ range }, { kube }) => {
+    const { gitVersion } = await kube.request<{ gitVersion: string }>('/version');
+    return isInRange(gitVersion, range)
+      ? undefined
+      : `Kubernetes ${range} is needed, but the cluster has ${gitVersion}.`;
+  },
+);
+
+/** Checks that the distro is one of `oneOf`, and none of `not`. */
+export const checkDistro = defineCheck<{
+  oneOf?: Distro | readonly Distro[];
+  not?: Distro | readonly Distro[];
+}>('checkDistro', { oneOf: names('a distro'), not: names('a distro') }, async ({ oneOf, not }, context) => {
+  const { distro } = await detect(context);
+  if (toArray(not).includes(distro)) return `This does not run on ${distro}.`;
+  if (oneOf === undefined || toArray(oneOf).includes(distro)) return undefined;
+  return `This runs on ${toArray(oneOf).join(' or ')}, but the cluster's distro is ${distro}.`;
+});
+
+/** Checks that the cluster has a default storage class, or the one that is named. */
+export const checkStorageClass = defineCheck<{ name?: string }>(
+  'checkStorageClass',
+  { name: stringOption },
+  async ({ name }, context) => {
+    const classes = await context.kube.list('storageclasses').catch(ignoreStatus(403));
+    if (!classes) return void context.warn('this user may not list storage classes, so they are not checked');
+    const isDefault = ({ metadata: { annotations = {} } }: Pick<KubeObject, 'metadata'>) =>
+      Object.entries(annotations).some(
+        ([key, value]) =>
+          /^storageclass\.(beta\.)?kubernetes\.io\/is-default-class$/.test(key) && value === 'true',
+      );
+    if (classes.some((one) => (name === undefined ? isDefault(one) : one.metadata.name === name)))
+      return undefined;
+    const has =
+      listSome(
+        classes.map(({ metadata }) => metadata.name),
+        5,
+      ) || 'none';
+    return `${name === undefined ? 'A default storage class' : `The storage class "${name}"`} is needed. The cluster has: ${has}.`;
+  },
+);
+
+/** Checks that the cluster serves an API group, such as `'cert-manager.io'`, or one version of it. */
+export const checkApiGroup = defineCheck<{ group: string }>(
+  'checkApiGroup',
+  { group: required('a group, with or without its version', nonEmptyString) },
+  async ({ group }, { kube }) => {
+    const { groups } = await kube.request<{
+      groups: { name: string; versions: { groupVersion: string }[] }[];
+    }>('/apis');
+    const served = [
+      'v1',
+      ...groups.flatMap(({ name, versions }) => [name, ...versions.map((one) => one.groupVersion)]),
+    ];
+    if (served.includes(group)) return undefined;
+    return `The API ${group} is needed, but the cluster does not serve it.${isBuiltInGroup(`${group}/`) ? '' : ' Is its operator installed?'}`;
+  },
+);
+
+export interface Permission {
+  readonly verbs: readonly string[];
+  /** As kubectl spells them, such as `'deployments'`, `'pods/log'` or `'certificates.cert-manager.io'`. */
+  readonly resources: readonly string[];
+  /** Default: the step's. `'*'` means every one. */
+  readonly namespace?: string;
+}
+
+const list = v.pipe(v.array(nonEmptyString), v.nonEmpty());
+
+/** Checks that the user may do these things, and names all that it may not. */
+export const checkPermissions = defineCheck<{ can: readonly Permission[] }>(
+  'checkPermissions',
+  {
+    can: required(
+      'a list of { verbs, resources, namespace }',
+      v.array(v.strictObject({ verbs: list, resources: list, namespace: v.optional(nonEmptyString) })),
+    ),
+  },
+  async ({ can }, context) => {
+    const wishes = can.flatMap(({ verbs, resources, namespace = context.namespace }) =>
+      resources.flatMap((resource) => verbs.map((verb) => ({ verb, resource, namespace }))),
+    );
+    const refused = (await pLimit(8).map(wishes, (wish) => findRefusal(wish, context))).filter(
+      (one) => one !== undefined,
+    );
+    return refused.length > 0 ? `This user may not ${listSome(refused, 12)}.` : undefined;
+  },
+);
+
+async function findRefusal(
+  wish: { verb: string; resource: string; namespace: string },
+  { kube }: StepContext,
+) {
+  const [spelling = '', subresource] = wish.resource.split('/');
+  const [plural, ...groupParts] = spelling.split('.');
+  // The rights to a kind can be asked for before its CRD is there.
+  const known = await kube.discover(spelling).catch(() => undefined);
+  const group = known ? known.apiVersion.replace(/\/?v\d\w*$/, '') : groupParts.join('.');
+  const namespace = known?.namespaced === false || wish.namespace === '*' ? undefined : wish.namespace;
+  const resourceAttributes = {
+    verb: wish.verb,
+    group,
+    resource: known?.plural ?? plural,
+    subresource,
+    namespace,
+  };
+  const review = await kube.create({
+    apiVersion: 'authorization.k8s.io/v1',
+    kind: 'SelfSubjectAccessReview',
+    metadata: { name: '' },
+    spec: { resourceAttributes },
+  });
+  return review.status?.allowed
+    ? undefined
+    : `${wish.verb} ${wish.resource}${namespace ? ` in "${namespace}"` : ''}`;
+}

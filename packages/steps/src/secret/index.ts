@@ -1,0 +1,195 @@
+import { randomInt } from 'node:crypto';
+import * as v from 'valibot';
+import {
+  booleanOption,
+  isSlipwayError,
+  required,
+  SlipwayError,
+  stringOption,
+  wholeNumber,
+  type Awaitable,
+  type Condition,
+  type Input,
+  type Inputs,
+  type Skippable,
+  type Step,
+} from '#core';
+import {
+  defineStep,
+  diffNamespace,
+  diffObjects,
+  KEEP,
+  type KubeObject,
+  type StepContext,
+  type StepOptions,
+} from '#kube';
+
+/** A value that is generated once, unless `value` gives one. A number is a length, of letters and digits. */
+export interface GeneratedKey {
+  readonly value?: string | undefined;
+  readonly generate?: number | (() => Awaitable<string>);
+}
+
+interface Settings {
+  /** Default: the step's id, without its groups. */
+  name?: string;
+  /** Default: `Opaque`. */
+  type?: string;
+  /** Own a Secret that is there already. */
+  adopt?: boolean;
+}
+
+export interface SecretOptions extends Settings {
+  keys: Readonly<Record<string, string | GeneratedKey>>;
+}
+
+type Values = Record<string, string>;
+
+type SecretFactory = <Name extends string, When extends Condition = undefined>(
+  id: string,
+  options: Inputs<Settings> & { keys: Readonly<Record<Name, Input<string | GeneratedKey>>> } & StepOptions<
+      NoInfer<Record<Name, string>>,
+      When
+    >,
+) => Step<Skippable<Record<Name, string>, When>>;
+
+const ALPHANUMERIC = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+const MOST_ATTEMPTS = 5;
+
+const generated = v.strictObject({
+  value: v.optional(v.unknown()),
+  generate: v.optional(
+    v.union([v.pipe(wholeNumber(1) as v.GenericSchema<number>, v.maxValue(65_536)), v.function()]),
+  ),
+});
+
+/** Keeps values in a Secret, and yields them. Those that it generates stay the same on every later run. */
+export const secret = defineStep<SecretOptions, Values>({
+  kind: 'secret',
+  options: {
+    name: stringOption,
+    type: stringOption,
+    adopt: booleanOption,
+    // The schema leaves the values to `validate`, since its message would quote one.
+    keys: required(
+      'an object of values or { value, generate } by key',
+      v.record(
+        v.pipe(v.string(), v.regex(/^[-.\w]+$/)),
+        v.lazy((key) => (typeof key === 'object' ? generated : v.unknown())),
+      ),
+    ),
+  },
+  cluster: 'required',
+
+  validate({ keys = {} }) {
+    for (const [name, key] of Object.entries(keys)) {
+      const { value, generate } = asGenerated(key);
+      if (typeof value === 'string' || (value === undefined && generate !== undefined)) continue;
+      const fault =
+        value === undefined
+          ? 'has no value, and no "generate"'
+          : `must be a string, but is of type ${typeof value}`;
+      throw new SlipwayError('INVALID_OPTION', `option "keys": "${name}" ${fault}.`);
+    }
+  },
+
+  async apply(options, context) {
+    context.markSensitive();
+    // Another plan may be generating the same keys. Whichever writes first wins, and the other reads those.
+    for (let attempt = 1; ; attempt++) {
+      const stored = await storedValues(options, context);
+      const values = await merged(options, stored, generate);
+      context.conceal(values);
+      const ignoreFields = stored ? [] : generatedKeys(options).map((key) => `data.${key}`);
+      try {
+        const [live] = await context.record.apply([manifestOf(options, values, context)], {
+          ignoreFields,
+          adopt: options.adopt,
+        });
+        const landed = decode(live);
+        if (Object.keys(values).every((key) => key in landed)) return merged(options, landed, generate);
+      } catch (error) {
+        if (attempt === MOST_ATTEMPTS || !isSlipwayError(error) || error.code !== 'CONFLICT') throw error;
+      }
+    }
+  },
+
+  async read(options, context) {
+    const stored = await storedValues(options, context);
+    if (!stored || !generatedKeys(options).every((key) => key in stored)) return 'absent';
+    return { output: await merged(options, stored, generate) };
+  },
+
+  render: async (options, context) => [
+    manifestOf(options, await merged(options, undefined, () => '(generated)'), context),
+  ],
+
+  async diff(options, context) {
+    const stored = context.hasCluster ? await storedValues(options, context) : undefined;
+    const manifest = manifestOf(options, await merged(options, stored, () => '(generated)'), context);
+    return [...(await diffNamespace(context, [])), ...(await diffObjects(context, [manifest], options))];
+  },
+}) as SecretFactory;
+
+function asGenerated(key: string | GeneratedKey | undefined): GeneratedKey {
+  return typeof key === 'object' ? key : { value: key };
+}
+
+function generatedKeys({ keys }: SecretOptions): string[] {
+  return Object.keys(keys).filter((name) => asGenerated(keys[name]).value === undefined);
+}
+
+/** A value that is given wins over the stored one, and that over a new one. */
+async function merged(
+  { keys }: SecretOptions,
+  stored: Values | undefined,
+  make: typeof generate,
+): Promise<Values> {
+  const entries: [string, string][] = [];
+  for (const [name, key] of Object.entries(keys)) {
+    const { value, generate: recipe } = asGenerated(key);
+    entries.push([
+      name,
+      value ??
+        (stored && Object.hasOwn(stored, name) ? stored[name] : undefined) ??
+        (await make(recipe, name)),
+    ]);
+  }
+  return Object.fromEntries(entries);
+}
+
+function generate(recipe: GeneratedKey['generate'], name: string): Awaitable<string> {
+  if (typeof recipe === 'number')
+    return Array.from({ length: recipe }, () => ALPHANUMERIC[randomInt(ALPHANUMERIC.length)]).join('');
+  return Promise.resolve(recipe?.()).then((value) => {
+    if (typeof value === 'string') return value;
+    throw new SlipwayError('INVALID_OPTION', `option "keys": "generate" of "${name}" must return a string.`);
+  });
+}
+
+async function storedValues({ name }: SecretOptions, context: StepContext): Promise<Values | undefined> {
+  const live = await context.kube.get(`secret/${name ?? context.name}`);
+  return live && !live.metadata.deletionTimestamp ? decode(live) : undefined;
+}
+
+function decode(live: (Pick<KubeObject, 'metadata'> & { data?: unknown }) | undefined): Values {
+  const entries = Object.entries((live?.data ?? {}) as Values);
+  return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+}
+
+function manifestOf(options: SecretOptions, values: Values, { name, namespace }: StepContext): KubeObject {
+  const isPrecious = Object.values(options.keys).some((key) => asGenerated(key).generate !== undefined);
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    type: options.type,
+    metadata: {
+      name: options.name ?? name,
+      namespace,
+      ...(isPrecious && { annotations: { [KEEP]: 'true' } }),
+    },
+    data: Object.fromEntries(
+      Object.entries(values).map(([key, value]) => [key, Buffer.from(value).toString('base64')]),
+    ),
+  };
+}

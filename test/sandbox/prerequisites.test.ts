@@ -1,0 +1,255 @@
+import { resolve } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { down, graph, group, plan, run } from 'slipway';
+import { certManager, kubectlApply, prerequisite, task } from 'slipway/steps';
+import { startSandbox } from '#sandbox';
+import { useCluster } from '../support/cluster.ts';
+import { chartWith, folderWith } from '../support/files.ts';
+import { listingOf } from '../support/listing.ts';
+import { configMap, deployment, NOWHERE, object, webhookConfiguration, widgets } from '../support/objects.ts';
+import { gate, start, succeeded } from '../support/runs.ts';
+import { standInWebhook } from '../support/servers.ts';
+
+const fresh = useCluster();
+
+/** An operator that is known by a ConfigMap, under a name that no other test has. */
+function operatorFor(
+  { namespace },
+  install = () => kubectlApply('server', { objects: [configMap('operator', { version: '1' })] }),
+) {
+  const detect = async ({ kube }) => (await kube.get('cm/operator'))?.data;
+  return prerequisite('operator', { name: namespace, namespace, detect, install });
+}
+
+describe.concurrent('prerequisite', () => {
+  test('plans that ask at the same moment get one copy, wherever their records live, and it goes with the last', async () => {
+    const [home, ...apps] = [fresh(), fresh(), fresh(), fresh()];
+    const installs = [];
+    const optionsOf = ({ namespace }, index) => (index > 0 ? { stateNamespace: namespace } : {});
+    const outputs = () => ({
+      found: operatorFor(home, () => [
+        kubectlApply('server', {
+          objects: [configMap('operator', { version: '1' }), deployment('operator')],
+        }),
+        task('count', { run: () => void installs.push(1) }),
+      ]),
+    });
+    const runs = await Promise.all(
+      apps.map((app, index) => app.install([], { outputs: outputs(), ...optionsOf(app, index) })),
+    );
+    expect([installs.length, runs.map((one) => one.outputs.found)]).toEqual([
+      1,
+      Array(3).fill({ version: '1' }),
+    ]);
+
+    const installer = runs.findIndex(({ statuses }) => statuses['operator/server'] === 'ready');
+    const { kept } = await apps[installer].remove([], optionsOf(apps[installer], installer));
+    expect([kept[`Prerequisite/${home.namespace}`], await home.names('deploy')]).toEqual([
+      expect.stringContaining('it is also held by'),
+      ['operator'],
+    ]);
+    await Promise.all(apps.map((app, index) => app.remove([], { ...optionsOf(app, index), purge: true })));
+    expect(await home.kube.get(`ns/${home.namespace}`)).toBeUndefined();
+  });
+
+  test('one that Slipway did not install is used, and always kept', async () => {
+    const app = fresh();
+    await app.createNamespace();
+    await app.kube.create(configMap('operator', { version: 'theirs' }));
+    const { outputs, statuses } = await app.install([], { outputs: { found: operatorFor(app) } });
+    expect([outputs.found, statuses['operator/server']]).toEqual([{ version: 'theirs' }, 'skipped']);
+    expect([Object.values((await app.remove([], { purge: true })).kept), await app.names('cm')]).toEqual([
+      ['Slipway did not install it'],
+      ['operator'],
+    ]);
+  });
+
+  test('with install: false it waits for someone else, and is a user of what a plan then installs', async () => {
+    const [home, waiter, installer] = [fresh(), fresh(), fresh()];
+    const waiting = waiter.begin([operatorFor(home, false)]);
+    await waiting.progress(/waiting for someone else/);
+    await installer.install([operatorFor(home)]);
+    await succeeded(waiting.ended);
+    await installer.remove();
+    expect(await home.names('cm')).toEqual(['operator']);
+    await waiter.remove();
+    expect(await home.names('cm')).toEqual([]);
+  });
+
+  test('one that is half installed is waited for, and taken up if its installer fails', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const { open, opened } = gate();
+    const withLastStep = (run) =>
+      operatorFor(home, () =>
+        task('last', {
+          after: kubectlApply('server', { objects: [configMap('operator', { version: '1' })] }),
+          run,
+        }),
+      );
+    const failing = first.begin([
+      withLastStep(
+        async (_, { progress }) => (progress('half-way'), await opened, Promise.reject(new Error('broke'))),
+      ),
+    ]);
+    await failing.progress(/half-way/);
+    const waiting = second.begin([withLastStep(() => {})]);
+    await waiting.event('lock');
+    open();
+    expect([
+      (await failing.ended).statuses['operator/last'],
+      (await succeeded(waiting.ended)).statuses['operator/last'],
+    ]).toEqual(['failed', 'ready']);
+  });
+
+  test("down removes a plan's resources before the prerequisite, and diff and status know of it", async () => {
+    const app = fresh();
+    const { crd, widget } = widgets({ status: false });
+    const steps = () => {
+      const operator = operatorFor(app, () =>
+        kubectlApply('server', { objects: [crd, configMap('operator', { version: '1' })] }),
+      );
+      return [kubectlApply('resource', { objects: [widget('w')], after: operator })];
+    };
+    const changed = async () =>
+      (await app.diff(steps())).filter(({ changes }) => changes.length > 0).map(({ id }) => id);
+    expect(await changed()).toEqual(['operator/server', 'resource']);
+    await app.install(steps());
+    expect([await changed(), (await app.status(steps())).map(({ state }) => state)]).toEqual([
+      [],
+      ['ready', 'skipped', 'ready', 'ready'],
+    ]);
+    expect((await app.remove()).removed).toEqual(['Widget/w', 'ConfigMap/operator']);
+    await app.remove([], { purge: true });
+    expect([
+      await app.kube.get(`crd/${crd.metadata.name}`),
+      await app.kube.get(`ns/${app.namespace}`),
+    ]).toEqual([undefined, undefined]);
+  });
+});
+
+describe.concurrent('certManager', () => {
+  test('two equal calls are one step, in groups too, and two that differ are an error', async () => {
+    const call = () => certManager({ version: '1.19.4', values: { a: [1] } });
+    const ids = async (...steps) => (await graph(plan('p', { steps }))).map(({ id }) => id);
+    expect(await ids(call(), group('app', { namespace: 'app' }, call))).toEqual([
+      'cert-manager/detect',
+      'cert-manager/chart',
+      'cert-manager',
+    ]);
+    await expect(ids(call(), certManager())).rejects.toThrow('Duplicate id "cert-manager"');
+  });
+
+  test('installs its chart once, is ready when a dry run passes its webhook, and refuses a wrong version', async ({
+    onTestFinished,
+  }) => {
+    const { cluster, kube, stop } = await startSandbox({
+      webhooks: true,
+      dial: (host, port) => (host === '127.0.0.1' ? port : undefined),
+    });
+    onTestFinished(stop);
+    // A stand-in for the chart, with the labels, the CRD and the webhook of the real one.
+    const { clientConfig, listen } = await standInWebhook(undefined, onTestFinished);
+    const labels = {
+      'app.kubernetes.io/name': 'cert-manager',
+      'app.kubernetes.io/component': 'controller',
+      'app.kubernetes.io/version': 'v1.19.4',
+    };
+    const issuers = JSON.parse(
+      JSON.stringify(widgets({ group: 'cert-manager.io' }).crd)
+        .replaceAll('Widget', 'Issuer')
+        .replaceAll('widget', 'issuer'),
+    );
+    const rules = [
+      { apiGroups: ['cert-manager.io'], apiVersions: ['v1'], operations: ['CREATE'], resources: ['*'] },
+    ];
+    const webhook = webhookConfiguration('default', clientConfig, { rules, objectSelector: {} });
+    const chart = chartWith({
+      'all.yaml': [
+        { ...deployment('controller'), metadata: { name: 'controller', labels } },
+        issuers,
+        webhook,
+      ],
+    });
+    const app = (name, options) =>
+      start(plan(name, { outputs: { found: certManager({ chart, ...options }) } }), { cluster });
+
+    const first = app('first', { namespace: 'certs' });
+    await first.progress(/failed calling webhook/);
+    await listen();
+    const found = { namespace: 'certs', version: '1.19.4' };
+    expect((await succeeded(first.ended)).outputs.found).toEqual(found);
+    const second = await succeeded(app('second', { accept: '>=1.15' }).ended);
+    expect([
+      second.outputs.found,
+      second.statuses['cert-manager/chart'],
+      await kube.get('ns/cert-manager'),
+    ]).toEqual([found, 'skipped', undefined]);
+    const { error } = await app('third', { version: '1.21.0' }).ended;
+    expect([error.code, error.message]).toEqual([
+      'WRONG_VERSION',
+      expect.stringContaining('cert-manager 1.19.4 is installed in "certs", but ^1.21.0 is needed'),
+    ]);
+  });
+
+  test.runIf(process.env.SLIPWAY_SHARED)(
+    'finds the real one, which someone else has applied',
+    async ({ onTestFinished }) => {
+      const { cluster, stop } = await startSandbox();
+      onTestFinished(stop);
+      await run(
+        plan('theirs', {
+          steps: [
+            kubectlApply('all', {
+              from: `${process.env.SLIPWAY_SHARED}/conformance/bundles/cert-manager.yaml`,
+            }),
+          ],
+        }),
+        { cluster },
+      );
+      const subject = plan('ours', {
+        outputs: { found: certManager({ chart: chartWith({ 'a.yaml': deployment('never', NOWHERE) }) }) },
+      });
+      expect((await run(subject, { cluster })).outputs.found).toEqual({
+        namespace: 'cert-manager',
+        version: '1.19.4',
+      });
+      expect((await down(subject, { cluster, purge: true })).removed).toEqual([]);
+    },
+  );
+});
+
+test('the marketplace example installs two apps at once, upgrades one, and leaves nothing', async ({
+  onTestFinished,
+}) => {
+  const { cluster, kube, stop } = await startSandbox();
+  onTestFinished(stop);
+  const KUBECONFIG = `${folderWith({ config: cluster.kubeconfig })}/config`;
+  const market = async (...args) =>
+    (
+      await execa(resolve('node_modules/.bin/jiti'), ['examples/marketplace/market.ts', ...args], {
+        env: { KUBECONFIG },
+      })
+    ).stdout;
+  const servers = async () =>
+    (await kube.list('deployments', { allNamespaces: true })).map(({ metadata }) => metadata.name).toSorted();
+  await kube.create(object('v1', 'ConfigMap', 'bystander'));
+  const before = await listingOf(kube);
+
+  const [wiki] = await Promise.all([
+    market('install', 'wiki', 'title=Notes = mine'),
+    market('install', 'blog'),
+  ]);
+  expect([wiki, await servers()]).toEqual([
+    expect.stringContaining('"Notes = mine" answers at http://wiki.wiki'),
+    ['blog', 'database', 'gateway', 'wiki'],
+  ]);
+  expect(await market('upgrade', 'wiki', '--preset=large')).toContain('"Notes = mine" answers');
+  await market('uninstall', 'blog', '--purge');
+  expect([await market('list'), await servers()]).toEqual([
+    expect.stringMatching(/^blog {2}not installed.*\nshop {2}not installed.*\nwiki {2}ready/),
+    ['database', 'gateway', 'wiki'],
+  ]);
+  await market('uninstall', 'wiki', '--purge');
+  await expect.poll(() => listingOf(kube), { timeout: 10_000 }).toEqual(before);
+});
