@@ -16,7 +16,7 @@ const formsOf = (text) => [text.slice(0, text.indexOf('"')), btoa(text.slice(0, 
 
 const SOURCE = `import { input, all } from 'slipway';
 import { secret, patch, check } from 'slipway/steps';
-const canary = ${canary};
+const canary = ${canary.toString()};
 const anyText = { '~standard': { version: 1, vendor: 'x', validate: (value) => ({ value }) } };
 const [flag, file, env] = ['flag', 'file', 'env'].map((name) => input(name, anyText, { secret: true }));
 const login = secret('login', { keys: { given: canary('given'), generated: { generate: () => canary('generated') } } });

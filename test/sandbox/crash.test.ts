@@ -71,7 +71,10 @@ async function stateOf(id) {
     if (type === 'slipway/record') return `record of ${annotations['slipway/step']}`;
     const stable =
       metadata.generateName?.replace(/-\w{8,10}-$/, '') ?? (kind === 'PersistentVolume' ? '' : name);
-    const marks = Object.keys(annotations).filter((key) => key.includes('slipway'));
+    // A StatefulSet's claim gets the mark when the StatefulSet is first deleted.
+    const marks = Object.keys(annotations).filter(
+      (key) => key.includes('slipway') && kind !== 'PersistentVolumeClaim',
+    );
     const content =
       name === 'kube-root-ca.crt' ? '' : JSON.stringify(data ?? spec?.template?.spec.containers[0].image);
     return `${kind} ${namespace} ${stable} ${marks.join()} ${content}`.replaceAll(id, 'ID');

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { defineStep, group, sensitive } from 'slipway';
-import { kubectlApply, shell, task } from 'slipway/steps';
+import { existingCluster, kubectlApply, shell, task } from 'slipway/steps';
+import { startSandbox } from '#sandbox';
 import { useCluster } from '../support/cluster.ts';
 import {
   claim,
@@ -399,6 +400,30 @@ describe.concurrent('down', () => {
     expect(await names('secrets')).toEqual(['bob']);
     await remove([login('l', { user: 'eve' })]);
     expect([await names('secrets'), destroyed]).toEqual([[], [[{ user: 'bob' }, 'bob']]]);
+  });
+
+  test('reaches a second cluster that "when" has since turned off, and reports one that the plan has lost', async ({
+    onTestFinished,
+  }) => {
+    const { install, remove, namespace, names } = fresh();
+    const second = await startSandbox();
+    onTestFinished(second.stop);
+    const steps = (when) => {
+      const near = maps('near', 'near');
+      const far = group('far', { when, after: near }, () => {
+        const cluster = existingCluster('cluster', {
+          kubeconfigText: second.cluster.kubeconfig.replaceAll('"sandbox"', '"far"'),
+        });
+        return step('m', [configMap('far')], { cluster });
+      });
+      return [near, far];
+    };
+    await install(steps(true));
+    expect((await install([maps('near', 'near')])).kept).toEqual({
+      [`what was installed at ${second.cluster.server}`]: 'the plan no longer leads to that cluster',
+    });
+    expect((await remove(steps(false))).removed).toEqual(['ConfigMap/far', 'ConfigMap/near']);
+    expect([await second.kube.get('cm/far', { namespace }), await names('cm')]).toEqual([undefined, []]);
   });
 
   test('asks first, and removes nothing on a no', async () => {

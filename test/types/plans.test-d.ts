@@ -1,8 +1,22 @@
 import { expectTypeOf, test } from 'vitest';
-import { all, defineStep, group, plan, resource, run, sensitive, text } from 'slipway';
+import * as v from 'valibot';
+import { z } from 'zod';
+import { all, defineStep, group, input, plan, resource, run, sensitive, text } from 'slipway';
 import type { Cluster, ErrorCode, Output, RunEvent, Step } from 'slipway';
 import type { BuiltIn, KubeObject } from 'slipway/kube';
-import { detectDistro, helmChart, kindCluster, kubectlApply, shell, task, waitFor } from 'slipway/steps';
+import {
+  check,
+  detectDistro,
+  helmChart,
+  kindCluster,
+  kubectlApply,
+  patch,
+  prerequisite,
+  secret,
+  shell,
+  task,
+  waitFor,
+} from 'slipway/steps';
 import type { Distro, HelmChartResult, UrlResponse } from 'slipway/steps';
 
 const name = task('name', { run: () => 'web' });
@@ -199,4 +213,41 @@ test('event types, error codes and distros are open sets', () => {
     | 'finished'
     | 'result';
   expectTypeOf<Exclude<RunEvent['type'], Known>>().not.toBeNever();
+});
+
+test('an input has the type of its schema', () => {
+  expectTypeOf(input('a', z.number().default(1))).toEqualTypeOf<Output<number>>();
+  expectTypeOf(input('b', v.optional(v.picklist(['x', 'y'])))).toEqualTypeOf<Output<'x' | 'y' | undefined>>();
+  // @ts-expect-error A chart is no number.
+  helmChart('app', { chart: input('c', z.number()) });
+});
+
+test('a secret yields its own keys, a patch its objects, and a prerequisite what it detects', () => {
+  const given = input('given', z.string().optional());
+  const login = secret('login', { keys: { user: name, password: { value: given, generate: 24 } } });
+  expectTypeOf(login).toEqualTypeOf<Step<Record<'user' | 'password', string>>>();
+  expectTypeOf(patch('p', { resource: 'nodes', all: true, labels: { a: name } })).toEqualTypeOf<
+    Step<BuiltIn<'Node'>[]>
+  >();
+  const found = prerequisite('p', {
+    with: { count },
+    detect: async (_context, values) => (values.count > 1 ? { port: values.count } : undefined),
+    install: () => login,
+    ready: ({ port }) => port > 0,
+  });
+  expectTypeOf(found).toEqualTypeOf<Step<{ port: number }>>();
+  // @ts-expect-error A check needs a boolean.
+  check('c', { that: name, message: 'No.' });
+});
+
+test("undo gets a task's values and its result, if it has one", () => {
+  const undoable = task('t', {
+    with: { count },
+    run: () => 'id',
+    undo(values, _context, result) {
+      expectTypeOf(values).toEqualTypeOf<{ count: number }>();
+      expectTypeOf(result).toEqualTypeOf<string | undefined>();
+    },
+  });
+  expectTypeOf(undoable).toEqualTypeOf<Step<string>>();
 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { toArray } from '#core';
 import { inputs, type InputsSchema } from '#sdk';
 import { divertToStderr } from '../divert-output.ts';
 import { PLAN_ARGUMENT } from '../flags.ts';
@@ -26,7 +27,9 @@ function toText({ properties, required, 'x-presets': presets }: InputsSchema): s
       : fallback === undefined
         ? 'optional'
         : `default ${printableJson(fallback)}`;
-    const kind = Array.isArray(choices) ? choices.map(String).join('|') : [type ?? 'any'].flat().join('|');
+    const kind = Array.isArray(choices)
+      ? choices.map(String).join('|')
+      : toArray((type ?? 'any') as string | string[]).join('|');
     return [
       name,
       kind,

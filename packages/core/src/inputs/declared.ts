@@ -8,12 +8,12 @@ import { variableOf, type InputSpec } from './input.ts';
 
 export type Presets = Readonly<Record<string, Readonly<Record<string, unknown>>>>;
 
-/** The inputs that a plan uses, in the order in which it does. */
+/** The inputs that a plan uses. */
 export function inputsOf(plan: Plan<unknown>, nodes: readonly Node[]): InputSpec[] {
   const scopes = new Set(nodes.flatMap(({ step }) => step.scopes));
   const options = nodes.flatMap(({ step }) => [step.own, step.common]);
-  const { inputs, ...rest } = optionsOf(plan);
-  return inputsBehind([inputs, [...scopes].map((scope) => scope.options), options, rest]);
+  const inputs = inputsBehind([[...scopes].map((scope) => scope.options), options, optionsOf(plan)]);
+  return inputs.toSorted((a, b) => a.rank - b.rank);
 }
 
 export function presetsOf(plan: Plan<unknown>): Presets {

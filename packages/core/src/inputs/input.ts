@@ -15,7 +15,11 @@ export interface InputOptions {
 export interface InputSpec extends InputOptions {
   readonly name: string;
   readonly schema: StandardSchemaV1;
+  /** Inputs are listed and asked for in the order in which they were made. */
+  readonly rank: number;
 }
+
+let made = 0;
 
 /** A value that whoever runs the plan gives. Its type and its default come from any Standard Schema, such as zod's. */
 export function input<Schema extends StandardSchemaV1>(
@@ -29,7 +33,7 @@ export function input<Schema extends StandardSchemaV1>(
       ? findUnknownOptions(options, ['description', 'secret'])
       : [`it needs a Standard Schema, such as z.string(), but got ${describeValue(schema)}.`];
   if (fault) throw new SlipwayError('INVALID_PLAN', `Input "${name}": ${fault}`);
-  return makeOutput({ from: 'input', input: undefined, spec: { ...options, name, schema } });
+  return makeOutput({ from: 'input', input: undefined, spec: { ...options, name, schema, rank: made++ } });
 }
 
 /** `dbPassword` and `db-password` are both `DB_PASSWORD`. */

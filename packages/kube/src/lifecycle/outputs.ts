@@ -1,4 +1,4 @@
-import { inputsBehind, optionsOf, stepsBehind, type Preview, type Run } from '#core';
+import { inputsBehind, optionsOf, stepsBehind, type Preview, type Run, type StepSpec } from '#core';
 import { readPage, writePage } from '../record/pages.ts';
 import { homeLedger, kubernetesOf } from './sites.ts';
 
@@ -16,17 +16,21 @@ interface Noted {
 }
 
 /** Keeps the outputs that cannot be read back: those made from a task's result, or from a secret input. */
-export function recordOutputs({ session, outputs }: Run): void {
+export function recordOutputs({ session, outputs, nodes }: Run): void {
   const { home } = kubernetesOf(session).records;
   if (!home) return;
+  const readable = new Set<StepSpec>();
+  const isReadable = (value: unknown) =>
+    stepsBehind(value).every((step) => readable.has(step)) &&
+    !inputsBehind(value).some(({ secret }) => secret);
+  for (const { step, cluster, conditions } of nodes)
+    if (step.definition.read && isReadable([step.own, cluster, conditions])) readable.add(step);
+
   const earlier = readPage(home.ledger, 'outputs', session);
   const noted = Object.entries(optionsOf(session.plan).outputs ?? {}).flatMap(([name, output]) => {
-    const isReadable =
-      stepsBehind(output).every(({ definition }) => definition.read) &&
-      !inputsBehind(output).some(({ secret }) => secret);
     const evaluated = outputs.get(name);
     const note = evaluated ? { value: evaluated.value, shown: evaluated.shown } : earlier[name];
-    return isReadable || note === undefined ? [] : [[name, note] as const];
+    return isReadable(output) || note === undefined ? [] : [[name, note] as const];
   });
   writePage(home.ledger, 'outputs', Object.fromEntries(noted), session);
 }

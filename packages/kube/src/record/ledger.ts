@@ -59,7 +59,8 @@ export class Ledger {
   /** Starts the step's entry, or changes what is given of its heading. */
   describe(heading: Pick<Heading, 'step'> & Partial<Heading>): void {
     const page =
-      this.#pages.get(heading.step) ?? this.#addPage({ kind: '', namespace: '', after: [], ...heading });
+      this.#pages.get(heading.step) ??
+      this.#addPage({ kind: '', namespace: '', after: [], step: heading.step });
     const next = asStored({ ...page.heading, ...heading });
     if (isDeepStrictEqual(next, page.heading)) return;
     page.heading = next;

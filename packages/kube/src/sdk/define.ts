@@ -59,7 +59,7 @@ export interface PlanOptions<Outputs> {
   notes?: Input<string | undefined> | readonly Input<string | undefined>[];
   /** Named sets of inputs, such as sizes. */
   presets?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
-  /** Inputs to list first and in this order, or that no step uses. The others are found by themselves. */
+  /** Inputs that no step uses. The others are found by themselves. */
   inputs?: Steps;
   /** Adds or replaces the readiness rule for a kind. */
   readiness?: ReadinessRules;

@@ -21,7 +21,10 @@ export async function detectCertManager(
   const [controller] = (await kube.list('deployments', { allNamespaces: true, selector })).filter(
     ({ metadata }) => !metadata.deletionTimestamp,
   );
-  if (!controller) return void (await assertNoneIsComing(context));
+  if (!controller) {
+    await assertNoneIsComing(context);
+    return undefined;
+  }
 
   const { namespace = '', labels } = controller.metadata;
   const version =

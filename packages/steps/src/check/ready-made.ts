@@ -37,7 +37,10 @@ export const checkStorageClass = defineCheck<{ name?: string }>(
   { name: stringOption },
   async ({ name }, context) => {
     const classes = await context.kube.list('storageclasses').catch(ignoreStatus(403));
-    if (!classes) return void context.warn('this user may not list storage classes, so they are not checked');
+    if (!classes) {
+      context.warn('this user may not list storage classes, so they are not checked');
+      return undefined;
+    }
     const isDefault = ({ metadata: { annotations = {} } }: Pick<KubeObject, 'metadata'>) =>
       Object.entries(annotations).some(
         ([key, value]) =>
