@@ -52,7 +52,10 @@ export async function deploy(
     unread = undefined;
     const onStart = () => {
       beforeChange(deployedIn(firstHistory));
-      progress ??= followRelease(release, (history.at(-1)?.number ?? 0) + 1, options.wait === 'helm');
+      progress ??= followRelease(release, {
+        firstRevision: (history.at(-1)?.number ?? 0) + 1,
+        isWaiting: options.wait === 'helm',
+      });
     };
     return converge(rollout, history, crds, onStart);
   };

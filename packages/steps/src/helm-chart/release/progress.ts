@@ -8,27 +8,32 @@ import { Revision, storageKind } from './storage.ts';
 const ACTIONS: Readonly<Record<string, string>> = {
   'pending-install': 'install',
   'pending-upgrade': 'upgrade',
-  'pending-rollback': 'rollback',
   uninstalling: 'delete',
 };
 
 /**
  * Follows a release through its own record while Helm works, to tell what Helm is blocked on: it says nothing
  * itself, but saves the release anew as each hook starts. Where the record cannot be read, there are no suspects.
+ * Without a first revision, it follows an uninstall.
  */
-export function followRelease(release: Release, firstRevision: number, isWaiting: boolean) {
+export function followRelease(
+  release: Release,
+  { firstRevision, isWaiting = false }: { firstRevision?: number; isWaiting?: boolean },
+) {
   const lifetime = sharedController();
   let latest: Revision | undefined;
   let suspects: Suspects | undefined;
 
-  const selector = `owner=helm,name=${release.name},status in (${Object.keys(ACTIONS).join(',')})`;
+  // Helm's own way back from a failure is not what a deployment is stuck on.
+  const statuses = firstRevision === undefined ? 'uninstalling' : 'pending-install,pending-upgrade';
+  const selector = `owner=helm,name=${release.name},status in (${statuses})`;
   const watching = release.context.kube
     .quietly()
     .withSignal(lifetime.signal)
     .watch(storageKind(), { namespace: release.ref.namespace, selector }, ({ objects }) => {
       const found = objects
         .map((one) => new Revision(one as KubeObject))
-        .find(({ number }) => number >= firstRevision);
+        .find(({ number }) => number >= (firstRevision ?? 0));
       // Once Helm has failed, what it was last blocked on is what to explain.
       if (found) [latest, suspects] = [found, undefined];
       return undefined;

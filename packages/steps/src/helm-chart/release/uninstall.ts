@@ -96,7 +96,7 @@ export async function uninstall(release: Release): Promise<void> {
       ...(hasOwnOrder ? ['--cascade=foreground'] : []),
     ]);
   };
-  const progress = followRelease(release, 0, false);
+  const progress = followRelease(release, {});
   await untilAccepted(context, attempt, { pauseMs: 300, suspects: progress.suspects }).finally(() =>
     progress.stop(),
   );
