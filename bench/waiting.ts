@@ -31,9 +31,9 @@ export async function benchLatency(kube: Kube): Promise<Row[]> {
   const plan = planFile('chain', `Array.from({ length: ${LINKS + 1} }).reduce(${link}, [])`);
 
   const requests = new EventEmitter();
-  const { env, stop } = await startProxy(
-    ({ url = '' }) => void (url.includes('/leases') || requests.emit('request', performance.now())),
-  );
+  const { env, stop } = await startProxy(({ url = '' }) => {
+    if (!url.includes('/leases')) requests.emit('request', performance.now());
+  });
   const running = slipway(['up', plan], namespace, { env });
   const latencies: number[] = [];
   for (let index = 0; index <= LINKS; index++) {
