@@ -25,15 +25,17 @@ export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown, d
 
 /** Everything in nested arrays and plain objects that is neither, in order. Cycles are cut. */
 export function leavesOf(value: unknown): unknown[] {
+  if (typeof value !== 'object') return [value];
   const leaves: unknown[] = [];
   const seen = new Set<unknown>();
-  const pending = [value];
+  const pending: unknown[] = [value];
   while (pending.length > 0) {
     const next = pending.pop();
     if (!Array.isArray(next) && !isPlainObject(next)) leaves.push(next);
     else if (!seen.has(next)) {
       seen.add(next);
-      for (const item of Object.values(next).toReversed()) pending.push(item);
+      const items: unknown[] = Array.isArray(next) ? next : Object.values(next);
+      for (let index = items.length - 1; index >= 0; index--) pending.push(items[index]);
     }
   }
   return leaves;

@@ -101,7 +101,9 @@ export function knownAfter(value: unknown): string {
 
 function rootsOf(value: unknown): Source[] {
   const roots: Source[] = [];
-  const outputs = new Set(outputsIn(value));
+  const direct = outputsIn(value);
+  if (direct.length === 0) return roots;
+  const outputs = new Set(direct);
   for (const output of outputs) {
     const source = sourceOf(output);
     if (source.from === 'step' || source.from === 'input') roots.push(source);

@@ -39,10 +39,16 @@ export async function checkPlan(
   for (const scope of new Set(nodes.flatMap((node) => node.step.scopes))) {
     await check(`Group "${scope.name}"`, scope.options, SCOPE_SCHEMAS);
   }
+  const schemasOf = new Map<unknown, OptionSchemas>();
   for (const { step } of nodes) {
     const { options } = step.definition;
-    const given = options ? { ...step.own, ...step.common } : step.common;
-    await check(describeStep(step), given, { ...options, ...COMMON_SCHEMAS });
+    const schemas = schemasOf.get(options) ?? { ...options, ...COMMON_SCHEMAS };
+    schemasOf.set(options, schemas);
+    await check(
+      describeStep(step),
+      options ? Object.assign({}, step.own, step.common) : step.common,
+      schemas,
+    );
   }
   return problems;
 }

@@ -11,6 +11,9 @@ export type OptionSchemas<Options = Record<string, unknown>> = {
   readonly [Name in keyof Options]-?: StandardSchemaV1;
 };
 
+/** Most options of most steps are not given, and need no look. */
+const takesUndefined = new WeakSet<StandardSchemaV1>();
+
 /** A schema whose complaint says in words what was expected, and what came. */
 export function required(expected: string, schema: v.GenericSchema): StandardSchemaV1 {
   return schemaFrom((value) => {
@@ -28,7 +31,9 @@ function schemaFrom(findFault: (value: unknown) => string | undefined): Standard
 }
 
 export function optional(expected: string, schema: v.GenericSchema): StandardSchemaV1 {
-  return required(expected, v.optional(schema));
+  const made = required(expected, v.optional(schema));
+  takesUndefined.add(made);
+  return made;
 }
 
 export const nonEmptyString = v.pipe(v.string(), v.nonEmpty());
@@ -88,8 +93,9 @@ export async function findInvalidOptions(
   isDeferred: (name: string) => boolean = () => false,
 ): Promise<string[]> {
   const problems: string[] = [];
-  for (const [name, schema] of Object.entries(schemas)) {
-    if (isDeferred(name)) continue;
+  for (const name of Object.keys(schemas)) {
+    const schema = schemas[name] as StandardSchemaV1;
+    if ((options[name] === undefined && takesUndefined.has(schema)) || isDeferred(name)) continue;
     const checking = schema['~standard'].validate(options[name]);
     const [issue] = (checking instanceof Promise ? await checking : checking).issues ?? [];
     if (!issue) continue;

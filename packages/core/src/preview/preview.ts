@@ -96,7 +96,7 @@ export class Preview {
     activity.startClock(timeoutMs);
     try {
       const placement = { namespace, target: target?.unknown ? { value: undefined } : target };
-      const value = await abandonOnAbort(work(activity.context('wait', placement)), activity.waitSignal);
+      const value = await activity.waits.race(work(activity.context('wait', placement)));
       return { value, marked: activity.markedSensitive };
     } finally {
       activity.end();

@@ -5,11 +5,12 @@ import { messageOf } from '../errors.ts';
 import { exec } from '../host/exec.ts';
 import type { StepSpec } from '../plan/step.ts';
 import { withBackoff } from './backoff.ts';
+import { Cancellation } from './cancellation.ts';
 import type { BaseContext } from './context.ts';
 import { Deadline } from './deadline.ts';
 import type { Target } from './platform.ts';
 import type { Cancellable, Session } from './session.ts';
-import { DeadlineError, sharedController } from './signals.ts';
+import { DeadlineError } from './signals.ts';
 import { Slot } from './slot.ts';
 
 /** Where a step runs. */
@@ -22,6 +23,10 @@ type Actor = Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>;
 
 /** One step while it is under way: its time, its slot, its two signals, and the contexts made of them. */
 export class Activity implements Cancellable {
+  /** Cancelled at the deadline, and a grace period after the run is aborted. */
+  readonly work = new Cancellation();
+  /** Cancelled with `work`, and as soon as the run halts. */
+  readonly waits = new Cancellation();
   lastProgress: string | undefined;
   markedSensitive = false;
   /** Its action has succeeded, and only readiness is left. */
@@ -31,11 +36,10 @@ export class Activity implements Cancellable {
   patienceMs = Infinity;
   readonly #step: Actor;
   readonly #session: Session;
-  readonly #work = sharedController();
-  readonly #waits = sharedController();
   readonly #slot: Slot;
   readonly #deadline = new Deadline(() => this.#expire());
-  readonly #warnings = new Set<string>();
+  #warnings: Set<string> | undefined;
+  #isQueued = false;
   #timeoutMs = 0;
   #openWaits = 0;
   #ended = false;
@@ -47,16 +51,6 @@ export class Activity implements Cancellable {
     this.isAtWork = !step.definition.passive;
     session.active.add(this);
     session.noteMovement();
-  }
-
-  /** Aborts at the deadline, and a grace period after the run is aborted. */
-  get workSignal(): AbortSignal {
-    return this.#work.signal;
-  }
-
-  /** Aborts with `workSignal`, and as soon as the run halts. */
-  get waitSignal(): AbortSignal {
-    return this.#waits.signal;
   }
 
   get mustQueue(): boolean {
@@ -73,12 +67,13 @@ export class Activity implements Cancellable {
   }
 
   async takeSlot(): Promise<void> {
+    this.waits.throwIfCancelled();
     this.#deadline.pause();
-    try {
-      await this.#slot.acquire(this.waitSignal);
-    } finally {
-      if (!this.#ended) this.#deadline.resume();
-    }
+    this.#isQueued = true;
+    await this.#slot.acquire();
+    this.#isQueued = false;
+    if (!this.#ended) this.#deadline.resume();
+    this.waits.throwIfCancelled();
   }
 
   releaseSlot(): void {
@@ -91,12 +86,13 @@ export class Activity implements Cancellable {
   }
 
   cancelWaits(reason: Error): void {
-    this.#waits.abort(reason);
+    this.waits.cancel(reason);
+    if (this.#isQueued) this.#slot.release();
   }
 
   cancelWork(reason: Error): void {
-    this.#waits.abort(reason);
-    this.#work.abort(reason);
+    this.cancelWaits(reason);
+    this.work.cancel(reason);
   }
 
   end(): void {
@@ -114,7 +110,7 @@ export class Activity implements Cancellable {
     const session = this.#session;
     const { id, name } = this.#step;
     const { cwd, instance } = session.settings;
-    const signal = mode === 'work' ? this.workSignal : this.waitSignal;
+    const own = mode === 'work' ? this.work : this.waits;
     const { workspace } = session;
 
     const context: BaseContext = {
@@ -122,13 +118,15 @@ export class Activity implements Cancellable {
       name,
       instance,
       cwd,
-      signal,
+      get signal() {
+        return own.signal;
+      },
       namespace: placement.namespace,
       remainingMs: () => this.#deadline.remainingMs,
       log: (message) => this.#say('log', message),
       warn: (message) => {
-        if (!this.#warnings.has(message)) this.#say('warning', message);
-        this.#warnings.add(message);
+        if (!this.#warnings?.has(message)) this.#say('warning', message);
+        (this.#warnings ??= new Set()).add(message);
       },
       progress: (message) => {
         if (message !== this.lastProgress) this.#say('progress', message);
@@ -164,11 +162,11 @@ export class Activity implements Cancellable {
             return action();
           },
           {
-            signal: this.waitSignal,
+            signal: this.waits.signal,
             firstPauseMs: pauseMs,
             longestPauseMs: pauseMs * 20,
             retryIf: (error) => {
-              if (signal.aborted || !mayPass(error)) return false;
+              if (own.reason || !mayPass(error)) return false;
               context.progress(messageOf(error));
               if (mode === 'work') this.releaseSlot();
               return true;
@@ -181,9 +179,9 @@ export class Activity implements Cancellable {
           cwd,
           ...options,
           workspace,
-          signal: options?.signal ? AbortSignal.any([signal, options.signal]) : signal,
+          signal: options?.signal ? AbortSignal.any([own.signal, options.signal]) : own.signal,
         }),
-      supervise: (child) => workspace.supervise(child, signal),
+      supervise: (child) => workspace.supervise(child, own.signal),
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),
     };
@@ -198,7 +196,7 @@ export class Activity implements Cancellable {
       return await work();
     } finally {
       this.#openWaits -= 1;
-      if (this.#openWaits === 0 && !this.workSignal.aborted) await this.takeSlot();
+      if (this.#openWaits === 0 && !this.work.reason) await this.takeSlot();
     }
   }
 

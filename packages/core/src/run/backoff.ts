@@ -38,10 +38,27 @@ export async function withBackoff<T>(
     }
   };
 
+  // Nearly every action succeeds at once, and is spared p-retry's listeners and timers.
+  signal.throwIfAborted();
+  const first = attemptOnce(1);
+  if (
+    await first.then(
+      () => true,
+      () => false,
+    )
+  )
+    return settled(outcome, signal);
+
   const options = { retries: Infinity, randomize: true, factor: 1.6, signal };
-  await pRetry(attemptOnce, { ...options, minTimeout: firstPauseMs / 2, maxTimeout: longestPauseMs }).catch(
-    () => {},
-  );
+  await pRetry((attempt) => (attempt === 1 ? first : attemptOnce(attempt)), {
+    ...options,
+    minTimeout: firstPauseMs / 2,
+    maxTimeout: longestPauseMs,
+  }).catch(() => {});
+  return settled(outcome, signal);
+}
+
+function settled<T>(outcome: { value: T } | { error: unknown } | undefined, signal: AbortSignal): T {
   if (!outcome) throw signal.reason;
   if ('error' in outcome) throw outcome.error;
   return outcome.value;

@@ -8,7 +8,7 @@ import { act, awaitReady, rollBack, type Underway } from './phases.ts';
 import { conditionsHold, prepareStep, resolveTarget } from './prepare-step.ts';
 import { Remembering } from './remembering.ts';
 import type { Session } from './session.ts';
-import { abandonOnAbort, DeadlineError } from './signals.ts';
+import { DeadlineError } from './signals.ts';
 
 export type Outcome = { readonly durationMs: number } & (
   | { readonly status: 'ready' | 'skipped'; readonly result: Evaluated }
@@ -34,21 +34,23 @@ export async function executeStep(
   const elapsed = () => (started ? Math.round(performance.now() - started.at) : 0);
 
   const prepare = async () => {
-    if (!(await conditionsHold(node, evaluator))) return undefined;
-    return { ...(await prepareStep(node, evaluator, session)), target: await resolveTarget(node, evaluator) };
+    if (node.conditions.length > 0 && !(await conditionsHold(node, evaluator))) return undefined;
+    return Object.assign(await prepareStep(node, evaluator, session), {
+      target: await resolveTarget(node, evaluator),
+    });
   };
 
   try {
     // A `.map` is the user's code too, and may hang.
     activity.startClock(session.settings.timeoutMs);
-    const prepared = await abandonOnAbort(prepare(), activity.waitSignal);
+    const prepared = await activity.waits.race(prepare());
     if (!prepared) return { status: 'skipped', result: known(undefined), durationMs: 0 };
 
     // The wait for the lock has a limit of its own.
     activity.stopClock();
     const entering =
       role === 'step' ? session.platform.enter(node, prepared.target, prepared.namespace) : undefined;
-    const memory = entering && (await abandonOnAbort(entering, activity.waitSignal));
+    const memory = entering && (await activity.waits.race(entering));
     const remembering = new Remembering(memory, definition, prepared, session.secrets);
 
     activity.startClock(prepared.timeoutMs);
@@ -57,7 +59,7 @@ export async function executeStep(
       if (activity.mustQueue) announce('queued');
       await activity.takeSlot();
     }
-    activity.waitSignal.throwIfAborted();
+    activity.waits.throwIfCancelled();
     started = { at: performance.now(), underway: { definition, prepared, activity } };
     announce('started');
     return {
@@ -85,8 +87,7 @@ export async function executeStep(
 async function carryOut(underway: Underway, remembering: Remembering, session: Session): Promise<Evaluated> {
   const { definition, prepared, activity } = underway;
   const { replay } = remembering;
-  const inTime = (saving: Promise<void>) => abandonOnAbort(saving, activity.workSignal);
-  await inTime(remembering.beforeAction());
+  if (remembering.hasRecord) await activity.work.race(remembering.beforeAction());
   if (replay) activity.context('wait', prepared).progress('it has run once, and its options are the same');
   const value = replay ? replay.value : await act(underway);
   activity.hasActed = true;
@@ -105,7 +106,7 @@ async function carryOut(underway: Underway, remembering: Remembering, session: S
 
   // Once the kind's own readiness has passed, the action is done, whatever the user's `ready` then says.
   if (definition.ready && !replay) await awaitReady('kind', value, underway);
-  await inTime(remembering.afterAction(value, marked));
+  if (remembering.hasRecord) await activity.work.race(remembering.afterAction(value, marked));
   if (prepared.ready) await awaitReady('user', value, underway);
   return known(value, marked || (!definition.publicResult && session.secrets.occurIn(value)));
 }
@@ -115,17 +116,13 @@ function judge(
   error: unknown,
   activity: Activity,
 ): { status: 'cancelled' } | { status: 'failed'; error: unknown } {
-  const { workSignal, waitSignal, lastProgress, hasActed } = activity;
-  const reason: unknown = waitSignal.reason;
-  const isEcho = (signal: AbortSignal) =>
-    signal.aborted && (error === signal.reason || (error instanceof Error && error.cause === signal.reason));
-
-  const expiry: unknown = workSignal.reason;
-  if (expiry instanceof DeadlineError && (reason === expiry || !isEcho(waitSignal))) {
-    if (isSlipwayError(error) && !isEcho(workSignal)) return { status: 'failed', error };
+  const { work, waits, lastProgress, hasActed } = activity;
+  const expiry = work.reason;
+  if (expiry instanceof DeadlineError && (waits.reason === expiry || !waits.isEchoedBy(error))) {
+    if (isSlipwayError(error) && !work.isEchoedBy(error)) return { status: 'failed', error };
     const message = lastProgress ? `${expiry.message}: ${lastProgress}` : expiry.message;
     return { status: 'failed', error: new SlipwayError(hasActed ? 'NOT_READY' : 'TIMEOUT', message) };
   }
-  if (workSignal.aborted || isEcho(waitSignal)) return { status: 'cancelled' };
+  if (work.reason || waits.isEchoedBy(error)) return { status: 'cancelled' };
   return { status: 'failed', error };
 }

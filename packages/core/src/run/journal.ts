@@ -25,7 +25,7 @@ export class Journal {
 
   readonly emit = (event: Untimed): void => {
     if (!this.#reporter && !this.report && !('object' in event)) return;
-    const timed = { ...this.#scrubbed(event), time: Date.now() };
+    const timed = Object.assign(this.#scrubbed(event), { time: Date.now() });
     if (timed.type === 'removed') this.removed.push({ id: timed.id, object: timed.object });
     if (timed.type === 'kept') this.kept.push({ id: timed.id, object: timed.object, reason: timed.reason });
     this.report?.record(timed);

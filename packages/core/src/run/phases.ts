@@ -6,7 +6,6 @@ import { Activity, type Placement } from './activity.ts';
 import { poll, withBackoff } from './backoff.ts';
 import type { PreparedStep } from './prepare-step.ts';
 import type { Session } from './session.ts';
-import { abandonOnAbort } from './signals.ts';
 
 export interface Underway {
   readonly definition: AnyDefinition;
@@ -24,18 +23,21 @@ export function act({ definition, prepared, activity }: Underway): Promise<unkno
   };
   const retryIf = async (thrown: unknown, number: number) => {
     const error = thrown instanceof Error ? thrown : new Error(messageOf(thrown));
-    if (!retry || number >= retry.attempts || activity.waitSignal.aborted) return false;
+    if (!retry || number >= retry.attempts || activity.waits.reason) return false;
     if (retry.if && !(await retry.if(error))) return false;
     activity.reportRetry(number, error.message);
     activity.releaseSlot();
     return true;
   };
-  const pauses = { signal: activity.waitSignal, firstPauseMs: 200, longestPauseMs: 5000 };
-  return abandonOnAbort(
-    retry ? withBackoff(attempt, { ...pauses, retryIf }) : attempt(1),
-    context.signal,
-    windDownOf(definition),
-  );
+  const acting = retry
+    ? withBackoff(attempt, {
+        signal: activity.waits.signal,
+        firstPauseMs: 200,
+        longestPauseMs: 5000,
+        retryIf,
+      })
+    : attempt(1);
+  return (definition.passive ? activity.waits : activity.work).race(acting, windDownOf(definition));
 }
 
 /** Waits for the readiness of the step's kind, or for the user's own. */
@@ -48,7 +50,7 @@ export async function awaitReady(
   const { signal } = context;
   if (whose === 'kind') {
     const asking = askUntilTrue(() => definition.ready?.(result, context, prepared.options.values), signal);
-    return abandonOnAbort(asking, signal, windDownOf(definition));
+    return activity.waits.race(asking, windDownOf(definition));
   }
 
   const inherited = activity.lastProgress;
@@ -62,7 +64,7 @@ export async function awaitReady(
     }
     return false;
   };
-  await abandonOnAbort(askUntilTrue(ask, signal), signal);
+  await activity.waits.race(askUntilTrue(ask, signal));
 }
 
 /** Gives a step that has failed a fresh timeout to take back what it did. Resolves to the error, with what came of that. */
@@ -79,7 +81,7 @@ export async function rollBack(
   let sequel: string | undefined;
   try {
     const rolling = definition.rollback(prepared.options.values, activity.context('wait', prepared));
-    sequel = await abandonOnAbort(rolling, activity.workSignal, windDownOf(definition));
+    sequel = await activity.work.race(Promise.resolve(rolling), windDownOf(definition));
   } catch (second) {
     sequel = `Rolling back failed too: ${messageOf(second)}`;
   } finally {

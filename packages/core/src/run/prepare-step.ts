@@ -41,11 +41,10 @@ export async function conditionsHold(node: Node, evaluator: Evaluator): Promise<
 export async function prepareStep(node: Node, evaluator: Evaluator, session: Session): Promise<PreparedStep> {
   const { step } = node;
   const { timeout, giveUpAfter, retry, ready } = step.common;
-  const common = await evaluateOptions(
-    { timeout, giveUpAfter, retry, ready, namespace: node.namespace },
-    evaluator,
-  );
-  await validateCommon(common);
+  const given = { timeout, giveUpAfter, retry, ready, namespace: node.namespace };
+  const common = await evaluateOptions(given, evaluator);
+  // The literal ones were checked with the plan.
+  if (Object.values(given).some((option) => typeof option === 'object')) await validateCommon(common);
   if (node.namespace !== undefined && common.values.namespace === undefined) {
     throw new SlipwayError(
       'INVALID_OPTION',

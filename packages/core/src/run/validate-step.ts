@@ -1,5 +1,5 @@
 import { SlipwayError } from '../errors.ts';
-import { known, type Evaluated, type Evaluator } from '../output/evaluate.ts';
+import type { Evaluator } from '../output/evaluate.ts';
 import { givenOptions } from '../plan/check-plan.ts';
 import type { ValidationContext } from '../plan/definition.ts';
 import { findInvalidOptions } from '../plan/option-schemas.ts';
@@ -17,18 +17,17 @@ export async function evaluateOptions(
   options: Readonly<Record<string, unknown>>,
   evaluator: Evaluator,
 ): Promise<StepOptions> {
-  const entries: [string, Evaluated][] = [];
-  for (const [name, option] of Object.entries(options)) {
+  const [values, sensitive] = [{ ...options }, new Set<string>()];
+  let unknown = false;
+  for (const name of Object.keys(options)) {
+    if (typeof options[name] !== 'object') continue;
     // Wrapped, so that a sensitive output that is a whole option is remembered like a nested one.
-    const { value, ...marks } =
-      typeof option === 'object' ? await evaluator.evaluate([option]) : known([option]);
-    entries.push([name, { ...marks, value: (value as unknown[])[0] }]);
+    const evaluated = await evaluator.evaluate([options[name]]);
+    values[name] = (evaluated.value as unknown[])[0];
+    if (evaluated.sensitive) sensitive.add(name);
+    unknown ||= evaluated.unknown;
   }
-  return {
-    values: Object.fromEntries(entries.map(([name, { value }]) => [name, value])),
-    sensitive: new Set(entries.filter(([, option]) => option.sensitive).map(([name]) => name)),
-    unknown: entries.some(([, option]) => option.unknown),
-  };
+  return { values, sensitive, unknown };
 }
 
 /** Checks the options that are known by now against the step's schemas and its `validate`. */
