@@ -28,10 +28,15 @@ export interface ClientBinding extends Caller {
 }
 
 export class KubeClient implements api.Kube {
-  readonly #binding: ClientBinding;
+  #given: ClientBinding | (() => ClientBinding);
 
-  constructor(binding: ClientBinding) {
-    this.#binding = binding;
+  /** A function is called on first use, which a step that needs no cluster never makes. */
+  constructor(binding: ClientBinding | (() => ClientBinding)) {
+    this.#given = binding;
+  }
+
+  get #binding(): ClientBinding {
+    return (this.#given = typeof this.#given === 'function' ? this.#given() : this.#given);
   }
 
   async get<const Spec extends ResourceSpec>(spec: Spec, options: api.ObjectOptions = {}) {

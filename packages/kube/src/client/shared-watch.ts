@@ -7,7 +7,7 @@ import { resourcePath } from './discovery.ts';
 import { listAll, type Collection } from './list.ts';
 
 /** A watch can stall in silence, so a quiet one is replaced by a fresh list: soon at first, then rarely. */
-const QUIET_MS = { first: 3000, longest: 15_000 };
+const QUIET_MS = { first: 3000, longest: 30_000 };
 const PAUSE_MS = { first: 100, longest: 2000 };
 
 export interface Subscriber {

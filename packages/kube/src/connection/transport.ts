@@ -1,12 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text as readAll } from 'node:stream/consumers';
+import { createSecureContext, type ConnectionOptions } from 'node:tls';
 import pLimit from 'p-limit';
 import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
 import { ApiError, connectionError } from '../client/api-error.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { makeAgent } from './agent.ts';
-import { Credentials, dataOrFile, type CredentialServices } from './credentials.ts';
+import { Credentials, dataOrFile, type Credential, type CredentialServices } from './credentials.ts';
 import type { Access } from './kubeconfig.ts';
 
 const MOST_IN_FLIGHT = 32;
@@ -21,6 +23,8 @@ export interface ApiRequest {
   readonly contentType?: string;
   readonly accept?: string;
 }
+
+type Tls = Pick<ConnectionOptions, 'secureContext' | 'sessionIdContext'>;
 
 /** Who is asking, and what they want to hear of. */
 export interface Caller {
@@ -39,6 +43,7 @@ export class Transport {
   readonly #access: Access;
   readonly #credentials: Credentials;
   readonly #limit = pLimit(MOST_IN_FLIGHT);
+  readonly #tls = new WeakMap<Credential, Tls>();
   #link: Promise<{ agent: http.Agent; ca: Buffer | undefined }> | undefined;
 
   constructor(access: Access, services: CredentialServices) {
@@ -116,9 +121,7 @@ export class Transport {
       timeout: SILENCE_LIMIT_MS,
       agent,
       signal,
-      ca,
-      cert: credential.cert,
-      key: credential.key,
+      ...(cluster.server.startsWith('https:') && this.#tlsOf(credential, ca)),
       rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
       ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
     };
@@ -132,6 +135,22 @@ export class Transport {
     const response = await this.#guard(exchange, signal);
     if (response.statusCode === 401) this.#credentials.reject(credential);
     return response;
+  }
+
+  /** Given as text, the certificates would be parsed for each connection and compared for each request. */
+  #tlsOf(credential: Credential, ca: Buffer | undefined): Tls {
+    try {
+      const { cert, key } = credential;
+      // The agent pools connections by that id, so one that was made with an older certificate is not used again.
+      const known = this.#tls.get(credential) ?? {
+        secureContext: createSecureContext({ ca, cert, key }),
+        sessionIdContext: cert ? randomUUID().slice(0, 8) : undefined,
+      };
+      this.#tls.set(credential, known);
+      return known;
+    } catch (error) {
+      throw connectionError(error, this.#access.cluster.server);
+    }
   }
 
   async #connect() {

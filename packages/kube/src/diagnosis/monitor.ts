@@ -11,7 +11,9 @@ import { saveEvidence } from './save.ts';
 
 /** Most waits are over before this, and cost the API server nothing more. */
 const FIRST_LOOK_MS = 1000;
-const TICK_MS = 1000;
+/** A change in the cluster brings a look at once. The ticks are for what only time changes, and slow down when all is still. */
+const TICK_MS = { lively: 1000, still: 4000 };
+const STILL_AFTER_MS = 10_000;
 const DEBOUNCE_MS = 100;
 const LAST_LOOK_LIMIT_MS = 6000;
 
@@ -62,12 +64,16 @@ class Monitor {
   /** The evidence behind `#findings`. */
   #evidence: Evidence | undefined;
   #suspectCount = Infinity;
+  #changedAt = performance.now();
 
   constructor(context: StepContext, watching: Watching) {
     this.#context = context;
     this.#watching = watching;
     this.#reader = new Reader(context.kube, this.#lifetime.signal, context.conceal, {
-      onChange: () => this.#wake.abort(),
+      onChange: () => {
+        this.#changedAt = performance.now();
+        this.#wake.abort();
+      },
     });
     onAbort(this.#stopping.signal, () => this.#wake.abort());
     // A fault in a rule must not fail an install that is going well.
@@ -108,9 +114,13 @@ class Monitor {
       const { signal: woken } = (this.#wake = new AbortController());
       const suspects = this.#watching.suspects();
       await this.#look(suspects);
-      if (!stopping.aborted) await pause(hasAny(suspects) ? TICK_MS : DEBOUNCE_MS, woken);
+      if (!stopping.aborted) await pause(hasAny(suspects) ? this.#tickMs() : DEBOUNCE_MS, woken);
       await pause(DEBOUNCE_MS, stopping);
     }
+  }
+
+  #tickMs(): number {
+    return performance.now() - this.#changedAt > STILL_AFTER_MS ? TICK_MS.still : TICK_MS.lively;
   }
 
   async #look(suspects: Suspects): Promise<void> {

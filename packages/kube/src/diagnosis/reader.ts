@@ -138,6 +138,7 @@ export class Reader {
     const entry = {
       current: new Promise<readonly KubeObject[] | undefined>((resolve) => (settle = resolve)),
     };
+    let seen: string | undefined;
     const timer = setTimeout(() => settle(undefined), READ_LIMIT_MS);
     const publish = (objects: readonly KubeObject[] | undefined) => {
       clearTimeout(timer);
@@ -147,7 +148,10 @@ export class Reader {
     this.#kube
       .watch(kind, options, ({ objects }) => {
         publish(this.#remember(objects));
-        this.#onChange?.();
+        // A fresh list of the same objects is no change.
+        const versions = objects.map(({ metadata }) => metadata.resourceVersion).join();
+        if (versions !== seen) this.#onChange?.();
+        seen = versions;
         return undefined;
       })
       .catch(() => publish(undefined));

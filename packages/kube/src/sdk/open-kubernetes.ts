@@ -15,14 +15,12 @@ import {
   type Target,
 } from '#core';
 import type { Connection } from '../client/connection.ts';
-import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
 import { isCluster, type Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
 import { recordOutputs } from '../lifecycle/outputs.ts';
 import { prerequisiteKeeper } from '../lifecycle/prerequisites.ts';
 import { prune } from '../lifecycle/prune.ts';
 import { homeLedger } from '../lifecycle/sites.ts';
-import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
 import { hasReadiness, readiness, ruleIn } from '../readiness/readiness.ts';
 import type { ReadinessRules } from '../readiness/verdict.ts';
 import { installOf } from '../record/install.ts';
@@ -36,6 +34,7 @@ import type { StepContext } from './context.ts';
 import type { Equipment, KubernetesOptions } from './platform.ts';
 import { Records } from './records.ts';
 import { SharedInstalls } from './shared-installs.ts';
+import { clientFor } from './step-client.ts';
 
 /** The clusters of one run and their records, and the contexts that steps get of them. */
 export class OpenKubernetes implements OpenPlatform {
@@ -129,18 +128,14 @@ export class OpenKubernetes implements OpenPlatform {
     const cluster = target?.value === undefined ? undefined : asCluster(target.value);
     const hasCluster = target === undefined || cluster !== undefined;
     const rules = optionsOf(this.#session.plan).readiness as ReadinessRules | undefined;
-    const binding = this.#bind(context, records.ledgers.install.manager);
+    const { manager } = records.ledgers.install;
 
     let connection: Connection | undefined;
     const connect = async () => {
       if (!hasCluster) throw new SlipwayError('NO_CLUSTER', 'there is no cluster to ask in this preview.');
       return (connection ??= await clusters.connect(target));
     };
-    const kube = new KubeClient({
-      ...binding,
-      connect,
-      beforeWrite: () => connection && records.ledgers.guard(connection),
-    });
+    const kube = clientFor(context, manager, connect, () => connection && records.ledgers.guard(connection));
     let environment: Promise<Environment> | undefined;
     const pinned = () => (environment ??= childEnvironment(context, kube));
     const { exec } = context;
@@ -160,7 +155,7 @@ export class OpenKubernetes implements OpenPlatform {
       upgrade: options.upgrade ?? false,
       purge: options.purge ?? false,
       caller: this.#choice,
-      connect: (other: Cluster) => new KubeClient({ ...binding, connect: () => clusters.open(other) }),
+      connect: (other: Cluster) => clientFor(context, manager, () => clusters.open(other)),
       readiness: (object) => readiness(object, rules),
       hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
       hasReadiness: (kind) => hasReadiness(kind, rules),
@@ -170,21 +165,5 @@ export class OpenKubernetes implements OpenPlatform {
   #recordsOf(step: Pick<StepSpec, 'scopes'>): Records {
     const owner = ownerOf(step);
     return owner === undefined ? this.records : this.shared.recordsOf(owner);
-  }
-
-  #bind(context: BaseContext, manager: string): Omit<ClientBinding, 'connect'> {
-    return {
-      signal: context.signal,
-      namespace: context.namespace,
-      manager,
-      onWarning: context.warn,
-      onProgress: context.progress,
-      onFault: (error) => context.progress(error.message),
-      onObject: (object, direction) => {
-        if (!isSecret(object)) return;
-        context.conceal(secretValuesOf(object));
-        if (direction === 'read') context.markSensitive();
-      },
-    };
   }
 }

@@ -87,9 +87,10 @@ export class Records {
   }
 
   recorderFor(context: StepContext, target: Target, shared: SharedInstalls): Recorder {
-    const { id, signal } = context;
-    const open = () => abandonOnAbort(this.#open(id, target), signal);
-    const peek = async () => abandonOnAbort(this.ledgers.peek(await this.#clusters.connect(target)), signal);
+    const { id } = context;
+    const open = () => abandonOnAbort(this.#open(id, target), context.signal);
+    const peek = async () =>
+      abandonOnAbort(this.ledgers.peek(await this.#clusters.connect(target)), context.signal);
     return {
       install: this.ledgers.install,
       open,
@@ -97,11 +98,11 @@ export class Records {
       shared,
       connect: () => this.#clusters.connect(target),
       find: async (ref) => (await peek()).find(ref),
-      whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), signal),
+      whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), context.signal),
       async hold(holdings, { dropped = false } = {}) {
         const { ledger } = await open();
         for (const holding of holdings) ledger.hold(id, holding, { renew: !dropped });
-        await abandonOnAbort(ledger.flush(), signal);
+        await abandonOnAbort(ledger.flush(), context.signal);
       },
       async apply(objects, policy = {}) {
         const items = objects.flatMap((one, index) =>
