@@ -62,7 +62,7 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
   const { options, release, chart } = rollout;
   const { helm, context } = release;
   if (options.crds === 'skip') return [];
-  if ((await helm.run(['show', 'crds', chart])).trim() === '') return 'none';
+  if (!rollout.mayHaveCrds || (await helm.run(['show', 'crds', chart])).trim() === '') return 'none';
   try {
     // Only rendering tells which subcharts are on.
     const args = context.hasCluster ? await capabilitiesOf(context) : [];

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { digest, type KubeObject, type StepContext } from '#kube';
 import { transformObject } from '../shared/object-options.ts';
 import { argsFor, parseFlags, type Flag } from './args.ts';
-import { digestChart } from './chart-digest.ts';
 import { fetchChart, isVersioned } from './chart-source.ts';
+import { surveyChart, type ChartSurvey } from './chart-survey.ts';
 import { makeEditing, type Editing, type Yielding } from './edits.ts';
 import { parseJson } from './helm.ts';
 import type { HelmChartOptions } from './options.ts';
@@ -18,6 +18,7 @@ export class Rollout {
   readonly options: HelmChartOptions;
   readonly chart: string;
   readonly digest: string;
+  readonly mayHaveCrds: boolean;
   readonly #flags: readonly Flag[];
   readonly #values: readonly string[];
   #subject: Promise<string[]> | undefined;
@@ -25,12 +26,13 @@ export class Rollout {
   constructor(
     release: Release,
     options: HelmChartOptions,
-    parts: { chart: string; digest: string; values: string[] },
+    parts: ChartSurvey & { chart: string; values: string[] },
   ) {
     this.release = release;
     this.options = options;
     this.chart = parts.chart;
     this.digest = parts.digest;
+    this.mayHaveCrds = parts.mayHaveCrds;
     this.#flags = parseFlags(options.args);
     this.#values = parts.values;
   }
@@ -48,7 +50,7 @@ export class Rollout {
     ]);
     const { args, crds, ignoreFields, transform } = options;
     const extras = [values, args, crds, ignoreFields, transform !== undefined];
-    return new Rollout(release, options, { chart, values, digest: await digestChart(chart, extras) });
+    return new Rollout(release, options, { chart, values, ...(await surveyChart(chart, extras)) });
   }
 
   /** Renders on this machine. */
