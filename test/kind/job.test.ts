@@ -14,7 +14,7 @@ const fresh = useCluster();
 /** Tests reach no registry, so the context brings what the Dockerfile would otherwise fetch. */
 async function buildImages(tag) {
   const context = folderWith();
-  for (const name of ['bin', 'dist', 'package.json', 'pnpm-lock.yaml', 'Dockerfile'])
+  for (const name of ['bin', 'dist', 'package.json', 'pnpm-lock.yaml', 'pnpm-workspace.yaml', 'Dockerfile'])
     cpSync(name, join(context, name), { recursive: true });
   cpSync(findTool('helm'), join(context, 'tools/helm'), { dereference: true });
   cpSync(findTool('kubectl'), join(context, 'tools/kubectl'), { dereference: true });
