@@ -1,4 +1,5 @@
 import { execa } from 'execa';
+import { toYaml } from '#kube';
 import {
   freshNamespace,
   inSeconds,
@@ -60,7 +61,7 @@ function contenders(chart: string): Record<string, (namespace: string) => Promis
       return execa('helmfile', [
         'sync',
         '--skip-deps',
-        `--file=${write('helmfile.yaml', { helmDefaults: { wait: true }, releases })}`,
+        `--file=${write('helmfile.yaml', toYaml({ helmDefaults: { wait: true }, releases }))}`,
       ]);
     },
     ideal(namespace) {
