@@ -4,13 +4,22 @@ import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'no
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lastLines, onAbort, sharedController, SlipwayError, type Workspace } from '#core';
+import {
+  lastLines,
+  onAbort,
+  sharedController,
+  SlipwayError,
+  withBackoff,
+  withTimeLimit,
+  type Workspace,
+} from '#core';
 import { clusterFromKubeconfig, Connection, KubeClient, type Cluster, type Kube } from '#kube';
 import { argumentsOf, type Component } from './components.ts';
 import { FILES, writeCredentials } from './credentials.ts';
 
 const HINT =
   'A sandbox: the control plane is real, but its node is simulated and runs no container. It ends with the run.';
+const RESTART_LIMIT_MS = 120_000;
 
 export interface ControlPlaneOptions {
   readonly name: string;
@@ -29,6 +38,10 @@ export class ControlPlane {
   /** Aborts when a component ends, with the reason. */
   readonly #alive = sharedController();
   #connection: Connection | undefined;
+  #port = 0;
+  #killApiServer: (() => Promise<void>) | undefined;
+  /** Stops and starts of the API server take turns. */
+  #lastTurn: Promise<void> = Promise.resolve();
 
   constructor(workspace: Workspace, options: ControlPlaneOptions) {
     this.#workspace = workspace;
@@ -44,14 +57,14 @@ export class ControlPlane {
     const stopListening = onAbort(signal, () => this.#alive.abort(signal.reason));
     try {
       const token = writeCredentials(this.folder);
-      const port = await freePort();
-      this.#spawn('etcd', port);
+      this.#port = await freePort();
+      this.#spawn('etcd');
       // An API server that finds no etcd backs off for a second.
       await this.#until(() => existsSync(join(this.folder, 'etcd:1')));
-      this.#spawn('kube-apiserver', port);
+      this.#killApiServer = this.#spawn('kube-apiserver');
       await this.#until(() => this.#read(FILES.authority).split('END CERTIFICATE').length > 2);
 
-      const cluster = this.#describe(port, token);
+      const cluster = this.#describe(token);
       const connection = (this.#connection = new Connection(cluster, this.#workspace));
       const kube = new KubeClient({
         connect: () => connection,
@@ -59,14 +72,11 @@ export class ControlPlane {
         namespace: 'default',
         manager: 'sandbox',
       });
-      const noRetry = { signal: this.#alive.signal, onFault: () => false };
-      await this.#until(() =>
-        connection.transport.send({ path: '/readyz' }, noRetry).then(Boolean, () => false),
-      );
+      await this.#until(() => this.#isReady(this.#alive.signal));
 
       writeFileSync(join(this.folder, FILES.kubeconfig), cluster.kubeconfig);
-      this.#spawn('kube-controller-manager', port);
-      this.#spawn('kube-scheduler', port);
+      this.#spawn('kube-controller-manager');
+      this.#spawn('kube-scheduler');
       await this.#until(async () => Boolean(await kube.get('serviceaccount/default')));
       return { cluster, kube };
     } finally {
@@ -74,30 +84,75 @@ export class ControlPlane {
     }
   }
 
+  /** Kills the API server, as a crash would. What it has stored stays. */
+  stopApiServer(): Promise<void> {
+    return this.#inTurn(async () => {
+      await this.#killApiServer?.();
+      this.#killApiServer = undefined;
+    });
+  }
+
+  /** Starts a stopped API server again, at the same address, and resolves once it is ready. */
+  startApiServer(): Promise<void> {
+    // A connection of some other process may have been lent the port meanwhile.
+    const retryIf = (error: unknown) => error instanceof PortTaken;
+    const revive = (signal: AbortSignal) => withBackoff(() => this.#revive(signal), { signal, retryIf });
+    return this.#inTurn(async () => {
+      this.#killApiServer ??= await withTimeLimit(RESTART_LIMIT_MS, revive, this.#alive.signal);
+    });
+  }
+
   async disconnect(): Promise<void> {
     this.#alive.abort();
     await this.#connection?.close();
   }
 
-  #describe(port: number, token: string): Cluster {
+  #inTurn(action: () => Promise<void>): Promise<void> {
+    return (this.#lastTurn = this.#lastTurn.then(action, action));
+  }
+
+  async #revive(limit: AbortSignal): Promise<() => Promise<void>> {
+    const ended = new AbortController();
+    const signal = AbortSignal.any([limit, ended.signal]);
+    const kill = this.#spawn('kube-apiserver', ended);
+    try {
+      await this.#until(() => this.#isReady(signal), signal);
+    } catch (error) {
+      await kill();
+      throw error;
+    }
+    onAbort(ended.signal, () => this.#alive.abort(ended.signal.reason));
+    return kill;
+  }
+
+  async #isReady(signal: AbortSignal): Promise<boolean> {
+    const noRetry = { signal, onFault: () => false };
+    return Boolean(await this.#connection?.transport.send({ path: '/readyz' }, noRetry).catch(() => false));
+  }
+
+  #describe(token: string): Cluster {
     const { name } = this.#options;
     const authority = Buffer.from(this.#read(FILES.authority)).toString('base64');
     const kubeconfig = {
       'current-context': name,
       contexts: [{ name, context: { cluster: name, user: name } }],
       clusters: [
-        { name, cluster: { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': authority } },
+        {
+          name,
+          cluster: { server: `https://127.0.0.1:${this.#port}`, 'certificate-authority-data': authority },
+        },
       ],
       users: [{ name, user: { token } }],
     };
     return clusterFromKubeconfig(JSON.stringify(kubeconfig), { sandbox: true, hint: HINT });
   }
 
-  #spawn(component: Component, port: number): void {
+  /** Aborts `ended` if the component ends by itself. Returns the way to end it on purpose. */
+  #spawn(component: Component, ended = this.#alive): () => Promise<void> {
     const log = openSync(join(this.folder, `${component}.log`), 'a');
     const child = spawn(
       this.#options.programs[component],
-      argumentsOf(component, { ...this.#options, port }),
+      argumentsOf(component, { ...this.#options, port: this.#port }),
       {
         cwd: this.folder,
         // No proxy and no ETCD_* setting of the user's may reach it.
@@ -115,15 +170,18 @@ export class ControlPlane {
 
     const onEnd = (cause: string) => {
       const failure = new SlipwayError('SANDBOX_FAILED', `The sandbox's ${component} stopped: ${cause}`);
-      this.#alive.abort(cause.includes('address already in use') ? new PortTaken(failure.message) : failure);
+      ended.abort(cause.includes('address already in use') ? new PortTaken(failure.message) : failure);
     };
     child.once('error', (error) => onEnd(error.message));
-    child.once('exit', () => onEnd(lastLines(this.#read(`${component}.log`), 4)));
+    child.once('exit', () => child.killed || onEnd(lastLines(this.#read(`${component}.log`), 4)));
+    return async () => {
+      if (child.kill('SIGKILL')) await once(child, 'exit');
+    };
   }
 
-  async #until(holds: () => boolean | Promise<boolean>): Promise<void> {
+  async #until(holds: () => boolean | Promise<boolean>, signal = this.#alive.signal): Promise<void> {
     while (!(await holds())) {
-      this.#alive.signal.throwIfAborted();
+      signal.throwIfAborted();
       await sleep(30);
     }
   }
