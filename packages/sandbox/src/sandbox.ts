@@ -23,6 +23,10 @@ export interface Sandbox {
   readonly cluster: Cluster;
   /** A client with every right. */
   readonly kube: Kube;
+  /** Kills the API server, as a crash would. What it has stored stays. */
+  stopApiServer(this: void): Promise<void>;
+  /** Starts the API server again, at the same address, and resolves once it is ready. */
+  startApiServer(this: void): Promise<void>;
   /** Ends its processes and removes its folder. That happens too if this process is killed. */
   stop(this: void): Promise<void>;
 }
@@ -60,7 +64,13 @@ async function startOnce(options: SandboxOptions, signal: AbortSignal): Promise<
     simulation = Promise.allSettled(
       [simulatePods, simulateVolumes].map((play) => keepPlaying(() => play(kube), plane.alive)),
     );
-    return { cluster, kube, stop };
+    return {
+      cluster,
+      kube,
+      stopApiServer: () => plane.stopApiServer(),
+      startApiServer: () => plane.startApiServer(),
+      stop,
+    };
   } catch (error) {
     await stop();
     throw error;
