@@ -18,27 +18,33 @@ export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown, d
   }
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace, depth + 1));
   if (!isPlainObject(value)) return replace(value);
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key, mapLeaves(item, replace, depth + 1)]),
-  );
+  // Spreading keeps a key named `__proto__` an ordinary one.
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = mapLeaves(copy[key], replace, depth + 1);
+  return copy;
 }
 
-/** Everything in nested arrays and plain objects that is neither, in order. Cycles are cut. */
-export function leavesOf(value: unknown): unknown[] {
-  if (typeof value !== 'object') return [value];
+/** Everything in nested arrays and plain objects that is neither, in order, or as much as `isWanted`. Cycles are cut. */
+export function leavesOf(value: unknown, isWanted: (leaf: unknown) => boolean = () => true): unknown[] {
   const leaves: unknown[] = [];
-  const seen = new Set<unknown>();
   const pending: unknown[] = [value];
+  let seen: Set<unknown> | undefined;
   while (pending.length > 0) {
     const next = pending.pop();
-    if (!Array.isArray(next) && !isPlainObject(next)) leaves.push(next);
-    else if (!seen.has(next)) {
-      seen.add(next);
-      const items: unknown[] = Array.isArray(next) ? next : Object.values(next);
+    const items = Array.isArray(next) ? (next as unknown[]) : isPlainObject(next) && Object.values(next);
+    if (!items) {
+      if (isWanted(next)) leaves.push(next);
+    } else if (!seen?.has(next)) {
+      // Most values are flat, and what is flat closes no cycle.
+      if (items.some(isNesting)) (seen ??= new Set()).add(next);
       for (let index = items.length - 1; index >= 0; index--) pending.push(items[index]);
     }
   }
   return leaves;
+}
+
+function isNesting(value: unknown): boolean {
+  return Array.isArray(value) || isPlainObject(value);
 }
 
 export function toArray<T>(value: T | readonly T[] | undefined): readonly T[] {

@@ -73,17 +73,21 @@ export function sourceOf(output: Output<unknown>): Source {
 }
 
 export function outputsIn(value: unknown): Output<unknown>[] {
-  return leavesOf(value).filter(isOutput);
+  return typeof value === 'object' ? (leavesOf(value, isOutput) as Output<unknown>[]) : [];
 }
 
 /** The steps whose results `value` is made from, without what those depend on in turn. */
 export function stepsBehind(value: unknown): StepSpec[] {
-  return rootsOf(value).flatMap((source) => (source.from === 'step' ? source.step : []));
+  return rootsOf(value)
+    .filter((source) => source.from === 'step')
+    .map(({ step }) => step);
 }
 
 /** The inputs that `value` is made from, without those of the steps behind it. */
 export function inputsBehind(value: unknown): InputSpec[] {
-  return rootsOf(value).flatMap((source) => (source.from === 'input' ? source.spec : []));
+  return rootsOf(value)
+    .filter((source) => source.from === 'input')
+    .map(({ spec }) => spec);
 }
 
 export function describeOutput(output: unknown): string {

@@ -73,7 +73,9 @@ function place(
     if (nodes.has(step)) continue;
     const draft = drafts.get(step);
     if (draft) {
-      nodes.set(step, { ...draft, needs: draft.needs.flatMap((need) => nodes.get(need) ?? []) });
+      const needs = draft.needs.map((need) => nodes.get(need)).filter((node) => node !== undefined);
+      nodes.set(step, Object.assign(draft, { needs }));
+      drafts.delete(step);
       continue;
     }
     const fresh = draftNode(step, settled?.get(step) ?? defaults);

@@ -65,7 +65,7 @@ export const namespaceOption = optional(
 
 /** Steps, alone or in lists and objects. A stray value is named, since it is often a forgotten `return`. */
 export const stepsOption = schemaFrom((value) => {
-  const strays = value === undefined ? [] : leavesOf(value).filter((leaf) => !isOutput(leaf));
+  const strays = value === undefined ? [] : leavesOf(value, (leaf) => !isOutput(leaf));
   if (strays.length === 0) return undefined;
   const advice =
     strays[0] === undefined

@@ -120,10 +120,10 @@ class StepValue<T> extends OutputValue<T> implements Step<T> {
 export function makeStep<T>(definition: AnyDefinition, name: unknown, options: unknown = {}): Step<T> {
   assertId(name, `${definition.kind}()`);
   const scopes = currentScopes();
-  const id = [...scopes.map((scope) => scope.name), name].join('/');
-  const entries = Object.entries(copyOptions(options, describeStep({ id, definition })));
-  const own = Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(COMMON_SCHEMAS, key)));
-  const common = Object.fromEntries(entries.filter(([key]) => Object.hasOwn(COMMON_SCHEMAS, key)));
+  const id = scopes.reduceRight((inner, scope) => `${scope.name}/${inner}`, name);
+  const [own, common]: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
+  for (const [key, value] of Object.entries(copyOptions(options, describeStep({ id, definition }))))
+    (Object.hasOwn(COMMON_SCHEMAS, key) ? common : own)[key] = value;
   return Object.freeze(new StepValue<T>({ id, name, definition, own, common, scopes }));
 }
 

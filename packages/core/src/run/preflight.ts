@@ -79,7 +79,8 @@ function isUpFront(value: unknown): boolean {
   return stepsBehind(value).length === 0;
 }
 
-function knownUpFront(options: Readonly<Record<string, unknown>>): Record<string, unknown> {
+function knownUpFront(options: Readonly<Record<string, unknown>>): Readonly<Record<string, unknown>> {
+  if (isUpFront(options)) return options;
   return Object.fromEntries(Object.entries(options).filter(([, option]) => isUpFront(option)));
 }
 

@@ -8,6 +8,7 @@ import type { Retry } from '../plan/step.ts';
 import { describeValue } from '../text/phrases.ts';
 import type { BaseContext } from './context.ts';
 import type { Session } from './session.ts';
+import { toPatienceMs } from './settings.ts';
 import { evaluateOptions, validateCommon, validateStep, type StepOptions } from './validate-step.ts';
 
 /** A step with every output in it replaced by its value. */
@@ -62,12 +63,12 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
     namespace?: string;
   };
   const own: Partial<typeof values> = common.unknown ? {} : values;
-  const patience = own.giveUpAfter ?? session.settings.giveUpAfter;
+  const { settings } = session;
   return {
     options,
     namespace: values.namespace ?? 'default',
-    timeoutMs: toMilliseconds(own.timeout ?? session.settings.timeoutMs),
-    patienceMs: patience === false ? Infinity : toMilliseconds(patience),
+    timeoutMs: toMilliseconds(own.timeout ?? settings.timeoutMs),
+    patienceMs: own.giveUpAfter === undefined ? settings.patienceMs : toPatienceMs(own.giveUpAfter),
     once: step.common.once === true,
     retry: values.retry,
     ready: values.ready,

@@ -74,7 +74,7 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
 export interface Settings {
   readonly concurrency: number;
   readonly timeoutMs: number;
-  readonly giveUpAfter: Duration | false;
+  readonly patienceMs: number;
   readonly gracePeriodMs: number;
   readonly keepGoing: boolean;
   readonly only: readonly string[] | undefined;
@@ -87,7 +87,7 @@ export function settingsFrom(options: BaseRunOptions, planName: string): Setting
   return {
     concurrency: options.concurrency ?? 16,
     timeoutMs: toMilliseconds(options.timeout ?? '5m'),
-    giveUpAfter: options.giveUpAfter ?? '1m',
+    patienceMs: toPatienceMs(options.giveUpAfter ?? '1m'),
     gracePeriodMs: toMilliseconds(options.gracePeriod ?? '2s'),
     keepGoing: options.keepGoing ?? false,
     only: options.only === undefined ? undefined : toArray(options.only),
@@ -95,4 +95,8 @@ export function settingsFrom(options: BaseRunOptions, planName: string): Setting
     cwd: resolve(options.cwd ?? '.'),
     tools: options.tools ?? {},
   };
+}
+
+export function toPatienceMs(giveUpAfter: Duration | false): number {
+  return giveUpAfter === false ? Infinity : toMilliseconds(giveUpAfter);
 }
