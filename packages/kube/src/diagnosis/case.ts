@@ -82,8 +82,7 @@ export class Case extends Relations {
     super(evidence.objects);
     this.evidence = evidence;
     this.#missing = new Set(evidence.missing.map(keyOf));
-    const inOrder = evidence.events.toSorted((a, b) => timeOf(a) - timeOf(b));
-    this.#events = groupBy(inOrder, (event) => event.involvedObject.uid);
+    this.#events = groupBy(evidence.events, (event) => event.involvedObject.uid);
   }
 
   isMissing(ref: ObjectRef): boolean {
@@ -92,7 +91,7 @@ export class Case extends Relations {
 
   /** Oldest first. They are found by UID, so those of an earlier object of the same name are left out. */
   eventsOf({ metadata }: Pick<KubeObject, 'metadata'>, container?: string): readonly ClusterEvent[] {
-    const events = this.#events.get(metadata.uid) ?? [];
+    const events = this.#events.get(metadata.uid)?.toSorted((a, b) => timeOf(a) - timeOf(b)) ?? [];
     return container
       ? events.filter((event) => event.involvedObject.fieldPath?.includes(`{${container}}`))
       : events;

@@ -79,10 +79,7 @@ class Collector {
   }
 
   evidence(suspects: Suspects, logs: Evidence['logs'], admitted: string[]): Evidence {
-    const objects = this.kept().map(({ metadata: { managedFields: _fields, ...metadata }, ...object }) => ({
-      ...object,
-      metadata,
-    }));
+    const objects = this.kept().map(withoutManagedFields);
     const uids = new Set(objects.map(({ metadata }) => metadata.uid));
     const events = ([...this.#events.values()].flat() as ClusterEvent[]).filter((event) =>
       uids.has(event.involvedObject.uid),
@@ -183,6 +180,18 @@ class Collector {
   async #readEvents(namespace: string): Promise<void> {
     this.#events.set(namespace, (await this.#reader.list(kindRef('Event'), namespace)) ?? []);
   }
+}
+
+/** Between two looks at a large install, few of its objects change. */
+const slimmed = new WeakMap<KubeObject, KubeObject>();
+
+function withoutManagedFields(object: KubeObject): KubeObject {
+  const known = slimmed.get(object);
+  if (known) return known;
+  const { managedFields: _fields, ...metadata } = object.metadata;
+  const slim = { ...object, metadata };
+  slimmed.set(object, slim);
+  return slim;
 }
 
 function sample(pods: readonly Pod[], { podsPerOwner, pods: most }: Depth): Pod[] {

@@ -15,6 +15,8 @@ const FIRST_LOOK_MS = 1000;
 const TICK_MS = { lively: 1000, still: 4000 };
 const STILL_AFTER_MS = 10_000;
 const DEBOUNCE_MS = 100;
+/** A look costs in step with the objects that it takes in, so the rest after it does too. */
+const REST_MS = { forEachObject: 15, longest: 10_000 };
 const LAST_LOOK_LIMIT_MS = 6000;
 
 export interface Watching {
@@ -114,8 +116,10 @@ class Monitor {
       const { signal: woken } = (this.#wake = new AbortController());
       const suspects = this.#watching.suspects();
       await this.#look(suspects);
+      const restMs = Math.min((this.#evidence?.objects.length ?? 0) * REST_MS.forEachObject, REST_MS.longest);
+      const resting = pause(restMs, stopping);
       if (!stopping.aborted) await pause(hasAny(suspects) ? this.#tickMs() : DEBOUNCE_MS, woken);
-      await pause(DEBOUNCE_MS, stopping);
+      await Promise.all([resting, pause(DEBOUNCE_MS, stopping)]);
     }
   }
 

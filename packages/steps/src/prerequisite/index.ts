@@ -73,6 +73,7 @@ const claim = defineStep<Detection, boolean>({
   read: async (options, context) => ({
     output: (await isUnfinished(options.name, context)) || (await look(options, context)) === undefined,
   }),
+  // Where it is missing, its own steps show what they would make. This only keeps its holding from being pruned.
   diff({ name }): Change[] {
     const { apiVersion, kind } = prerequisiteRef(name);
     return [
