@@ -118,13 +118,14 @@ class Monitor {
       await this.#look(suspects);
       const restMs = Math.min((this.#evidence?.objects.length ?? 0) * REST_MS.forEachObject, REST_MS.longest);
       const resting = pause(restMs, stopping);
-      if (!stopping.aborted) await pause(hasAny(suspects) ? this.#tickMs() : DEBOUNCE_MS, woken);
+      if (!stopping.aborted) await pause(hasAny(suspects) ? this.#tickMs(restMs) : DEBOUNCE_MS, woken);
       await Promise.all([resting, pause(DEBOUNCE_MS, stopping)]);
     }
   }
 
-  #tickMs(): number {
-    return performance.now() - this.#changedAt > STILL_AFTER_MS ? TICK_MS.still : TICK_MS.lively;
+  #tickMs(restMs: number): number {
+    const isStill = performance.now() - this.#changedAt > STILL_AFTER_MS;
+    return isStill ? Math.max(TICK_MS.still, 2 * restMs) : TICK_MS.lively;
   }
 
   async #look(suspects: Suspects): Promise<void> {
