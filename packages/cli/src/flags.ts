@@ -9,11 +9,14 @@ export const PLAN_ARGUMENT = [
   'a TypeScript or JavaScript file whose default export is a plan',
 ] as const;
 
-/** What every command that may touch a cluster takes. */
-export interface PlanFlags extends InputFlags {
+export interface ClusterFlags {
   readonly context?: string;
   readonly kubeContext?: string;
   readonly kubeconfig?: string;
+}
+
+/** What every command that may touch a cluster takes. */
+export interface PlanFlags extends ClusterFlags, InputFlags {
   readonly instance?: string;
   readonly timeout?: number;
   readonly cwd?: string;
@@ -48,16 +51,14 @@ export function withChangeFlags(command: Command): Command {
     .option('--prune', 'remove what steps have made that are now skipped, or no longer in the plan');
 }
 
-export async function toRunOptions(flags: PlanFlags, planFolder: string): Promise<StatusOptions> {
-  const { context = flags.kubeContext, kubeconfig, instance, timeout, cwd = planFolder } = flags;
+export function toCluster({ context, kubeContext, kubeconfig }: ClusterFlags): StatusOptions['cluster'] {
   // A path on the command line starts at the shell's folder, not at the plan's.
-  return {
-    cluster: { context, kubeconfig: kubeconfig && resolve(kubeconfig) },
-    instance,
-    timeout,
-    cwd,
-    ...(await gatherInputs(flags)),
-  };
+  return { context: context ?? kubeContext, kubeconfig: kubeconfig && resolve(kubeconfig) };
+}
+
+export async function toRunOptions(flags: PlanFlags, planFolder: string): Promise<StatusOptions> {
+  const { instance, timeout, cwd = planFolder } = flags;
+  return { cluster: toCluster(flags), instance, timeout, cwd, ...(await gatherInputs(flags)) };
 }
 
 export function parseDuration(value: string): number {

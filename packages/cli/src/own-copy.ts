@@ -20,7 +20,7 @@ export function findPlansOwnCommand(args: readonly string[]): string | undefined
   return pathToFileURL(join(dirname(manifest), readManifest(manifest).bin.slipway)).href;
 }
 
-export function resolveSlipway(planFile: string): string | undefined {
+function resolveSlipway(planFile: string): string | undefined {
   try {
     return createRequire(resolve(planFile)).resolve('slipway/package.json');
   } catch {

@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
 import { diff } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
-import { toRunOptions, withChangeFlags, withPlanFlags, type ChangeFlags, type PlanFlags } from '../flags.ts';
+import { withChangeFlags, withPlanFlags, type ChangeFlags, type PlanFlags } from '../flags.ts';
 import { askerFor } from '../inputs/gather.ts';
-import { loadPlan } from '../load-plan.ts';
-import { reportAside } from '../reporters/aside.ts';
-import { printableJson } from '../reporters/printable.ts';
+import { openPlan } from '../open-plan.ts';
+import { toJsonLines } from '../reporters/table.ts';
 
 interface DiffFlags extends PlanFlags, ChangeFlags {
   readonly purge?: boolean;
@@ -19,19 +17,10 @@ export function addDiff(program: Command): void {
     .option('--exit-code', 'exit with 1 if anything would change')
     .option('--json', 'print one step a line')
     .action(async (file: string, flags: DiffFlags) => {
-      const output = divertToStderr();
-      const { plan, folder } = await loadPlan(file);
+      const { plan, options, output } = await openPlan(file, flags);
       const { upgrade, prune, purge, only } = flags;
-      const steps = await diff(plan, {
-        ...(await toRunOptions(flags, folder)),
-        upgrade,
-        prune,
-        purge,
-        only,
-        ask: askerFor(flags),
-        onEvent: reportAside,
-      });
-      if (flags.json) for (const step of steps) output.write(`${printableJson(step)}\n`);
+      const steps = await diff(plan, { ...options, upgrade, prune, purge, only, ask: askerFor(flags) });
+      if (flags.json) output.write(toJsonLines(steps));
       else {
         const { formatDiff } = await import('../reporters/diff-text.ts');
         output.write(formatDiff(steps, { colours: output.hasColors?.() ?? false }));

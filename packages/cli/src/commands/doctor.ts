@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
 import { count, formatFindings } from '#core';
 import { doctor, type Diagnosis } from '#sdk';
-import { toRunOptions, withClusterFlags, type PlanFlags } from '../flags.ts';
+import { toCluster, withClusterFlags, type ClusterFlags } from '../flags.ts';
 import { reportAside } from '../reporters/aside.ts';
-import { printable, printableJson } from '../reporters/printable.ts';
+import { printable } from '../reporters/printable.ts';
+import { toJsonLines } from '../reporters/table.ts';
 
-interface DoctorFlags extends PlanFlags {
+interface DoctorFlags extends ClusterFlags {
   readonly namespace?: string;
   readonly allNamespaces?: boolean;
   readonly json?: boolean;
@@ -21,13 +22,11 @@ export function addDoctor(program: Command): void {
       const diagnoses = await doctor({
         namespace,
         allNamespaces,
-        cluster: (await toRunOptions(flags, '.')).cluster,
+        cluster: toCluster(flags),
         onEvent: reportAside,
       });
       const where = allNamespaces ? 'any namespace' : `the namespace "${namespace ?? 'default'}"`;
-      process.stdout.write(
-        json ? diagnoses.map((one) => `${printableJson(one)}\n`).join('') : toText(diagnoses, where),
-      );
+      process.stdout.write(json ? toJsonLines(diagnoses) : toText(diagnoses, where));
       process.exitCode = diagnoses.length > 0 ? 1 : 0;
     });
 }

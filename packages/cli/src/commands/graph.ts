@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { graph, type PlannedStep } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
 import { PLAN_ARGUMENT } from '../flags.ts';
-import { loadPlan } from '../load-plan.ts';
+import { openPlan } from '../open-plan.ts';
+import { toTable } from '../reporters/table.ts';
 import { layOutTree } from '../reporters/tree-layout.ts';
 
 export function addGraph(program: Command): void {
@@ -13,33 +13,22 @@ export function addGraph(program: Command): void {
     .addOption(
       new Option('-o, --format <format>', 'how to print it').choices(['text', 'mermaid']).default('text'),
     )
-    .addOption(new Option('--mermaid', 'short for --format mermaid').implies({ format: 'mermaid' }))
     .action(async (file: string, { format }: { format: string }) => {
-      const output = divertToStderr();
-      const steps = await graph((await loadPlan(file)).plan);
+      const { plan, output } = await openPlan(file);
+      const steps = await graph(plan);
       output.write(format === 'mermaid' ? toMermaid(steps) : toText(steps));
     });
 }
 
-export function toText(steps: readonly PlannedStep[]): string {
-  const rows = layOutTree(steps).map(({ step, branch }) => ({ step, label: branch + step.id }));
-  const widest = (texts: string[]) => texts.reduce((most, text) => Math.max(most, text.length), 0);
-  const [labelWidth, kindWidth] = [
-    widest(rows.map(({ label }) => label)),
-    widest(steps.map(({ kind }) => kind)),
-  ];
-  return rows
-    .map(({ step, label }) => {
-      const notes = [
-        step.needs.length > 0 && `needs ${step.needs.join(', ')}`,
-        step.conditional && '(conditional)',
-      ];
-      return `${`${label.padEnd(labelWidth)}  ${step.kind.padEnd(kindWidth)}  ${notes.filter(Boolean).join(' ')}`.trimEnd()}\n`;
-    })
-    .join('');
+function toText(steps: readonly PlannedStep[]): string {
+  const rows = layOutTree(steps).map(({ step: { id, kind, needs, conditional }, branch }) => {
+    const notes = [needs.length > 0 && `needs ${needs.join(', ')}`, conditional && '(conditional)'];
+    return [branch + id, kind, notes.filter(Boolean).join(' ')];
+  });
+  return toTable(rows).join('');
 }
 
-export function toMermaid(steps: readonly PlannedStep[]): string {
+function toMermaid(steps: readonly PlannedStep[]): string {
   // Ids such as "end" or "a--b" mean something to Mermaid, so nodes are numbered.
   const nodes = new Map(steps.map(({ id }, index) => [id, `s${index}`]));
   const escape = (text: string) =>

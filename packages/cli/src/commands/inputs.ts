@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { toArray } from '#core';
 import { inputs, type InputsSchema } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
 import { PLAN_ARGUMENT } from '../flags.ts';
-import { loadPlan } from '../load-plan.ts';
+import { openPlan } from '../open-plan.ts';
 import { oneLine, printableJson } from '../reporters/printable.ts';
+import { toTable } from '../reporters/table.ts';
 
 export function addInputs(program: Command): void {
   program
@@ -13,8 +13,8 @@ export function addInputs(program: Command): void {
     .argument(...PLAN_ARGUMENT)
     .option('--json', 'print them as a JSON Schema')
     .action(async (file: string, { json }: { json?: boolean }) => {
-      const output = divertToStderr();
-      const schema = await inputs((await loadPlan(file)).plan);
+      const { plan, output } = await openPlan(file);
+      const schema = await inputs(plan);
       output.write(json ? `${printableJson(schema)}\n` : toText(schema));
     });
 }
@@ -38,15 +38,8 @@ function toText({ properties, required, 'x-presets': presets }: InputsSchema): s
     ].map(oneLine);
   });
   if (rows.length === 0) return 'The plan has no inputs.\n';
-  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const table = rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widthOf(column)))
-      .join('  ')
-      .trimEnd(),
-  );
   const named = Object.entries(presets).map(
-    ([name, values]) => `  ${oneLine(name)}: ${printableJson(values)}`,
+    ([name, values]) => `  ${oneLine(name)}: ${printableJson(values)}\n`,
   );
-  return `${[...table, ...(named.length > 0 ? ['', 'Presets:', ...named] : [])].join('\n')}\n`;
+  return [...toTable(rows), ...(named.length > 0 ? ['\nPresets:\n', ...named] : [])].join('');
 }

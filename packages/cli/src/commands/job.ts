@@ -2,11 +2,10 @@ import type { Command } from 'commander';
 import { optionsOf, SlipwayError, stepsBehind } from '#core';
 import { toYaml } from '#kube';
 import { inputs } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
 import { PLAN_ARGUMENT } from '../flags.ts';
-import { gatherInputs, withInputFlags, type InputFlags } from '../inputs/gather.ts';
+import { withInputFlags, type InputFlags } from '../inputs/gather.ts';
 import { jobManifests, type JobSettings } from '../job/manifests.ts';
-import { loadPlan } from '../load-plan.ts';
+import { openPlan } from '../open-plan.ts';
 
 type JobFlags = InputFlags & Omit<JobSettings, 'file' | 'values'>;
 
@@ -32,8 +31,7 @@ export function addJob(program: Command): void {
     .option('--prune', 'remove steps that are no longer in the plan')
     .option('--purge', 'allow deleting volumes, claims, CRDs, namespaces and generated secrets')
     .action(async (file: string, flags: JobFlags) => {
-      const output = divertToStderr();
-      const { plan } = await loadPlan(file);
+      const { plan, options, output } = await openPlan(file, flags);
       const { cluster, stateNamespace } = optionsOf(plan);
       const local = stepsBehind(cluster).find(({ definition }) =>
         /^(kind|sandbox)Cluster$/.test(definition.kind),
@@ -44,12 +42,11 @@ export function addJob(program: Command): void {
           `A Job installs on the cluster that it runs in, but the plan's is the ${local.definition.kind} "${local.id}".`,
         );
 
-      const { inputs: values = {} } = await gatherInputs(flags);
       const settings = {
         ...flags,
         namespace: flags.namespace ?? (stateNamespace as string | undefined),
         file,
-        values,
+        values: options.inputs ?? {},
       };
       for (const object of await jobManifests(plan, await inputs(plan), settings))
         output.write(`---\n${toYaml(object)}`);

@@ -1,10 +1,8 @@
 import type { Command } from 'commander';
 import { SlipwayError } from '#core';
 import { outputs } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
-import { toRunOptions, withPlanFlags, type PlanFlags } from '../flags.ts';
-import { loadPlan } from '../load-plan.ts';
-import { reportAside } from '../reporters/aside.ts';
+import { withPlanFlags, type PlanFlags } from '../flags.ts';
+import { openPlan } from '../open-plan.ts';
 import { describeOutputs } from '../reporters/lines.ts';
 import { printable, printableJson } from '../reporters/printable.ts';
 
@@ -19,15 +17,9 @@ export function addOutput(program: Command): void {
         name: string | undefined,
         flags: PlanFlags & { reveal?: boolean; json?: boolean },
       ) => {
-        const output = divertToStderr();
-        const { plan, folder } = await loadPlan(file);
+        const { plan, options, output } = await openPlan(file, flags);
         const names = name === undefined ? undefined : [name];
-        const found = await outputs(plan, {
-          ...(await toRunOptions(flags, folder)),
-          names,
-          reveal: flags.reveal,
-          onEvent: reportAside,
-        });
+        const found = await outputs(plan, { ...options, names, reveal: flags.reveal });
         if (name === undefined) {
           const lines = flags.json ? [printableJson(found)] : describeOutputs(found, '');
           return void output.write(lines.map((line) => `${line}\n`).join(''));

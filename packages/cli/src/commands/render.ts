@@ -1,23 +1,16 @@
 import type { Command } from 'commander';
 import { toYaml } from '#kube';
 import { render, type RenderedStep } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
-import { toRunOptions, withPlanFlags, type PlanFlags } from '../flags.ts';
-import { loadPlan } from '../load-plan.ts';
-import { reportAside } from '../reporters/aside.ts';
+import { withPlanFlags, type PlanFlags } from '../flags.ts';
+import { openPlan } from '../open-plan.ts';
 import { oneLine } from '../reporters/printable.ts';
 
 export function addRender(program: Command): void {
   withPlanFlags(program.command('render').description('print the YAML that a plan would apply'))
     .option('--reveal', 'show secrets, which are masked otherwise')
     .action(async (file: string, flags: PlanFlags & { reveal?: boolean }) => {
-      const output = divertToStderr();
-      const { plan, folder } = await loadPlan(file);
-      const steps = await render(plan, {
-        ...(await toRunOptions(flags, folder)),
-        reveal: flags.reveal,
-        onEvent: reportAside,
-      });
+      const { plan, options, output } = await openPlan(file, flags);
+      const steps = await render(plan, { ...options, reveal: flags.reveal });
       for (const step of steps) output.write(toDocuments(step));
     });
 }

@@ -1,32 +1,30 @@
 import type { Command } from 'commander';
 import { formatFindings } from '#core';
 import { status, type StepHealth } from '#sdk';
-import { divertToStderr } from '../divert-output.ts';
-import { toRunOptions, withPlanFlags, type PlanFlags } from '../flags.ts';
-import { loadPlan } from '../load-plan.ts';
-import { reportAside } from '../reporters/aside.ts';
-import { oneLine, printable, printableJson } from '../reporters/printable.ts';
+import { withPlanFlags, type PlanFlags } from '../flags.ts';
+import { openPlan } from '../open-plan.ts';
+import { oneLine, printable } from '../reporters/printable.ts';
+import { toJsonLines, toTable } from '../reporters/table.ts';
 
 export function addStatus(program: Command): void {
   withPlanFlags(program.command('status').description("show each step's health now"))
     .option('--json', 'print one step a line')
     .action(async (file: string, flags: PlanFlags & { json?: boolean }) => {
-      const output = divertToStderr();
-      const { plan, folder } = await loadPlan(file);
-      const steps = await status(plan, { ...(await toRunOptions(flags, folder)), onEvent: reportAside });
-      output.write(flags.json ? steps.map((step) => `${printableJson(step)}\n`).join('') : toText(steps));
+      const { plan, options, output } = await openPlan(file, flags);
+      const steps = await status(plan, options);
+      output.write(flags.json ? toJsonLines(steps) : toText(steps));
       if (steps.some(({ state, dropped }) => !dropped && ['pending', 'failed', 'absent'].includes(state)))
         process.exitCode = 1;
     });
 }
 
 function toText(steps: readonly StepHealth[]): string {
-  const width = steps.reduce((most, { id }) => Math.max(most, id.length), 0);
-  return steps
-    .map(({ id, state, message, diagnosis, dropped }) => {
-      const aside = dropped ? ' (the plan no longer runs it)' : '';
-      const findings = diagnosis ? `${printable(formatFindings(diagnosis))}\n` : '';
-      return `${oneLine(id).padEnd(width)}  ${state.padEnd(7)}  ${oneLine(message)}${aside}\n${findings}`;
-    })
+  const rows = steps.map(({ id, state, message, dropped }) =>
+    [id, state, dropped ? `${message} (the plan no longer runs it)` : message].map(oneLine),
+  );
+  const findingsOf = (step: StepHealth | undefined) =>
+    step?.diagnosis ? `${printable(formatFindings(step.diagnosis))}\n` : '';
+  return toTable(rows)
+    .map((line, index) => line + findingsOf(steps[index]))
     .join('');
 }

@@ -2,8 +2,9 @@ import { structuredPatch } from 'diff';
 import { groupBy } from '#core';
 import { toYaml } from '#kube';
 import type { Change, StepDiff } from '#sdk';
+import { paint, type Colour } from './colours.ts';
 import { oneLine, printable } from './printable.ts';
-import { paint, type Colour, type Screen } from './tree-view.ts';
+import type { Screen } from './tree-view.ts';
 
 const SIGNS: Readonly<Record<string, readonly [string, Colour]>> = {
   create: ['+', 'green'],

@@ -1,13 +1,12 @@
-import { styleText } from 'node:util';
 import truncate from 'cli-truncate';
 import wrap from 'wrap-ansi';
 import { formatDuration, listSome } from '#core';
 import type { PlannedStep, RunEvent, StepStatus } from '#sdk';
+import { paint, type Colour } from './colours.ts';
 import { oneLine } from './printable.ts';
 import { layOutTree, type TreeRow } from './tree-layout.ts';
 
 type Phase = StepStatus | 'waiting' | 'queued' | 'running';
-export type Colour = 'green' | 'red' | 'yellow' | 'cyan' | 'dim';
 
 interface StepState {
   phase: Phase;
@@ -45,10 +44,6 @@ const URGENCY: readonly Phase[] = [
   'skipped',
 ];
 const MOST_DETAIL_LINES = 4;
-
-export function paint(colour: Colour, text: string, { colours }: Pick<Screen, 'colours'>): string {
-  return colours && text ? styleText(colour, text, { validateStream: false }) : text;
-}
 
 /** The state of a run as a picture. It does no I/O. */
 export class TreeView {

@@ -1,9 +1,10 @@
 import { createLogUpdate } from 'log-update';
 import type { Reporter, ResultEvent, RunEvent } from '#sdk';
+import { paint } from './colours.ts';
 import { describeCluster, describeResult, fitToWidth, type Action } from './lines.ts';
 import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
-import { paint, TreeView, type Screen } from './tree-view.ts';
+import { TreeView, type Screen } from './tree-view.ts';
 
 const FRAME_MS = 100;
 

@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../diagnosis.ts';
 import type { PlannedStep } from '../plan/graph.ts';
-import type { Failure, Kept, Removed, StepResult } from './result.ts';
+import type { Kept, Removed, RunResult, StepResult } from './result.ts';
 
 interface Timed {
   /** Milliseconds since 1970. */
@@ -83,19 +83,9 @@ export interface FinishedEvent extends StepResult, Timed {
 }
 
 /** Always the last event. Sensitive outputs are masked. */
-export interface ResultEvent extends Timed {
+export interface ResultEvent extends Timed, RunResult<Readonly<Record<string, unknown>>> {
   readonly type: 'result';
   readonly version: 1;
-  readonly ok: boolean;
-  readonly durationMs: number;
-  readonly outputs: Readonly<Record<string, unknown>>;
-  readonly notes?: string;
-  readonly steps: readonly StepResult[];
-  readonly removed: readonly Removed[];
-  readonly kept: readonly Kept[];
-  readonly error?: Failure;
-  /** The path of the report's page, if one was asked for. */
-  readonly report?: string;
 }
 
 export type KnownEvent =

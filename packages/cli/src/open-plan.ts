@@ -1,0 +1,15 @@
+import type { Plan, StatusOptions } from '#sdk';
+import { divertToStderr } from './divert-output.ts';
+import { toRunOptions, type PlanFlags } from './flags.ts';
+import { loadPlan } from './load-plan.ts';
+import { reportAside } from './reporters/aside.ts';
+
+/** Loads a plan for a command that answers a question about it. Only `output` leads to standard output from then on. */
+export async function openPlan(
+  file: string,
+  flags: PlanFlags = {},
+): Promise<{ plan: Plan; options: StatusOptions; output: NodeJS.WriteStream }> {
+  const output = divertToStderr();
+  const { plan, folder } = await loadPlan(file);
+  return { plan, options: { ...(await toRunOptions(flags, folder)), onEvent: reportAside }, output };
+}
