@@ -5,6 +5,7 @@ import type { Holding } from '../record/entry.ts';
 import { digest, isMarked, otherOwners, withMark } from '../record/install.ts';
 import type { Book } from '../record/ledgers.ts';
 import { holdingFor, isOwn } from '../record/ownership.ts';
+import { saveRecord } from '../record/save.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { actionOf, type Action } from './change.ts';
 import { takeOverClientSide } from './client-side.ts';
@@ -94,7 +95,7 @@ export class Applier {
     const isTakeover =
       isOurs && !isMarked(install, before) && otherOwners(install, before.metadata.annotations).length === 0;
     ledger.hold(context.id, holding);
-    if (isOurs && !wasOwn && known?.origin !== 'made') await ledger.flush();
+    if (isOurs && !wasOwn && known?.origin !== 'made') await saveRecord(this.#book, context);
     if (recreate && isFailedJob(before, context)) return this.#recreate(desired, before, holding);
 
     const kept = keepLiveValues(desired, before, ignoredLocations(desired, ignoreFields));

@@ -5,6 +5,7 @@ import { PARALLEL_REQUESTS } from '../client/read-live.ts';
 import type { SourcedObject } from '../manifests/parse.ts';
 import { describeObject, isCrd } from '../objects/object.ts';
 import { awaitObjects } from '../readiness/await-objects.ts';
+import { saveRecord } from '../record/save.ts';
 import { recorderOf } from '../record/step-record.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { Applier, type Applied, type Sighted } from './apply-object.ts';
@@ -33,7 +34,7 @@ export async function applyObjects(
       await forEach(unseen, context, obstacles, async (item) =>
         sighted.set(item, await applier.sight(item.object)),
       );
-      await book.ledger.flush();
+      await saveRecord(book, context);
     };
 
     const remaining = objects.filter((item) => !done.has(item));

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { isPlainObject, messageOf, type Change } from '#core';
+import { messageOf, type Change } from '#core';
 import { isNotYet } from '../client/api-error.ts';
 import { PARALLEL_REQUESTS, readLive } from '../client/read-live.ts';
 import { kindRef } from '../objects/built-in-kinds.ts';
+import { contentOf, overlay } from '../objects/content.ts';
 import { describeObject, keyOf, refOf, type KubeObject } from '../objects/object.ts';
 import { withMark } from '../record/install.ts';
 import { holdingFor } from '../record/ownership.ts';
@@ -13,6 +14,8 @@ import { applyResolving, makeConflictResolver } from './conflicts.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { isFailedJob, isImmutable } from './recreate.ts';
+
+export { contentOf, satisfies } from '../objects/content.ts';
 
 /** Has the server try an object. It answers with the object as it would then be. */
 export type DryRun = (desired: KubeObject, before: KubeObject | undefined) => Promise<KubeObject>;
@@ -84,35 +87,4 @@ export function compare(live: KubeObject | undefined, desired: KubeObject): Chan
   const [before, after] = [live && contentOf(live), contentOf(desired)];
   const action = !before ? 'create' : isDeepStrictEqual(before, after) ? 'unchanged' : 'update';
   return { action, object: describeObject(desired), ...(before && { before }), after };
-}
-
-/** An object without the server's bookkeeping, and without kubectl's copy of it, which may hold a Secret's data. */
-export function contentOf({ status: _status, metadata, ...content }: KubeObject): KubeObject {
-  const { name, namespace, labels, finalizers, ownerReferences } = metadata;
-  const { 'kubectl.kubernetes.io/last-applied-configuration': _copy, ...annotations } =
-    metadata.annotations ?? {};
-  const kept = {
-    name,
-    namespace,
-    labels,
-    finalizers,
-    ownerReferences,
-    ...(Object.keys(annotations).length > 0 && { annotations }),
-  };
-  const { apiVersion, kind, ...rest } = content;
-  return JSON.parse(JSON.stringify({ apiVersion, kind, metadata: kept, ...rest })) as KubeObject;
-}
-
-/** A guess at the server's merge: what `desired` does not mention stays. */
-function overlay(live: unknown, desired: unknown): unknown {
-  if (Array.isArray(live) && Array.isArray(desired))
-    return desired.map((item, index) => overlay(live[index], item));
-  if (!isPlainObject(live) || !isPlainObject(desired)) return desired ?? live;
-  const merged = Object.entries(desired).map(([key, value]) => [key, overlay(live[key], value)]);
-  return { ...live, ...Object.fromEntries(merged) };
-}
-
-/** Whether `live` has every field of `desired`, as it is written. */
-export function satisfies(live: KubeObject, desired: KubeObject): boolean {
-  return isDeepStrictEqual(contentOf(overlay(live, desired) as KubeObject), contentOf(live));
 }

@@ -4,6 +4,7 @@ import { isNotYet } from '../client/api-error.ts';
 import type { Suspects } from '../diagnosis/evidence.ts';
 import { diagnosing, type Watching } from '../diagnosis/monitor.ts';
 import { kindRef } from '../objects/built-in-kinds.ts';
+import { recorderOf } from '../record/step-record.ts';
 import type { StepContext } from '../sdk/context.ts';
 
 interface Persistence extends Omit<RetryOptions, 'if'>, Pick<Watching, 'prompt'> {
@@ -33,7 +34,9 @@ export async function untilAccepted<T>(
       attempts,
     );
   } catch (error) {
-    if (!(error instanceof DeadlineError) || obstacle === undefined) throw error;
+    if (!(error instanceof DeadlineError)) throw error;
+    const connection = await recorderOf(context).connect();
+    if (obstacle === undefined || connection.transport.health.outageMs > 0) return connection.explain(error);
     const name = /namespaces "([^"]*)" not found/.exec(obstacle)?.[1];
     const detail = name
       ? await explainAbsence(context.kube, { kind: 'namespace', namespace: name, name })

@@ -1,5 +1,7 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { messageOf, SlipwayError, systemCodeOf } from '#core';
 import { classifyMessage, classifyStatus, type ErrorClass } from './error-classes.ts';
+import { retryAfterMs } from './headers.ts';
 
 export interface StatusCause {
   readonly reason?: string;
@@ -34,14 +36,25 @@ export class ApiError extends SlipwayError {
     this.retryAfterMs = retryAfterMs;
   }
 
-  static fromResponse(status: number, text: string, retryAfter: string | undefined): ApiError {
+  static fromResponse(status: number, text: string, headers: IncomingHttpHeaders): ApiError {
+    if (status < 400) {
+      // Its query may hold a token. Following it would take the credentials to another host.
+      const message = `the request was redirected (${status}) to ${headers.location?.split('?')[0]}. Is the server's address right, or does a proxy want a login?`;
+      return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' }, status);
+    }
     const body = parseStatus(text);
     const message =
       status === 401
         ? 'the API server refused the credentials (401). Have they expired?'
         : (body.message ?? `the API server answered ${status}: ${text.trim().slice(0, 200)}`);
     const errorClass = classifyMessage(message) ?? classifyStatus(status);
-    return new ApiError(inPlainWords(message), errorClass, status, body, (Number(retryAfter) || 0) * 1000);
+    return new ApiError(
+      inPlainWords(message),
+      errorClass,
+      status,
+      body,
+      retryAfterMs(headers['retry-after']),
+    );
   }
 }
 
@@ -68,14 +81,13 @@ export function ignoreStatus(...statuses: number[]): (error: unknown) => undefin
 
 export function connectionError(error: unknown, server: string): ApiError {
   // Unlike a webhook's, our own trust in the server does not improve with time.
-  if (/CERT|SIGNATURE|ERR_SSL|ERR_OSSL|EPROTO/.test(systemCodeOf(error) ?? '')) {
+  const isDamage = /bad.record.mac|decryption.failed/i.test(messageOf(error));
+  if (/CERT|SIGNATURE|ERR_SSL|ERR_OSSL|EPROTO/.test(systemCodeOf(error) ?? '') && !isDamage) {
     const message = `TLS with ${server} failed (x509): ${messageOf(error)}. Check the kubeconfig's certificate authority and server name.`;
     return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' });
   }
-  return new ApiError(`${server} does not answer: ${messageOf(error)}`, {
-    code: 'UNREACHABLE',
-    retry: 'request',
-  });
+  const message = `${server} does not answer: ${messageOf(error)}`;
+  return Object.assign(new ApiError(message, { code: 'UNREACHABLE', retry: 'request' }), { cause: error });
 }
 
 /** The server prints Go's own types when a field of an apply is unknown or ill-typed. */

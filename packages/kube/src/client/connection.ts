@@ -38,6 +38,11 @@ export class Connection {
     return watch;
   }
 
+  /** For `.catch()`: names the outage, if a deadline has passed during one. */
+  readonly explain = (error: unknown): never => {
+    throw this.transport.health.explain(error);
+  };
+
   async close(): Promise<void> {
     this.#lifetime.abort();
     await this.transport.close();

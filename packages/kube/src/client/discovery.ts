@@ -1,9 +1,10 @@
-import { abandonOnAbort, didYouMean, groupBy, SlipwayError } from '#core';
+import { abandonOnAbort, didYouMean, groupBy, SlipwayError, withBackoff } from '#core';
 import type { Caller, Transport } from '../connection/transport.ts';
 import { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, groupOf, type KindRef } from '../objects/object.ts';
 import { explainRemoval } from '../objects/removed-apis.ts';
 import { hasStatus, ignoreStatus, notYet, type ApiError } from './api-error.ts';
+import { apiPath } from './paths.ts';
 
 /** A kind that the server serves. */
 export interface ApiResource extends KindRef {
@@ -31,6 +32,7 @@ interface AggregatedList {
     metadata: { name: string };
     versions: {
       version: string;
+      freshness?: 'Current' | 'Stale';
       resources?: {
         resource: string;
         scope: string;
@@ -44,6 +46,7 @@ interface AggregatedList {
 const AGGREGATED = ['v2', 'v2beta1']
   .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
   .join(',');
+const EVERY_GROUP = { path: '/apis', accept: AGGREGATED };
 
 /**
  * Finds kinds one API group at a time. A full discovery is throttled on large clusters, and fails when one
@@ -125,10 +128,7 @@ export class Discovery {
 
   /** One request, which the server answers from memory even while an aggregated API is down. */
   async #allGroups(caller: Caller): Promise<Named[]> {
-    const { items = [] } = await this.#transport.send<AggregatedList>(
-      { path: '/apis', accept: AGGREGATED },
-      caller,
-    );
+    const { items = [] } = await this.#transport.send<AggregatedList>(EVERY_GROUP, caller);
     return items.flatMap(({ metadata, versions }) =>
       versions.flatMap(({ version, resources = [] }) =>
         resources.map(({ resource, scope, responseKind, shortNames }) =>
@@ -149,52 +149,46 @@ export class Discovery {
       request = this.#fetch(apiVersion, caller).finally(() => this.#inFlight.delete(apiVersion));
       this.#inFlight.set(apiVersion, request);
     }
-    return abandonOnAbort(request, caller.signal);
+    return abandonOnAbort(request, caller.signal).catch((error: unknown) => {
+      throw this.#transport.health.explain(error);
+    });
   }
 
   async #fetch(apiVersion: string, { onFault }: Caller): Promise<readonly Named[]> {
-    // A group whose aggregated server is still starting answers 503, and waiting for that is the step's job.
-    const isStarting = (error: unknown) => hasStatus(error, 503) && !isBuiltInGroup(apiVersion);
+    // Shared between steps, so one step's deadline must not end it.
+    const signal = this.#lifetime;
+    const mayBeDown = (error: unknown) => hasStatus(error, 503) && !isBuiltInGroup(apiVersion);
     const tell = (error: ApiError) => {
       onFault?.(error);
-      return !isStarting(error);
+      return !mayBeDown(error);
     };
-    try {
-      // Shared between steps, so one step's deadline must not end it.
-      const request = { path: apiPath(apiVersion) };
-      const list = await this.#transport.send<ResourceList>(request, {
-        signal: this.#lifetime,
-        onFault: tell,
-      });
-      const found = list.resources
-        .filter(({ name }) => !name.includes('/'))
-        .map((item) => named(apiVersion, item));
-      this.#found.set(apiVersion, found);
-      return found;
-    } catch (error) {
-      if (isStarting(error)) throw notYet(`the API ${apiVersion} is not available`, 'NOT_READY');
-      if (hasStatus(error, 404)) return [];
-      throw error;
-    }
+    const ask = () =>
+      this.#transport.send<ResourceList>({ path: apiPath(apiVersion) }, { signal, onFault: tell });
+    // Waiting for an aggregated server to start is the step's job. Any other 503 is a fault to ride out.
+    const retryIf = async (error: unknown) => {
+      if (!hasStatus(error, 503) || !mayBeDown(error)) return false;
+      if (await this.#isDown(apiVersion, signal))
+        throw notYet(`the API ${apiVersion} is not available`, 'NOT_READY');
+      return error.retryAfterMs;
+    };
+    const list = await withBackoff(ask, { signal, retryIf }).catch(ignoreStatus(404));
+    if (!list) return [];
+    const found = list.resources
+      .filter(({ name }) => !name.includes('/'))
+      .map((item) => named(apiVersion, item));
+    this.#found.set(apiVersion, found);
+    return found;
   }
-}
 
-export function apiPath(apiVersion: string): string {
-  const escaped = apiVersion.split('/').map(encodeURIComponent).join('/');
-  return apiVersion.includes('/') ? `/apis/${escaped}` : `/api/${escaped}`;
-}
-
-export function resourcePath(
-  resource: ApiResource,
-  namespace?: string,
-  ...rest: (string | undefined)[]
-): string {
-  const scope = resource.namespaced && namespace ? ['namespaces', namespace] : [];
-  const segments = [...scope, resource.plural, ...rest].filter((segment) => segment !== undefined);
-  // A URL would fold these away, and the request would reach another object.
-  const unsafe = segments.find((segment) => /^\.{0,2}$/.test(segment));
-  if (unsafe !== undefined) throw new SlipwayError('INVALID_OBJECT', `"${unsafe}" is not a valid name.`);
-  return [apiPath(resource.apiVersion), ...segments.map(encodeURIComponent)].join('/');
+  async #isDown(apiVersion: string, signal: AbortSignal): Promise<boolean> {
+    const { items } = await this.#transport.send<AggregatedList>(EVERY_GROUP, { signal });
+    const isStale = items?.some(({ metadata, versions }) =>
+      versions.some(
+        ({ version, freshness }) => `${metadata.name}/${version}` === apiVersion && freshness === 'Stale',
+      ),
+    );
+    return isStale ?? true;
+  }
 }
 
 function named(apiVersion: string, item: ResourceList['resources'][number]): Named {

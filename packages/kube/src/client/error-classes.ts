@@ -24,6 +24,8 @@ const BY_MESSAGE: readonly (readonly [RegExp, ErrorCode, ErrorClass['retry']])[]
   [/no matches for kind|the server could not find the requested resource/, 'NOT_FOUND', 'step'],
   [/Apply failed with \d+ conflict|invalid ownership metadata/, 'CONFLICT', 'never'],
   [/the object has been modified/, 'CONFLICT', 'request'],
+  // An admission plugin says this, with a 403, while its server starts.
+  [/not yet ready to handle request/, 'UNREACHABLE', 'request'],
   [/ is forbidden: User "|attempting to grant RBAC permissions/, 'FORBIDDEN', 'never'],
   [
     /is immutable|updates to statefulset spec|pod updates may not change|cannot change roleRef|may not change once set/,

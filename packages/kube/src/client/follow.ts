@@ -12,9 +12,10 @@ import type { KubeObject } from '../objects/object.ts';
 import { isSecret } from '../objects/secret-data.ts';
 import { hasStatus, ignoreStatus, isNotYet } from './api-error.ts';
 import type { Connection } from './connection.ts';
-import { resourcePath } from './discovery.ts';
+import { resourcePath } from './paths.ts';
 import type { Snapshot } from './kube.ts';
 import { listAll, type Collection } from './list.ts';
+import { selectByName } from './selectors.ts';
 import { watchKey } from './shared-watch.ts';
 
 const LAST_READ_LIMIT_MS = 2000;
@@ -59,14 +60,14 @@ export async function follow<Answer>(connection: Connection, following: Followin
   } catch (error) {
     if (error instanceof WatchFailure) throw error.cause;
     const last = collection;
-    if (!last || error !== signal.reason || !(error instanceof DeadlineError)) throw error;
+    if (!last || error !== signal.reason || !(error instanceof DeadlineError))
+      return connection.explain(error);
     // The watch may have stalled, so a timeout is believed only after one more read.
     const answer = await withTimeLimit(LAST_READ_LIMIT_MS, async (limit) => {
       const objects = await readNow(connection, last, names, limit).catch(() => undefined);
       return objects && abandonOnAbort(check({ objects, deleted: [] }), limit);
     });
-    if (answer === undefined) throw error;
-    return answer;
+    return answer === undefined ? connection.explain(error) : answer;
   }
 }
 
@@ -74,8 +75,9 @@ export async function follow<Answer>(connection: Connection, following: Followin
 function narrowed(collection: Collection, names: readonly string[] | undefined): Collection {
   const { resource, fieldSelector } = collection;
   const isBulky = isSecret(resource) || resource.kind === 'CustomResourceDefinition';
-  if (!isBulky || names?.length !== 1 || fieldSelector) return collection;
-  return { ...collection, fieldSelector: `metadata.name=${names[0]}` };
+  const [name, ...others] = names ?? [];
+  if (!isBulky || name === undefined || others.length > 0 || fieldSelector) return collection;
+  return { ...collection, fieldSelector: selectByName(name) };
 }
 
 async function subscribe<Answer>(

@@ -1,14 +1,19 @@
 import { SlipwayError, type Awaitable } from '#core';
 import type { Cluster } from '../connection/cluster.ts';
 import type { ApiRequest, Caller } from '../connection/transport.ts';
+import { satisfies } from '../objects/content.ts';
 import { refOf, type KindRef, type KubeObject, type Manifest } from '../objects/object.ts';
 import { splitSpec, type ObjectOf, type ResourceSpec } from '../objects/resource.ts';
-import { ignoreStatus } from './api-error.ts';
+import { hasStatus, ignoreStatus } from './api-error.ts';
 import type { Connection } from './connection.ts';
-import { resourcePath, type ApiResource } from './discovery.ts';
+import type { ApiResource } from './discovery.ts';
+import { resourcePath } from './paths.ts';
 import { follow } from './follow.ts';
 import type * as api from './kube.ts';
 import { listAll, type Collection } from './list.ts';
+import { toSelector } from './selectors.ts';
+
+export { toSelector };
 
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
@@ -60,7 +65,19 @@ export class KubeClient implements api.Kube {
     const resource = await this.discover(ref);
     const home = ref.namespace ?? namespace ?? this.#binding.namespace;
     const path = resourcePath(resource, home, subresource && ref.name, subresource);
-    return this.#send({ method: 'POST', path, body: object, query: this.#writeQuery(options) });
+    const query = this.#writeQuery(options);
+    try {
+      return await this.#send({ method: 'POST', path, body: object, query });
+    } catch (error) {
+      if (!hasStatus(error, 409) || !error.wasRepeated || subresource || options.dryRun) throw error;
+      // What is in the way may be what an attempt made whose reply was lost.
+      const live = await this.#send<KubeObject>({ path: resourcePath(resource, home, ref.name) }).catch(
+        ignoreStatus(403, 404),
+      );
+      const isOurs = live?.metadata.managedFields?.some(({ manager }) => manager === query.fieldManager);
+      if (live && isOurs && satisfies(live, object)) return live;
+      throw error;
+    }
   }
 
   async apply(object: Manifest, options: api.ApplyOptions = {}): Promise<KubeObject> {
@@ -96,10 +113,14 @@ export class KubeClient implements api.Kube {
       gracePeriodSeconds,
       preconditions: { uid, resourceVersion },
     };
-    const answer = await this.#send({ method: 'DELETE', path, body }).catch(
-      ignoreStatus(404, ...((uid ?? resourceVersion) ? [409] : [])),
-    );
-    return answer !== undefined;
+    try {
+      await this.#send({ method: 'DELETE', path, body });
+      return true;
+    } catch (error) {
+      if (hasStatus(error, 404)) return error.wasRepeated;
+      if (hasStatus(error, 409) && (uid ?? resourceVersion)) return false;
+      throw error;
+    }
   }
 
   async watch<const Spec extends ResourceSpec, Answer>(
@@ -181,11 +202,4 @@ export class KubeClient implements api.Kube {
     // A subresource such as a pod's log answers with text.
     for (const object of objects) if (typeof object === 'object') this.#binding.onObject?.(object, 'read');
   }
-}
-
-export function toSelector(selector: api.ListOptions['selector']): string | undefined {
-  if (typeof selector !== 'object') return selector;
-  return Object.entries(selector)
-    .map(([key, value]) => `${key}=${value}`)
-    .join(',');
 }

@@ -80,7 +80,7 @@ export interface Kube {
     patch: object,
     options?: PatchOptions,
   ): Promise<ObjectOf<Spec>>;
-  /** Resolves to whether there was anything to delete. It does not wait for finalizers. */
+  /** Resolves to whether there was anything to delete, or may have been where a reply was lost. It does not wait for finalizers. */
   delete(resource: ResourceSpec, options?: DeleteOptions): Promise<boolean>;
   /**
    * Calls `check` with the objects as they are now, and again after each change, until it answers

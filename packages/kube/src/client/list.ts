@@ -1,7 +1,8 @@
 import type { Caller, Transport } from '../connection/transport.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { hasStatus } from './api-error.ts';
-import { resourcePath, type ApiResource } from './discovery.ts';
+import type { ApiResource } from './discovery.ts';
+import { resourcePath } from './paths.ts';
 
 const PAGE_SIZE = 500;
 
@@ -14,7 +15,7 @@ export interface Collection {
 }
 
 interface Page {
-  readonly metadata: { readonly resourceVersion: string; readonly continue?: string };
+  readonly metadata: { readonly resourceVersion?: string; readonly continue?: string };
   readonly items: readonly KubeObject[] | null;
 }
 
@@ -27,22 +28,21 @@ export async function listAll(
   const path = resourcePath(resource, namespace);
   let objects: KubeObject[] = [];
   let token: string | undefined;
+  let limit: number | undefined = PAGE_SIZE;
   for (;;) {
     let page: Page;
     try {
-      page = await transport.send<Page>(
-        { path, query: { ...selectors, limit: PAGE_SIZE, continue: token } },
-        caller,
-      );
+      page = await transport.send<Page>({ path, query: { ...selectors, limit, continue: token } }, caller);
     } catch (error) {
       if (!token || !hasStatus(error, 410)) throw error;
-      // The snapshot expired between two pages.
-      [objects, token] = [[], undefined];
+      // The snapshot expired between two pages. It might again, so the list now comes in one piece.
+      [objects, token, limit] = [[], undefined, undefined];
       continue;
     }
     // The items of a built-in list come without their kind.
     for (const item of page.items ?? []) objects.push({ ...item, apiVersion, kind });
     token = page.metadata.continue;
-    if (!token) return { objects, resourceVersion: page.metadata.resourceVersion };
+    // An aggregated API that stores nothing, as that of metrics, has no versions.
+    if (!token) return { objects, resourceVersion: page.metadata.resourceVersion ?? '' };
   }
 }

@@ -1,6 +1,8 @@
 import { isSlipwayError } from '#core';
 import { groupKind, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { ApiError } from './api-error.ts';
 import type { Kube } from './kube.ts';
+import { IN_FLIGHT } from './pace.ts';
 
 /** Reads an object in whichever version its kind has now. Where the kind is gone, so is the object. */
 export async function readLive(kube: Kube, ref: ObjectRef): Promise<KubeObject | undefined> {
@@ -9,12 +11,14 @@ export async function readLive(kube: Kube, ref: ObjectRef): Promise<KubeObject |
     try {
       return await kube.get(spec, { namespace });
     } catch (error) {
-      if (!isSlipwayError(error) || !['NOT_FOUND', 'REMOVED_API', 'INVALID_OBJECT'].includes(error.code))
-        throw error;
+      const isAbsence =
+        isSlipwayError(error) && ['NOT_FOUND', 'REMOVED_API', 'INVALID_OBJECT'].includes(error.code);
+      // A request that a gateway finds fault with says nothing of the object.
+      if (!isAbsence || (error instanceof ApiError && error.status > 0 && error.status !== 404)) throw error;
     }
   }
   return undefined;
 }
 
 /** More would only queue in the transport, and would be harder to stop after an error. */
-export const PARALLEL_REQUESTS = 32;
+export const PARALLEL_REQUESTS = IN_FLIGHT.most;

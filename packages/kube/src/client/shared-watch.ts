@@ -3,7 +3,8 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { messageOf, onAbort } from '#core';
 import type { Transport } from '../connection/transport.ts';
 import type { KubeObject } from '../objects/object.ts';
-import { resourcePath } from './discovery.ts';
+import { ApiError } from './api-error.ts';
+import { resourcePath } from './paths.ts';
 import { listAll, type Collection } from './list.ts';
 
 /** A watch can stall in silence, so a quiet one is replaced by a fresh list: soon at first, then rarely. */
@@ -69,13 +70,14 @@ export class SharedWatch {
       if (resourceVersion === undefined || this.#joining.size > 0 || this.#served.size === 0) continue;
 
       const watching = (this.#watching = new AbortController());
-      await this.#watch(resourceVersion, quietMs, watching);
+      const askedMs = await this.#watch(resourceVersion, quietMs, watching);
       if (watching.signal.aborted) {
         quietMs = this.#joining.size > 0 ? QUIET_MS.first : Math.min(quietMs * 2, QUIET_MS.longest);
         pauseMs = PAUSE_MS.first;
       } else {
         // It ended, expired or was refused. Without the pause, a refusal would be a busy loop.
-        await sleep(pauseMs * (0.5 + Math.random()), undefined, { signal: watching.signal }).catch(() => {});
+        const ms = Math.max(askedMs, pauseMs * (0.5 + Math.random()));
+        await sleep(ms, undefined, { signal: watching.signal }).catch(() => {});
         pauseMs = Math.min(pauseMs * 2, PAUSE_MS.longest);
       }
     }
@@ -96,7 +98,11 @@ export class SharedWatch {
       });
       const previous = this.#objects;
       this.#objects = new Map(objects.map((object) => [watchKey(object.metadata), object]));
-      this.#publish([...previous].filter(([key]) => !this.#objects.has(key)).map(([, object]) => object));
+      const isGone = ({ metadata }: KubeObject) => {
+        const now = this.#objects.get(watchKey(metadata));
+        return !now || now.metadata.uid !== metadata.uid;
+      };
+      this.#publish([...previous.values()].filter(isGone));
       for (const subscriber of joining.filter((one) => this.#joining.delete(one))) {
         this.#served.add(subscriber);
         subscriber.update(this.#objects, []);
@@ -112,7 +118,8 @@ export class SharedWatch {
     }
   }
 
-  async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<void> {
+  /** Resolves once the watch is over, to how long the server has asked to be left alone. */
+  async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<number> {
     const { resource, namespace, ...selectors } = this.#collection;
     const request = {
       path: resourcePath(resource, namespace),
@@ -129,7 +136,7 @@ export class SharedWatch {
       try {
         for await (const line of lines) {
           const { type, object } = JSON.parse(line) as WatchEvent;
-          if (type === 'ERROR') return;
+          if (type === 'ERROR') break;
           if (type === 'BOOKMARK') continue;
           quiet.refresh();
           if (type === 'DELETED') this.#objects.delete(watchKey(object.metadata));
@@ -139,8 +146,10 @@ export class SharedWatch {
       } finally {
         response.on('error', () => {}).destroy();
       }
-    } catch {
+      return 0;
+    } catch (error) {
       // Whatever broke the watch, the next list either recovers or reports it.
+      return error instanceof ApiError ? error.retryAfterMs : 0;
     } finally {
       clearTimeout(quiet);
     }

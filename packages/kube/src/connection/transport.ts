@@ -3,15 +3,16 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text as readAll } from 'node:stream/consumers';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
-import pLimit from 'p-limit';
 import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
 import { ApiError, connectionError } from '../client/api-error.ts';
-import type { KubeObject } from '../objects/object.ts';
+import { warningsIn } from '../client/headers.ts';
+import { Health } from '../client/health.ts';
+import { Pace } from '../client/pace.ts';
+import { assertRepeatable, isConditional, leavesDoubt } from '../client/repeats.ts';
 import { makeAgent } from './agent.ts';
 import { Credentials, dataOrFile, type Credential, type CredentialServices } from './credentials.ts';
 import type { Access } from './kubeconfig.ts';
 
-const MOST_IN_FLIGHT = 32;
 /** The API server ends a request after a minute, so a longer silence is a lost reply. */
 const SILENCE_LIMIT_MS = 65_000;
 
@@ -34,49 +35,54 @@ export interface Caller {
   readonly onFault?: (error: ApiError) => boolean | void;
   /** Awaited before each attempt at a request that changes something. */
   readonly beforeWrite?: () => Promise<unknown> | undefined;
-  /** Its requests do not queue behind others, as the renewal of a lock must not. */
+  /** Its requests wait neither for others nor for the server to be ready, as the renewal of a lock must not. */
   readonly urgent?: boolean;
 }
 
 /** JSON over kept-alive connections to one API server. */
 export class Transport {
+  readonly health: Health;
   readonly #access: Access;
   readonly #credentials: Credentials;
-  readonly #limit = pLimit(MOST_IN_FLIGHT);
+  readonly #pace = new Pace();
   readonly #tls = new WeakMap<Credential, Tls>();
   #link: Promise<{ agent: http.Agent; ca: Buffer | undefined }> | undefined;
 
   constructor(access: Access, services: CredentialServices) {
     this.#access = access;
     this.#credentials = new Credentials(access, services);
+    this.health = new Health(access.cluster.server, (signal) => this.#read({ path: '/readyz' }, { signal }));
   }
 
   /** Sends a request, and repeats it through faults of the network and the server until the signal aborts. */
   send<T>(request: ApiRequest, caller: Caller): Promise<T> {
+    const { signal } = caller;
+    let mayHaveLanded = false;
     const attempt = async () => {
+      signal.throwIfAborted();
+      const doubt = caller.urgent ? undefined : this.health.confirm();
+      if (doubt) await abandonOnAbort(doubt, signal);
       const guard = request.method && caller.beforeWrite?.();
-      if (guard) await abandonOnAbort(guard, caller.signal);
-      const response = await this.open(request, caller);
-      const body = await this.#guard(readAll(response), caller.signal);
-      return (response.headers['content-type']?.includes('json') && body ? JSON.parse(body) : body) as T;
+      if (guard) await abandonOnAbort(guard, signal);
+      try {
+        return await this.#read<T>(request, caller);
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        error.wasRepeated = mayHaveLanded;
+        if (leavesDoubt(error)) assertRepeatable(request, error);
+        mayHaveLanded ||= leavesDoubt(error);
+        throw error;
+      }
     };
-    // A write that names a resourceVersion asks to fail when the object has changed.
-    const isConditional = Boolean(
-      (request.body as Partial<KubeObject> | undefined)?.metadata?.resourceVersion,
-    );
-    const mayPass = (error: ApiError) =>
-      error.retry === 'request' && !(isConditional && error.status === 409);
-    return withBackoff(
-      () => abandonOnAbort(caller.urgent ? attempt() : this.#limit(attempt), caller.signal),
-      {
-        signal: caller.signal,
-        retryIf: (error, number) => {
-          if (!(error instanceof ApiError)) return false;
-          error.wasRepeated = number > 1;
-          return mayPass(error) && caller.onFault?.(error) !== false ? error.retryAfterMs : false;
-        },
-      },
-    );
+    const retryIf = (error: unknown) => {
+      if (!(error instanceof ApiError) || error.retry !== 'request') return false;
+      if (error.status === 409 && isConditional(request)) return false;
+      return caller.onFault?.(error) !== false && error.retryAfterMs;
+    };
+    const inTurn = () => abandonOnAbort(caller.urgent ? attempt() : this.#pace.run(attempt, signal), signal);
+    return withBackoff(inTurn, { signal, retryIf }).catch((error: unknown) => {
+      throw this.health.explain(error);
+    });
   }
 
   /** Sends a request once, and returns the body as a stream. */
@@ -86,17 +92,27 @@ export class Transport {
       response.resume();
       response = await this.#exchange(request, caller.signal);
     }
-    for (const header of response.headersDistinct.warning ?? []) {
-      caller.onWarning?.(/^\d+ \S+ "(.*)"$/.exec(header)?.[1]?.replaceAll(/\\(.)/g, '$1') ?? header);
-    }
+    for (const warning of warningsIn(response)) caller.onWarning?.(warning);
     const status = response.statusCode ?? 0;
     if (status < 300) return response;
     const body = await this.#guard(readAll(response), caller.signal);
-    throw ApiError.fromResponse(status, body, response.headers['retry-after']);
+    throw ApiError.fromResponse(status, body, response.headers);
   }
 
   async close(): Promise<void> {
     (await this.#link?.catch(() => undefined))?.agent.destroy();
+  }
+
+  async #read<T>(request: ApiRequest, caller: Caller): Promise<T> {
+    try {
+      const response = await this.open(request, caller);
+      const body = await this.#guard(bodyOf(response), caller.signal);
+      this.health.note();
+      return body as T;
+    } catch (error) {
+      this.health.note(error);
+      throw error;
+    }
   }
 
   async #exchange(request: ApiRequest, signal: AbortSignal): Promise<IncomingMessage> {
@@ -166,6 +182,17 @@ export class Transport {
       signal.throwIfAborted();
       throw isSlipwayError(error) ? error : connectionError(error, this.#access.cluster.server);
     }
+  }
+}
+
+async function bodyOf(response: IncomingMessage): Promise<unknown> {
+  const text = await readAll(response);
+  if (!text || !response.headers['content-type']?.includes('json')) return text;
+  try {
+    return JSON.parse(text);
+  } catch {
+    // A gateway may end a reply in good order half-way. The parser's message would quote it, secrets and all.
+    throw new Error('its reply is not whole JSON');
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Session } from '#core';
+import { withTimeLimit, type Session } from '#core';
 import { ignoreStatus } from '../client/api-error.ts';
 import type { Connection } from '../client/connection.ts';
 import { KubeClient } from '../client/kube-client.ts';
@@ -9,6 +9,7 @@ import { leaseOf } from '../record/lease.ts';
 import type { Ledger } from '../record/ledger.ts';
 import type { Book } from '../record/ledgers.ts';
 import { removeMark } from '../record/ownership.ts';
+import { saveRecord } from '../record/save.ts';
 import { awaitGone } from '../removal/await-gone.ts';
 import { deleteOwn } from '../removal/delete-own.ts';
 import type { StepContext } from '../sdk/context.ts';
@@ -18,26 +19,29 @@ export async function findTraces(
   connection: Connection,
   ledger: Ledger,
   install: Install,
-  { halted }: Session,
+  { halted, settings }: Session,
 ): Promise<'some' | 'going' | 'none'> {
   if (ledger.headings.length > 0) return 'some';
-  const kube = new KubeClient({
-    connect: () => connection,
-    signal: halted,
-    namespace: 'default',
-    manager: install.manager,
-  });
-  const namespace = await kube.get(homeOf(install)).catch(ignoreStatus(403));
-  if (namespace && isMarked(install, namespace))
-    return namespace.metadata.deletionTimestamp ? 'going' : 'some';
-  return (await kube.get(leaseOf(install)).catch(ignoreStatus(403))) ? 'some' : 'none';
+  const look = async (signal: AbortSignal) => {
+    const kube = new KubeClient({
+      connect: () => connection,
+      signal,
+      namespace: 'default',
+      manager: install.manager,
+    });
+    const namespace = await kube.get(homeOf(install)).catch(ignoreStatus(403));
+    if (namespace && isMarked(install, namespace))
+      return namespace.metadata.deletionTimestamp ? 'going' : 'some';
+    return (await kube.get(leaseOf(install)).catch(ignoreStatus(403))) ? 'some' : 'none';
+  };
+  return withTimeLimit(settings.timeoutMs, look, halted);
 }
 
 /** Gives up the lock, and with an empty record the namespace that it lived in. */
 export async function closeRecord(book: Book | undefined, context: StepContext): Promise<void> {
   const { kube, purge, record } = context;
   const home = homeOf(record.install);
-  await book?.ledger.flush();
+  if (book) await saveRecord(book, context);
   const live = book?.ledger.headings.length ? undefined : await kube.get(home).catch(ignoreStatus(403));
   if (!live || !isMarked(record.install, live)) return book?.lock.release();
 
@@ -47,6 +51,7 @@ export async function closeRecord(book: Book | undefined, context: StepContext):
       await removeMark(kube, live, record.install).catch(ignoreStatus(403, 404, 409));
     return book?.lock.release();
   }
+  book?.lock.expectDeletion();
   const { fate } = await deleteOwn({ ...home, origin: 'made' }, context);
   if (fate.verdict === 'keep') context.kept(describeRef(home), fate.reason);
   if (fate.verdict !== 'delete') return book?.lock.release();

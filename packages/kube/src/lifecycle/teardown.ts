@@ -15,6 +15,7 @@ import { nearestThatCount } from '../record/ancestors.ts';
 import type { Heading } from '../record/ledger.ts';
 import type { Book } from '../record/ledgers.ts';
 import { isStep } from '../record/pages.ts';
+import { saveRecord } from '../record/save.ts';
 import { keeperOf } from '../removal/keeper.ts';
 import { takeDown, takeDownContainers, type IsDue } from '../removal/take-down.ts';
 import type { StepContext } from '../sdk/context.ts';
@@ -109,16 +110,11 @@ function ownerOfBook({ install }: Book, { session }: Pick<Run, 'session'>): stri
 }
 
 /** Runs the step's undo, with the options and the result that were recorded. */
-async function retire(
-  heading: Heading,
-  node: Node | undefined,
-  { ledger }: Book,
-  context: StepContext,
-  run: Run,
-) {
+async function retire(heading: Heading, node: Node | undefined, book: Book, context: StepContext, run: Run) {
+  const { ledger } = book;
   const { step, memo, undo } = heading;
   ledger.describe({ step, removed: true, fields: undefined });
-  await ledger.flush();
+  await saveRecord(book, context);
   const { definition, own } = node?.step ?? {};
   if (undo && memo !== undefined && definition?.destroy) {
     const { options, outcome } = readMemo(memo, run.session.secrets);
@@ -134,7 +130,7 @@ async function retire(
     if (!context.purge) return;
   }
   ledger.describe({ step, memo: undefined, undo: undefined });
-  await ledger.flush();
+  await saveRecord(book, context);
 }
 
 /** A release that cannot go would leave the install half removed, so that is found out before anything goes. */

@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { abandonOnAbort, sharedController, SlipwayError, withTimeLimit, type Session } from '#core';
+import {
+  abandonOnAbort,
+  sharedController,
+  SlipwayError,
+  withPrefix,
+  withTimeLimit,
+  type Session,
+} from '#core';
 import { hasStatus } from '../client/api-error.ts';
 import type { Connection } from '../client/connection.ts';
 import { KubeClient, type ClientBinding } from '../client/kube-client.ts';
@@ -7,9 +14,11 @@ import type { Install } from './install.ts';
 import { LEASE_SECONDS, nameHolder, takeLease } from './lease.ts';
 import { Ledger } from './ledger.ts';
 import { Lock } from './lock.ts';
-import { RecordStore } from './store.ts';
+import { saveRecord } from './save.ts';
+import { RecordStore, type WithClient } from './store.ts';
 
-const LAST_WRITE_LIMIT_MS = 10_000;
+/** For a run that has failed or was aborted, and should end soon. */
+const PARTING_LIMIT_MS = { record: 10_000, lock: 3000 };
 
 /** An install's record in one cluster, with the lock that lets this run change it. */
 export interface Book {
@@ -25,6 +34,8 @@ export class Ledgers {
   readonly books: Book[] = [];
   readonly #session: Session;
   readonly #limitMs: number;
+  /** How long a request for the record may take. Not all of them are made within a step's time. */
+  readonly #patienceMs: number;
   readonly #lifetime = sharedController();
   readonly #opening = new Map<Connection, Promise<Book>>();
   readonly #byHolder = new Map<string, Promise<Book>>();
@@ -37,7 +48,8 @@ export class Ledgers {
     this.#session = session;
     this.install = install;
     // By default there is time to outlast the Lease of a dead run.
-    this.#limitMs = lockTimeoutMs ?? Math.max(session.settings.timeoutMs, (LEASE_SECONDS + 5) * 1000);
+    this.#patienceMs = Math.max(session.settings.timeoutMs, (LEASE_SECONDS + 5) * 1000);
+    this.#limitMs = lockTimeoutMs ?? this.#patienceMs;
     session.defer(() => this.#lifetime.abort());
   }
 
@@ -88,7 +100,7 @@ export class Ledgers {
     const { install } = this;
     const { emit } = this.#session;
     const bid = (signal: AbortSignal) =>
-      takeLease(this.#client(connection, { signal, urgent: true }), install, {
+      takeLease(this.#client(connection, { signal }), install, {
         holder,
         signal,
         limitMs: this.#limitMs,
@@ -98,7 +110,10 @@ export class Ledgers {
           emit({ type: 'lock', state, holder: rival, message });
         },
       });
-    const taken = await this.#inTime(bid, halted).finally(() => this.contested.delete(connection));
+    // A server that does not answer must not hold the run for longer than a rival could.
+    const taken = await withTimeLimit(this.#limitMs + 5000, bid, halted).finally(() =>
+      this.contested.delete(connection),
+    );
     const twin = taken.holder === holder ? undefined : await this.#byHolder.get(taken.holder);
     const lock =
       twin?.lock ??
@@ -114,40 +129,43 @@ export class Ledgers {
       return ledger;
     };
     try {
-      const ledger = await this.#inTime((limit) => abandonOnAbort(load(), limit), halted);
+      const ledger = await abandonOnAbort(load(), halted);
       this.books.push({ install, connection, ledger, lock });
       return this.books.at(-1) as Book;
     } catch (error) {
-      await lock.release();
+      await lock.release(PARTING_LIMIT_MS.lock);
       throw error;
     }
   }
 
-  /** A server that does not answer must not hold the run for longer than a rival could. */
-  #inTime<T>(work: (signal: AbortSignal) => Promise<T>, halted: AbortSignal): Promise<T> {
-    return withTimeLimit(this.#limitMs + 5000, work, halted);
-  }
-
   async #load(connection: Connection): Promise<{ store: RecordStore; ledger: Ledger }> {
-    const store = new RecordStore(
-      this.#client(connection, { beforeWrite: () => this.guard(connection) }),
-      this.install,
-    );
+    const beforeWrite = () => this.guard(connection);
+    const withClient: WithClient = (use) =>
+      withTimeLimit(
+        this.#patienceMs,
+        (signal) => use(this.#client(connection, { signal, beforeWrite })),
+        this.#lifetime.signal,
+      );
+    const store = new RecordStore(withClient, this.install);
     return { store, ledger: new Ledger(store, await store.load()) };
   }
 
   /** Writes what is left to write, and gives up the lock. The book can then be opened anew. */
   async close(book: Book): Promise<void> {
-    const { ledger, lock, connection } = book;
+    const { lock, connection } = book;
     if (!this.books.includes(book)) return;
     this.books.splice(this.books.indexOf(book), 1);
+    const { halted } = this.#session;
+    // An outage that the steps have waited through already is not waited through again.
+    const leftOf = (ms: number) => Math.max(0, ms - connection.transport.health.outageMs);
     try {
-      await withTimeLimit(LAST_WRITE_LIMIT_MS, (limit) => abandonOnAbort(ledger.flush(), limit));
+      const limitMs = leftOf(halted.aborted ? PARTING_LIMIT_MS.record : this.#patienceMs);
+      await withTimeLimit(limitMs, (signal) => saveRecord(book, { signal }));
     } catch (error) {
       // What was written ahead is enough for the next run, so a run that has failed need not fail again.
-      if (!this.#session.halted.aborted) throw error;
+      if (!halted.aborted) throw withPrefix('the record could not be written', error);
     } finally {
-      await lock.release();
+      await lock.release(leftOf(halted.aborted ? PARTING_LIMIT_MS.lock : LEASE_SECONDS * 1000));
       this.#opening.delete(connection);
     }
   }

@@ -10,7 +10,6 @@ import { LEASE_SECONDS, leaseOf, leaseTime } from './lease.ts';
 const RENEW_MS = 2500;
 /** What is left of the Lease after this is for Helm to stop in. */
 const TRUST_MS = LEASE_SECONDS * 1000 - 5500;
-const RELEASE_LIMIT_MS = 3000;
 
 /**
  * A Lease that this run holds. While it cannot be renewed, writes wait, since another run may be about to take
@@ -26,6 +25,7 @@ export class Lock {
   #renewed = sharedController();
   /** On the wall clock, which unlike the monotonic one runs on while a laptop sleeps. */
   #trustedUntil = 0;
+  #mayBeDeleted = false;
   #lapse: NodeJS.Timeout | undefined;
 
   constructor(
@@ -57,8 +57,13 @@ export class Lock {
     for (const controller of [this.#held, this.#term, this.#renewed]) controller.abort(reason);
   }
 
-  /** A Lease that cannot be deleted runs out by itself. */
-  async release(): Promise<void> {
+  /** Its namespace is about to be deleted, so a Lease that is gone no longer means a lock that is lost. */
+  expectDeletion(): void {
+    this.#mayBeDeleted = true;
+  }
+
+  /** A Lease that cannot be deleted runs out by itself. Until then it would hold up the next run. */
+  async release(limitMs = LEASE_SECONDS * 1000): Promise<void> {
     if (this.#held.signal.aborted) return;
     this.abandon();
     const remove = async (signal: AbortSignal) => {
@@ -67,7 +72,7 @@ export class Lock {
       // A renewal that was on its way may still land in between.
       if (!(await kube.delete(leaseOf(this.#install), { uid, resourceVersion }))) await remove(signal);
     };
-    await withTimeLimit(RELEASE_LIMIT_MS, remove).catch(() => {});
+    await withTimeLimit(limitMs, remove).catch(() => {});
   }
 
   async #keepRenewing(): Promise<void> {
@@ -76,7 +81,11 @@ export class Lock {
     while (await sleep(pauseMs, true, { signal }).catch(() => false)) {
       const at = Date.now();
       try {
-        await withTimeLimit(RENEW_MS * 2, (limit) => this.#renew(this.#kube.withSignal(limit)), signal);
+        await withTimeLimit(RENEW_MS * 2, (limit) => this.#renew(this.#kube.withSignal(limit)), signal).catch(
+          (error: unknown) => {
+            if (!this.#mayBeDeleted || !hasStatus(error, 404)) throw error;
+          },
+        );
         if (!signal.aborted) this.#trust(at);
         pauseMs = RENEW_MS;
       } catch (error) {

@@ -14,21 +14,26 @@ const PART_BYTES = 768 * 1024;
 
 type Secret = BuiltIn<'Secret'>;
 
+/** Lends a client for one request, and bounds how long that may take. */
+export type WithClient = <T>(use: (kube: Kube) => Promise<T>) => Promise<T>;
+
 /** The record as Secrets: one for each step, and further parts where that is not enough. */
 export class RecordStore {
-  readonly #kube: Kube;
+  readonly #withClient: WithClient;
   readonly #install: Install;
   readonly #partsOf = new Map<string, readonly string[]>();
   #strays: readonly string[] = [];
 
-  constructor(kube: Kube, install: Install) {
-    this.#kube = kube;
+  constructor(withClient: WithClient, install: Install) {
+    this.#withClient = withClient;
     this.#install = install;
   }
 
   async load(): Promise<Entry[]> {
     const { stateNamespace: namespace, name } = this.#install;
-    const secrets = await this.#kube.list('secrets', { namespace, selector: { [RECORD_LABEL]: name } });
+    const secrets = await this.#withClient((kube) =>
+      kube.list('secrets', { namespace, selector: { [RECORD_LABEL]: name } }),
+    );
     for (const secret of secrets) this.#assertKnownFormat(secret);
     const byName = new Map(secrets.map((secret) => [secret.metadata.name, secret]));
     const entries = secrets.filter(isHead).map((head) => this.#decode(head, byName));
@@ -76,15 +81,13 @@ export class RecordStore {
     const data = Object.fromEntries(
       Object.entries(content).map(([key, bytes]) => [key, bytes.toString('base64')]),
     );
-    await this.#kube.apply(
-      { apiVersion: 'v1', kind: 'Secret', type: 'slipway/record', metadata, data },
-      { force: true },
-    );
+    const secret = { apiVersion: 'v1', kind: 'Secret', type: 'slipway/record', metadata, data };
+    await this.#withClient((kube) => kube.apply(secret, { force: true }));
   }
 
   async #delete(names: readonly string[]): Promise<void> {
-    for (const name of names)
-      await this.#kube.delete(`secret/${name}`, { namespace: this.#install.stateNamespace });
+    const { stateNamespace: namespace } = this.#install;
+    for (const name of names) await this.#withClient((kube) => kube.delete(`secret/${name}`, { namespace }));
   }
 
   #assertKnownFormat({ metadata }: Secret): void {

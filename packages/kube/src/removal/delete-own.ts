@@ -39,12 +39,16 @@ export async function deleteOwn(
 ): Promise<Judged> {
   const { kube, record } = context;
   let doomed: Judged | undefined;
+  let disowned: Judged | undefined;
   // Each write holds only for the object as it was judged. Another install may be marking or leaving it just now.
   for (;;) {
     const judged = await judgeFate(holding, context);
     const { fate, live } = judged;
     if (!live) return doomed ?? judged;
+    // The mark is gone because we took it off, in a write whose reply was lost.
+    if (disowned && fate.verdict === 'leave') return disowned;
     if (fate.verdict === 'disown' && disown && isMarked(record.install, live)) {
+      disowned = judged;
       if (await removeMark(kube, live, record.install).catch(ignoreStatus(404, 409))) return judged;
       continue;
     }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { listSome, messageOf, withTimeLimit } from '#core';
+import { isSlipwayError, listSome, messageOf, withTimeLimit } from '#core';
 import { ignoreStatus } from '../client/api-error.ts';
 import type { Kube } from '../client/kube.ts';
 import { readLive } from '../client/read-live.ts';
@@ -33,8 +33,14 @@ export async function findOccupants(
     const alive = await pLimit(8).map(candidates, isAlive);
     return candidates.filter((_one, index) => alive[index]);
   };
+  // The limit is for an aggregated API that is down. If it was the server that took the time, that is no verdict.
+  const lookAgain = async (error: unknown) => {
+    if (!isSlipwayError(error) || !['TIMEOUT', 'UNREACHABLE'].includes(error.code)) throw error;
+    await kube.request('/api');
+    return withTimeLimit(LOOK_LIMIT_MS, look, signal);
+  };
   try {
-    const occupants = await withTimeLimit(LOOK_LIMIT_MS, look, signal);
+    const occupants = await withTimeLimit(LOOK_LIMIT_MS, look, signal).catch(lookAgain);
     const ownerless = ({ metadata }: KubeObject) => (metadata.ownerReferences?.length ? 1 : 0);
     const names = occupants.toSorted((a, b) => ownerless(a) - ownerless(b)).map(describeObject);
     return names.length > 0 ? `it would take other objects with it: ${listSome(names, 3)}` : undefined;

@@ -6,6 +6,7 @@ import { isNotYet, notYet } from '../client/api-error.ts';
 import { PARALLEL_REQUESTS } from '../client/read-live.ts';
 import { describeRef, refOf } from '../objects/object.ts';
 import type { Holding } from '../record/entry.ts';
+import { saveRecord } from '../record/save.ts';
 import { recorderOf } from '../record/step-record.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { awaitGone } from './await-gone.ts';
@@ -23,7 +24,8 @@ export interface Due {
  * operator still runs. `findDue` is asked before each stage, since deleting a StatefulSet turns up its claims.
  */
 export async function removeObjects(context: StepContext, findDue: () => readonly Due[]): Promise<void> {
-  const { ledger } = await recorderOf(context).open();
+  const book = await recorderOf(context).open();
+  const { ledger } = book;
   const isLastHolder = ({ step, holding }: Due) => {
     if (ledger.holdersOf(holding).length === 1) return true;
     ledger.letGo(step, holding);
@@ -57,7 +59,7 @@ export async function removeObjects(context: StepContext, findDue: () => readonl
       if (fate.verdict !== 'keep') ledger.letGo(one.step, one.holding);
     }
   }
-  await ledger.flush();
+  await saveRecord(book, context);
 }
 
 export function reportFate({ removed, kept }: StepContext, holding: Holding, fate: Fate): void {

@@ -1,6 +1,7 @@
 import { SlipwayError, withPrefix } from '#core';
 import { describeRef, keyOf } from '../objects/object.ts';
 import type { Holding } from '../record/entry.ts';
+import { saveRecord } from '../record/save.ts';
 import { recorderOf } from '../record/step-record.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { isContainer } from './fate.ts';
@@ -54,7 +55,8 @@ export async function takeDownContainers(
   keepers: readonly Keeper[],
   isDue: IsDue,
 ): Promise<void> {
-  const { ledger, install } = await recorderOf(context).open();
+  const book = await recorderOf(context).open();
+  const { ledger, install } = book;
   const findDue = (wanted: (holding: Holding) => boolean) =>
     ledger.headings.flatMap(({ step }) =>
       ledger
@@ -73,7 +75,7 @@ export async function takeDownContainers(
   )) {
     if (!ledger.holdingsOf(step).some((part) => isPartOf(part, holding))) ledger.letGo(step, holding);
   }
-  await ledger.flush();
+  await saveRecord(book, context);
 }
 
 function isPartOf({ parent, origin }: Holding, whole: Holding): boolean {

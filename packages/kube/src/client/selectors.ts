@@ -1,0 +1,20 @@
+import { SlipwayError } from '#core';
+import type { ListOptions } from './kube.ts';
+
+export function toSelector(selector: ListOptions['selector']): string | undefined {
+  if (typeof selector !== 'object') return selector;
+  const terms = Object.entries(selector).map(([key, value]) => {
+    const term = `${key}=${value}`;
+    // A label selector has no escapes, so a comma or an operator would change its meaning.
+    if (/^[\w./-]+=[\w.-]*$/.test(term)) return term;
+    throw new SlipwayError(
+      'INVALID_OPTION',
+      `no object can have the label "${key}" with the value "${value}". Labels hold letters, digits, "-", "_" and ".".`,
+    );
+  });
+  return terms.join(',');
+}
+
+export function selectByName(name: string): string {
+  return `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`;
+}

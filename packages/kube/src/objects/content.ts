@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isPlainObject } from '#core';
+import type { KubeObject } from './object.ts';
+
+/** An object without the server's bookkeeping, and without kubectl's copy of it, which may hold a Secret's data. */
+export function contentOf({ status: _status, metadata, ...content }: KubeObject): KubeObject {
+  const { name, namespace, labels, finalizers, ownerReferences } = metadata;
+  const { 'kubectl.kubernetes.io/last-applied-configuration': _copy, ...annotations } =
+    metadata.annotations ?? {};
+  const kept = {
+    name,
+    namespace,
+    labels,
+    finalizers,
+    ownerReferences,
+    ...(Object.keys(annotations).length > 0 && { annotations }),
+  };
+  const { apiVersion, kind, ...rest } = content;
+  return JSON.parse(JSON.stringify({ apiVersion, kind, metadata: kept, ...rest })) as KubeObject;
+}
+
+/** A guess at the server's merge: what `desired` does not mention stays. */
+export function overlay(live: unknown, desired: unknown): unknown {
+  if (Array.isArray(live) && Array.isArray(desired))
+    return desired.map((item, index) => overlay(live[index], item));
+  if (!isPlainObject(live) || !isPlainObject(desired)) return desired ?? live;
+  const merged = Object.entries(desired).map(([key, value]) => [key, overlay(live[key], value)]);
+  return { ...live, ...Object.fromEntries(merged) };
+}
+
+/** Whether `live` has every field of `desired`, as it is written. */
+export function satisfies(live: KubeObject, desired: KubeObject): boolean {
+  return isDeepStrictEqual(contentOf(overlay(live, desired) as KubeObject), contentOf(live));
+}
