@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { CommandError } from '#core';
 import { folderWith } from '../../../test/support/files.ts';
 import { buildConfig } from '../src/kind-cluster/config.ts';
+import { visibleDifferences } from '../src/kind-cluster/drift.ts';
 import { explainKindError } from '../src/kind-cluster/errors.ts';
 
 test("shorthands become kind's configuration", async () => {
@@ -42,4 +43,28 @@ test('exhausted inotify limits are named', () => {
   expect(explainKindError(new CommandError('kind failed', stderr)).message).toContain(
     'fs.inotify.max_user_instances',
   );
+});
+
+test.each([
+  'Bind for 127.0.0.1:8080 failed: port is already allocated',
+  'Error starting userland proxy: listen tcp4 127.0.0.1:8080: bind: address already in use',
+  'failed to bind host port for 127.0.0.1:8080:172.18.0.2:30080/tcp: address already in use',
+  'failed to bind host port 127.0.0.1:8080/tcp: address already in use',
+])('the port of the host is named in "%s"', (stderr) => {
+  expect(explainKindError(new CommandError('kind failed', stderr)).message).toContain('host port 8080 is');
+});
+
+test('an empty list of nodes means the default one, as it does to kind', async () => {
+  expect((await buildConfig({ ports: [80], config: { nodes: [] } }, '/plans')).nodes).toEqual([
+    { role: 'control-plane', extraPortMappings: [expect.objectContaining({ hostPort: 80 })] },
+  ]);
+});
+
+test('a port that the engine chooses, and a path that it tidies, are no difference', () => {
+  const node = {
+    extraPortMappings: [{ containerPort: 80, hostPort: -1 }],
+    extraMounts: [{ hostPath: '/plans', containerPath: '/data/' }],
+  };
+  const container = { role: 'control-plane', ports: [':80/tcp'], mounts: ['/data'] };
+  expect(visibleDifferences({}, { nodes: [node] }, [container])).toEqual([]);
 });

@@ -13,6 +13,10 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^--repo$/, 'the option "repo"'],
   [/^--version$/, 'the option "version"'],
   [/^--take-ownership$/, 'the option "adopt"'],
+  [/^--skip-crds$/, `the option "crds: 'skip'"`],
+  [/^--timeout$/, 'the option "timeout"'],
+  [/^--post-renderer/, 'the option "transform"'],
+  [/^(-g|--generate-name|--name-template)$/, 'the option "release"'],
   [/^(--output$|-o|--dry-run$)/, '"slipway render"'],
 ];
 
@@ -38,6 +42,11 @@ export function parseFlags(args: readonly string[] = []): Flag[] {
   return flags;
 }
 
+/** What such a file holds may change while the flag stays the same. */
+export function readsFiles({ name }: Flag): boolean {
+  return /^(-f.*|--values|--set-file)$/.test(name);
+}
+
 /** Each Helm command refuses the flags of the others, so each gets its own. */
 export function argsFor(
   command: 'repo' | 'pull' | 'template' | 'install' | 'upgrade',
@@ -47,8 +56,7 @@ export function argsFor(
     if (command === 'repo') return FOR_CONNECTING.test(name);
     if (command === 'pull') return FOR_CONNECTING.test(name) || FOR_PULLING.test(name);
     if (command === 'template') return FOR_RENDERING.test(name);
-    // The chart is a local file by then, and has been verified.
-    return name !== '--verify' && (command === 'upgrade' || !UPGRADE_ONLY.test(name));
+    return command === 'upgrade' ? name !== '--replace' : !UPGRADE_ONLY.test(name);
   };
   return flags.filter(belongs).flatMap((flag) => flag.words);
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_NESTING } from '#core';
+import { readHelmignore } from './helmignore.ts';
 
 export interface ChartSurvey {
   /** Of the chart's archive or folder, and of what it is installed with. */
@@ -13,10 +14,12 @@ export interface ChartSurvey {
 export async function surveyChart(chart: string, extras: unknown): Promise<ChartSurvey> {
   let mayHaveCrds = false;
   const hash = createHash('sha256').update(JSON.stringify(extras));
+  const isIgnored = await readHelmignore(chart);
   const add = async (name: string, depth: number): Promise<void> => {
     const path = join(chart, name);
     // Helm follows links, and reports one that is broken or leads in a circle.
     const found = await stat(path).catch(() => undefined);
+    if (found && isIgnored(name, found.isDirectory())) return;
     mayHaveCrds ||= found?.isFile() === true && /^$|(^|\/)crds\/|\.tgz$/.test(name);
     if (found?.isFile()) hash.update(`\0${name}\0${found.size}\0`).update(await readFile(path));
     if (!found?.isDirectory() || depth > MAX_NESTING) return;

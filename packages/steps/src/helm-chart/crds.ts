@@ -11,7 +11,7 @@ import {
   type SourcedObject,
   type StepContext,
 } from '#kube';
-import { isFromCrdsFolder, objectsIn } from './rendered.ts';
+import { isFromCrdsFolder, parseRendered } from './rendered.ts';
 import type { Rollout } from './rollout.ts';
 
 /** Handles a chart's `crds/`, which Helm installs once and never upgrades or adds to. `args` are for Helm. */
@@ -62,11 +62,15 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
   const { options, release, chart } = rollout;
   const { helm, context } = release;
   if (options.crds === 'skip') return [];
-  if (!rollout.mayHaveCrds || (await helm.run(['show', 'crds', chart])).trim() === '') return 'none';
+  const files = rollout.mayHaveCrds ? await helm.run(['show', 'crds', chart]) : '';
+  if (files.trim() === '') return 'none';
   try {
     // Only rendering tells which subcharts are on.
     const args = context.hasCluster ? await capabilitiesOf(context) : [];
-    return objectsIn(await rollout.template(['--include-crds', ...args])).filter(isFromCrdsFolder);
+    // A file that was itself made by `helm template` names other sources in its comments.
+    return parseRendered(await rollout.template(['--include-crds', ...args])).flatMap(({ text, objects }) =>
+      files.includes(text.trim()) ? objects : objects.filter(isFromCrdsFolder),
+    );
   } catch (error) {
     if (options.crds === 'upgrade' || context.signal.aborted) throw error;
     // The chart renders only against a cluster.

@@ -1,17 +1,20 @@
 import { listSome, messageOf, SlipwayError } from '#core';
 import { holdNamespace, rememberFields, untilAccepted } from '#kube';
 import { settleCrds } from './crds.ts';
+import { OUTDATED_RELEASE } from './errors.ts';
 import type { HelmChartOptions } from './options.ts';
+import { storeSuccess } from './release/change.ts';
 import { guardDeletions } from './release/deletions.ts';
 import { findDrift } from './release/drift.ts';
 import { handOver } from './release/hand-over.ts';
+import { forgetUnserved } from './release/manifest.ts';
 import { holdAllThatMayExist, holdParts, objectsOf, place } from './release/parts.ts';
 import { followRelease } from './release/progress.ts';
 import { clearSpentHooks, idleHistory } from './release/recover.ts';
 import type { Notes, Release } from './release/release.ts';
 import { deployedIn, type HelmRelease, type Revision } from './release/storage.ts';
 import { uninstall } from './release/uninstall.ts';
-import { isRepeat, Rollout, transformedNotes } from './rollout.ts';
+import { isRepeat, operationAfter, Rollout, transformedNotes } from './rollout.ts';
 import { vet } from './vet.ts';
 
 /** An uninstall that takes longer than this was probably killed. */
@@ -53,25 +56,35 @@ export async function deploy(
     const onStart = () => {
       beforeChange(deployedIn(firstHistory));
       progress ??= followRelease(release, {
-        firstRevision: (history.at(-1)?.number ?? 0) + 1,
+        firstRevision: operationAfter(history).revision,
         isWaiting: options.wait === 'helm',
       });
     };
     return converge(rollout, history, crds, onStart);
   };
-  const attemptOrHandOver = (): Promise<HelmRelease> =>
+  const attemptOrMend = (): Promise<HelmRelease> =>
     attempt().catch(async (error: unknown) => {
-      if (!/invalid ownership metadata/.test(messageOf(error))) throw error;
-      const objects = await rollout.template([]).then(
-        (manifest) => place(manifest, release),
-        () => [],
-      );
-      if (!(await handOver(objects, release))) throw error;
+      if (!(await mend(messageOf(error), rollout))) throw error;
       return attempt();
     });
   // Each failed attempt is a revision in the release's history, so the pauses are long.
   const persistence = { pauseMs: 300, prompt: true, suspects: () => progress?.suspects() ?? {} };
-  return untilAccepted(context, attemptOrHandOver, persistence).finally(() => progress?.stop());
+  return untilAccepted(context, attemptOrMend, persistence).finally(() => progress?.stop());
+}
+
+/** Removes what Helm has refused for, where that is ours to do. Resolves to whether it did. */
+async function mend(refusal: string, rollout: Rollout): Promise<boolean> {
+  const { release } = rollout;
+  if (OUTDATED_RELEASE.test(refusal)) {
+    const deployed = deployedIn(await release.history());
+    return deployed !== undefined && (await forgetUnserved(deployed, release)) !== deployed;
+  }
+  if (!/invalid ownership metadata/.test(refusal)) return false;
+  const objects = await rollout.template([]).then(
+    (manifest) => place(manifest, release),
+    () => [],
+  );
+  return handOver(objects, release);
 }
 
 async function converge(
@@ -101,6 +114,7 @@ async function converge(
         transformed: next ? undefined : notes.transformed,
       });
       if (isOwn && !release.isMarked(latest)) await latest.amend(context.kube, { labels: release.mark });
+      if (release.isAuthorOf(latest)) await storeSuccess(latest.number, history, release);
       await holdParts(latest.release, release, isOwn);
       return latest.release;
     }
@@ -116,13 +130,13 @@ async function converge(
   await note({});
   await holdAllThatMayExist(history, release, isOwn);
   if (deployed) await guardDeletions(deployed, await objectsOf(await tryOut(), release), release);
-  await clearSpentHooks(present, release, isOwn);
+  const { action, revision } = operationAfter(history);
+  if (isOwn && present?.status === 'failed') await clearSpentHooks(action, present, release);
   const yielding = next !== undefined && (await vet(next, rollout));
-  const isServerSide = async () => (next ? next.apply_method === 'ssa' : (await release.helm.major()) >= 4);
+  const isServerSide = async () => (next ? next.apply_method === 'ssa' : rollout.isServerSide());
   // Conflicts have been settled by our own rule, so Helm is told to force the rest.
   const isForced = yielding === 'to all' || ((options.force || options.adopt) && (await isServerSide()));
 
-  const revision = (latest?.number ?? 0) + 1;
   // A chart may render differently each time, so a run that is killed from here on must not try it out again.
   if (!options.transform) await note({ revision });
   onStart();
@@ -130,6 +144,7 @@ async function converge(
   const args = [...crdArgs, release.labelsFor(revision, isOwn), ...(isForced ? ['--force-conflicts'] : [])];
   const { made, editing } = await rollout.deploy(history, args, yielding);
 
+  await storeSuccess(made.version, await release.history(), release);
   await note({
     deployedAt: made.info.last_deployed,
     transformed: editing && options.transform && transformedNotes(editing),

@@ -76,7 +76,7 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
     },
     ...(await diffObjects(context, objects, options, dryRunAsHelm(release, options, next, old))),
     ...deletions.flatMap(({ object, live, verdict }) =>
-      live && verdict === 'allow' && !live.metadata.annotations?.['helm.sh/resource-policy']
+      live && verdict === 'allow'
         ? [{ action: 'delete', object: describeObject(object), before: contentOf(live) }]
         : [],
     ),

@@ -65,7 +65,13 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
         'option "chart" is a URL already, so "repo" cannot be used with it.',
       );
     }
-    parseFlags(options.args);
+    const verifies = parseFlags(options.args).some((flag) => flag.name === '--verify');
+    if (verifies && chart !== undefined && isUrl(chart)) {
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        'a chart at a URL comes without its provenance file, so --verify cannot check it. Use "repo" or "sha256".',
+      );
+    }
     storageKind();
     toJson(options.values ?? {});
     const repoMayCome = given.has('repo') && !('repo' in options);

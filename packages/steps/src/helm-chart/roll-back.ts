@@ -1,11 +1,12 @@
 import { messageOf } from '#core';
-import { awaitObjects, keyOf, refOf } from '#kube';
+import { awaitObjects, keyOf, refOf, untilAccepted } from '#kube';
 import type { HelmChartOptions } from './options.ts';
+import { change, storeSuccess } from './release/change.ts';
 import { guardDeletions } from './release/deletions.ts';
 import { holdAllThatMayExist, holdParts, hookObjectsOf, objectsOf } from './release/parts.ts';
-import { idleHistory } from './release/recover.ts';
+import { clearSpentHooks, idleHistory } from './release/recover.ts';
 import type { Release } from './release/release.ts';
-import type { Revision } from './release/storage.ts';
+import type { HelmRelease, Revision } from './release/storage.ts';
 import { uninstall } from './release/uninstall.ts';
 
 /** Takes back the revisions that this run has made: to `target`, or without one to no release at all. */
@@ -14,7 +15,7 @@ export async function rollBack(
   target: Revision | undefined,
   { wait }: HelmChartOptions,
 ): Promise<string | undefined> {
-  const { context, helm } = release;
+  const { context } = release;
   const history = await idleHistory(release, { mayWait: false });
   const latest = history.at(-1);
   if (!latest || !release.isAuthorOf(latest) || latest.number === target?.number) return undefined;
@@ -35,13 +36,12 @@ export async function rollBack(
   const objects = await objectsOf(stored, release);
   await holdAllThatMayExist(history, release, isOwn);
   await guardDeletions(latest, objects, release);
-  await context.record.hold([release.holding(isOwn, { underWay: latest.number + 1 })]);
-  const force = stored.apply_method === 'ssa' ? ['--force-conflicts'] : [];
-  await helm.change(['rollback', release.name, String(target.number), ...force]);
+  await returnTo(stored, release, isOwn);
 
   // A rollback takes the labels of its target, which may be from before the release was adopted.
-  if (isOwn && !release.isMarked(target))
-    await (await release.history()).at(-1)?.amend(context.kube, { labels: release.mark });
+  const restored = (await release.history()).at(-1);
+  if (isOwn && restored && !release.isMarked(restored))
+    await restored.amend(context.kube, { labels: release.mark });
   await context.record.hold([release.holding(isOwn, {})]);
   await holdParts(stored, release, isOwn);
   const staying = new Set(objects.map((object) => keyOf(refOf(object))));
@@ -53,4 +53,20 @@ export async function rollBack(
     () => `${done}, which is ready.`,
     (error: unknown) => `${done}, which is not ready either: ${messageOf(error)}`,
   );
+}
+
+async function returnTo(target: HelmRelease, release: Release, isOwn: boolean): Promise<void> {
+  const { context } = release;
+  const force = target.apply_method === 'ssa' ? ['--force-conflicts'] : [];
+  const attempt = async () => {
+    const latest = (await idleHistory(release, { mayWait: false })).at(-1);
+    const revision = (latest?.number ?? 0) + 1;
+    if (latest && isOwn) await clearSpentHooks('rollback', latest, release);
+    await context.record.hold([release.holding(isOwn, { underWay: revision })]);
+    // Helm trims the history before it writes, and could take the target of the next try.
+    const args = ['rollback', release.name, String(target.version), '--history-max=0', ...force];
+    await change(release, { action: 'rollback', revision }, args);
+    await storeSuccess(revision, await release.history(), release);
+  };
+  await untilAccepted(context, attempt, { pauseMs: 300 });
 }

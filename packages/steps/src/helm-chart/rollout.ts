@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest, type KubeObject, type StepContext } from '#kube';
 import { transformObject } from '../shared/object-options.ts';
-import { argsFor, parseFlags, type Flag } from './args.ts';
+import { argsFor, parseFlags, readsFiles, type Flag } from './args.ts';
 import { fetchChart, isVersioned } from './chart-source.ts';
 import { surveyChart, type ChartSurvey } from './chart-survey.ts';
 import { makeEditing, type Editing, type Yielding } from './edits.ts';
 import { parseJson } from './helm.ts';
 import type { HelmChartOptions } from './options.ts';
 import { withPostRenderer, type HelmExtras } from './post-renderer.ts';
+import { change } from './release/change.ts';
 import type { Notes, Release } from './release/release.ts';
+import type { Operation } from './release/stall.ts';
 import { deployedIn, type HelmRelease, type Revision } from './release/storage.ts';
 import { readValues, valuesArgs } from './values.ts';
 
@@ -22,6 +24,7 @@ export class Rollout {
   readonly #flags: readonly Flag[];
   readonly #values: readonly string[];
   #subject: Promise<string[]> | undefined;
+  #tried: { readonly base: number | undefined; readonly made: HelmRelease } | undefined;
 
   constructor(
     release: Release,
@@ -33,7 +36,8 @@ export class Rollout {
     this.chart = parts.chart;
     this.digest = parts.digest;
     this.mayHaveCrds = parts.mayHaveCrds;
-    this.#flags = parseFlags(options.args);
+    // A chart that was pulled has been verified by then, and comes without its provenance file.
+    this.#flags = parseFlags(options.args).filter(({ name }) => name !== '--verify' || !isVersioned(options));
     this.#values = parts.values;
   }
 
@@ -63,22 +67,31 @@ export class Rollout {
     ]);
   }
 
-  /** The revision that Helm would make. It changes nothing. */
+  /** The revision that Helm would make. It changes nothing, and failed attempts do not change the answer. */
   async tryOut(history: readonly Revision[]): Promise<HelmRelease> {
-    return (
-      await this.#run(history, false, (args, env) =>
-        this.release.helm.json([...args, '--dry-run=server'], { env }),
-      )
-    ).made;
+    const base = deployedIn(history)?.number;
+    if (this.#tried && this.#tried.base === base) return this.#tried.made;
+    const { made } = await this.#run(history, false, (args, env) =>
+      this.release.helm.json([...args, '--dry-run=server'], { env }),
+    );
+    this.#tried = { base, made };
+    return made;
   }
 
   deploy(history: readonly Revision[], more: readonly string[], yielding: Yielding) {
     const wait = this.options.wait === 'helm' ? ['--wait'] : [];
+    const operation = operationAfter(history);
     return this.#run(history, yielding, async (args, env) =>
       parseJson<HelmRelease>(
-        await this.release.helm.change([...args, ...more, ...wait, '--output=json'], { env }),
+        await change(this.release, operation, [...args, ...more, ...wait, '--output=json'], env),
       ),
     );
+  }
+
+  /** Whether Helm will apply a first revision server-side. */
+  async isServerSide(): Promise<boolean> {
+    const isOff = this.#flags.some(({ words }) => words[0] === '--server-side=false');
+    return !isOff && (await this.release.helm.major()) >= 4;
   }
 
   /** Whether the record shows, without Helm's help, that `latest` was made from just this. */
@@ -88,7 +101,7 @@ export class Rollout {
       deployedAt === undefined
         ? revision === latest.number && this.release.isAuthorOf(latest)
         : deployedAt === latest.release.info.last_deployed;
-    if (notes.digest !== this.digest || !isThatOne) return false;
+    if (notes.digest !== this.digest || !isThatOne || this.#flags.some(readsFiles)) return false;
     if (!this.options.transform) return true;
     // A function cannot be compared, but what it makes of the same objects can.
     const results = [];
@@ -137,6 +150,10 @@ export class Rollout {
       ...values,
     ]));
   }
+}
+
+export function operationAfter(history: readonly Revision[]): Operation {
+  return { action: deployedIn(history) ? 'upgrade' : 'install', revision: (history.at(-1)?.number ?? 0) + 1 };
 }
 
 export function transformedNotes({ rendered, desired }: Editing): Notes['transformed'] {

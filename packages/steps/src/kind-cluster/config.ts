@@ -32,7 +32,7 @@ export async function buildConfig(options: KindClusterOptions, cwd: string): Pro
   const sets = (field: keyof NodeConfig) => base.nodes?.some((node) => node[field] !== undefined);
   const clashes = {
     name: base.name !== undefined && 'name',
-    workers: base.nodes && 'nodes',
+    workers: Boolean(base.nodes?.length) && 'nodes',
     image: sets('image') && 'nodes[].image',
     ports: sets('extraPortMappings') && 'nodes[].extraPortMappings',
     mounts: sets('extraMounts') && 'nodes[].extraMounts',
@@ -62,7 +62,8 @@ export async function buildConfig(options: KindClusterOptions, cwd: string): Pro
     ...(readOnly && { readOnly }),
   }));
   const workers = Array.from({ length: options.workers ?? 0 }, (): NodeConfig => ({ role: 'worker' }));
-  const nodes = base.nodes ?? [{ role: 'control-plane' }, ...workers];
+  // To kind, an empty list is no list.
+  const nodes = base.nodes?.length ? base.nodes : [{ role: 'control-plane' }, ...workers];
   const controlPlane = nodes.findIndex((node) => roleOf(node) === 'control-plane');
   return {
     ...HEADER,

@@ -3,7 +3,7 @@ import { mkdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cacheFolder, systemCodeOf } from '#core';
 import { notYet } from '#kube';
-import type { NodeContainer } from './engine.ts';
+import type { NodeContainer } from './nodes.ts';
 
 const HEARTBEAT_MS = 1000;
 /** By then a killed run's `kind` has been stopped too. */

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import { isPlainObject } from '#core';
 import type { Install, Kube } from '#kube';
 import { PLAIN_CONFIG, roleOf, type KindConfig } from './config.ts';
-import type { NodeContainer } from './engine.ts';
+import type { NodeContainer } from './nodes.ts';
 import type { KindClusterOptions } from './options.ts';
 
 const MARK = { name: 'slipway-kind', namespace: 'kube-system' };
@@ -26,13 +27,14 @@ export function visibleDifferences(
       if (image && !actual.some((container) => sameImage(container.image, image))) {
         differences.add(`its image is ${actual[0]?.image}, not ${image}`);
       }
-      for (const { hostPort, containerPort, protocol = 'TCP' } of extraPortMappings) {
+      for (const { hostPort = 0, containerPort, protocol = 'TCP' } of extraPortMappings) {
         const port = `${hostPort}:${containerPort}/${protocol.toLowerCase()}`;
-        if (hostPort && !actual.some((container) => container.ports.includes(port)))
+        // With 0 kind chooses the port, and with -1 the engine does.
+        if (hostPort > 0 && !actual.some((container) => container.ports.includes(port)))
           differences.add(`it does not publish ${port}`);
       }
       for (const { containerPath } of extraMounts) {
-        if (!actual.some((container) => container.mounts.includes(containerPath)))
+        if (!actual.some((container) => container.mounts.includes(posix.resolve('/', containerPath))))
           differences.add(`it does not mount ${containerPath}`);
       }
     }

@@ -1,78 +1,35 @@
-import { CommandError, findTool, lastLines, SlipwayError, type Tool } from '#core';
-import type { StepContext } from '#kube';
+import { spawnSync } from 'node:child_process';
+import { findTool, SlipwayError, type Tool } from '#core';
 
 /** In the order that kind tries them. */
-const ENGINES = ['docker', 'nerdctl', 'podman'];
+const DETECTED = ['docker', 'nerdctl', 'finch', 'podman'];
+const KNOWN = [...DETECTED, 'nerdctl.lima'];
 
-/** A node, as the container engine sees it. */
-export interface NodeContainer {
-  readonly name: string;
-  readonly role: string;
-  readonly image: string;
-  readonly status: string;
-  /** Milliseconds since 1970. */
-  readonly createdAt: number;
-  readonly startedAt: number;
-  /** Such as `8080:30080/tcp`. */
-  readonly ports: readonly string[];
-  /** Paths on the node. */
-  readonly mounts: readonly string[];
-}
-
-interface Inspection {
-  Name: string;
-  Created: string;
-  Config: { Image: string; Labels: Record<string, string> };
-  State: { Status: string; StartedAt: string };
-  HostConfig?: { PortBindings?: Record<string, { HostPort: string }[] | null> | null };
-  Mounts?: { Destination: string }[];
-}
-
-/** The engine that kind will use. */
+/** The container engine that kind will use. */
 export function engineTool(): Tool {
-  const name = process.env.KIND_EXPERIMENTAL_PROVIDER || (ENGINES.find(isInstalled) ?? 'docker');
+  const name = process.env.KIND_EXPERIMENTAL_PROVIDER || detectEngine();
   return { name, hint: 'kind needs a container engine. Install Docker or Podman, or try --sandbox' };
 }
 
-/** Unlike `kind get clusters`, this tells a running cluster from a stopped or half-made one. */
-export function findNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
-  // The engine lists a container a moment before it can describe it.
-  const isInFlux = (error: unknown) =>
-    error instanceof CommandError && /no such (object|container)/i.test(error.stderr);
-  return context.retry(() => inspectNodes(cluster, context), { if: isInFlux });
+/** kind would pass over a name that it does not know, and make the cluster in another engine. */
+export function checkProvider(): void {
+  const name = process.env.KIND_EXPERIMENTAL_PROVIDER;
+  if (!name || KNOWN.includes(name)) return;
+  throw new SlipwayError(
+    'INVALID_OPTION',
+    `KIND_EXPERIMENTAL_PROVIDER is "${name}", and kind knows only ${KNOWN.join(', ')}.`,
+  );
 }
 
-async function inspectNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
-  const filter = `label=io.x-k8s.kind.cluster=${cluster}`;
-  const listing = await context
-    .exec(engineTool(), ['ps', '--all', '--quiet', '--filter', filter])
-    .catch((error: unknown) => {
-      if (!(error instanceof CommandError)) throw error;
-      const cause = lastLines(error.stderr, 2) || error.message;
-      throw new SlipwayError(
-        'NO_ENGINE',
-        `the container engine does not answer. Start it, or try --sandbox. It said: ${cause}`,
-      );
-    });
-  const ids = listing.stdout.split(/\s+/).filter(Boolean);
-  if (ids.length === 0) return [];
-  const { stdout } = await context.exec(engineTool(), ['inspect', ...ids]);
-  return (JSON.parse(stdout) as Inspection[]).map(toNode).toSorted((a, b) => a.name.localeCompare(b.name));
+function detectEngine(): string {
+  const [first = 'docker', second] = DETECTED.filter(isInstalled);
+  return first === 'docker' && second && !isDocker() ? second : first;
 }
 
-function toNode({ Name, Created, Config, State, HostConfig, Mounts = [] }: Inspection): NodeContainer {
-  return {
-    name: Name.replace(/^\//, ''),
-    role: Config.Labels['io.x-k8s.kind.role'] ?? '',
-    image: Config.Image,
-    status: State.Status,
-    createdAt: Date.parse(Created),
-    startedAt: Date.parse(State.StartedAt),
-    ports: Object.entries(HostConfig?.PortBindings ?? {}).flatMap(([inside, bindings]) =>
-      (bindings ?? []).map(({ HostPort }) => `${HostPort}:${inside}`),
-    ),
-    mounts: Mounts.map((mount) => mount.Destination),
-  };
+/** Podman and nerdctl are often installed under Docker's name too, and kind must not treat them as Docker. */
+function isDocker(): boolean {
+  const { stdout } = spawnSync(findTool('docker'), ['-v'], { encoding: 'utf8', timeout: 10_000 });
+  return !stdout || stdout.startsWith('Docker version');
 }
 
 function isInstalled(name: string): boolean {

@@ -2,11 +2,10 @@ import { CommandError, lastLines, SlipwayError } from '#core';
 
 /** kind prints pages of its commands' output. These are the causes that hide in it. */
 const CAUSES: readonly (readonly [RegExp, (match: RegExpExecArray) => string])[] = [
-  [
-    /(?:Bind for \S*:(\d+) failed: port is already allocated|:(\d+)(?:\/\w+)?: (?:bind: )?address already in use)/,
-    ([, allocated, busy]) =>
-      `host port ${allocated ?? busy} is in use. Stop what listens there, or choose another port.`,
-  ],
+  // This one goes on to name the node's own port.
+  [/failed to bind host port for \S*?:(\d+):[\d.]+:\d+\/\w+: address already in use/, portInUse],
+  [/:(\d+) failed: port is already allocated/, portInUse],
+  [/:(\d+)(?:\/\w+)?: (?:bind: )?address already in use/, portInUse],
   [
     /too many open files|inotify|could not find a log line that matches/i,
     () =>
@@ -37,6 +36,10 @@ export function explainKindError(error: unknown): unknown {
     .trim()
     .split('\n');
   return new SlipwayError('COMMAND_FAILED', `kind: ${headline}\n${lastLines(output.join('\n'), 8)}`.trim());
+}
+
+function portInUse([, port]: RegExpExecArray): string {
+  return `host port ${port} is in use. Stop what listens there, or choose another port.`;
 }
 
 export function brokenCluster(name: string, fault: string): SlipwayError {

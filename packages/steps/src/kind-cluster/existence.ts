@@ -3,8 +3,8 @@ import { RECORD_LABEL, WAS_THERE, type StepContext } from '#kube';
 import type { KindConfig } from './config.ts';
 import { areLeftBy, CreationLock } from './creation-lock.ts';
 import { makerOf, markConfig } from './drift.ts';
-import { findNodes } from './engine.ts';
 import type { Kind } from './kind.ts';
+import { findNodes } from './nodes.ts';
 
 /** Whether the cluster is there, as more than what a killed creation has left. */
 export async function lookFor(name: string, context: StepContext) {

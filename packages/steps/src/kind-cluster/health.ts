@@ -1,6 +1,6 @@
 import { describeCondition, findCondition, hasStatus, type BuiltIn, type Kube } from '#kube';
 import type { KindConfig } from './config.ts';
-import type { NodeContainer } from './engine.ts';
+import type { NodeContainer } from './nodes.ts';
 
 /**
  * Says what the cluster still lacks, or nothing once a pod could start on it and resolve names.

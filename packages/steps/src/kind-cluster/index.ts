@@ -3,11 +3,12 @@ import { defineStep, isNotYet, notYet, type Cluster, type StepContext } from '#k
 import { KIND } from '../shared/tools.ts';
 import { buildConfig, checkMounts } from './config.ts';
 import { hasOtherConfig, visibleDifferences } from './drift.ts';
-import { engineTool, findNodes, type NodeContainer } from './engine.ts';
+import { checkProvider, engineTool } from './engine.ts';
 import { brokenCluster, explainKindError } from './errors.ts';
 import { createIfMissing, deleteIfOwn, lookFor } from './existence.ts';
 import { findLack } from './health.ts';
 import { Kind } from './kind.ts';
+import { findNodes, type NodeContainer } from './nodes.ts';
 import { CLUSTER_NAME, CLUSTER_NAME_RULE, KIND_CLUSTER_SCHEMAS, type KindClusterOptions } from './options.ts';
 
 export type { KindClusterOptions, KindMount, KindPort } from './options.ts';
@@ -23,11 +24,14 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
 
   async validate(options, { name, given, cwd }) {
     const config = await buildConfig(options, cwd);
+    checkProvider();
     await checkMounts(options, cwd);
     if (given.has('name') || CLUSTER_NAME.test(config.name ?? name)) return;
     throw new SlipwayError(
       'INVALID_OPTION',
-      `its id is no cluster name (${CLUSTER_NAME_RULE}). Set the option "name".`,
+      config.name
+        ? `"config.name" must be ${CLUSTER_NAME_RULE}.`
+        : `its id is no cluster name (${CLUSTER_NAME_RULE}). Set the option "name".`,
     );
   },
 

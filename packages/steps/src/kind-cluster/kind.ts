@@ -60,7 +60,14 @@ export class Kind {
   }
 
   async load(images: readonly string[]): Promise<void> {
-    await this.#run(['load', 'docker-image', ...images]);
+    const engine = engineTool();
+    // kind reads an image with `docker`, whichever engine runs the nodes.
+    if (toolName(engine) === 'docker') return void (await this.#run(['load', 'docker-image', ...images]));
+    for (const image of images) {
+      const archive = join(this.#context.makeFolder(), 'image.tar');
+      await this.#context.exec(engine, ['save', `--output=${archive}`, image]);
+      await this.#run(['load', 'image-archive', archive]);
+    }
   }
 
   async #run(args: readonly string[], options?: ExecOptions): Promise<string> {

@@ -3,7 +3,6 @@ import { listSome, SlipwayError } from '#core';
 import {
   describeObject,
   holdClaimsOf,
-  isBuiltInGroup,
   isKeptByHelm,
   isMarked,
   isPartOf,
@@ -13,10 +12,9 @@ import {
   PARALLEL_REQUESTS,
   readLive,
   refOf,
-  toYaml,
   type KubeObject,
 } from '#kube';
-import { parseRendered } from '../rendered.ts';
+import { forget } from './manifest.ts';
 import { objectsOf } from './parts.ts';
 import type { Release } from './release.ts';
 import type { Revision } from './storage.ts';
@@ -41,15 +39,13 @@ export async function judgeDeletions(
   );
 
   const verdictOn = (object: KubeObject, live: KubeObject | undefined): Deletion['verdict'] => {
-    // Helm fails on a kind that the cluster no longer has.
-    if (!live) return isBuiltInGroup(object.apiVersion) ? 'allow' : 'spare';
+    if (!live) return 'allow';
     // Helm deletes by name, whoever has the name now.
     const isHeld =
       isMarked(record.install, live) || otherOwners(record.install, live.metadata.annotations).length > 0;
     if (isHeld || !isPartOf(live, release.ref)) return 'spare';
-    // An upgrade heeds the live object's policy, and an uninstall the manifest's.
-    if (isKeptByHelm(live) || isKeptByHelm(object))
-      return isKeptByHelm(live) && isKeptByHelm(object) ? 'allow' : 'spare';
+    // Helm's own reading varies: an upgrade heeds only the live object, and only "keep" in lower case.
+    if (isKeptByHelm(live) || isKeptByHelm(object)) return 'spare';
     // With a purge it is deleted afterwards, once it is seen to take nothing of anyone else's with it.
     return isPrecious(live) ? (purge ? 'spare' : 'stop') : 'allow';
   };
@@ -80,20 +76,6 @@ export async function guardDeletions(
   for (const { live, verdict } of deletions)
     if (live && verdict === 'allow' && release.isMarked(base)) await holdClaimsOf(live, context);
 
-  const spared = new Set(deletions.filter(({ verdict }) => verdict === 'spare').map(({ object }) => object));
-  if (spared.size === 0) return;
-  // The placed objects are in the order of the documents.
-  const placed = [...(await objectsOf(base.release, release))];
-  const documents = parseRendered(base.release.manifest ?? '').flatMap(({ text, objects }) => {
-    const own = placed.splice(0, objects.length);
-    return own.some((object) => spared.has(object))
-      ? own.filter((object) => !spared.has(object)).map(toYaml)
-      : [text];
-  });
-  await base.amend(context.kube, {
-    manifest: documents
-      .filter((text) => text.trim())
-      .map((text) => `---\n${text}`)
-      .join(''),
-  });
+  const spared = deletions.filter(({ verdict }) => verdict === 'spare').map(({ object }) => object);
+  await forget(spared, base, release);
 }

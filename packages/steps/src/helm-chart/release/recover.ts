@@ -1,12 +1,12 @@
 import { formatDuration, SlipwayError } from '#core';
-import { hasStatus, notYet, refOf } from '#kube';
+import { isNotYet, notYet, refOf } from '#kube';
 import { holdParts, hookObjectsOf } from './parts.ts';
 import type { Release } from './release.ts';
-import { deployedIn, type Revision } from './storage.ts';
+import { deployedIn, hooksFor, type Action, type Revision } from './storage.ts';
 
 /**
- * The release's history, once no operation holds it. A killed Helm holds it for ever. Where that Helm was this
- * install's it is surely dead, since this run has the lock, and its revision is marked as failed.
+ * The release's history, once no operation holds it. A Helm that was killed, or could not store its failure,
+ * holds it for ever. Where that Helm was this install's it is surely dead, since this run has the lock, and its revision is marked as failed.
  */
 export async function idleHistory(release: Release, { mayWait }: { mayWait: boolean }): Promise<Revision[]> {
   const history = await release.history();
@@ -28,29 +28,26 @@ export async function idleHistory(release: Release, { mayWait }: { mayWait: bool
       !deployedIn(history) &&
       history.findLast(({ status }) => status === 'superseded');
     if (orphan) await orphan.amend(kube, { status: { status: 'deployed' } });
-    await latest.amend(kube, { status: { status: 'failed', description: 'Its Helm was killed' } });
+    await latest.amend(kube, { status: { status: 'failed', description: 'Its Helm was cut off' } });
     log(
-      `revision ${latest.number} was left ${latest.status} by a run that was killed, and is now marked as failed`,
+      `revision ${latest.number} was left ${latest.status} by a Helm that was cut off, and is now marked as failed`,
     );
   } catch (error) {
-    if (!hasStatus(error, 409)) throw error;
+    if (!isNotYet(error)) throw error;
   }
   return idleHistory(release, { mayWait });
 }
 
-/** Helm refuses to make a hook whose name is taken, and does not delete one that was cut off or has failed. */
-export async function clearSpentHooks(
-  latest: Revision | undefined,
-  release: Release,
-  isOwn: boolean,
-): Promise<void> {
-  if (!latest || !isOwn || !/^(failed|uninstalling)$/.test(latest.status)) return;
-  const spent = (latest.release.hooks ?? []).filter(
-    ({ delete_policies: policies = [], last_run: run }) =>
-      run?.phase && policies.length > 0 && !policies.includes('before-hook-creation'),
+/**
+ * Makes way for another try at an action. Helm refuses to make a hook whose name is taken, and does not delete
+ * one that was cut off or has failed. Which of them have run is not asked, since Helm may not have stored it.
+ */
+export async function clearSpentHooks(action: Action, latest: Revision, release: Release): Promise<void> {
+  const spent = hooksFor(action, latest.release).filter(
+    ({ delete_policies: policies = [] }) => policies.length > 0 && !policies.includes('before-hook-creation'),
   );
   if (spent.length === 0) return;
-  await holdParts(latest.release, release, isOwn, { dropped: true });
+  await holdParts(latest.release, release, true, { dropped: true });
   await release.context.record.remove((await hookObjectsOf(spent, release)).map(refOf));
 }
 

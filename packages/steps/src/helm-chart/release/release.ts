@@ -1,4 +1,12 @@
-import { digest, otherOwners, RELEASE_KIND, type Holding, type ObjectRef, type StepContext } from '#kube';
+import {
+  digest,
+  otherOwners,
+  RELEASE_KIND,
+  type Holding,
+  type Kube,
+  type ObjectRef,
+  type StepContext,
+} from '#kube';
 import { Helm } from '../helm.ts';
 import { historyOf, type Revision } from './storage.ts';
 
@@ -34,7 +42,11 @@ export class Release {
   }
 
   history(): Promise<Revision[]> {
-    return historyOf(this.context.kube, this.name, this.ref.namespace);
+    return historyOf(this.context.kube, this.ref.namespace, { name: this.name });
+  }
+
+  async revision(number: number, kube: Kube): Promise<Revision | undefined> {
+    return (await historyOf(kube, this.ref.namespace, { name: this.name, version: String(number) }))[0];
   }
 
   async notes(): Promise<Notes> {

@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { SlipwayError } from '#core';
-import { refOf, type Kube, type KubeObject } from '#kube';
+import { hasStatus, notYet, refOf, type Kube, type KubeObject } from '#kube';
 
 export interface StoredHook {
   readonly manifest: string;
@@ -8,6 +8,9 @@ export interface StoredHook {
   readonly delete_policies?: readonly string[];
   readonly last_run?: { readonly phase?: string };
 }
+
+/** What Helm does to a release, as the events of hooks name it. */
+export type Action = 'install' | 'upgrade' | 'rollback' | 'delete';
 
 /** A release as Helm stores and prints it. */
 export interface HelmRelease {
@@ -26,6 +29,7 @@ export class Revision {
   readonly number: number;
   readonly status: string;
   readonly labels: Readonly<Record<string, string>>;
+  readonly resourceVersion: string | undefined;
   readonly #object: KubeObject;
   #release: HelmRelease | undefined;
 
@@ -34,10 +38,11 @@ export class Revision {
     this.labels = object.metadata.labels ?? {};
     this.number = Number(this.labels.version);
     this.status = this.labels.status ?? 'unknown';
+    this.resourceVersion = object.metadata.resourceVersion;
   }
 
   get release(): HelmRelease {
-    const stored = (this.#object.data as { release?: string } | undefined)?.release ?? '';
+    const stored = contentOf(this.#object);
     // Helm's own base64 is inside that of a Secret.
     const packed = this.#object.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
     return (this.#release ??= JSON.parse(
@@ -45,27 +50,43 @@ export class Revision {
     ) as HelmRelease);
   }
 
-  /** Changes what Helm has stored. It fails with a 409 if someone else has done so meanwhile. */
-  async amend(kube: Kube, { status, manifest, labels }: Amendment): Promise<void> {
+  /** Changes what Helm has stored, unless someone else has done so meanwhile. */
+  async amend(kube: Kube, { status, manifest, hooks, labels }: Amendment): Promise<Revision> {
     const { release } = this;
     const amended = {
       ...release,
       manifest: manifest ?? release.manifest,
+      hooks: hooks ?? release.hooks,
       info: { ...release.info, ...status },
     };
     const packed = gzipSync(JSON.stringify(amended)).toString('base64');
     const stored = this.#object.kind === 'Secret' ? Buffer.from(packed).toString('base64') : packed;
-    const { resourceVersion } = this.#object.metadata;
-    await kube.quietly().patch(refOf(this.#object), {
-      metadata: { resourceVersion, labels: { ...labels, status: status?.status } },
-      data: { release: stored },
-    });
+    const [quiet, ref] = [kube.quietly(), refOf(this.#object)];
+    const metadata = { resourceVersion: this.resourceVersion, labels: { ...labels, status: status?.status } };
+    try {
+      return new Revision((await quiet.patch(ref, { metadata, data: { release: stored } })) as KubeObject);
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+      // Where a reply was lost, the change that is in the way is this very one.
+      const live = error.wasRepeated ? ((await quiet.get(ref)) as KubeObject | undefined) : undefined;
+      if (live && contentOf(live) === stored) return new Revision(live);
+      throw notYet(`revision ${this.number} of the release was changed meanwhile`, 'CONFLICT');
+    }
   }
+
+  async delete(kube: Kube): Promise<void> {
+    await kube.quietly().delete(refOf(this.#object), { uid: this.#object.metadata.uid });
+  }
+}
+
+function contentOf({ data }: KubeObject): string {
+  return (data as { release?: string } | undefined)?.release ?? '';
 }
 
 interface Amendment {
   readonly status?: { readonly status: string; readonly description?: string };
   readonly manifest?: string;
+  readonly hooks?: readonly StoredHook[];
   readonly labels?: Readonly<Record<string, string | null>>;
 }
 
@@ -83,11 +104,17 @@ export function storageKind(): 'secrets' | 'configmaps' {
 /** Oldest first, and empty when there is no such release. */
 export async function historyOf(
   kube: Kube,
-  name: string,
   namespace: string | undefined,
+  labels: { readonly name: string; readonly version?: string },
 ): Promise<Revision[]> {
-  const stored = await kube.quietly().list(storageKind(), { namespace, selector: { owner: 'helm', name } });
+  const stored = await kube
+    .quietly()
+    .list(storageKind(), { namespace, selector: { owner: 'helm', ...labels } });
   return stored.map((object) => new Revision(object as KubeObject)).toSorted((a, b) => a.number - b.number);
+}
+
+export function hooksFor(action: Action, { hooks = [] }: HelmRelease): StoredHook[] {
+  return hooks.filter(({ events }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`));
 }
 
 /** A release that has none must be installed again, or its install-only hooks would never run. */

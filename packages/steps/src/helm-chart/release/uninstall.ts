@@ -1,3 +1,4 @@
+import { messageOf } from '#core';
 import {
   isBuiltInGroup,
   isPrecious,
@@ -8,14 +9,21 @@ import {
   WAS_THERE,
   type Holding,
   type Keeper,
+  type KubeObject,
   type StepContext,
 } from '#kube';
 import { HELM } from '../../shared/tools.ts';
+import { change } from './change.ts';
 import { guardDeletions, judgeDeletions, whyStop } from './deletions.ts';
+import { forgetUnserved } from './manifest.ts';
 import { holdAllThatMayExist, objectsOf } from './parts.ts';
 import { followRelease } from './progress.ts';
 import { clearSpentHooks, idleHistory } from './recover.ts';
 import { Release } from './release.ts';
+import type { Revision, StoredHook } from './storage.ts';
+
+/** Helm says these only once its `pre-delete` hooks have succeeded. */
+const LATE_FAILURE = /failed to delete release|uninstallation completed with/;
 
 /** These have pods, or lead to them. */
 const RUNNING =
@@ -68,36 +76,71 @@ function releaseFor({ name, namespace }: Holding, context: StepContext): Release
 
 /** Uninstalls a release that carries this install's mark. What Helm leaves of it stays in the record. */
 export async function uninstall(release: Release): Promise<void> {
-  const { context, helm } = release;
+  const { context } = release;
+  let failure: string | undefined;
   const attempt = async () => {
     const history = await idleHistory(release, { mayWait: true });
     const latest = history.at(-1);
     if (!latest) return;
-    await holdAllThatMayExist(history, release, true);
-    await guardDeletions(latest, [], release);
-    await clearSpentHooks(latest, release, true);
-    await context.record.hold([release.holding(true, { underWay: 'uninstall' })], { dropped: true });
-
-    // Helm deletes everything at once, and an operator would be gone before it had let go of its resources.
-    // A chart with a hook for that moment has its own order in mind.
-    const hasOwnOrder = latest.release.hooks?.some(({ events }) => events.includes('pre-delete')) ?? false;
-    const early = (await objectsOf(latest.release, release)).filter(
-      (object) =>
-        !hasOwnOrder &&
-        !isPrecious(object) &&
-        (!isBuiltInGroup(object.apiVersion) || RUNNING.test(object.kind)),
-    );
-    await context.record.remove(early.map(refOf));
-    context.progress('Helm is uninstalling the release');
-    await helm.change([
-      'uninstall',
-      release.name,
-      '--ignore-not-found',
-      ...(hasOwnOrder ? ['--cascade=foreground'] : []),
-    ]);
+    // Helm marks a release as uninstalled even where a post-delete hook could not be run.
+    if (latest.status !== 'uninstalled' || failure !== undefined) {
+      const isRepeated = (await release.notes()).underWay === 'uninstall';
+      if (isRepeated || latest.status === 'failed') await clearSpentHooks('delete', latest, release);
+      await holdAllThatMayExist(history, release, true);
+      const isResumed = LATE_FAILURE.test(failure ?? '') || isPastPreDelete(latest);
+      await runUninstall(latest, release, isResumed).catch((error: unknown) => {
+        failure = messageOf(error);
+        throw error;
+      });
+    }
+    for (const revision of history) await revision.delete(context.kube);
   };
   const progress = followRelease(release, {});
   await untilAccepted(context, attempt, { pauseMs: 300, suspects: progress.suspects }).finally(() =>
     progress.stop(),
   );
+}
+
+async function runUninstall(latest: Revision, release: Release, isResumed: boolean): Promise<void> {
+  const { context } = release;
+  await context.record.hold([release.holding(true, { underWay: 'uninstall' })], { dropped: true });
+  const base = await forgetUnserved(isResumed ? await withoutPreDelete(latest, release) : latest, release);
+  await guardDeletions(base, [], release);
+
+  // Helm deletes everything at once, and an operator would be gone before it had let go of its resources.
+  // A chart with a hook for that moment has its own order in mind.
+  const hasOwnOrder = preDeleteHooksOf(base).length > 0;
+  // Helm does not say why it could not delete an object, so the second try is ours.
+  const isEarly = ({ apiVersion, kind }: KubeObject) =>
+    isResumed || !isBuiltInGroup(apiVersion) || RUNNING.test(kind);
+  const objects = hasOwnOrder ? [] : await objectsOf(latest.release, release);
+  await context.record.remove(objects.filter((object) => !isPrecious(object) && isEarly(object)).map(refOf));
+
+  context.progress('Helm is uninstalling the release');
+  // The history is needed for another try. With --ignore-not-found, Helm takes any failure to read it for success.
+  const args = [
+    'uninstall',
+    release.name,
+    '--keep-history',
+    ...(hasOwnOrder ? ['--cascade=foreground'] : []),
+  ];
+  await change(release, { action: 'delete', revision: latest.number }, args);
+}
+
+function preDeleteHooksOf({ release: { hooks = [] } }: Revision): StoredHook[] {
+  return hooks.filter(({ events }) => events.includes('pre-delete'));
+}
+
+function isPastPreDelete(latest: Revision): boolean {
+  const hasSucceeded = ({ last_run: run }: StoredHook) => run?.phase === 'Succeeded';
+  return /^uninstall(ing|ed)$/.test(latest.status) && preDeleteHooksOf(latest).every(hasSucceeded);
+}
+
+/** Helm would run those hooks again, when what they need of the release, such as a service account, is gone. */
+function withoutPreDelete(latest: Revision, { context }: Release): Promise<Revision> {
+  const hooks = latest.release.hooks?.map((hook) => ({
+    ...hook,
+    events: hook.events.filter((event) => event !== 'pre-delete'),
+  }));
+  return latest.amend(context.kube, { status: { status: 'uninstalling' }, hooks });
 }

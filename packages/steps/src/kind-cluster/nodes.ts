@@ -1,0 +1,68 @@
+import { CommandError, lastLines, SlipwayError } from '#core';
+import type { StepContext } from '#kube';
+import { engineTool } from './engine.ts';
+
+/** A node, as the container engine sees it. */
+export interface NodeContainer {
+  readonly name: string;
+  readonly role: string;
+  readonly image: string;
+  readonly status: string;
+  /** Milliseconds since 1970. */
+  readonly createdAt: number;
+  readonly startedAt: number;
+  /** Such as `8080:30080/tcp`. */
+  readonly ports: readonly string[];
+  /** Paths on the node. */
+  readonly mounts: readonly string[];
+}
+
+interface Inspection {
+  Name: string;
+  Created: string;
+  Config: { Image: string; Labels: Record<string, string> };
+  State: { Status: string; StartedAt: string };
+  HostConfig?: { PortBindings?: Record<string, { HostPort: string }[] | null> | null };
+  Mounts?: { Destination: string }[];
+}
+
+/** Unlike `kind get clusters`, this tells a running cluster from a stopped or half-made one. */
+export function findNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
+  // The engine lists a container a moment before it can describe it.
+  const isInFlux = (error: unknown) =>
+    error instanceof CommandError && /no such (object|container)/i.test(error.stderr);
+  return context.retry(() => inspectNodes(cluster, context), { if: isInFlux });
+}
+
+async function inspectNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
+  const filter = `label=io.x-k8s.kind.cluster=${cluster}`;
+  const listing = await context
+    .exec(engineTool(), ['ps', '--all', '--quiet', '--filter', filter])
+    .catch((error: unknown) => {
+      if (!(error instanceof CommandError)) throw error;
+      const cause = lastLines(error.stderr, 2) || error.message;
+      throw new SlipwayError(
+        'NO_ENGINE',
+        `the container engine does not answer. Start it, or try --sandbox. It said: ${cause}`,
+      );
+    });
+  const ids = listing.stdout.split(/\s+/).filter(Boolean);
+  if (ids.length === 0) return [];
+  const { stdout } = await context.exec(engineTool(), ['inspect', ...ids]);
+  return (JSON.parse(stdout) as Inspection[]).map(toNode).toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+function toNode({ Name, Created, Config, State, HostConfig, Mounts = [] }: Inspection): NodeContainer {
+  return {
+    name: Name.replace(/^\//, ''),
+    role: Config.Labels['io.x-k8s.kind.role'] ?? '',
+    image: Config.Image,
+    status: State.Status,
+    createdAt: Date.parse(Created),
+    startedAt: Date.parse(State.StartedAt),
+    ports: Object.entries(HostConfig?.PortBindings ?? {}).flatMap(([inside, bindings]) =>
+      (bindings ?? []).map(({ HostPort }) => `${HostPort}:${inside}`),
+    ),
+    mounts: Mounts.map((mount) => mount.Destination),
+  };
+}
