@@ -37,6 +37,7 @@ export type {
   KubectlApplyResult,
   PatchOptions,
   Permission,
+  PinnedUrl,
   PlatformInfo,
   PrerequisiteOptions,
   Provider,

@@ -76,6 +76,8 @@ export class Secrets {
 
 function formsOf(secret: string): string[] {
   const escaped = JSON.stringify(secret).slice(1, -1);
+  // Go's JSON encoder, in Helm and the API server, escapes more than ours.
+  const escapedByGo = escaped.replaceAll(/[&<>\u2028\u2029]/g, (sign) => `\\u${hexOf(sign, 4)}`);
   // Logs arrive a line at a time, so the long lines of a key or a certificate count on their own.
   const lines = secret.split(/\r?\n/).filter((line) => line.trim().length >= 32);
   return [
@@ -83,13 +85,38 @@ function formsOf(secret: string): string[] {
     secret.trim(),
     Buffer.from(secret).toString('base64'),
     ...embeddedBase64(secret),
-    escaped,
-    JSON.stringify(escaped).slice(1, -1),
-    // Go's JSON encoder, in Helm and the API server, also escapes these.
-    escaped.replaceAll('&', '\\u0026').replaceAll('<', '\\u003c').replaceAll('>', '\\u003e'),
+    ...[escaped, escapedByGo, quotedByGo(secret)].flatMap((form) => [
+      form,
+      JSON.stringify(form).slice(1, -1),
+    ]),
     encodeURIComponent(Buffer.from(secret).toString()),
     ...lines.map((line) => line.trim()),
   ];
+}
+
+const GO_ESCAPES: Readonly<Record<string, string>> = {
+  '"': '"',
+  '\\': '\\',
+  '\u0007': 'a',
+  '\b': 'b',
+  '\f': 'f',
+  '\n': 'n',
+  '\r': 'r',
+  '\t': 't',
+  '\v': 'v',
+};
+
+/** Go's `%q`, with which the API server and Helm quote a value that they refuse. */
+function quotedByGo(secret: string): string {
+  return secret.replaceAll(/(?! )["\\\p{C}\p{Z}]/gu, (sign) => {
+    if (GO_ESCAPES[sign]) return `\\${GO_ESCAPES[sign]}`;
+    if (sign < '\u0080') return `\\x${hexOf(sign, 2)}`;
+    return sign.length === 1 ? `\\u${hexOf(sign, 4)}` : `\\U${hexOf(sign, 8)}`;
+  });
+}
+
+function hexOf(sign: string, digits: number): string {
+  return (sign.codePointAt(0) ?? 0).toString(16).padStart(digits, '0');
 }
 
 /** Inside longer text, as in "user:password", a secret has one of three encodings, by where it starts. */

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterEach, expect, test, vi } from 'vitest';
-import { clusterFromKubeconfig, loadAccess } from '#kube';
+import { clusterFromKubeconfig, loadAccess, proxyFor } from '#kube';
 import { folderWith } from '../../../test/support/files.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -60,4 +60,32 @@ test("a cluster hides its credentials, and drops the context's namespace", () =>
   expect(inspect(cluster, { depth: 9 })).not.toContain('secret-token');
   expect(cluster.kubeconfig).toContain('secret-token');
   expect(cluster.kubeconfig).not.toContain('elsewhere');
+});
+
+test('a server without a scheme gets TLS, and one with a login is refused without being quoted', () => {
+  const serverOf = (server) => clusterFromKubeconfig(JSON.stringify(config('a', server))).server;
+  expect(serverOf('x:6443')).toBe('https://x:6443');
+  expect(() => serverOf('https://me:hunter2@x')).toThrow(
+    /^The server of "a" has a login in its address[^2]*$/,
+  );
+});
+
+test.each([
+  ['corp.test', 'corp.test', true],
+  ['corp.test', 'api.corp.test', true],
+  ['corp.test', 'notcorp.test', false],
+  ['.corp.test', 'corp.test', false],
+  ['*.CORP.test', 'api.corp.test', true],
+  ['corp.test:443', 'corp.test', true],
+  ['corp.test:443', 'corp.test:6443', false],
+  ['10.96.0.0/12', '10.100.0.1', true],
+  ['10.96.0.0/12', '10.112.0.1', false],
+  ['10.96.0.0/99, ,:443', '10.96.0.0', false],
+  ['fd00::/8', '[fd12::1]:6443', true],
+  ['[fd12::1]:6443', '[fd12:0::1]:6443', true],
+  ['fd12::1', '[fd12::2]', false],
+])('NO_PROXY=%s exempts %s: %s', (exemptions, host, isExempt) => {
+  vi.stubEnv('HTTPS_PROXY', '127.0.0.1:3128');
+  vi.stubEnv('NO_PROXY', exemptions);
+  expect(proxyFor(new URL(`https://${host}`))?.href).toBe(isExempt ? undefined : 'http://127.0.0.1:3128/');
 });

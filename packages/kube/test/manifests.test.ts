@@ -66,16 +66,29 @@ describe('a fault is named, with its file and line', () => {
       /Give its folder as the option "kustomize"/,
     ],
     [`l0: &l0 [x]\n${bomb}\n`, /aliases expand to more than/],
-    [`a: ${'['.repeat(5000)}`, /nesting exceeded/],
+    [`a: ${'['.repeat(5000)}`, /it is nested more than 200 levels deep/],
+    ['a: &a [*a]', /it is nested more than 200 levels deep/],
+    [decodeText(Buffer.from(HEAD, 'utf16le')), /UTF-16 without a byte order mark/],
   ])('%#', (text, message) => {
     expect(() => parseManifests(text, 'f.yaml')).toThrow(message);
   });
 
-  test('without quoting the text around it, which may be a secret', () => {
-    expect(() => parseManifests('password: hunter22\n bad: [')).toThrow(
+  test.each([
+    'password: hunter22\n bad: [',
+    'password: *hunter22',
+    'password: !hunter22',
+    'password: !hunter22!x',
+  ])('without quoting the text around it, which may be a secret: %j', (text) => {
+    expect(() => parseManifests(text)).toThrow(
       expect.objectContaining({ message: expect.not.stringContaining('hunter22') }),
     );
   });
+});
+
+test('a large map may be merged into many others', () => {
+  const keys = Array.from({ length: 100 }, (_, index) => `k${index}: v`).join(', ');
+  const [{ uses }] = parseYaml(`base: &base {${keys}}\nuses: [${'{<<: *base},'.repeat(500)}]`, 'test');
+  expect([uses.length, uses[499].k99]).toEqual([500, 'v']);
 });
 
 test('what is written as YAML reads back the same', () => {

@@ -11,6 +11,7 @@ export * from './patch/index.ts';
 export * from './prerequisite/index.ts';
 export * from './secret/index.ts';
 export { download } from './shared/download.ts';
+export type { PinnedUrl } from './shared/http.ts';
 export type { Transform } from './shared/object-options.ts';
 export { installableTool } from './shared/tools.ts';
 export * from './shell/index.ts';

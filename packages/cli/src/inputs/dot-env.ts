@@ -1,5 +1,6 @@
 import { SlipwayError } from '#core';
 
+const BLANK_LINE = /^[^\S\n]*(?:#[^\n]*)?(?:\n|$)/;
 const NAME = /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*=[ \t]*/;
 const QUOTED = /^(?:"((?:[^"\\]|\\[^])*)"|'([^']*)')/;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\', $: '$' };
@@ -23,7 +24,8 @@ export function parseDotEnv(text: string, source: string): [string, string][] {
     return match;
   };
 
-  while ((take(/^(?:\s*(?:#.*)?(?:\n|$))*/), rest !== '')) {
+  while (rest !== '') {
+    if (take(BLANK_LINE)) continue;
     const name = take(NAME)?.[1];
     if (name === undefined)
       throw refuse(
@@ -31,7 +33,7 @@ export function parseDotEnv(text: string, source: string): [string, string][] {
       );
     if (/^[“”‘’]/.test(rest)) throw refuse(`the value of ${name} is in curly quotes. Use straight ones`);
     if (!/^["']/.test(rest)) {
-      entries.push([name, (take(/^.*/)?.[0] ?? '').replace(/(^#|\s+#)\s.*|\s+#.*/, '').trim()]);
+      entries.push([name, (take(/^.*/)?.[0] ?? '').replace(/^#\s.*|\s#.*/, '').trim()]);
       continue;
     }
     const [, double, single] = take(QUOTED) ?? [];

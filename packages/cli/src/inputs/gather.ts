@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { describeValue, isPlainObject, messageOf, SlipwayError } from '#core';
-import { parseLeavingText, readText } from '#kube';
+import { Allowance, parseLeavingText, readText } from '#kube';
 import type { Question, RunOptions } from '#sdk';
 import { ask, canAsk } from '../ask.ts';
 import { oneLine } from '../reporters/printable.ts';
@@ -12,6 +12,8 @@ export interface InputFlags {
   readonly inputs?: readonly string[];
   readonly preset?: string;
 }
+
+const LARGEST_FILE_BYTES = 4 * 2 ** 20;
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -30,8 +32,9 @@ export async function gatherInputs({
   inputs = [],
   preset,
 }: InputFlags): Promise<Pick<RunOptions, 'inputs' | 'preset'>> {
-  const entries: [string, unknown][] = [];
-  for (const file of inputs) entries.push(...parseInputs(await readText(resolve(file), file), file));
+  let entries: [string, unknown][] = [];
+  for (const file of inputs)
+    entries = entries.concat(parseInputs(await readText(resolve(file), file, LARGEST_FILE_BYTES), file));
   for (const pair of input) {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     // What stands there may be a password without its name.
@@ -49,7 +52,7 @@ export async function gatherInputs({
 }
 
 export function parseInputs(text: string, file: string): [string, unknown][] {
-  const firstLine = /^(?!\s*(#|$)).*/m.exec(text)?.[0] ?? '';
+  const firstLine = /^[ \t]*[^\s#].*/m.exec(text)?.[0] ?? '';
   const isDotEnv = /\.(json|ya?ml)$/i.test(file)
     ? false
     : /\.env($|\.)/i.test(file) || /^\s*(export\s+)?[\w.-]+\s*=/.test(firstLine);
@@ -69,6 +72,11 @@ export function parseInputs(text: string, file: string): [string, unknown][] {
       `${file} must hold one map of names to values, but holds ${came}.`,
     );
   }
+  try {
+    new Allowance().countExpanded(values);
+  } catch (error) {
+    throw new SlipwayError('INVALID_INPUT', `${file}: ${messageOf(error)}.`);
+  }
   // A form leaves a field that was not filled in as null.
   return Object.entries(values).filter(([, value]) => value !== null);
 }
@@ -83,7 +91,7 @@ function parseJson(text: string, file: string): unknown {
       position === undefined ? '' : `, line ${text.trim().slice(0, Number(position)).split('\n').length}`;
     const hints = [
       [/,\s*[}\]]/, 'a comma before a closing bracket'],
-      [/^\s*(\/\/|\/\*|#)/m, 'a comment'],
+      [/^[ \t]*(\/\/|\/\*|#)/m, 'a comment'],
       [/[“”]/, 'curly quotes'],
       [/\u00a0/, 'a non-breaking space'],
     ] as const;

@@ -6,7 +6,7 @@ import { SlipwayError } from '#core';
 import { download } from '#steps';
 import { thisHost, type Artifact, type Release } from './catalogue.ts';
 
-const LARGEST_PROGRAM_BYTES = 512 * 2 ** 20;
+export const PROGRAM_LIMITS = { bytes: 512 * 2 ** 20, ms: 20 * 60_000 };
 
 /** Downloads a release into `prefix/bin`, checked against the checksums that its makers publish. */
 export async function installFromMakers(
@@ -42,7 +42,7 @@ async function downloadChecked({ url, checksumUrl }: Artifact, signal: AbortSign
   const expected = sums
     .map((line) => line.trim().split(/\s+\*?/))
     .find(([, name]) => !name || basename(name) === basename(url))?.[0];
-  const bytes = await download(mirrored(url), { signal }, LARGEST_PROGRAM_BYTES);
+  const bytes = await download(mirrored(url), { signal }, PROGRAM_LIMITS);
   const actual = createHash('sha256').update(bytes).digest('hex');
   if (actual === expected?.toLowerCase()) return bytes;
   throw new SlipwayError(

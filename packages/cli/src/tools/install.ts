@@ -5,9 +5,8 @@ import { basename, join } from 'node:path';
 import which from 'which';
 import { cacheFolder, exec, toolFolder, withPrefix, withTimeLimit, Workspace } from '#core';
 import type { Release } from './catalogue.ts';
-import { installFromMakers } from './from-makers.ts';
+import { installFromMakers, PROGRAM_LIMITS } from './from-makers.ts';
 
-const INSTALL_LIMIT_MS = 20 * 60_000;
 const SUFFIX = process.platform === 'win32' ? '.exe' : '';
 
 /** Puts a release in the cache, unless it is there. A program appears whole or not at all. */
@@ -27,7 +26,7 @@ export async function installRelease(
   try {
     const install = (limit: AbortSignal) =>
       conda ? installWithConda(conda, release, prefix, limit) : installFromMakers(release, prefix, limit);
-    await withTimeLimit(INSTALL_LIMIT_MS, install, signal);
+    await withTimeLimit(PROGRAM_LIMITS.ms, install, signal);
   } catch (error) {
     await rm(prefix, { recursive: true, force: true });
     throw withPrefix(`Cannot install ${title}`, error);

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve as toAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const JANITOR = fileURLToPath(new URL('./janitor.js', import.meta.url));
@@ -76,9 +76,11 @@ export class Workspace {
   #open() {
     if (this.#closed) throw new Error('The run has ended.');
     if (this.#opened) return this.#opened;
-    const folder = join(tmpdir(), `slipway-${randomUUID().slice(0, 13)}`);
+    // Children start in other folders, where a relative TMPDIR would mean something else.
+    const folder = toAbsolute(tmpdir(), `slipway-${randomUUID().slice(0, 13)}`);
     const janitor = spawn(process.execPath, [JANITOR, folder, String(this.#patienceMs)], {
       detached: true,
+      windowsHide: true,
       stdio: ['pipe', 'ignore', 'ignore'],
       env: { ...process.env, NODE_OPTIONS: '' },
     });

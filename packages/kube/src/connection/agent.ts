@@ -1,23 +1,41 @@
 import http from 'node:http';
 import https from 'node:https';
-import { getProxyForUrl } from 'proxy-from-env';
-import type { ClusterEntry } from './kubeconfig.ts';
+import { messageOf, systemCodeOf } from '#core';
+import { authorityOf } from './credentials.ts';
+import type { ClusterEntry } from './entries.ts';
+import { parseProxy, proxyFor } from './proxy.ts';
 
 /** An agent that keeps connections alive, through the proxy that kubectl would use. */
 export async function makeAgent(cluster: ClusterEntry): Promise<http.Agent> {
-  const secure = cluster.server.startsWith('https:');
-  const proxy = cluster['proxy-url'] || (isLoopback(cluster.server) ? '' : getProxyForUrl(cluster.server));
+  const server = new URL(cluster.server);
+  const secure = server.protocol === 'https:';
+  const proxy = cluster['proxy-url'] ? parseProxy(cluster['proxy-url'], '"proxy-url"') : proxyFor(server);
   const options = { keepAlive: true };
   if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
 
-  if (proxy.startsWith('socks')) {
+  if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
-    return new SocksProxyAgent(proxy, options);
+    // The "h" leaves the name to the proxy. Behind a bastion, nobody else can resolve it.
+    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
   }
   const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
-  return secure ? new HttpsProxyAgent({ ...options, proxy }) : new HttpProxyAgent({ ...options, proxy });
+  // kubectl judges a proxy's certificate as it does the server's.
+  const authority = await authorityOf(cluster);
+  const trust = {
+    ca: authority && [String(authority)],
+    rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
+  };
+  const Tunnel = secure ? HttpsProxyAgent : HttpProxyAgent;
+  return blamingProxy(new Tunnel({ ...options, proxy, proxyRequestOptions: trust }), proxy);
 }
 
-export function isLoopback(url: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+/** Otherwise a proxy's refusal would read as the API server's. */
+function blamingProxy(agent: http.Agent, { origin }: URL): http.Agent {
+  const connect = agent.createConnection.bind(agent);
+  agent.createConnection = (options, done) =>
+    connect(options, (error, socket) => {
+      const fault = error && new Error(`the proxy ${origin} gave no tunnel (${messageOf(error)})`);
+      done?.(fault && Object.assign(fault, { code: systemCodeOf(error) }), socket);
+    });
+  return agent;
 }

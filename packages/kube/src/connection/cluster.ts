@@ -30,19 +30,22 @@ export function clusterFromKubeconfig(
 }
 
 export function makeCluster(access: Access, { sandbox = false, hint }: ClusterDetails = {}): Cluster {
-  const written = access.cluster.server;
-  const server = (written.includes('://') ? written : `https://${written}`).replace(/\/+$/, '');
-  if (!/^https?:\/\//.test(server) || !URL.canParse(server)) {
-    throw new SlipwayError(
-      'INVALID_OPTION',
-      `The server of "${access.context}", "${written}", is not an HTTP address.`,
-    );
-  }
+  const server = serverOf(access);
   const pinned = { ...access, cluster: { ...access.cluster, server } };
   const cluster = { name: access.context, server, sandbox, ...(hint && { hint }) };
   const hidden = { kubeconfig: { value: toKubeconfig(pinned) }, [ACCESS]: { value: pinned } };
   // A prototype of its own keeps it from being copied, as plain data is, without its hidden parts.
   return Object.freeze(Object.assign(Object.create(CLUSTER_PROTOTYPE, hidden) as Cluster, cluster));
+}
+
+function serverOf({ context, cluster: { server } }: Access): string {
+  const refuse = (fault: string) => new SlipwayError('INVALID_OPTION', `The server of "${context}"${fault}.`);
+  const address = server.includes('://') ? server : `https://${server}`;
+  // The address is printed, and goes into the record.
+  if (/:\/\/[^/]*@/.test(address)) throw refuse(' has a login in its address. Give that to the user');
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
+    throw refuse(`, "${server}", is not an HTTP address`);
+  return address.replace(/^\w+/, (scheme) => scheme.toLowerCase()).replace(/\/*([?#].*)?$/, '');
 }
 
 const CLUSTER_PROTOTYPE = { [Symbol.toStringTag]: 'Cluster' };
@@ -55,13 +58,13 @@ export function accessOf(cluster: Cluster): Access {
   return (cluster as Cluster & { [ACCESS]: Access })[ACCESS];
 }
 
-export function toKubeconfigIn(cluster: Cluster, namespace: string): string {
-  return toKubeconfig(accessOf(cluster), namespace);
-}
-
 export function secretsOf(cluster: Cluster): unknown[] {
-  const { user } = accessOf(cluster);
+  const { user, cluster: entry } = accessOf(cluster);
   const key = user['client-key-data'];
   const decodedKey = key && Buffer.from(key, 'base64').toString();
-  return [cluster.kubeconfig, user.token, user.password, key, decodedKey];
+  const oidc = ['id-token', 'refresh-token', 'client-secret'].map(
+    (name) => user['auth-provider']?.config?.[name],
+  );
+  const proxyPassword = /:\/\/[^:/]*:(.*)@/.exec(entry['proxy-url'] ?? '')?.[1];
+  return [cluster.kubeconfig, user.token, user.password, key, decodedKey, oidc, proxyPassword];
 }

@@ -1,8 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
-import { messageOf, SlipwayError, type ExecOptions, type ExecResult } from '#core';
+import { messageOf, SlipwayError } from '#core';
 import { fileError } from '../manifests/read-text.ts';
-import { toKubeconfig, type Access, type ExecEntry } from './kubeconfig.ts';
+import type { ClusterEntry, ExecEntry } from './entries.ts';
+import { describeCluster, runPlugin, type Exec } from './exec-plugin.ts';
+import { toKubeconfig, type Access } from './kubeconfig.ts';
+import { isLoopback } from './proxy.ts';
 
 export interface Credential {
   readonly authorization?: string;
@@ -13,7 +16,7 @@ export interface Credential {
 }
 
 export interface CredentialServices {
-  readonly exec: (program: string, args: readonly string[], options: ExecOptions) => Promise<ExecResult>;
+  readonly exec: Exec;
   readonly conceal: (value: unknown) => void;
 }
 
@@ -46,24 +49,23 @@ export class Credentials {
     if (this.#current === credential) this.#current = undefined;
   }
 
+  /** The order is kubectl's, so that Helm, given the same entry, acts as the same user. */
   async #fetch(): Promise<Credential> {
-    const { user } = this.#access;
-    const certificate = {
-      cert: await dataOrFile(user['client-certificate-data'], user['client-certificate']),
-      key: await dataOrFile(user['client-key-data'], user['client-key']),
-    };
-    if (user.tokenFile) {
-      const token = String(await dataOrFile(undefined, user.tokenFile)).trim();
-      return { ...certificate, ...this.#bearer(token), expiresAt: Date.now() + TOKEN_FILE_LIFE_MS };
-    }
+    const { cluster, user } = this.#access;
+    const server = new URL(cluster.server);
+    // Anyone on the way could read it.
+    if (server.protocol === 'http:' && !isLoopback(server)) return {};
+
+    const cert = await dataOrFile(user['client-certificate-data'], user['client-certificate']);
+    const certificate = cert && { cert, key: await dataOrFile(user['client-key-data'], user['client-key']) };
+    if (user.tokenFile) return { ...certificate, ...(await this.#readToken(user.tokenFile)) };
     if (user.token) return { ...certificate, ...this.#bearer(user.token) };
     if (user.username) {
       const pair = Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64');
       return { ...certificate, authorization: `Basic ${pair}` };
     }
-    if (user.exec) return { ...certificate, ...(await this.#runPlugin(user.exec)) };
     if (user['auth-provider']) return { ...certificate, ...(await this.#askProvider()) };
-    return certificate;
+    return certificate ?? (user.exec ? this.#askPlugin(user.exec) : {});
   }
 
   #bearer(token: string): Credential {
@@ -71,30 +73,26 @@ export class Credentials {
     return { authorization: `Bearer ${token}` };
   }
 
-  async #runPlugin({
-    apiVersion,
-    command,
-    args,
-    env,
-    installHint,
-    provideClusterInfo,
-  }: ExecEntry): Promise<Credential> {
-    const spec = { interactive: false, ...(provideClusterInfo && { cluster: this.#access.cluster }) };
-    const variables = {
-      ...Object.fromEntries((env ?? []).map(({ name, value }) => [name, value])),
-      KUBERNETES_EXEC_INFO: JSON.stringify({ apiVersion, kind: 'ExecCredential', spec }),
-    };
-    const failed = (cause: string) =>
-      new SlipwayError('UNAUTHORIZED', `The credential plugin of "${this.#access.context}" failed: ${cause}`);
+  /** A `token` beside the file serves while the file cannot be read. */
+  async #readToken(path: string): Promise<Credential> {
+    const { token: spare } = this.#access.user;
+    const content = await dataOrFile(undefined, path).catch((error: unknown) => {
+      if (!spare) throw error;
+    });
+    const token = content?.toString().trim() || spare;
+    if (!token) throw new SlipwayError('UNAUTHORIZED', `The token file "${path}" is empty.`);
+    return { ...this.#bearer(token), expiresAt: Date.now() + TOKEN_FILE_LIFE_MS };
+  }
 
-    const { stdout } = await this.#services
-      .exec(command, args ?? [], { env: variables })
-      .catch((error: unknown) => {
-        const missing = installHint && messageOf(error).includes('ENOENT');
-        throw failed(missing ? `"${command}" was not found. ${installHint.trim()}` : messageOf(error));
-      });
-    const status = parsePluginStatus(stdout);
-    if (!status?.token && !status?.clientKeyData) throw failed(`"${command}" printed no ExecCredential.`);
+  async #askPlugin(plugin: ExecEntry): Promise<Credential> {
+    const { context, cluster } = this.#access;
+    const described = describeCluster(cluster, await authorityOf(cluster));
+    const status = await runPlugin(plugin, described, this.#services.exec).catch((error: unknown) => {
+      throw new SlipwayError(
+        'UNAUTHORIZED',
+        `The credential plugin of "${context}" failed: ${messageOf(error)}`,
+      );
+    });
     this.#services.conceal(status.clientKeyData);
     return {
       ...(status.token && this.#bearer(status.token)),
@@ -103,7 +101,7 @@ export class Credentials {
     };
   }
 
-  /** The older providers, such as OIDC, are left to client-node, which is slow to import. */
+  /** The older way to OIDC is left to client-node, which is slow to import. */
   async #askProvider(): Promise<Credential> {
     const { KubeConfig } = await import('@kubernetes/client-node');
     const config = new KubeConfig();
@@ -115,26 +113,17 @@ export class Credentials {
   }
 }
 
+export function authorityOf(cluster: ClusterEntry): Promise<Buffer | undefined> {
+  return dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']);
+}
+
 export async function dataOrFile(
-  data: string | undefined,
-  path: string | undefined,
+  data: string | null | undefined,
+  path: string | null | undefined,
 ): Promise<Buffer | undefined> {
   if (data) return Buffer.from(data, 'base64');
   if (!path) return undefined;
   return readFile(path).catch((error: unknown) => {
     throw fileError(error, path, path);
   });
-}
-
-type PluginStatus = Partial<
-  Record<'token' | 'clientCertificateData' | 'clientKeyData' | 'expirationTimestamp', string>
->;
-
-function parsePluginStatus(stdout: string): PluginStatus | undefined {
-  try {
-    return (JSON.parse(stdout) as { status?: PluginStatus }).status;
-  } catch {
-    // The parser's message would quote the output, which may be a token.
-    return undefined;
-  }
 }

@@ -5,40 +5,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { didYouMean, isPlainObject, listSome, SlipwayError } from '#core';
 import { readText } from '../manifests/read-text.ts';
 import { parseYaml } from '../manifests/yaml.ts';
-
-export interface ClusterEntry {
-  server: string;
-  'certificate-authority'?: string;
-  'certificate-authority-data'?: string;
-  'insecure-skip-tls-verify'?: boolean;
-  'tls-server-name'?: string;
-  'proxy-url'?: string;
-}
-
-export interface ExecEntry {
-  apiVersion: string;
-  command: string;
-  args?: string[] | null;
-  env?: { name: string; value: string }[] | null;
-  installHint?: string;
-  provideClusterInfo?: boolean;
-}
-
-export interface UserEntry {
-  token?: string;
-  tokenFile?: string;
-  username?: string;
-  password?: string;
-  'client-certificate'?: string;
-  'client-certificate-data'?: string;
-  'client-key'?: string;
-  'client-key-data'?: string;
-  as?: string;
-  'as-uid'?: string;
-  'as-groups'?: string[];
-  exec?: ExecEntry;
-  'auth-provider'?: { name: string; config?: Record<string, string> };
-}
+import { toClusterEntry, toUserEntry, type ClusterEntry, type UserEntry } from './entries.ts';
 
 /** One context of a kubeconfig, with its paths made absolute. */
 export interface Access {
@@ -57,6 +24,7 @@ export interface KubeconfigChoice {
 interface ConfigFile {
   readonly config: Record<string, unknown>;
   readonly folder: string;
+  readonly label: string;
 }
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -69,9 +37,12 @@ export async function loadAccess({ context, kubeconfig }: KubeconfigChoice, cwd:
   for (const label of paths) {
     const path = kubeconfig === undefined ? resolve(label) : resolve(cwd, label);
     const [config] = parseYaml(await readText(path, label), label);
-    if (config !== undefined) files.push({ config: asConfig(config, label), folder: dirname(path) });
+    if (config !== undefined) files.push({ config: asConfig(config, label), folder: dirname(path), label });
   }
-  if (files.length > 0 || kubeconfig !== undefined) return selectContext(files, context, paths.join(', '));
+  // Tools leave a kubeconfig with nothing in it behind, also in a pod's image.
+  const isBlank =
+    files.every(({ config }) => !config['current-context']) && section(files, 'context').size === 0;
+  if (!isBlank || kubeconfig !== undefined) return selectContext(files, context, paths.join(', '));
 
   const inCluster = context === undefined ? serviceAccountAccess() : undefined;
   if (inCluster) return inCluster;
@@ -83,7 +54,11 @@ export async function loadAccess({ context, kubeconfig }: KubeconfigChoice, cwd:
 
 export function parseAccess(text: string, context: string | undefined, cwd: string): Access {
   const label = 'the kubeconfig text';
-  return selectContext([{ config: asConfig(parseYaml(text, label)[0], label), folder: cwd }], context, label);
+  return selectContext(
+    [{ config: asConfig(parseYaml(text, label)[0], label), folder: cwd, label }],
+    context,
+    label,
+  );
 }
 
 /** A kubeconfig with this one context. It drops the original's namespace, which could redirect a child. */
@@ -130,21 +105,29 @@ function selectContext(files: readonly ConfigFile[], wanted: string | undefined,
     throw new SlipwayError('INVALID_OPTION', `${label} has no context "${name}".${advice}`);
   }
   const cluster = clusters.get(String(context.cluster));
-  if (typeof cluster?.server !== 'string') {
+  if (!cluster?.server) {
     throw new SlipwayError('NO_CLUSTER', `${label} has no server for the cluster of the context "${name}".`);
   }
   const user = typeof context.user === 'string' && context.user ? users.get(context.user) : {};
   if (!user) throw new SlipwayError('NO_CLUSTER', `${label} lacks the user of the context "${name}".`);
-  return { context: name, cluster: { ...cluster, server: cluster.server }, user };
+  return {
+    context: name,
+    cluster: toClusterEntry(cluster, `${label}: the cluster of the context "${name}"`),
+    user: toUserEntry(user, `${label}: the user of the context "${name}"`),
+  };
 }
 
 /** The entries of one list by name. The first file to define a name wins. */
 function section(files: readonly ConfigFile[], noun: string): Map<string, Record<string, unknown>> {
   const entries = new Map<string, Record<string, unknown>>();
-  for (const { config, folder } of files) {
+  for (const { config, folder, label } of files) {
     const list = config[`${noun}s`];
+    const names = new Set<string>();
     for (const item of Array.isArray(list) ? list.filter(isPlainObject) : []) {
       const [name, entry] = [String(item.name), item[noun]];
+      if (names.has(name))
+        throw new SlipwayError('INVALID_OPTION', `${label} has two ${noun}s named "${name}".`);
+      names.add(name);
       if (!entries.has(name)) entries.set(name, isPlainObject(entry) ? withAbsolutePaths(entry, folder) : {});
     }
   }
@@ -165,9 +148,9 @@ function withAbsolutePaths(entry: Record<string, unknown>, folder: string): Reco
 }
 
 function serviceAccountAccess(): Access | undefined {
-  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
   const tokenFile = `${SERVICE_ACCOUNT}/token`;
-  if (!host || !existsSync(tokenFile)) return undefined;
+  if (!host || !port || !existsSync(tokenFile)) return undefined;
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
     context: 'in-cluster',

@@ -1,7 +1,7 @@
 import { describeValue, isPlainObject, SlipwayError } from '#core';
 import type { KubeObject } from '../objects/object.ts';
 import { withStandIns, type Variables } from './variables.ts';
-import { parseDocument, splitDocuments } from './yaml.ts';
+import { parseWithLines } from './yaml.ts';
 
 /** An object, and where it was written. */
 export interface SourcedObject {
@@ -16,10 +16,8 @@ export function parseManifests(text: string, source = 'manifest'): KubeObject[] 
 
 export function parseSourced(text: string, source: string, variables?: Variables): SourcedObject[] {
   const { text: marked, fill } = withStandIns(text, variables);
-  return splitDocuments(marked).flatMap((document) =>
-    parseDocument(document, source).flatMap((value) =>
-      toObjects(fill(value), `${source}, line ${document.line}`),
-    ),
+  return parseWithLines(marked, source).flatMap(({ value, line }) =>
+    toObjects(fill(value), `${source}, line ${line}`),
   );
 }
 

@@ -1,15 +1,20 @@
-import type { Stats } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { createReadStream, type Stats } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, SlipwayError, systemCodeOf } from '#core';
-
-export const LARGEST_SOURCE_BYTES = 64 * 2 ** 20;
+import { LARGEST_SOURCE_BYTES } from './limits.ts';
 
 /** Reads a text file. `label` is the path as the user wrote it. */
-export async function readText(path: string, label: string): Promise<string> {
+export async function readText(
+  path: string,
+  label: string,
+  mostBytes = LARGEST_SOURCE_BYTES,
+): Promise<string> {
   try {
-    if ((await stat(path)).size > LARGEST_SOURCE_BYTES) throw new Error('it is larger than 64 MiB');
-    return decodeText(await readFile(path));
+    // A pipe has no size to ask for, so this reads one byte too many.
+    const bytes = Buffer.concat(await createReadStream(path, { end: mostBytes }).toArray());
+    if (bytes.length > mostBytes) throw new Error(`it is larger than ${mostBytes / 2 ** 20} MiB`);
+    return decodeText(bytes);
   } catch (error) {
     throw fileError(error, path, label);
   }
@@ -31,7 +36,8 @@ export function decodeText(bytes: Uint8Array): string {
 
 export function fileError(error: unknown, path: string, label: string): SlipwayError {
   const where = label === path ? `"${path}"` : `"${label}" (${path})`;
-  return systemCodeOf(error) === 'ENOENT'
-    ? new SlipwayError('MISSING_FILE', `${where} does not exist.`)
-    : new SlipwayError('INVALID_OPTION', `${where} cannot be read: ${messageOf(error)}.`);
+  const code = systemCodeOf(error);
+  if (code === 'ENOENT') return new SlipwayError('MISSING_FILE', `${where} does not exist.`);
+  const reason = code === 'EISDIR' ? 'it is a folder' : messageOf(error);
+  return new SlipwayError('INVALID_OPTION', `${where} cannot be read: ${reason}.`);
 }

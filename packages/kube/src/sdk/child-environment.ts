@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSlipwayError, type BaseContext } from '#core';
 import type { Kube } from '../client/kube.ts';
-import { toKubeconfigIn } from '../connection/cluster.ts';
+import { accessOf } from '../connection/cluster.ts';
+import { toKubeconfig, type Access } from '../connection/kubeconfig.ts';
 
 /** Changes to the environment. `undefined` removes a variable. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -17,20 +18,31 @@ export async function childEnvironment(
   { namespace, makeFolder }: BaseContext,
   kube: Kube,
 ): Promise<Environment> {
+  const path = join(makeFolder(), 'kubeconfig');
+  const removed = Object.keys(process.env).filter((name) => REDIRECTS.test(name));
+  const changes = {
+    ...Object.fromEntries(removed.map((name) => [name, undefined])),
+    KUBECONFIG: path,
+    HELM_NAMESPACE: namespace,
+    // A kuberc can give kubectl another server, user or namespace by default.
+    KUBERC: 'off',
+  };
   const text = await kube.cluster().then(
-    (cluster) => toKubeconfigIn(cluster, namespace),
+    (cluster) => toKubeconfig(sparingPlugin(accessOf(cluster), Object.keys(changes)), namespace),
     (error: unknown) => {
       // A plan of tasks alone needs no cluster, and its children then get none.
       if (isSlipwayError(error)) return '';
       throw error;
     },
   );
-  const path = join(makeFolder(), 'kubeconfig');
   writeFileSync(path, text, { mode: 0o600 });
-  const removed = Object.keys(process.env).filter((name) => REDIRECTS.test(name));
-  return {
-    ...Object.fromEntries(removed.map((name) => [name, undefined])),
-    KUBECONFIG: path,
-    HELM_NAMESPACE: namespace,
-  };
+  return changes;
+}
+
+/** A credential plugin may ask another cluster for its token, so it gets these variables as they were. */
+function sparingPlugin(access: Access, changed: readonly string[]): Access {
+  const { exec } = access.user;
+  if (!exec) return access;
+  const original = changed.map((name) => ({ name, value: process.env[name] ?? '' }));
+  return { ...access, user: { ...access.user, exec: { ...exec, env: [...original, ...(exec.env ?? [])] } } };
 }

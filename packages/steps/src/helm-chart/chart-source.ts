@@ -1,8 +1,9 @@
-import { readdir, stat, writeFile } from 'node:fs/promises';
+import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { messageOf, SlipwayError, systemCodeOf, withBackoff } from '#core';
 import { fileError, isNotYet, type StepContext } from '#kube';
-import { download } from '../shared/download.ts';
+import { assertDigest, assertNoPage, download } from '../shared/download.ts';
 import { describeUrl, isUrl } from '../shared/http.ts';
 import { argsFor, type Flag } from './args.ts';
 import type { Helm } from './helm.ts';
@@ -10,7 +11,7 @@ import type { HelmChartOptions } from './options.ts';
 
 const PULL_ATTEMPTS = 4;
 
-type Source = Pick<HelmChartOptions, 'chart' | 'repo' | 'version' | 'credentials'>;
+type Source = Pick<HelmChartOptions, 'chart' | 'repo' | 'version' | 'sha256' | 'credentials'>;
 
 /** Whether the source holds several versions of the chart. */
 export function isVersioned({ chart, repo }: Source): boolean {
@@ -43,17 +44,32 @@ export async function fetchChart(
   helm: Helm,
   context: StepContext,
 ): Promise<string> {
-  if (isLocal(source)) return resolve(context.cwd, source.chart);
+  const { chart, sha256 } = source;
+  const path = isLocal(source)
+    ? resolve(context.cwd, chart)
+    : await fetchArchive(source, flags, helm, context);
+  if (sha256 === undefined) return path;
+  if ((await stat(path)).isDirectory())
+    throw new SlipwayError('INVALID_OPTION', `option "sha256" pins an archive, but "${chart}" is a folder.`);
+  assertDigest(await readFile(path), sha256, `the chart "${isUrl(chart) ? describeUrl(chart) : chart}"`);
+  return path;
+}
+
+async function fetchArchive(
+  source: Source,
+  flags: readonly Flag[],
+  helm: Helm,
+  context: StepContext,
+): Promise<string> {
   context.conceal(source.credentials?.password);
   context.progress('fetching the chart');
   const folder = context.makeFolder();
 
   if (!isVersioned(source)) {
     const archive = join(folder, 'chart.tgz');
-    await writeFile(
-      archive,
-      await download(source.chart, { signal: context.signal, credentials: source.credentials }),
-    );
+    const bytes = await download(source.chart, { signal: context.signal, credentials: source.credentials });
+    assertNoPage(bytes, source.chart);
+    await writeFile(archive, bytes);
     return archive;
   }
 
@@ -116,7 +132,7 @@ async function pull(
 /** Takes credentials out of a URL, since its place on a command line would show them to every user. */
 function splitLogin(repo: string, credentials: Source['credentials']) {
   const url = new URL(repo);
-  const embedded = { username: decodeURIComponent(url.username), password: decodeURIComponent(url.password) };
+  const embedded = { username: unescape(url.username), password: unescape(url.password) };
   [url.username, url.password] = ['', ''];
   return { url: url.href, login: credentials ?? (embedded.username ? embedded : undefined) };
 }

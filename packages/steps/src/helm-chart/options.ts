@@ -2,13 +2,13 @@ import * as v from 'valibot';
 import {
   booleanOption,
   nonEmptyString,
-  oneOrMany,
   optional,
   plainObject,
   required,
   stringOption,
   type OptionSchemas,
 } from '#core';
+import { locationsOption, sha256Digest, type Locations } from '../shared/locations.ts';
 import { OBJECT_POLICY_SCHEMAS, type ObjectPolicyOptions } from '../shared/object-options.ts';
 
 export interface HelmChartOptions extends ObjectPolicyOptions {
@@ -18,12 +18,14 @@ export interface HelmChartOptions extends ObjectPolicyOptions {
   repo?: string;
   /** A version or a range. Without it, an installed release stays at its version. */
   version?: string;
+  /** The SHA-256 that the chart's archive must have, in hex, wherever it comes from. */
+  sha256?: string;
   /** Move a release with no `version` to the newest one. `slipway up --upgrade` does so for every chart. */
   upgrade?: boolean;
   /** Default: the step's id, without its groups. */
   release?: string;
-  /** Paths or URLs, merged in order, before `values`. */
-  valuesFiles?: string | readonly string[];
+  /** Paths, URLs and `{ url, sha256 }`, merged in order, before `values`. */
+  valuesFiles?: Locations;
   /** `null` deletes one of the chart's own values. An output that is `undefined` leaves its key out. */
   values?: object;
   /** For the repository, the registry or the URL. Default: the user's registry logins. */
@@ -48,9 +50,10 @@ export const HELM_CHART_SCHEMAS: OptionSchemas<HelmChartOptions> = {
     v.pipe(v.string(), v.regex(/^\w+:\/\//), v.url()),
   ),
   version: stringOption,
+  sha256: optional('64 hex digits', sha256Digest),
   upgrade: booleanOption,
   release: optional(RELEASE_RULE, v.pipe(v.string(), v.regex(RELEASE_NAME))),
-  valuesFiles: optional('a path or a URL, or a list of them', oneOrMany(nonEmptyString)),
+  valuesFiles: locationsOption,
   values: optional('an object', plainObject),
   credentials: optional(
     '{ username, password }',

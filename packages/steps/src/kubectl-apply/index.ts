@@ -55,7 +55,7 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
     if (!SOURCE_OPTIONS.some((name) => given.has(name))) {
       throw new SlipwayError('INVALID_OPTION', `it needs one of the options ${SOURCE_OPTIONS.join(', ')}.`);
     }
-    if (sensitive.has('kustomize'))
+    if (sensitive.has('kustomize') || /:\/\/[^/]*:[^/]*@/.test(options.kustomize ?? ''))
       throw new SlipwayError(
         'INVALID_OPTION',
         'option "kustomize" holds a secret, which would show in argv.',
@@ -126,8 +126,15 @@ async function loadPlaced(options: KubectlApplyOptions, context: StepContext): P
 async function loadObjects(options: KubectlApplyOptions, context: StepContext): Promise<SourcedObject[]> {
   const objects: SourcedObject[] = [];
   for (const item of await readSources(options, context)) {
-    context.conceal(secretValuesOf(item.object));
-    objects.push(...(await transformObject(item, options.transform)));
+    concealIfSecret(item.object, context);
+    const made = await transformObject(item, options.transform);
+    if (options.transform) for (const { object } of made) concealIfSecret(object, context);
+    objects.push(...made);
   }
   return withoutDuplicates(objects, context.namespace);
+}
+
+/** The server quotes a field that has the wrong shape, so all that is nested in one counts too. */
+function concealIfSecret(object: KubeObject, { conceal }: StepContext): void {
+  if (groupKind(object) === 'Secret') conceal([secretValuesOf(object), object.data, object.stringData]);
 }

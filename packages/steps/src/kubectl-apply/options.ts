@@ -1,11 +1,12 @@
 import * as v from 'valibot';
-import { booleanOption, nonEmptyString, oneOrMany, optional, stringOption, type OptionSchemas } from '#core';
+import { booleanOption, oneOrMany, optional, stringOption, type OptionSchemas } from '#core';
 import type { Manifest } from '#kube';
+import { locationsOption, type Locations } from '../shared/locations.ts';
 import { OBJECT_POLICY_SCHEMAS, type ObjectPolicyOptions } from '../shared/object-options.ts';
 
 export interface KubectlApplyOptions extends ObjectPolicyOptions {
-  /** Files, folders and URLs. A folder gives its `.yaml`, `.yml` and `.json` files, in order of name. */
-  from?: string | readonly string[];
+  /** Files, folders, URLs and `{ url, sha256 }`. A folder gives its `.yaml`, `.yml` and `.json` files, in order of name. */
+  from?: Locations;
   /** Also read the folders inside a folder of `from`. */
   recursive?: boolean;
   /** A folder or URL for `kubectl kustomize`. */
@@ -20,7 +21,7 @@ export interface KubectlApplyOptions extends ObjectPolicyOptions {
 export const SOURCE_OPTIONS = ['from', 'kustomize', 'yaml', 'objects'] as const;
 
 export const KUBECTL_APPLY_SCHEMAS: OptionSchemas<KubectlApplyOptions> = {
-  from: optional('a path or a URL, or a list of them', oneOrMany(nonEmptyString)),
+  from: locationsOption,
   recursive: booleanOption,
   kustomize: stringOption,
   yaml: optional('text, or a list of texts', oneOrMany(v.string())),

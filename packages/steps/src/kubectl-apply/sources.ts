@@ -4,6 +4,7 @@ import { SlipwayError, toArray } from '#core';
 import { fileError, parseSourced, readText, toObjects, type SourcedObject, type StepContext } from '#kube';
 import { downloadText } from '../shared/download.ts';
 import { describeUrl, isUrl } from '../shared/http.ts';
+import { pathsIn } from '../shared/locations.ts';
 import { KUBECTL } from '../shared/tools.ts';
 import type { KubectlApplyOptions } from './options.ts';
 
@@ -32,7 +33,7 @@ export async function readSources(
 export async function readLocalSources(options: KubectlApplyOptions, cwd: string): Promise<SourcedObject[]> {
   const { kustomize: folder } = options;
   if (folder !== undefined && !isRemote(folder)) await statOf(folder, cwd);
-  const paths = toArray(options.from).filter((location) => !isUrl(location));
+  const paths = pathsIn(options.from);
   return [
     ...(await Promise.all(paths.map((path) => readPath(path, options, cwd)))).flat(),
     ...readInline(options),

@@ -11,7 +11,7 @@ export async function bindShell(context: StepContext, tools: readonly string[]):
   const { $ } = await import('zx/core');
   const folder = context.makeFolder();
   // A tool may have come from a setting, under any name, and the commands must get that one.
-  for (const tool of tools) symlinkSync(context.tool(tool), join(folder, basename(tool)));
+  for (const tool of new Set(tools)) symlinkSync(context.tool(tool), join(folder, basename(tool)));
   const PATH = [folder, process.env.PATH, toolFolder()].filter(Boolean).join(delimiter);
   const pinned = await context.childEnvironment();
 
