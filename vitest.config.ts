@@ -36,7 +36,7 @@ export default defineConfig({
       }),
       suite('sandbox', 1, {
         ...patient,
-        include: ['test/sandbox/*.test.ts'],
+        include: ['test/sandbox/*.test.ts', 'examples/**/*.test.ts'],
         globalSetup: 'test/support/shared-sandbox.ts',
       }),
       suite('kind', 2, {

@@ -1,19 +1,12 @@
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { down, plan } from 'slipway';
 import { kubectlApply } from 'slipway/steps';
-import { startSandbox } from '#sandbox';
-import { folderWith } from '../support/files.ts';
 import { listingOf } from '../support/listing.ts';
 import { attempt, succeeded } from '../support/runs.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 
 const shared = process.env.SLIPWAY_SHARED;
-
-async function freshSandbox() {
-  const sandbox = await startSandbox();
-  onTestFinished(sandbox.stop);
-  return { ...sandbox, kubeconfig: `${folderWith({ config: sandbox.cluster.kubeconfig })}/config` };
-}
 
 /** An object without what differs between any two clusters. */
 function comparable({ metadata, status: _status, ...object }, manager) {
@@ -45,7 +38,7 @@ test.runIf(shared).for([
 ])(
   '%s installs at the first try, is unchanged the second time, is stored as kubectl stores it, and is purged without a trace',
   async ([name, size]) => {
-    const [ours, theirs] = await Promise.all([freshSandbox(), freshSandbox()]);
+    const [ours, theirs] = await Promise.all([ownSandbox(), ownSandbox()]);
     const from = `${shared}/conformance/bundles/${name}.yaml`;
     const subject = plan('bundle', {
       steps: [],

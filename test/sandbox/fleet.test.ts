@@ -1,25 +1,21 @@
 import { delimiter, join, resolve } from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
-import { startSandbox } from '#sandbox';
+import { expect, test } from 'vitest';
 import { folderWith } from '../support/files.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 import { serve } from '../support/servers.ts';
 
 test('the fleet example installs on three sandboxes at once, while a fourth cluster never answers', async () => {
   const names = ['one', 'two', 'three'];
-  const sandboxes = await Promise.all(names.map((name) => startSandbox({ name })));
-  onTestFinished(() => Promise.all(sandboxes.map(({ stop }) => stop())));
+  const sandboxes = await Promise.all(names.map((name) => ownSandbox({ name })));
   const { url, server } = await serve(() => {});
   const dead = {
     contexts: [{ name: 'dead', context: { cluster: 'dead' } }],
     clusters: [{ name: 'dead', cluster: { server: url } }],
   };
-  const folder = folderWith({
-    dead,
-    ...Object.fromEntries(sandboxes.map(({ cluster }) => [cluster.name, cluster.kubeconfig])),
-  });
+  const kubeconfigs = [join(folderWith({ dead }), 'dead'), ...sandboxes.map(({ kubeconfig }) => kubeconfig)];
   const contexts = ['dead', ...names];
-  const env = { KUBECONFIG: contexts.map((name) => join(folder, name)).join(delimiter) };
+  const env = { KUBECONFIG: kubeconfigs.join(delimiter) };
 
   const fleet = execa(resolve('node_modules/.bin/jiti'), ['examples/fleet.ts', ...contexts], {
     env,

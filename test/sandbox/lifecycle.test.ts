@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { defineStep, group, sensitive } from 'slipway';
 import { existingCluster, kubectlApply, shell, task } from 'slipway/steps';
-import { startSandbox } from '#sandbox';
 import { useCluster } from '../support/cluster.ts';
 import {
   claim,
@@ -14,6 +13,7 @@ import {
   widgets,
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 
 const fresh = useCluster();
 const step = (id, objects, options) => kubectlApply(id, { objects, ...options });
@@ -406,8 +406,7 @@ describe.concurrent('down', () => {
     onTestFinished,
   }) => {
     const { install, remove, namespace, names } = fresh();
-    const second = await startSandbox();
-    onTestFinished(second.stop);
+    const second = await ownSandbox({}, onTestFinished);
     const steps = (when) => {
       const near = maps('near', 'near');
       const far = group('far', { when, after: near }, () => {

@@ -83,5 +83,5 @@ test('init writes a plan whose test passes, and overwrites nothing', async () =>
     cwd: project,
     env: { NO_COLOR: '1' },
   });
-  expect(stdout).toMatch(/Tests +1 passed/);
+  expect(stdout).toMatch(/Tests +2 passed/);
 });

@@ -3,13 +3,12 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { down, graph, group, plan, run } from 'slipway';
 import { certManager, kubectlApply, prerequisite, task } from 'slipway/steps';
-import { startSandbox } from '#sandbox';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { listingOf } from '../support/listing.ts';
 import { configMap, deployment, NOWHERE, object, webhookConfiguration, widgets } from '../support/objects.ts';
 import { gate, start, succeeded } from '../support/runs.ts';
-import { standInWebhook } from '../support/servers.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 
 const fresh = useCluster();
 
@@ -143,13 +142,10 @@ describe.concurrent('certManager', () => {
   test('installs its chart once, is ready when a dry run passes its webhook, and refuses a wrong version', async ({
     onTestFinished,
   }) => {
-    const { cluster, kube, stop } = await startSandbox({
-      webhooks: true,
-      dial: (host, port) => (host === '127.0.0.1' ? port : undefined),
-    });
-    onTestFinished(stop);
+    const sandbox = await ownSandbox({ webhooks: true }, onTestFinished);
+    const gate = await sandbox.webhook('gate.example.com');
+    gate.stop();
     // A stand-in for the chart, with the labels, the CRD and the webhook of the real one.
-    const { clientConfig, listen } = await standInWebhook(undefined, onTestFinished);
     const labels = {
       'app.kubernetes.io/name': 'cert-manager',
       'app.kubernetes.io/component': 'controller',
@@ -163,7 +159,11 @@ describe.concurrent('certManager', () => {
     const rules = [
       { apiGroups: ['cert-manager.io'], apiVersions: ['v1'], operations: ['CREATE'], resources: ['*'] },
     ];
-    const webhook = webhookConfiguration('default', clientConfig, { rules, objectSelector: {} });
+    const webhook = webhookConfiguration(
+      'default',
+      { url: 'https://gate.invalid' },
+      { rules, objectSelector: {} },
+    );
     const chart = chartWith({
       'all.yaml': [
         { ...deployment('controller'), metadata: { name: 'controller', labels } },
@@ -172,18 +172,20 @@ describe.concurrent('certManager', () => {
       ],
     });
     const app = (name, options) =>
-      start(plan(name, { outputs: { found: certManager({ chart, ...options }) } }), { cluster });
+      start(plan(name, { outputs: { found: certManager({ chart, ...options }) } }), {
+        cluster: sandbox.cluster,
+      });
 
     const first = app('first', { namespace: 'certs' });
     await first.progress(/failed calling webhook/);
-    await listen();
+    gate.start();
     const found = { namespace: 'certs', version: '1.19.4' };
     expect((await succeeded(first.ended)).outputs.found).toEqual(found);
     const second = await succeeded(app('second', { accept: '>=1.15' }).ended);
     expect([
       second.outputs.found,
       second.statuses['cert-manager/chart'],
-      await kube.get('ns/cert-manager'),
+      await sandbox.kube.get('ns/cert-manager'),
     ]).toEqual([found, 'skipped', undefined]);
     const { error } = await app('third', { version: '1.21.0' }).ended;
     expect([error.code, error.message]).toEqual([
@@ -195,8 +197,7 @@ describe.concurrent('certManager', () => {
   test.runIf(process.env.SLIPWAY_SHARED)(
     'finds the real one, which someone else has applied',
     async ({ onTestFinished }) => {
-      const { cluster, stop } = await startSandbox();
-      onTestFinished(stop);
+      const { cluster } = await ownSandbox({}, onTestFinished);
       await run(
         plan('theirs', {
           steps: [
@@ -222,9 +223,7 @@ describe.concurrent('certManager', () => {
 test('the marketplace example installs two apps at once, upgrades one, and leaves nothing', async ({
   onTestFinished,
 }) => {
-  const { cluster, kube, stop } = await startSandbox();
-  onTestFinished(stop);
-  const KUBECONFIG = `${folderWith({ config: cluster.kubeconfig })}/config`;
+  const { kube, kubeconfig: KUBECONFIG } = await ownSandbox({}, onTestFinished);
   const market = async (...args) =>
     (
       await execa(resolve('node_modules/.bin/jiti'), ['examples/marketplace/market.ts', ...args], {

@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { down, plan, sensitive, status } from 'slipway';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
 import { clusterFromKubeconfig } from '#kube';
-import { startSandbox } from '#sandbox';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, hook } from '../support/objects.ts';
 import { attempt, start, succeeded } from '../support/runs.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 import { proxyTo } from '../support/servers.ts';
 
 const fresh = useCluster();
@@ -102,8 +102,7 @@ test('stateNamespace lets a user with rights in one namespace install and remove
 // A later format gets a file and a test of its own.
 test('a record of format 1 opens whole', async () => {
   const sample = 'test/recordings/format-1.json';
-  const { cluster, kube, stop } = await startSandbox();
-  onTestFinished(stop);
+  const { cluster, kube } = await ownSandbox();
   const calls = [];
   const settings = kubectlApply('settings', { objects: [configMap('settings', { k: 'v' })] });
   const app = helmChart('app', {

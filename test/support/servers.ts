@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
+import { selfSignedFor } from '../../packages/sandbox/src/certificate.ts';
+import { answerReview } from '../../packages/sandbox/src/kit/webhooks/admission.ts';
 import { folderWith } from './files.ts';
 
 /** A server on loopback that ends with the test. */
@@ -49,18 +50,16 @@ export async function selfSigned(subjectAltName = 'IP:127.0.0.1') {
   return { cert, key: privateKey, caBundle: Buffer.from(cert).toString('base64') };
 }
 
-/** A stand-in admission webhook that refuses connections until `listen` is called. */
+/**
+ * A stand-in admission webhook that refuses connections until `listen` is called. It is for the suite's shared
+ * sandbox, which another process owns. In a sandbox of the test's own, use its `webhook`.
+ */
 export async function standInWebhook(denial, cleanUp = onTestFinished) {
-  const [tls, port] = [await selfSigned(), await freePort()];
-  const answer = async (request, response) => {
-    const { apiVersion, kind, request: review } = await json(request);
-    const verdict = { uid: review.uid, allowed: !denial, status: denial && { message: denial } };
-    response
-      .setHeader('content-type', 'application/json')
-      .end(JSON.stringify({ apiVersion, kind, response: verdict }));
-  };
+  const [tls, port] = [selfSignedFor('127.0.0.1'), await freePort()];
+  const answer = (request, response) =>
+    answerReview(request, response, { deny: () => denial }, console.error);
   return {
-    clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: tls.caBundle },
+    clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: btoa(tls.cert) },
     listen: () => serve(answer, { tls, port, cleanUp }),
   };
 }

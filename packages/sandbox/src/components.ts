@@ -15,7 +15,7 @@ const ETCD_PEERS = 'unix://etcd:2';
 /** Paths are relative to the sandbox's folder, where each component runs. */
 export function argumentsOf(
   component: Component,
-  { port, webhooks }: { port: number; webhooks: boolean },
+  { port, webhooks, version }: { port: number; webhooks: boolean; version?: string | undefined },
 ): string[] {
   const client = [
     `--kubeconfig=${FILES.kubeconfig}`,
@@ -58,6 +58,7 @@ export function argumentsOf(
       '--allow-privileged',
       `--egress-selector-config-file=${EGRESS_CONFIG}`,
       `--disable-admission-plugins=${disabled.join(',')}`,
+      ...(version ? [`--version=${version}`] : []),
     ],
     'kube-controller-manager': [
       ...client,

@@ -1,20 +1,27 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { connect } from 'node:net';
+import { connect, type Server } from 'node:net';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import type { Awaitable } from '#core';
 
 export const EGRESS_CONFIG = 'egress.json';
 
-/** Answers with the loopback port that stands in for an address in the cluster, or nothing to refuse it. */
-export type Dial = (host: string, port: number) => number | undefined;
+/**
+ * Answers with what stands in for an address in the cluster: a port on loopback, or a server, which need not
+ * listen on one. Nothing refuses the connection.
+ */
+export type Dial = (host: string, port: number) => Awaitable<number | Server | undefined>;
+
+const ACCEPTED = 'HTTP/1.1 200 OK\r\n\r\n';
+const REFUSED = 'HTTP/1.1 502 connection refused\r\n\r\n';
 
 /**
  * Takes every connection that the API server makes to a webhook, an aggregated API or a kubelet.
  * Left to itself, it would dial made-up Service and pod addresses on the user's real network.
  */
-export async function startEgress(folder: string, dial: Dial = () => undefined): Promise<() => void> {
+export async function startEgress(folder: string, dial: Dial): Promise<() => void> {
   const udsName = join(folder, 'egress');
   const connection = { proxyProtocol: 'HTTPConnect', transport: { uds: { udsName } } };
   const egressSelections = ['cluster', 'controlplane'].map((name) => ({ name, connection }));
@@ -28,17 +35,11 @@ export async function startEgress(folder: string, dial: Dial = () => undefined):
   const sockets = new Set<Duplex>();
   const server = createServer().on('connect', (request, client) => {
     sockets.add(client.on('error', () => {}).on('close', () => sockets.delete(client)));
-    const refuse = () => client.end('HTTP/1.1 502 connection refused\r\n\r\n');
     const [, host = '', port] = /^(.*):(\d+)$/.exec(request.url ?? '') ?? [];
-    const standIn = dial(host, Number(port));
-    if (standIn === undefined) return refuse();
-
-    const upstream = connect(standIn, '127.0.0.1', () => {
-      client.write('HTTP/1.1 200 OK\r\n\r\n');
-      client.pipe(upstream).pipe(client);
-    });
-    upstream.on('error', refuse);
-    return client.on('close', () => upstream.destroy());
+    Promise.resolve(dial(host, Number(port))).then(
+      (standIn) => tunnel(client, standIn),
+      () => client.end(REFUSED),
+    );
   });
   await once(server.listen(udsName), 'listening');
 
@@ -46,4 +47,20 @@ export async function startEgress(folder: string, dial: Dial = () => undefined):
     server.close();
     for (const socket of sockets) socket.destroy();
   };
+}
+
+function tunnel(client: Duplex, standIn: number | Server | undefined): void {
+  if (standIn === undefined || client.destroyed) {
+    client.end(REFUSED);
+  } else if (typeof standIn === 'number') {
+    const upstream = connect(standIn, '127.0.0.1', () => {
+      client.write(ACCEPTED);
+      client.pipe(upstream).pipe(client);
+    });
+    upstream.on('error', () => client.end(REFUSED));
+    client.on('close', () => upstream.destroy());
+  } else {
+    client.write(ACCEPTED);
+    standIn.emit('connection', client);
+  }
 }

@@ -1,3 +1,11 @@
 export { COMPONENTS } from './components.ts';
-export { SANDBOX_MODE, sandboxCluster } from './sandbox-cluster.ts';
+export type { FaultKind, FaultOptions } from './faults/proxy.ts';
+export type { Controller, Reconcile } from './kit/controller.ts';
+export { startKit, type Kit, type KitOptions } from './kit/kit.ts';
+export type { Faults } from './kit/network.ts';
+export type { PodSelector } from './kit/pod-selector.ts';
+export type { CrashOptions, ScriptedPods } from './kit/pods.ts';
+export type { AdmissionRequest } from './kit/webhooks/admission.ts';
+export type { Webhook, WebhookOptions } from './kit/webhooks/webhooks.ts';
+export { lastingSandboxMode, SANDBOX_MODE, sandboxCluster } from './sandbox-cluster.ts';
 export { startSandbox } from './sandbox.ts';

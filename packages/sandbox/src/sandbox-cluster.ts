@@ -37,3 +37,15 @@ export const SANDBOX_MODE: SandboxMode = {
     return (await starting).cluster;
   },
 };
+
+/** Puts one sandbox that is running already in place of every cluster of a run. */
+export function lastingSandboxMode(cluster: Cluster): SandboxMode {
+  const standIn: AnyDefinition = {
+    kind: definition.kind,
+    cluster: 'provides',
+    publicResult: true,
+    apply: () => cluster,
+    read: () => ({ output: cluster }),
+  };
+  return { definition: standIn, start: () => Promise.resolve(cluster), lasts: true };
+}

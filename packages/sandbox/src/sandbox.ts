@@ -1,10 +1,16 @@
+import { join } from 'node:path';
 import { findTool, SlipwayError, withBackoff, withTimeLimit, Workspace, type Tool } from '#core';
 import type { Cluster, Kube } from '#kube';
 import { installableTool } from '#steps';
 import { COMPONENTS, type Component } from './components.ts';
 import { ControlPlane, PortTaken } from './control-plane.ts';
+import { FILES } from './credentials.ts';
 import { startEgress, type Dial } from './egress.ts';
-import { registerNode, simulatePods } from './node.ts';
+import { keepPlaying } from './keep-playing.ts';
+import { Kubelet, type PodScript } from './kubelet/kubelet.ts';
+import { NODE, registerNode } from './node.ts';
+import type { Pose } from './poses.ts';
+import { posedVersion, servePosedKinds } from './posing.ts';
 import { registerStorageClass, simulateVolumes } from './volumes.ts';
 
 const START_LIMIT_MS = 120_000;
@@ -17,12 +23,18 @@ export interface SandboxOptions {
   /** Call admission webhooks. No code of theirs runs in a sandbox, so `dial` must lead to some. */
   readonly webhooks?: boolean;
   readonly dial?: Dial;
+  readonly pose?: Pose;
+  readonly script?: PodScript;
 }
 
 export interface Sandbox {
   readonly cluster: Cluster;
   /** A client with every right. */
   readonly kube: Kube;
+  /** The path of its kubeconfig. */
+  readonly kubeconfig: string;
+  /** Aborts when the sandbox ends. */
+  readonly alive: AbortSignal;
   /** Kills the API server, as a crash would. What it has stored stays. */
   stopApiServer(this: void): Promise<void>;
   /** Starts the API server again, at the same address, and resolves once it is ready. */
@@ -41,13 +53,22 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 }
 
 async function startOnce(options: SandboxOptions, signal: AbortSignal): Promise<Sandbox> {
-  const { name = 'sandbox', tool = findTool, webhooks = false, dial } = options;
+  const { name = 'sandbox', tool = findTool, webhooks = false, dial, pose = {}, script } = options;
   const paths = COMPONENTS.map((component) => [component, tool(installableTool(component))]);
   const programs = Object.fromEntries(paths) as Record<Component, string>;
+  const settings = {
+    name,
+    programs,
+    webhooks,
+    version: await posedVersion(programs['kube-apiserver'], pose),
+  };
+  const kubelet = new Kubelet(script);
+  const route: Dial = (host, port) =>
+    host === NODE.address && port === NODE.kubeletPort ? kubelet.server : dial?.(host, port);
 
   // Nothing in it is worth a graceful end.
   const workspace = new Workspace(0);
-  const plane = new ControlPlane(workspace, { name, programs, webhooks });
+  const plane = new ControlPlane(workspace, settings);
   let stopEgress: (() => void) | undefined;
   let simulation: Promise<unknown> | undefined;
   const stop = async () => {
@@ -58,15 +79,21 @@ async function startOnce(options: SandboxOptions, signal: AbortSignal): Promise<
   };
 
   try {
-    stopEgress = await startEgress(plane.folder, dial);
+    stopEgress = await startEgress(plane.folder, route);
     const { cluster, kube } = await plane.start(signal);
-    await Promise.all([registerNode(kube), registerStorageClass(kube)]);
-    simulation = Promise.allSettled(
-      [simulatePods, simulateVolumes].map((play) => keepPlaying(() => play(kube), plane.alive)),
+    await Promise.all([
+      registerNode(kube, pose),
+      registerStorageClass(kube),
+      servePosedKinds(kube, pose, signal),
+    ]);
+    simulation = Promise.all(
+      [() => kubelet.play(kube), () => simulateVolumes(kube)].map((play) => keepPlaying(play, plane.alive)),
     );
     return {
       cluster,
       kube,
+      kubeconfig: join(plane.folder, FILES.kubeconfig),
+      alive: plane.alive,
       stopApiServer: () => plane.stopApiServer(),
       startApiServer: () => plane.startApiServer(),
       stop,
@@ -75,9 +102,4 @@ async function startOnce(options: SandboxOptions, signal: AbortSignal): Promise<
     await stop();
     throw error;
   }
-}
-
-/** A plan can break the simulation for a while, as with an admission policy that refuses its writes. */
-function keepPlaying(play: () => Promise<void>, signal: AbortSignal): Promise<void> {
-  return withBackoff(play, { signal, retryIf: () => true });
 }

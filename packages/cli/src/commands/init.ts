@@ -101,13 +101,27 @@ export default plan('${name}', {
 `;
 }
 
-const TEST = `import { expect, test } from 'vitest';
-import { run } from 'slipway';
+const TEST = `import { expect, onTestFinished, test } from 'vitest';
+import { failureOf, startSandbox } from 'slipway/testing';
 import installer from './plan.ts';
 
-test('it installs on a sandbox', { timeout: 120_000 }, async () => {
-  const { outputs } = await run(installer, { sandbox: true });
+test('it installs, and keeps its password on a second run', { timeout: 120_000 }, async () => {
+  const sandbox = await startSandbox();
+  onTestFinished(sandbox.stop);
+
+  const { outputs } = await sandbox.up(installer);
   expect(outputs.address).toMatch(/^\\d+\\.\\d+\\.\\d+\\.\\d+$/);
   expect(outputs.password).toHaveLength(24);
+  expect((await sandbox.up(installer)).outputs).toEqual(outputs);
+});
+
+test('it says why when the server crashes', { timeout: 120_000 }, async () => {
+  const sandbox = await startSandbox({ giveUpAfter: '1s' });
+  onTestFinished(sandbox.stop);
+  sandbox.pods({ name: 'web' }).crash({ log: 'httpd: bind: Address in use' });
+
+  const { step, message } = await failureOf(sandbox.up(installer));
+  expect(step).toBe('web');
+  expect(message).toContain('Address in use');
 });
 `;

@@ -52,7 +52,7 @@ const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
   ],
   [/failed calling webhook "([^"]*)"/, 'webhook-unavailable', 'may-heal', 'the webhook "$1" does not answer'],
   [/ is invalid: (.*)/s, 'invalid-pod', 'hopeless', '$1'],
-  [/(?:is forbidden: |Error creating: |error: )(.*)/s, 'pod-refused', 'may-heal', '$1'],
+  [/(?:^.*?is forbidden: |Error creating: |error: )(.*)/s, 'pod-refused', 'may-heal', '$1'],
 ];
 
 /** What the server last said to a controller that could not create a pod, unless it has made one since. */

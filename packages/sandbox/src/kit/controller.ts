@@ -1,0 +1,105 @@
+import { isIP } from 'node:net';
+import * as v from 'valibot';
+import { nonEmptyString, required, withBackoff, withPrefix, type Awaitable } from '#core';
+import {
+  describeObject,
+  hasStatus,
+  isNotYet,
+  refOf,
+  splitSpec,
+  type Kube,
+  type KubeObject,
+  type ResourceSpec,
+} from '#kube';
+import { keepPlaying } from '../keep-playing.ts';
+import { assertOptions } from './assert-options.ts';
+import { KIND_RULE, kindSchema, type Stage } from './stage.ts';
+
+/** The fields of an object's status that a controller writes. The others are left as they are. */
+export type StatusOf<T> = T extends { status?: infer Status } ? Partial<NonNullable<Status>> : object;
+
+/** Answers with a status to write, or with nothing. An async generator writes each status that it yields. */
+export type Reconcile<T> = (
+  object: T,
+) => Awaitable<StatusOf<T> | undefined | void> | AsyncIterable<StatusOf<T>>;
+
+/** A controller that a test plays. */
+export interface Controller {
+  /** It writes nothing from now on. */
+  stop(this: void): void;
+}
+
+const SCHEMAS = { kind: required(KIND_RULE, kindSchema), reconcile: required('a function', v.function()) };
+
+/** Calls `reconcile` for each object of a kind, when it appears and whenever its content changes. */
+export function playController(
+  kind: ResourceSpec,
+  reconcile: Reconcile<KubeObject>,
+  stage: Stage,
+): Controller {
+  assertOptions('controller()', { kind, reconcile }, SCHEMAS);
+  const stopping = new AbortController();
+  const signal = AbortSignal.any([stage.alive, stopping.signal]);
+  const kube = stage.kube.withSignal(signal);
+  const contents = new Map<string | undefined, string>();
+
+  const attend = async (object: KubeObject) => {
+    const { uid, deletionTimestamp } = object.metadata;
+    const content = contentOf(object);
+    if (deletionTimestamp || contents.get(uid) === content) return;
+    contents.set(uid, content);
+    const answer = await reconcile(structuredClone(object));
+    for await (const status of answer && Symbol.asyncIterator in answer ? answer : [answer]) {
+      // What the handler says of an older version no longer holds.
+      if (!status || contents.get(uid) !== content) return;
+      await withBackoff(() => writeStatus(object, status, kube), { signal, retryIf: isNotYet });
+    }
+  };
+  const watch = () =>
+    kube.watch(kind, { allNamespaces: splitSpec(kind).namespace === undefined }, ({ objects }) => {
+      // A handler may wait for as long as it likes, so none holds up another.
+      for (const object of objects as KubeObject[])
+        attend(object).catch((error: unknown) => signal.aborted || stage.onError(error));
+      return undefined;
+    });
+
+  void keepPlaying(watch, signal);
+  return { stop: () => stopping.abort() };
+}
+
+/** Gives every Service of the type LoadBalancer this address. */
+export function playLoadBalancer(address: string, stage: Stage): Controller {
+  assertOptions(
+    'loadBalancer()',
+    { address },
+    { address: required('an IP address or a host name', nonEmptyString) },
+  );
+  const loadBalancer = { ingress: [isIP(address) ? { ip: address } : { hostname: address }] };
+  return playController(
+    'services',
+    ({ spec }) => (spec?.type === 'LoadBalancer' ? { loadBalancer } : undefined),
+    stage,
+  );
+}
+
+/** Not the generation: some kinds have none, and for others a write of the status raises it. */
+function contentOf({ metadata: { labels, annotations }, status: _status, ...rest }: KubeObject): string {
+  return JSON.stringify([labels, annotations, rest]);
+}
+
+async function writeStatus(object: KubeObject, status: object, kube: Kube): Promise<void> {
+  const ref = refOf(object);
+  const { uid } = object.metadata;
+  const patch = { metadata: { uid }, status };
+  try {
+    await kube.patch(ref, patch, { subresource: 'status' }).catch((error: unknown) => {
+      // A CRD may keep the status in the object itself.
+      if (hasStatus(error, 404)) return kube.patch(ref, patch);
+      throw error;
+    });
+  } catch (error) {
+    if (isNotYet(error)) throw error;
+    const isGone = hasStatus(error, 404) || (await kube.get(ref))?.metadata.uid !== uid;
+    if (!isGone) throw withPrefix(`The controller's status for ${describeObject(object)} was refused`, error);
+  }
+}

@@ -1,0 +1,21 @@
+import { createServer, type Server } from 'node:https';
+import { selfSignedFor } from '../certificate.ts';
+import { NODE } from '../node.ts';
+
+/** The part of a kubelet's API that the API server fetches logs from. `logAt` gets `namespace/pod/container`. */
+export function logServer(logAt: (container: string) => string | undefined): Server {
+  return createServer(selfSignedFor(NODE.address), (request, response) => {
+    const { pathname, searchParams } = new URL(request.url ?? '', 'https://kubelet');
+    const container = /^\/containerLogs\/(.*)/.exec(pathname)?.[1];
+    if (container === undefined) return void response.writeHead(404).end('A sandbox runs no container.');
+    const lines = logAt(container)?.replace(/\n$/, '').split('\n') ?? [];
+    const first = Math.max(lines.length - Number(searchParams.get('tailLines') ?? Infinity), 0);
+    response.setHeader('content-type', 'text/plain');
+    response.end(
+      lines
+        .slice(first)
+        .map((line) => `${line}\n`)
+        .join(''),
+    );
+  });
+}
