@@ -53,7 +53,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
 
   test("a chart installs although a webhook's pod is Ready before it listens, and its install-only hook runs", async () => {
     const { install, kube, namespace, kubectl } = fresh();
-    const { cert, key, caBundle } = await selfSigned(`DNS:gate.${namespace}.svc`);
+    const { cert, key, caBundle } = await selfSigned(`gate.${namespace}.svc`);
     const env = [
       { name: 'CERT', value: cert },
       { name: 'KEY', value: key },

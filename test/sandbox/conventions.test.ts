@@ -141,8 +141,12 @@ describe('a watch', () => {
 test("each of the server's warnings arrives by itself", async () => {
   const { use } = await behind();
   const env = [{ name: 'A' }, { name: 'A' }, { name: 'A' }];
-  const { warnings } = await use((kube) => kube.create(deployment('d', { container: { env } }), { dryRun: true }));
-  expect(warnings).toEqual([1, 2].map((index) => expect.stringContaining(`env[${index}]: hides previous definition of "A"`)));
+  const { warnings } = await use((kube) =>
+    kube.create(deployment('d', { container: { env } }), { dryRun: true }),
+  );
+  expect(warnings).toEqual(
+    [1, 2].map((index) => expect.stringContaining(`env[${index}]: hides previous definition of "A"`)),
+  );
 });
 
 describe('a write whose reply is lost', () => {
@@ -274,7 +278,7 @@ test('no more than 32 requests are in flight, however many steps ask', async () 
     held.push(() => (inFlight--, answer(response, 404)));
     // One is let go only when the client has used up its room, or has no more to ask.
     for (const release of held.splice(0, total === 150 ? Infinity : inFlight >= 32 ? 1 : 0))
-      setImmediate(release);
+      setImmediate(() => release());
     return undefined;
   });
   const read = (id) =>

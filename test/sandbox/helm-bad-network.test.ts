@@ -77,7 +77,7 @@ test.for(seeds)(
   async (seed) => {
     const life = await lifeOf(seed);
     const faults = Object.values(life.injected).reduce((sum, count) => sum + count);
-    if (ASKED) console.log(`seed ${seed}: ${faults} faults in ${life.requests} requests`);
+    if (ASKED) console.log({ seed, faults, requests: life.requests });
     expect(endsOf(life)).toEqual(endsOf(await undisturbed()));
     expect(faults).toBeGreaterThan(0);
   },

@@ -36,26 +36,26 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
     };
     const revisions = () => subject.kube.list('secrets', { selector: 'owner=helm' });
     const history = async () => (await revisions()).map(({ metadata }) => metadata.labels.status);
-    return { ...subject, failing, history };
+    return { ...subject, expect, failing, history };
   }
 
   test('the statuses that Helm could not store, and did not mention, are stored', async (context) => {
-    const { install, failing, history } = fresh(context);
+    const { expect, install, failing, history } = fresh(context);
     await install(appOf(configMap('one')), await failing(/^PUT .*app\.v1/));
-    context.expect(await history()).toEqual(['deployed']);
+    expect(await history()).toEqual(['deployed']);
     await install(appOf(configMap('two')), await failing(/^PUT .*app\.v1/));
-    context.expect(await history()).toEqual(['superseded', 'deployed']);
+    expect(await history()).toEqual(['superseded', 'deployed']);
   });
 
   test('a release that Helm could not read is not taken for uninstalled', async (context) => {
-    const { install, remove, failing, history } = fresh(context);
+    const { expect, install, remove, failing, history } = fresh(context);
     await install(appOf(configMap('one')));
     await remove([], await failing(/^GET .*secrets\?labelSelector/));
-    context.expect(await history()).toEqual([]);
+    expect(await history()).toEqual([]);
   });
 
   test('a post-delete hook is tried again, and the pre-delete hook is not', async (context) => {
-    const { install, remove, failing, history, names } = fresh(context);
+    const { expect, install, remove, failing, history, names } = fresh(context);
     await install(
       appOf([
         object('v1', 'ServiceAccount', 'drainer'),
@@ -64,25 +64,23 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
       ]),
     );
     await remove([], await failing(/^(POST|PATCH) .*configmaps/));
-    context.expect([await history(), await names('cm')]).toEqual([[], ['farewell']]);
+    expect([await history(), await names('cm')]).toEqual([[], ['farewell']]);
   });
 
   test('a rollback is tried again', async (context) => {
-    const { install, attempt, failing, history } = fresh(context);
+    const { expect, install, attempt, failing, history } = fresh(context);
     await install(appOf([deployment('web'), configMap('old')]));
     const broken = appOf(deployment('web', NOWHERE), { rollbackOnFailure: true, giveUpAfter: '1s' });
     const { error } = await attempt(broken, await failing(/^(POST|PATCH) .*configmaps(?!.*dryRun)/));
-    context.expect(error.message).toContain('rolled back to revision 1, which is ready');
-    context
-      .expect((await history()).filter((status) => status !== 'superseded'))
-      .toEqual(['failed', 'deployed']);
+    expect(error.message).toContain('rolled back to revision 1, which is ready');
+    expect((await history()).filter((status) => status !== 'superseded')).toEqual(['failed', 'deployed']);
   });
 
   test('Helm is started again when its watch of a hook has gone silent', async (context) => {
-    const { begin, failing, history, kube } = fresh(context);
+    const { expect, begin, failing, history, kube } = fresh(context);
     // Only Helm's first attempt finds the Job waiting, so that its end can reach Helm only by the watch.
     const setup = job('setup', {}, { suspend: true }, hook('post-install'));
-    let resumed;
+    let resumed = Promise.resolve();
     const goSilent = (response) => {
       silent(response);
       resumed = kube.patch('job/setup', { spec: { suspend: false } });
@@ -93,7 +91,8 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
     );
     const running = begin(appOf(text), await failing(/^GET .*jobs\?.*watch=true/, goSilent));
     await running.progress(/missed the end of a hook/);
-    await Promise.all([resumed, succeeded(running.ended)]);
-    context.expect(await history()).toEqual(['failed', 'deployed']);
+    await resumed;
+    await succeeded(running.ended);
+    expect(await history()).toEqual(['failed', 'deployed']);
   });
 });

@@ -83,7 +83,7 @@ describe.concurrent("a webhook of the plan's own", () => {
 
     // A validating webhook may not answer with a patch.
     const mutate = (map) => void (map.data = { a: 'b' });
-    await sandbox.webhook(`${namespace}.example.com`, { mutate, deny: ({ data }) => `no ${data}` });
+    await sandbox.webhook(`${namespace}.example.com`, { mutate, deny: ({ data }) => `no ${String(data)}` });
     expect(await probe(namespace)).toMatch(/denied the request: no undefined$/);
   });
 
@@ -204,6 +204,6 @@ test.for([
   [['a.b.c', { validate() {} }], 'webhook(): unknown option "validate".'],
   [['a.b.c', { namespace: 'shop' }], 'webhook(): "namespace" and "labels" go with "on".'],
   [['a.b.c', { on: 'deploymnts' }], 'deploymnts'],
-])('a bad webhook is refused: %j', async ([given, message]) => {
-  await expect(sandbox.webhook(...given)).rejects.toThrow(message);
+])('a bad webhook is refused: %j', async ([[name, options], message]) => {
+  await expect(sandbox.webhook(name, options)).rejects.toThrow(message);
 });

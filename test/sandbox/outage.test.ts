@@ -29,7 +29,7 @@ test('what a starting API server says of rights and kinds is not believed', asyn
     });
   // Several, so that one of them tries in the first moments.
   const readers = Array.from({ length: 8 }, (_, index) => read(index));
-  const running = cluster.begin([], { outputs: { ...readers }, cluster: user });
+  const running = cluster.begin([], { outputs: Object.fromEntries(readers.entries()), cluster: user });
   await opened;
   await sandbox.stopApiServer();
   await sandbox.startApiServer();

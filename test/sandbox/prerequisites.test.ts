@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { down, graph, group, plan, run } from 'slipway';
 import { certManager, kubectlApply, prerequisite, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
-import { chartWith, folderWith } from '../support/files.ts';
+import { chartWith } from '../support/files.ts';
 import { listingOf } from '../support/listing.ts';
 import { configMap, deployment, NOWHERE, object, webhookConfiguration, widgets } from '../support/objects.ts';
 import { gate, start, succeeded } from '../support/runs.ts';

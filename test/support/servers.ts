@@ -1,13 +1,9 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { join } from 'node:path';
-import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { selfSignedFor } from '../../packages/sandbox/src/certificate.ts';
 import { answerReview } from '../../packages/sandbox/src/kit/webhooks/admission.ts';
-import { folderWith } from './files.ts';
 
 /** A server on loopback that ends with the test. */
 export async function serve(handler, { tls, port = 0, cleanUp = onTestFinished } = {}) {
@@ -28,26 +24,9 @@ export async function freePort() {
   return port;
 }
 
-export async function selfSigned(subjectAltName = 'IP:127.0.0.1') {
-  const cwd = folderWith();
-  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', 'key'];
-  await execa(
-    'openssl',
-    [
-      'req',
-      '-x509',
-      ...key,
-      '-out',
-      'cert',
-      '-subj',
-      '/CN=test',
-      '-addext',
-      `subjectAltName=${subjectAltName}`,
-    ],
-    { cwd },
-  );
-  const [cert, privateKey] = ['cert', 'key'].map((name) => readFileSync(join(cwd, name), 'utf8'));
-  return { cert, key: privateKey, caBundle: Buffer.from(cert).toString('base64') };
+export async function selfSigned(...hosts) {
+  const identity = await selfSignedFor(...(hosts.length > 0 ? hosts : ['127.0.0.1']));
+  return { ...identity, caBundle: btoa(identity.cert) };
 }
 
 /**
@@ -55,11 +34,11 @@ export async function selfSigned(subjectAltName = 'IP:127.0.0.1') {
  * sandbox, which another process owns. In a sandbox of the test's own, use its `webhook`.
  */
 export async function standInWebhook(denial, cleanUp = onTestFinished) {
-  const [tls, port] = [selfSignedFor('127.0.0.1'), await freePort()];
+  const [tls, port] = [await selfSigned(), await freePort()];
   const answer = (request, response) =>
     answerReview(request, response, { deny: () => denial }, console.error);
   return {
-    clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: btoa(tls.cert) },
+    clientConfig: { url: `https://127.0.0.1:${port}`, caBundle: tls.caBundle },
     listen: () => serve(answer, { tls, port, cleanUp }),
   };
 }

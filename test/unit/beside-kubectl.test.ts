@@ -22,9 +22,9 @@ console.log(JSON.stringify({ ...JSON.parse(KUBERNETES_EXEC_INFO), spec: {}, stat
 
 let serverTls, clientTls, namedTls;
 beforeAll(async () => {
-  serverTls = await selfSigned('IP:127.0.0.1,IP:0.0.0.0,DNS:localhost');
-  clientTls = await selfSigned('DNS:alice');
-  namedTls = await selfSigned('DNS:api.inner');
+  serverTls = await selfSigned('127.0.0.1', '0.0.0.0', 'localhost');
+  clientTls = await selfSigned('alice');
+  namedTls = await selfSigned('api.inner');
 });
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -87,7 +87,7 @@ async function setUp({ tls = serverTls, host = '127.0.0.1' } = {}) {
     cluster,
     write: (user, changes) => writeFiles(folder, { config: configOf({ ...cluster, ...changes }, user) }),
     async both(choice = {}) {
-      const flags = Object.entries(choice).map(([name, value]) => `--${name}=${value}`);
+      const flags = Object.entries(choice).map(([name, value]) => `--${name}=${String(value)}`);
       return {
         kubectl: await outcomeOf(execa('kubectl', ['version', ...flags], { stdin: 'ignore' })),
         slipway: await outcomeOf(askVersion(choice)),

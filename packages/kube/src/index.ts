@@ -1,13 +1,6 @@
 export { asSent, hasRunAndExpired, proofOfRun, RECREATE_HINT } from './apply/apply-object.ts';
 export { applyObjects } from './apply/apply-objects.ts';
-export {
-  compare,
-  contentOf,
-  diffNamespace,
-  diffObjects,
-  satisfies,
-  type DryRun,
-} from './apply/diff-objects.ts';
+export { compare, diffNamespace, diffObjects, type DryRun } from './apply/diff-objects.ts';
 export { holdExisting, holdNamespace } from './apply/hold-existing.ts';
 export type { ApplyPolicy } from './apply/policy.ts';
 export { isFailedJob, isImmutable, makeWayFor } from './apply/recreate.ts';
@@ -29,11 +22,13 @@ export { explainAbsence } from './client/absence.ts';
 export { ApiError, hasStatus, ignoreStatus, inPlainWords, isNotYet, notYet } from './client/api-error.ts';
 export { Connection } from './client/connection.ts';
 export { classifyMessage } from './client/error-classes.ts';
-export { KubeClient, toSelector } from './client/kube-client.ts';
+export { KubeClient } from './client/kube-client.ts';
 export type * from './client/kube.ts';
 export { PARALLEL_REQUESTS, readLive } from './client/read-live.ts';
+export { toSelector } from './client/selectors.ts';
 export { clusterFromKubeconfig, makeCluster, type Cluster } from './connection/cluster.ts';
-export { loadAccess, parseAccess } from './connection/kubeconfig.ts';
+export { authorityOf, certificateOf } from './connection/credentials.ts';
+export { loadAccess, parseAccess, type Access } from './connection/kubeconfig.ts';
 export { proxyFor } from './connection/proxy.ts';
 export type { Suspects } from './diagnosis/evidence.ts';
 export { diagnosing } from './diagnosis/monitor.ts';
@@ -50,6 +45,7 @@ export { withStandIns, type Variables } from './manifests/variables.ts';
 export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
 export { isBuiltInGroup, isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
+export { contentOf, satisfies } from './objects/content.ts';
 export * from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
 export * from './objects/resource.ts';

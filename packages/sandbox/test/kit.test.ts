@@ -94,7 +94,7 @@ test.each([
 test.each([
   ['127.0.0.1', 'IP Address:127.0.0.1'],
   [`${'a'.repeat(63)}.${'b'.repeat(63)}.svc`, `DNS:${'a'.repeat(63)}.${'b'.repeat(63)}.svc`],
-])('a certificate for %s names it, and signs itself', (host, name) => {
-  const certificate = new X509Certificate(selfSignedFor(host).cert);
+])('a certificate for %s names it, and signs itself', async (host, name) => {
+  const certificate = new X509Certificate((await selfSignedFor(host)).cert);
   expect([certificate.subjectAltName, certificate.verify(certificate.publicKey)]).toEqual([name, true]);
 });

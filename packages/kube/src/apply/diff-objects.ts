@@ -15,8 +15,6 @@ import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { isFailedJob, isImmutable } from './recreate.ts';
 
-export { contentOf, satisfies } from '../objects/content.ts';
-
 /** Has the server try an object. It answers with the object as it would then be. */
 export type DryRun = (desired: KubeObject, before: KubeObject | undefined) => Promise<KubeObject>;
 

@@ -1,4 +1,5 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { UserEntry } from '../connection/entries.ts';
 
 /** A timer cannot be set much further off, and no step waits this long. */
 const LONGEST_WAIT_MS = 86_400_000;
@@ -19,4 +20,16 @@ export function warningsIn({ headers: { warning } }: IncomingMessage): string[] 
 export function retryAfterMs(header = ''): number {
   const ms = /^-?[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return ms > 0 ? Math.min(ms, LONGEST_WAIT_MS) : 0;
+}
+
+export function impersonation(user: UserEntry): OutgoingHttpHeaders {
+  const extras = Object.entries(user['as-user-extra'] ?? {});
+  return {
+    'impersonate-user': user.as || undefined,
+    'impersonate-uid': user['as-uid'] || undefined,
+    'impersonate-group': user['as-groups'] ?? undefined,
+    ...Object.fromEntries(
+      extras.map(([key, values]) => [`impersonate-extra-${encodeURIComponent(key)}`, values]),
+    ),
+  };
 }

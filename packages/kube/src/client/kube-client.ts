@@ -13,8 +13,6 @@ import type * as api from './kube.ts';
 import { listAll, type Collection } from './list.ts';
 import { toSelector } from './selectors.ts';
 
-export { toSelector };
-
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',

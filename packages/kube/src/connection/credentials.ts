@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { messageOf, SlipwayError } from '#core';
 import { fileError } from '../manifests/read-text.ts';
-import type { ClusterEntry, ExecEntry } from './entries.ts';
+import type { ClusterEntry, ExecEntry, UserEntry } from './entries.ts';
 import { describeCluster, runPlugin, type Exec } from './exec-plugin.ts';
 import { toKubeconfig, type Access } from './kubeconfig.ts';
 import { isLoopback } from './proxy.ts';
@@ -56,8 +56,7 @@ export class Credentials {
     // Anyone on the way could read it.
     if (server.protocol === 'http:' && !isLoopback(server)) return {};
 
-    const cert = await dataOrFile(user['client-certificate-data'], user['client-certificate']);
-    const certificate = cert && { cert, key: await dataOrFile(user['client-key-data'], user['client-key']) };
+    const certificate = await certificateOf(user);
     if (user.tokenFile) return { ...certificate, ...(await this.#readToken(user.tokenFile)) };
     if (user.token) return { ...certificate, ...this.#bearer(user.token) };
     if (user.username) {
@@ -117,7 +116,12 @@ export function authorityOf(cluster: ClusterEntry): Promise<Buffer | undefined> 
   return dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']);
 }
 
-export async function dataOrFile(
+export async function certificateOf(user: UserEntry): Promise<{ cert: Buffer; key?: Buffer } | undefined> {
+  const cert = await dataOrFile(user['client-certificate-data'], user['client-certificate']);
+  return cert && { cert, key: await dataOrFile(user['client-key-data'], user['client-key']) };
+}
+
+async function dataOrFile(
   data: string | null | undefined,
   path: string | null | undefined,
 ): Promise<Buffer | undefined> {

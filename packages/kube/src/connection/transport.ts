@@ -5,12 +5,12 @@ import { text as readAll } from 'node:stream/consumers';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
 import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
 import { ApiError, connectionError } from '../client/api-error.ts';
-import { warningsIn } from '../client/headers.ts';
+import { impersonation, warningsIn } from '../client/headers.ts';
 import { Health } from '../client/health.ts';
 import { Pace } from '../client/pace.ts';
 import { assertRepeatable, isConditional, leavesDoubt } from '../client/repeats.ts';
 import { makeAgent } from './agent.ts';
-import { Credentials, dataOrFile, type Credential, type CredentialServices } from './credentials.ts';
+import { authorityOf, Credentials, type Credential, type CredentialServices } from './credentials.ts';
 import type { Access } from './kubeconfig.ts';
 
 /** The API server ends a request after a minute, so a longer silence is a lost reply. */
@@ -127,9 +127,7 @@ export class Transport {
       authorization: credential.authorization,
       'content-type': body && (request.contentType ?? 'application/json'),
       'content-length': body && Buffer.byteLength(body),
-      'impersonate-user': user.as || undefined,
-      'impersonate-uid': user['as-uid'] || undefined,
-      'impersonate-group': user['as-groups'] ?? undefined,
+      ...impersonation(user),
     };
     const options: https.RequestOptions = {
       method: request.method ?? 'GET',
@@ -171,8 +169,7 @@ export class Transport {
 
   async #connect() {
     const { cluster } = this.#access;
-    const ca = await dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']);
-    return { ca, agent: await makeAgent(cluster) };
+    return { ca: await authorityOf(cluster), agent: await makeAgent(cluster) };
   }
 
   async #guard<T>(io: Promise<T>, signal: AbortSignal): Promise<T> {

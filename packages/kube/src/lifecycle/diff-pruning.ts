@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { known, type Change, type Preview } from '#core';
-import { contentOf } from '../apply/diff-objects.ts';
+import { contentOf } from '../objects/content.ts';
 import type { Connection } from '../client/connection.ts';
 import { PARALLEL_REQUESTS } from '../client/read-live.ts';
 import { describeRef, keyOf, refOf, type KubeObject } from '../objects/object.ts';

@@ -2,16 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import * as v from 'valibot';
-import {
-  findInvalidOptions,
-  findUnknownOptions,
-  optional,
-  required,
-  SlipwayError,
-  type OptionSchemas,
-} from '#core';
+import { optional, required, type OptionSchemas } from '#core';
 import { makeCluster, parseAccess, type Cluster } from '#kube';
-import { loopbackCertificate } from './certificate.ts';
+import { assertOptions } from '../assert-options.ts';
+import { selfSignedFor } from '../certificate.ts';
 import { FAULT_KINDS, type Exchange, type FaultKind } from './kinds.ts';
 import { lottery } from './lottery.ts';
 import { relay, Upstream } from './upstream.ts';
@@ -43,25 +37,17 @@ const OPTIONS: OptionSchemas<FaultOptions> = {
   kinds: optional(`a list of some of ${FAULT_KINDS.join(', ')}`, v.array(v.picklist(FAULT_KINDS))),
 };
 
-/**
- * Puts a bad network, on loopback, in front of a cluster.
- *
- * ```ts
- * const proxy = await startFaultProxy(sandbox.cluster, { seed: 1, rate: 0.2 });
- * await run(shop, { cluster: proxy.cluster });
- * await proxy.stop();
- * ```
- */
+/** Puts a bad network, on loopback, in front of a cluster. */
 export async function startFaultProxy(cluster: Cluster, options: FaultOptions): Promise<FaultProxy> {
-  await assertValid(options);
+  assertOptions('faults()', options, OPTIONS);
   const access = parseAccess(cluster.kubeconfig, undefined, process.cwd());
-  const upstream = new Upstream(access);
+  const upstream = await Upstream.of(access);
   const draw = lottery(options.seed, options.rate, options.kinds ?? FAULT_KINDS);
   const injected = Object.fromEntries(FAULT_KINDS.map((kind) => [kind, 0])) as Record<FaultKind, number>;
   let requests = 0;
 
   // Helm and kubectl send no credentials without TLS. Judging those is left to the real server.
-  const { cert, key } = loopbackCertificate('Slipway fault proxy');
+  const { cert, key } = await selfSignedFor('127.0.0.1');
   const server = createServer({ cert, key, requestCert: true, rejectUnauthorized: false });
   // An idle connection that it closed would be a fault that no seed accounts for.
   server.keepAliveTimeout = 0;
@@ -92,12 +78,4 @@ export async function startFaultProxy(cluster: Cluster, options: FaultOptions): 
       await closed;
     },
   };
-}
-
-async function assertValid(options: FaultOptions): Promise<void> {
-  const problems = [
-    ...findUnknownOptions({ ...options }, Object.keys(OPTIONS)),
-    ...(await findInvalidOptions({ ...options }, OPTIONS)),
-  ];
-  if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', `The fault proxy: ${problems.join(' ')}`);
 }

@@ -1,12 +1,11 @@
 import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import { pipeline } from 'node:stream';
 import type { TLSSocket } from 'node:tls';
-import type { parseAccess } from '#kube';
+import { authorityOf, certificateOf, type Access } from '#kube';
 
-type Access = ReturnType<typeof parseAccess>;
+type Tls = Omit<https.AgentOptions, 'cert'> & { readonly cert?: Buffer };
 
 /** The real API server. A request reaches it with the rights that it came with, and no others. */
 export class Upstream {
@@ -16,17 +15,19 @@ export class Upstream {
   /** A token passes through in its header, but a client certificate must be shown anew. */
   readonly #certified: { agent: http.Agent; fingerprint: string } | undefined;
 
-  constructor({ cluster, user }: Access) {
-    const options = {
-      keepAlive: true,
-      ca: dataOrFile(cluster['certificate-authority-data'], cluster['certificate-authority']),
-      servername: cluster['tls-server-name'],
+  static async of({ cluster, user }: Access): Promise<Upstream> {
+    return new Upstream(cluster.server, {
+      ca: await authorityOf(cluster),
+      servername: cluster['tls-server-name'] ?? undefined,
       rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
-    };
-    const cert = dataOrFile(user['client-certificate-data'], user['client-certificate']);
-    const key = dataOrFile(user['client-key-data'], user['client-key']);
-    this.#server = cluster.server;
-    this.#protocol = cluster.server.startsWith('https:') ? https : http;
+      ...(await certificateOf(user)),
+    });
+  }
+
+  constructor(server: string, { cert, key, ...trust }: Tls) {
+    const options = { ...trust, keepAlive: true };
+    this.#server = server;
+    this.#protocol = server.startsWith('https:') ? https : http;
     this.#agent = new this.#protocol.Agent(options);
     this.#certified = cert && {
       agent: new this.#protocol.Agent({ ...options, cert, key }),
@@ -64,9 +65,4 @@ export function relay(reply: IncomingMessage, response: ServerResponse): void {
   response.writeHead(reply.statusCode ?? 502, reply.headersDistinct).flushHeaders();
   // An error at either end has closed both, and that is all that a proxy can do about it.
   pipeline(reply, response, () => {});
-}
-
-function dataOrFile(data: string | undefined, path: string | undefined): Buffer | undefined {
-  if (data) return Buffer.from(data, 'base64');
-  return path ? readFileSync(path) : undefined;
 }

@@ -12,7 +12,7 @@ import {
   type ResourceSpec,
 } from '#kube';
 import { keepPlaying } from '../keep-playing.ts';
-import { assertOptions } from './assert-options.ts';
+import { assertOptions } from '../assert-options.ts';
 import { KIND_RULE, kindSchema, type Stage } from './stage.ts';
 
 /** The fields of an object's status that a controller writes. The others are left as they are. */

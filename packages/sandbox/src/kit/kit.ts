@@ -4,7 +4,7 @@ import type { Cluster, Kube, KubeObject, ObjectOf, ResourceSpec } from '#kube';
 import type { FaultOptions } from '../faults/proxy.ts';
 import { DISTROS, PROVIDERS, type Pose, type PosedDistro, type PosedProvider } from '../poses.ts';
 import { startSandbox } from '../sandbox.ts';
-import { assertOptions } from './assert-options.ts';
+import { assertOptions } from '../assert-options.ts';
 import { playController, playLoadBalancer, type Controller, type Reconcile } from './controller.ts';
 import { Network, type Faults } from './network.ts';
 import type { PodSelector } from './pod-selector.ts';

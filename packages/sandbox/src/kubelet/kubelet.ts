@@ -1,3 +1,4 @@
+import type { Server } from 'node:https';
 import { ignoreStatus, type Kube } from '#kube';
 import { NODE } from '../node.ts';
 import { logServer } from './log-server.ts';
@@ -12,15 +13,20 @@ const SCRIPT_TICK_MS = 100;
 
 /** Runs no container. Its pods get ready, and those that run to an end succeed, unless a script says otherwise. */
 export class Kubelet {
-  readonly server = logServer((container) => this.#logs.get(container));
   readonly #script: PodScript | undefined;
   /** The trouble that each pod's status shows, as JSON by UID. A status is rewritten only when that changes. */
   readonly #shown = new Map<string | undefined, string>();
   readonly #logs = new Map<string, string | undefined>();
   #addresses = 0;
+  #server: Promise<Server> | undefined;
 
   constructor(script?: PodScript) {
     this.#script = script;
+  }
+
+  /** Where the API server fetches logs from. */
+  get server(): Promise<Server> {
+    return (this.#server ??= logServer((container) => this.#logs.get(container)));
   }
 
   /** Goes on until the client's signal aborts. */

@@ -3,8 +3,8 @@ import { selfSignedFor } from '../certificate.ts';
 import { NODE } from '../node.ts';
 
 /** The part of a kubelet's API that the API server fetches logs from. `logAt` gets `namespace/pod/container`. */
-export function logServer(logAt: (container: string) => string | undefined): Server {
-  return createServer(selfSignedFor(NODE.address), (request, response) => {
+export async function logServer(logAt: (container: string) => string | undefined): Promise<Server> {
+  return createServer(await selfSignedFor(NODE.address), (request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? '', 'https://kubelet');
     const container = /^\/containerLogs\/(.*)/.exec(pathname)?.[1];
     if (container === undefined) return void response.writeHead(404).end('A sandbox runs no container.');

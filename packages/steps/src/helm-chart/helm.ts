@@ -24,14 +24,6 @@ export class Helm {
     }
   }
 
-  /** Runs a command that writes to the cluster. It is stopped as soon as the lock is in doubt. */
-  async change(args: readonly string[], options?: ExecOptions): Promise<string> {
-    const signal = await this.#context.record.whileLocked();
-    // Ours is the deadline that counts, and the one that explains itself.
-    const timeout = `--timeout=${Math.ceil(this.#context.remainingMs() / 1000) + 60}s`;
-    return this.run([...args, timeout], { ...options, signal });
-  }
-
   async json<T>(args: readonly string[], options?: ExecOptions): Promise<T> {
     return parseJson(await this.run([...args, '--output=json'], options));
   }

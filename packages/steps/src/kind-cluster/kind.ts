@@ -62,7 +62,10 @@ export class Kind {
   async load(images: readonly string[]): Promise<void> {
     const engine = engineTool();
     // kind reads an image with `docker`, whichever engine runs the nodes.
-    if (toolName(engine) === 'docker') return void (await this.#run(['load', 'docker-image', ...images]));
+    if (toolName(engine) === 'docker') {
+      await this.#run(['load', 'docker-image', ...images]);
+      return;
+    }
     for (const image of images) {
       const archive = join(this.#context.makeFolder(), 'image.tar');
       await this.#context.exec(engine, ['save', `--output=${archive}`, image]);

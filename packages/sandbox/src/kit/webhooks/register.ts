@@ -24,7 +24,7 @@ export async function register(
   const webhook = {
     ...COMMON,
     name,
-    clientConfig: { url: `https://${host}`, caBundle: btoa(trust.selfSignedFor(host).cert) },
+    clientConfig: { url: `https://${host}`, caBundle: btoa((await trust.selfSignedFor(host)).cert) },
     rules: [rule(groupOf(kind.apiVersion), '*')],
     // The kind's CRD may be still to come, so its plural is not known.
     matchConditions: [{ name: 'kind', expression: `request.kind.kind == ${JSON.stringify(kind.kind)}` }],

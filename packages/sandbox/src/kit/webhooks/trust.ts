@@ -8,13 +8,13 @@ const CERTIFICATES = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/
 /** Gets the API server to trust the stand-ins of webhooks. */
 export class Trust {
   readonly #kube: Kube;
-  readonly #selfSigned = new Map<string, Identity>();
+  readonly #selfSigned = new Map<string, Promise<Identity>>();
 
   constructor(kube: Kube) {
     this.#kube = kube;
   }
 
-  selfSignedFor(host: string): Identity {
+  selfSignedFor(host: string): Promise<Identity> {
     const identity = this.#selfSigned.get(host) ?? selfSignedFor(host);
     this.#selfSigned.set(host, identity);
     return identity;

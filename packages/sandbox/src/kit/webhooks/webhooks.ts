@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { functionOption, namespaceOption, optional, required, SlipwayError } from '#core';
 import type { ObjectOf, ResourceSpec } from '#kube';
 import { keepPlaying } from '../../keep-playing.ts';
-import { assertOptions } from '../assert-options.ts';
+import { assertOptions } from '../../assert-options.ts';
 import { labelsOption } from '../pod-selector.ts';
 import { KIND_RULE, kindSchema, type Stage } from '../stage.ts';
 import { answerReview, type AdmissionHandlers } from './admission.ts';

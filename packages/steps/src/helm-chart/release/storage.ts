@@ -64,11 +64,11 @@ export class Revision {
     const [quiet, ref] = [kube.quietly(), refOf(this.#object)];
     const metadata = { resourceVersion: this.resourceVersion, labels: { ...labels, status: status?.status } };
     try {
-      return new Revision((await quiet.patch(ref, { metadata, data: { release: stored } })) as KubeObject);
+      return new Revision(await quiet.patch(ref, { metadata, data: { release: stored } }));
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       // Where a reply was lost, the change that is in the way is this very one.
-      const live = error.wasRepeated ? ((await quiet.get(ref)) as KubeObject | undefined) : undefined;
+      const live = error.wasRepeated ? await quiet.get(ref) : undefined;
       if (live && contentOf(live) === stored) return new Revision(live);
       throw notYet(`revision ${this.number} of the release was changed meanwhile`, 'CONFLICT');
     }
