@@ -25,11 +25,12 @@ test('a run has the outputs of its plan, and no other cluster', async () => {
 test('a controller gets the objects of its kind, and answers with their status', () => {
   sandbox.controller(databases, ({ spec }) => ({ phase: 'Running', size: spec.size }));
   sandbox.controller(databases, async function* () {
-    yield { phase: 'Creating' };
+    yield { phase: 'Creating' } as const;
   });
   sandbox.controller('services', (service) => {
     expectTypeOf(service.spec?.clusterIP).toEqualTypeOf<string | undefined>();
   });
+  sandbox.controller('services', () => ({ loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } }));
   sandbox.controller('widgets.example.com', async () => ({ anything: true }));
   // @ts-expect-error: there is no such phase.
   sandbox.controller(databases, () => ({ phase: 'Runing' }));

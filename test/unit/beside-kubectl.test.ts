@@ -159,6 +159,11 @@ describe('the user', () => {
       () => ({ token: 'abc', as: 'bob', 'as-uid': '7', 'as-groups': ['a', 'b'] }),
       { ...bearer('abc'), 'impersonate-user': 'bob', 'impersonate-uid': '7', 'impersonate-group': 'a, b' },
     ],
+    [
+      'impersonation with extra fields',
+      () => ({ token: 'abc', as: 'bob', 'as-user-extra': { 'example.com/team': ['x', 'y'] } }),
+      { ...bearer('abc'), 'impersonate-user': 'bob', 'impersonate-extra-example.com%2fteam': 'x, y' },
+    ],
   ])('is the same with %s', async (_name, user, request) => {
     const { write, both } = await setUp();
     write(user());

@@ -29,7 +29,7 @@ function render(role, location) {
   return slipway(['render', 'plan.js', ...flags], { cwd: project, env: { ...CAPPED, ...env } });
 }
 
-const TOO_MANY = 'its aliases expand to more than 3 million keys and values';
+const TOO_MANY = 'its aliases expand to more than 2 million keys and values';
 const TOO_DEEP = 'it is nested more than 200 levels deep';
 
 test.each([
@@ -39,7 +39,7 @@ test.each([
     'manifest',
     'its values',
     () => `a: [${'{},'.repeat(20 * MIB)}]`,
-    'it has more than 3 million keys and values',
+    'it has more than 2 million keys and values',
   ],
   ['manifest', 'its nesting', () => '- '.repeat(MIB), TOO_DEEP],
   ['manifest', 'aliases in many documents', () => `${HEAD}${aliases(5)}---\n`.repeat(5000), TOO_MANY],

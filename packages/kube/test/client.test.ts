@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DeadlineError, sharedController } from '#core';
-import { ApiError, connectionError } from '../src/client/api-error.ts';
+import { connectionError, responseError } from '../src/client/api-error.ts';
 import { retryAfterMs, warningsIn } from '../src/client/headers.ts';
 import { Health } from '../src/client/health.ts';
 import { Pace } from '../src/client/pace.ts';
@@ -9,7 +9,7 @@ import { SharedWatch } from '../src/client/shared-watch.ts';
 import { findOccupants } from '../src/removal/occupants.ts';
 
 const refusal = (status, headers = {}, message = 'no') =>
-  ApiError.fromResponse(status, JSON.stringify({ message }), headers);
+  responseError(status, JSON.stringify({ message }), headers);
 const reset = () => connectionError(new Error('socket hang up'), 'https://api');
 const AN_HOUR = { 'retry-after': '3600' };
 

@@ -35,27 +35,21 @@ export class ApiError extends SlipwayError {
     this.retry = retry;
     this.retryAfterMs = retryAfterMs;
   }
+}
 
-  static fromResponse(status: number, text: string, headers: IncomingHttpHeaders): ApiError {
-    if (status < 400) {
-      // Its query may hold a token. Following it would take the credentials to another host.
-      const message = `the request was redirected (${status}) to ${headers.location?.split('?')[0]}. Is the server's address right, or does a proxy want a login?`;
-      return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' }, status);
-    }
-    const body = parseStatus(text);
-    const message =
-      status === 401
-        ? 'the API server refused the credentials (401). Have they expired?'
-        : (body.message ?? `the API server answered ${status}: ${text.trim().slice(0, 200)}`);
-    const errorClass = classifyMessage(message) ?? classifyStatus(status);
-    return new ApiError(
-      inPlainWords(message),
-      errorClass,
-      status,
-      body,
-      retryAfterMs(headers['retry-after']),
-    );
+export function responseError(status: number, text: string, headers: IncomingHttpHeaders): ApiError {
+  if (status < 400) {
+    // Its query may hold a token. Following it would take the credentials to another host.
+    const message = `the request was redirected (${status}) to ${headers.location?.split('?')[0]}. Is the server's address right, or does a proxy want a login?`;
+    return new ApiError(message, { code: 'UNREACHABLE', retry: 'never' }, status);
   }
+  const body = parseStatus(text);
+  const message =
+    status === 401
+      ? 'the API server refused the credentials (401). Have they expired?'
+      : (body.message ?? `the API server answered ${status}: ${text.trim().slice(0, 200)}`);
+  const errorClass = classifyMessage(message) ?? classifyStatus(status);
+  return new ApiError(inPlainWords(message), errorClass, status, body, retryAfterMs(headers['retry-after']));
 }
 
 /** The error may pass once the cluster has caught up. */

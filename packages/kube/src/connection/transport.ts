@@ -4,7 +4,7 @@ import https from 'node:https';
 import { text as readAll } from 'node:stream/consumers';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
 import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
-import { ApiError, connectionError } from '../client/api-error.ts';
+import { ApiError, connectionError, responseError } from '../client/api-error.ts';
 import { impersonation, warningsIn } from '../client/headers.ts';
 import { Health } from '../client/health.ts';
 import { Pace } from '../client/pace.ts';
@@ -96,7 +96,7 @@ export class Transport {
     const status = response.statusCode ?? 0;
     if (status < 300) return response;
     const body = await this.#guard(readAll(response), caller.signal);
-    throw ApiError.fromResponse(status, body, response.headers);
+    throw responseError(status, body, response.headers);
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,7 @@ import { MAX_NESTING } from '#core';
 export const LARGEST_SOURCE_BYTES = 64 * 2 ** 20;
 export const MOST_LINES = 2_000_000;
 /** Keys count as values. */
-const MOST_VALUES = 3_000_000;
+const MOST_VALUES = 2_000_000;
 /** The parser copies these itself, for each `<<` of a document. */
 export const MOST_MERGED_KEYS = 1_000_000;
 

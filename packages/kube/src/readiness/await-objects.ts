@@ -63,27 +63,37 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
   const [{ apiVersion, kind, metadata }] = group;
   const { namespace } = metadata;
   const finished = new Map<string, Readiness>();
+  // Verdicts that only a change of the object can alter. Any one event would otherwise have all judged anew.
+  const standing = new WeakMap<KubeObject, Readiness>();
   const settling = new Settling(context);
   let patienceEndsAt: number | undefined;
   let hasStatus: Promise<boolean> | undefined;
 
   const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Readiness> => {
     if (!live) return finished.get(manifest.metadata.name) ?? fateOfMissing(context.kube, manifest);
+    const own = context.readiness(live);
     // No operator runs in a sandbox, so its silence there is no sign that it is still at work.
     const isUnattended = context.sandbox && !isBuiltInGroup(apiVersion) && !live.status;
-    const judged = settling.judge(live, context.readiness(live));
+    const judged = settling.judge(live, own);
     const verdict =
       isUnattended && judged.state === 'pending' && !context.hasOwnRule(live) ? NO_SIGNAL : judged;
     if (verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))) {
       return ready('it is bound when a pod uses it');
     }
-    if (verdict.state !== 'unknown') return verdict;
+    if (verdict.state !== 'unknown') {
+      if (verdict === own && kind !== 'PersistentVolumeClaim') standing.set(live, verdict);
+      return verdict;
+    }
     if (!(await (hasStatus ??= declaresStatus(context.kube, live)))) return ready('exists');
     patienceEndsAt ??= Date.now() + CONTROLLER_GRACE_MS;
     return Date.now() < patienceEndsAt ? verdict : readyBut(`${verdict.message}, so it is taken as ready`);
   };
 
   const names = group.map((object) => object.metadata.name);
+  const members = group.map((manifest) => {
+    const ref = { apiVersion, kind, name: manifest.metadata.name, namespace };
+    return { manifest, ref, key: keyOf(ref) };
+  });
   let isSilent = false;
   const check = async (snapshot: Snapshot<KubeObject>) => {
     for (const object of snapshot.deleted.filter((one) => groupKind(one) === 'Job.batch')) {
@@ -92,11 +102,12 @@ async function awaitGroup(context: StepContext, group: readonly [KubeObject, ...
     }
     const live = new Map(snapshot.objects.map((object) => [object.metadata.name, object]));
     const entries = [];
-    for (const manifest of group) {
-      const { name } = manifest.metadata;
+    for (const { manifest, ref, key } of members) {
+      const object = live.get(ref.name);
       entries.push({
-        ref: { apiVersion, kind, name, namespace },
-        verdict: await judge(manifest, live.get(name)),
+        ref,
+        key,
+        verdict: (object && standing.get(object)) ?? (await judge(manifest, object)),
       });
     }
     isSilent = entries.some(({ verdict }) => verdict.state === 'unknown');

@@ -1,5 +1,5 @@
 import { listSome, SlipwayError } from '#core';
-import { describeRef, keyOf, type ObjectRef } from '../objects/object.ts';
+import { describeRef, type ObjectRef } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
 import type { Readiness } from './verdict.ts';
 
@@ -7,7 +7,8 @@ import type { Readiness } from './verdict.ts';
 export class Board {
   readonly #context: StepContext;
   readonly #total: number;
-  readonly #verdicts = new Map<string, { ref: ObjectRef; verdict: Readiness }>();
+  readonly #verdicts = new Map<string, Readiness>();
+  readonly #unready = new Map<string, { ref: ObjectRef; line: string }>();
 
   constructor(context: StepContext, total: number) {
     this.#context = context;
@@ -15,23 +16,21 @@ export class Board {
   }
 
   unready(): ObjectRef[] {
-    return [...this.#verdicts.values()]
-      .filter(({ verdict }) => verdict.state !== 'ready')
-      .map(({ ref }) => ref);
+    return [...this.#unready.values()].map(({ ref }) => ref);
   }
 
   /** Returns whether all of these are ready. */
-  post(entries: readonly { ref: ObjectRef; verdict: Readiness; key?: string }[]): boolean {
-    for (const { ref, verdict, key = keyOf(ref) } of entries) {
+  post(entries: readonly { ref: ObjectRef; verdict: Readiness; key: string }[]): boolean {
+    for (const { ref, verdict, key } of entries) {
+      if (this.#verdicts.get(key) === verdict) continue;
       const line = `${describeRef(ref)}: ${verdict.message}`;
-      this.#verdicts.set(key, { ref, verdict });
+      this.#verdicts.set(key, verdict);
+      if (verdict.state === 'ready') this.#unready.delete(key);
+      else this.#unready.set(key, { ref, line });
       if (verdict.state === 'failed') throw new SlipwayError('NOT_READY', line);
       if (verdict.warning) this.#context.warn(line);
     }
-    const waiting = [...this.#verdicts.values()]
-      .filter(({ verdict }) => verdict.state !== 'ready')
-      .map(({ ref, verdict }) => `${describeRef(ref)}: ${verdict.message}`)
-      .toSorted();
+    const waiting = [...this.#unready.values()].map(({ line }) => line).toSorted();
     if (waiting.length > 0 && this.#verdicts.size === this.#total)
       this.#context.progress(listSome(waiting, 3, '; '));
     return entries.every(({ verdict }) => verdict.state === 'ready');

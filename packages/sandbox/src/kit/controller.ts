@@ -15,13 +15,15 @@ import { keepPlaying } from '../keep-playing.ts';
 import { assertOptions } from '../assert-options.ts';
 import { KIND_RULE, kindSchema, type Stage } from './stage.ts';
 
+type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
+
 /** The fields of an object's status that a controller writes. The others are left as they are. */
-export type StatusOf<T> = T extends { status?: infer Status } ? Partial<NonNullable<Status>> : object;
+export type StatusOf<T> = T extends { status?: infer Status } ? Frozen<Partial<NonNullable<Status>>> : object;
 
 /** Answers with a status to write, or with nothing. An async generator writes each status that it yields. */
-export type Reconcile<T> = (
+export type Reconcile<T, Status = StatusOf<T>> = (
   object: T,
-) => Awaitable<StatusOf<T> | undefined | void> | AsyncIterable<StatusOf<T>>;
+) => Awaitable<Status | undefined | void> | AsyncIterable<Status>;
 
 /** A controller that a test plays. */
 export interface Controller {

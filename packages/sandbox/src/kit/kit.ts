@@ -5,7 +5,13 @@ import type { FaultOptions } from '../faults/proxy.ts';
 import { DISTROS, PROVIDERS, type Pose, type PosedDistro, type PosedProvider } from '../poses.ts';
 import { startSandbox } from '../sandbox.ts';
 import { assertOptions } from '../assert-options.ts';
-import { playController, playLoadBalancer, type Controller, type Reconcile } from './controller.ts';
+import {
+  playController,
+  playLoadBalancer,
+  type Controller,
+  type Reconcile,
+  type StatusOf,
+} from './controller.ts';
 import { Network, type Faults } from './network.ts';
 import type { PodSelector } from './pod-selector.ts';
 import { PodScripts, type ScriptedPods } from './pods.ts';
@@ -60,10 +66,10 @@ export interface Kit {
    * @example
    * sandbox.controller('certificates.cert-manager.io', () => ({ conditions: [{ type: 'Ready', status: 'True' }] }));
    */
-  controller<const Kind extends ResourceSpec>(
+  controller<const Kind extends ResourceSpec, const Status extends StatusOf<ObjectOf<Kind>>>(
     this: void,
     kind: Kind,
-    reconcile: Reconcile<ObjectOf<Kind>>,
+    reconcile: Reconcile<ObjectOf<Kind>, Status>,
   ): Controller;
   /** Gives every Service of the type LoadBalancer this IP address or host name. */
   loadBalancer(this: void, address: string): Controller;
@@ -124,7 +130,8 @@ export async function startKit(
         'webhook(): this sandbox calls no webhooks. Start it with { webhooks: true }.',
       );
     },
-    controller: (kind, reconcile) => playController(kind, reconcile as Reconcile<KubeObject>, stage),
+    controller: (kind: ResourceSpec, reconcile: Reconcile<never, object>) =>
+      playController(kind, reconcile as Reconcile<KubeObject>, stage),
     loadBalancer: (address) => playLoadBalancer(address, stage),
     faults: (faults) => network.spoil(faults),
     stopApiServer,
