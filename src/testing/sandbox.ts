@@ -13,7 +13,6 @@ import { startKit, type Kit, type KitOptions } from '#sandbox';
 import { diff, status, type DiffOptions, type StatusOptions } from '../inspect.ts';
 import { STAND_IN } from '../platform.ts';
 import { down, run, type DownOptions, type RunOptions } from '../run.ts';
-import { withoutAnyCluster, withoutOwnCluster } from './own-clusters.ts';
 import { follow, type Running } from './running.ts';
 
 /** The defaults of every run on a sandbox. */
@@ -89,10 +88,10 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 
   return {
     ...kit,
-    up: (plan, given = {}) => perform(given, (all) => run(withoutOwnCluster(plan), all)),
-    down: (plan, given = {}) => perform(given, async (all) => down(await withoutAnyCluster(plan), all)),
-    diff: (plan, given = {}) => perform(given, async (all) => diff(await withoutAnyCluster(plan), all)),
-    status: (plan, given = {}) => perform(given, async (all) => status(await withoutAnyCluster(plan), all)),
+    up: (plan, given = {}) => perform(given, (all) => run(plan, all)),
+    down: (plan, given = {}) => perform(given, (all) => down(plan, all)),
+    diff: (plan, given = {}) => perform(given, (all) => diff(plan, all)),
+    status: (plan, given = {}) => perform(given, (all) => status(plan, all)),
   };
 }
 

@@ -61,10 +61,10 @@ test("a step's own cluster is replaced too, and never read or removed", async ()
   const subject = planOf([kubectlApply('m', { objects: [configMap('c')], cluster: kindCluster('edge') })]);
   await sandbox.up(subject);
   expect(await sandbox.kube.get('cm/c', { namespace })).toBeDefined();
-  for (const verb of [sandbox.diff, sandbox.status, sandbox.down])
-    await expect(verb(subject)).rejects.toThrow(
-      'Step "edge" (kindCluster) is used beside the plan\'s "cluster"',
-    );
+  expect((await sandbox.diff(subject)).flatMap(({ changes }) => changes)).toEqual([]);
+  expect((await sandbox.status(subject)).map(({ state }) => state)).toEqual(['ready', 'ready']);
+  await sandbox.down(subject, { purge: true });
+  expect(await sandbox.kube.get('cm/c', { namespace })).toBeUndefined();
 });
 
 test('an expectation that does not come true says what happened instead', async () => {

@@ -15,7 +15,7 @@ export { Workspace } from './host/workspace.ts';
 export { inputsOf, presetsOf } from './inputs/declared.ts';
 export { describeInputs, type InputsSchema } from './inputs/describe.ts';
 export { input, variableOf, type InputOptions } from './inputs/input.ts';
-export type { InputSources, Question } from './inputs/input-values.ts';
+export type { Question } from './inputs/input-values.ts';
 export { checkInputs, resolveInputs } from './inputs/resolve.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';

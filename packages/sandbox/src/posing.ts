@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { poll } from '#core';
-import type { Kube } from '#kube';
+import { apiGroups, type Kube } from '#kube';
 import type { Pose } from './poses.ts';
 
 /** The API server lets a vendor add a suffix to its version, and refuses any other change to it. */
@@ -26,12 +26,8 @@ export async function servePosedKinds(kube: Kube, { kinds = [] }: Pose, signal: 
         versions: [{ name: 'v1', served: true, storage: true, schema }],
       },
     });
-    await poll(() => findGroup(kube, group), { signal, firstPauseMs: 20 });
+    const findGroup = async () => (await apiGroups(kube)).find(({ name }) => name === group);
+    await poll(findGroup, { signal, firstPauseMs: 20 });
   };
   await Promise.all(kinds.map(serve));
-}
-
-async function findGroup(kube: Kube, group: string): Promise<object | undefined> {
-  const { groups } = await kube.request<{ groups: { name: string }[] }>('/apis');
-  return groups.find(({ name }) => name === group);
 }

@@ -51,7 +51,7 @@ export async function gatherInputs({
   return { inputs: Object.fromEntries(latest), preset };
 }
 
-export function parseInputs(text: string, file: string): [string, unknown][] {
+function parseInputs(text: string, file: string): [string, unknown][] {
   const firstLine = /^[ \t]*[^\s#].*/m.exec(text)?.[0] ?? '';
   const isDotEnv = /\.(json|ya?ml)$/i.test(file)
     ? false

@@ -115,7 +115,7 @@ export class Preview {
 
   async #look(node: Node): Promise<Sighting> {
     const { step } = node;
-    const { definition } = step;
+    const definition = this.session.substitute(step.definition);
     const noTelling = { problem: undefined };
     const holds = await this.holds(node);
     if (!holds) return known(undefined);

@@ -158,9 +158,10 @@ async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; h
 /** A cluster step, or a task with no cluster, has no record to go by. It is undone as the plan has it today. */
 async function unrecordedStops(nodes: readonly Node[], preview: Preview): Promise<Omit<Stop, 'after'>[]> {
   const stops: Omit<Stop, 'after'>[] = [];
-  for (const node of nodes.filter(({ step }) => step.definition.destroy)) {
-    const { id, definition, own } = node.step;
-    const prospect = await preview.consider(node, { withCluster: false });
+  for (const node of nodes) {
+    const { id, own } = node.step;
+    const definition = preview.session.substitute(node.step.definition);
+    const prospect = definition.destroy && (await preview.consider(node, { withCluster: false }));
     if (!prospect) continue;
     const work = async (context: StepContext) => {
       if (!prospect.options.unknown) return definition.destroy?.(prospect.options.values, context, undefined);

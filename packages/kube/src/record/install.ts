@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { KubeObject } from '../objects/object.ts';
 
-export const DEFAULT_STATE_NAMESPACE = 'slipway';
+const DEFAULT_STATE_NAMESPACE = 'slipway';
 
 /** One install of a plan: the names by which its record, its lock and its objects are known. */
 export interface Install {

@@ -2,7 +2,7 @@ import { readMemo, writeMemo, type Session } from '#core';
 import type { Ledger } from './ledger.ts';
 
 /** The entries that are about the install as a whole, and no step's. No step's id has parentheses. */
-export const PAGES = { inputs: '(inputs)', outputs: '(outputs)', users: '(users)' } as const;
+const PAGES = { inputs: '(inputs)', outputs: '(outputs)', users: '(users)' } as const;
 
 type PageName = keyof typeof PAGES;
 type Content = Readonly<Record<string, unknown>>;

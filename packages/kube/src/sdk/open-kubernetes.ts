@@ -48,6 +48,7 @@ export class OpenKubernetes implements OpenPlatform {
   readonly #session: Session;
   readonly #choice: KubeconfigChoice;
   readonly #isSandboxed: boolean;
+  readonly #startsEmpty: boolean;
 
   constructor(session: Session, options: KubernetesOptions, { keepers, sandbox }: Equipment) {
     const { cluster: caller = {}, lockTimeout } = options;
@@ -55,6 +56,7 @@ export class OpenKubernetes implements OpenPlatform {
     this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
     this.#session = session;
     this.#isSandboxed = sandbox !== undefined;
+    this.#startsEmpty = sandbox !== undefined && !sandbox.lasts;
     this.#choice = isOutput(caller) || isCluster(caller) ? {} : caller;
     this.clusters = new Clusters(session, isCluster(caller) ? caller : this.#choice, sandbox?.start);
     const install = installOf(
@@ -105,8 +107,7 @@ export class OpenKubernetes implements OpenPlatform {
   }
 
   async recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>> {
-    // A sandbox starts empty, and the cluster that it stands in for must not be read.
-    if (this.#isSandboxed) return {};
+    if (this.#startsEmpty) return {};
     const ledger = await homeLedger(new Preview(nodes, this.#session)).catch((error: unknown) => {
       if (!isSlipwayError(error) || error.code !== 'NO_CLUSTER') throw error;
     });

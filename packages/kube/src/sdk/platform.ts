@@ -15,7 +15,6 @@ import { isCluster, type Cluster } from '../connection/cluster.ts';
 import type { KubeconfigChoice } from '../connection/kubeconfig.ts';
 import type { Keeper } from '../removal/keeper.ts';
 import type { StartSandbox } from './clusters.ts';
-import { OnLastingSandbox } from './lasting-sandbox.ts';
 import { OpenKubernetes } from './open-kubernetes.ts';
 
 /** A context or a kubeconfig, a cluster step, or the cluster that an earlier run yielded. */
@@ -75,6 +74,6 @@ export function kubernetes(options: KubernetesOptions, equipment: Equipment): Pl
     callerCluster: isOutput(options.cluster) ? options.cluster : undefined,
     substitute: (definition) =>
       sandbox && definition.cluster === 'provides' ? sandbox.definition : definition,
-    open: (session) => new (sandbox?.lasts ? OnLastingSandbox : OpenKubernetes)(session, options, equipment),
+    open: (session) => new OpenKubernetes(session, options, equipment),
   };
 }

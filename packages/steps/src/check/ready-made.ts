@@ -1,7 +1,14 @@
 import pLimit from 'p-limit';
 import * as v from 'valibot';
 import { listSome, nonEmptyString, oneOrMany, optional, required, stringOption, toArray } from '#core';
-import { ignoreStatus, isBuiltInGroup, type KubeObject, type StepContext } from '#kube';
+import {
+  apiGroups,
+  ignoreStatus,
+  isBuiltInGroup,
+  serverVersion,
+  type KubeObject,
+  type StepContext,
+} from '#kube';
 import { detect, type Distro } from '../detect-distro/index.ts';
 import { isInRange, RANGE_RULE, versionRange } from '../shared/versions.ts';
 import { defineCheck } from './index.ts';
@@ -13,7 +20,7 @@ export const checkVersion = defineCheck<{ range: string }>(
   'checkVersion',
   { range: required(RANGE_RULE, versionRange) },
   async ({ range }, { kube }) => {
-    const { gitVersion } = await kube.request<{ gitVersion: string }>('/version');
+    const gitVersion = await serverVersion(kube);
     return isInRange(gitVersion, range)
       ? undefined
       : `Kubernetes ${range} is needed, but the cluster has ${gitVersion}.`;
@@ -62,9 +69,7 @@ export const checkApiGroup = defineCheck<{ group: string }>(
   'checkApiGroup',
   { group: required('a group, with or without its version', nonEmptyString) },
   async ({ group }, { kube }) => {
-    const { groups } = await kube.request<{
-      groups: { name: string; versions: { groupVersion: string }[] }[];
-    }>('/apis');
+    const groups = await apiGroups(kube);
     const served = [
       'v1',
       ...groups.flatMap(({ name, versions }) => [name, ...versions.map((one) => one.groupVersion)]),

@@ -1,4 +1,4 @@
-import { defineStep, ignoreStatus, type BuiltIn, type StepContext } from '#kube';
+import { apiGroups, defineStep, ignoreStatus, serverVersion, type BuiltIn, type StepContext } from '#kube';
 import { identify, type PlatformInfo } from './rules.ts';
 
 export type { Distro, PlatformInfo, Provider } from './rules.ts';
@@ -22,16 +22,16 @@ export const detectDistro = defineStep<object, PlatformInfo>({
 });
 
 export async function detect({ kube }: StepContext): Promise<PlatformInfo> {
-  const [version, apis, nodes] = await Promise.all([
-    kube.request<{ gitVersion: string }>('/version'),
-    kube.request<{ groups: { name: string }[] }>('/apis').catch(ignoreStatus(403)),
+  const [gitVersion, groups = [], nodes] = await Promise.all([
+    serverVersion(kube),
+    apiGroups(kube).catch(ignoreStatus(403)),
     kube
       .request<{ items: BuiltIn<'Node'>[] }>('/api/v1/nodes', { limit: NODES_TO_READ })
       .catch(ignoreStatus(403)),
   ]);
   const platform = identify({
-    gitVersion: version.gitVersion,
-    apiGroups: apis?.groups.map((group) => group.name) ?? [],
+    gitVersion,
+    apiGroups: groups.map((group) => group.name),
     nodes: (nodes?.items ?? []).map(({ metadata, spec, status }) => ({
       providerID: spec?.providerID ?? '',
       osImage: status?.nodeInfo?.osImage ?? '',

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { listSome, type Change } from '#core';
 import {
+  apiGroups,
   applyObjects,
   diffObjects,
   holdExisting,
   ignoreStatus,
   refOf,
+  serverVersion,
   untilAccepted,
   type KubeObject,
   type SourcedObject,
@@ -79,10 +81,7 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
 }
 
 async function capabilitiesOf({ kube }: StepContext): Promise<string[]> {
-  const [{ gitVersion }, { groups }] = await Promise.all([
-    kube.request<{ gitVersion: string }>('/version'),
-    kube.request<{ groups: { versions: { groupVersion: string }[] }[] }>('/apis'),
-  ]);
+  const [gitVersion, groups] = await Promise.all([serverVersion(kube), apiGroups(kube)]);
   const apiVersions = groups.flatMap((group) => group.versions.map((version) => version.groupVersion));
   return [`--kube-version=${gitVersion}`, `--api-versions=${apiVersions.join(',')}`];
 }
