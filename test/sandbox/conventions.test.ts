@@ -42,7 +42,8 @@ describe('names', () => {
   test('that need escaping are applied, waited for and removed', async () => {
     const { install, remove, names } = fresh();
     const odd = ['system:a', 'a b', 'a,b=c', 'a?b#c', 'a+b&c', 'a\\b', 'é', '...'];
-    const waits = odd.map((name, index) => waitFor(`w${index}`, { resource: `role/${name}` }));
+    const { apiVersion, kind } = role('any');
+    const waits = odd.map((name, index) => waitFor(`w${index}`, { resource: { apiVersion, kind, name } }));
     await install([kubectlApply('m', { objects: odd.map(role) }), ...waits]);
     expect((await names('roles')).toSorted()).toEqual(odd.toSorted());
     await remove();

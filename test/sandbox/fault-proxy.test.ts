@@ -108,9 +108,9 @@ test('a seed decides the fate of each request, in whatever order they come', asy
 });
 
 test.each([
-  [{ seed: 1, rate: 20 }, 'option "rate" must be a share from 0 to 1, but is'],
-  [{ rate: 0.2 }, 'option "seed" must be a whole number, but is missing'],
-  [{ seed: 1, rate: 0.2, kinds: ['slow'] }, 'option "kinds" must be a list of some of throttled,'],
+  [{ seed: 1, rate: 20 }, 'faults(): "rate" must be a share from 0 to 1, but is'],
+  [{ rate: 0.2 }, 'faults(): "seed" must be a whole number, but is missing'],
+  [{ seed: 1, rate: 0.2, kinds: ['slow'] }, 'faults(): "kinds" must be a list of some of throttled,'],
   [{ seed: 1, rate: 0.2, kind: [] }, 'unknown option "kind"'],
 ])('%j is refused', async (options, message) => {
   await expect(startFaultProxy(direct, options)).rejects.toThrow(message);

@@ -50,7 +50,12 @@ const phases = {
   down: phase(2, {}, down),
   purge: phase(2, { purge: true }, down),
 };
-const { seeds, undisturbed, lifeOf } = useBadNetwork({ count: Number(ASKED ?? 2), rate: 0.05, phases });
+const { seeds, undisturbed, lifeOf } = useBadNetwork({
+  count: Number(ASKED ?? 2),
+  rate: 0.05,
+  phases,
+  variants: HELMS.length,
+});
 
 /** What was removed on the way differs, since a hook that was cut off is cleared for the next attempt. */
 const endsOf = ({ story }) =>
@@ -78,7 +83,7 @@ test.for(seeds)(
     const life = await lifeOf(seed);
     const faults = Object.values(life.injected).reduce((sum, count) => sum + count);
     if (ASKED) console.log({ seed, faults, requests: life.requests });
-    expect(endsOf(life)).toEqual(endsOf(await undisturbed()));
+    expect(endsOf(life)).toEqual(endsOf(await undisturbed(seed)));
     expect(faults).toBeGreaterThan(0);
   },
 );

@@ -72,7 +72,7 @@ describe.concurrent.each(HELMS)('Helm $major', ({ major, helm }) => {
     await runHelm(['package', chartWith({}), `--destination=${folder}`]);
     const verifying = (chart) => attempt([helmChart('app', { chart, args: ['--verify'] })]);
     expect((await verifying(join(folder, 'demo-1.0.0.tgz'))).error.message).toMatch(/provenance|\.prov/);
-    await expect(verifying('http://127.0.0.1:1/demo.tgz')).rejects.toThrow('so --verify cannot check it');
+    expect((await verifying('http://127.0.0.1:1/demo.tgz')).error.message).toContain('--verify cannot check');
   });
 
   test.runIf(major === 4)('force goes with --server-side=false', async ({ expect }) => {

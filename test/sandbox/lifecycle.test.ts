@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { defineStep, group, sensitive } from 'slipway';
+import { clusterFromKubeconfig } from 'slipway/kube';
 import { existingCluster, kubectlApply, shell, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import {
@@ -14,6 +15,7 @@ import {
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
 import { ownSandbox } from '../support/sandbox.ts';
+import { proxyTo } from '../support/servers.ts';
 
 const fresh = useCluster();
 const step = (id, objects, options) => kubectlApply(id, { objects, ...options });
@@ -423,6 +425,32 @@ describe.concurrent('down', () => {
     });
     expect((await remove(steps(false))).removed).toEqual(['ConfigMap/far', 'ConfigMap/near']);
     expect([await second.kube.get('cm/far', { namespace }), await names('cm')]).toEqual([undefined, []]);
+  });
+
+  test('deletes an aggregating role before its parts, whose going would bring it back', async ({
+    onTestFinished,
+  }) => {
+    const { install, remove, namespace, kubeconfigText } = fresh();
+    const role = (name, more) =>
+      object('rbac.authorization.k8s.io/v1', 'ClusterRole', `${namespace}-${name}`, more);
+    const labels = { [namespace]: 'part' };
+    const parts = ['a', 'b'].map((name) =>
+      role(name, { metadata: { name: `${namespace}-${name}`, labels } }),
+    );
+    const whole = role('whole', { aggregationRule: { clusterRoleSelectors: [{ matchLabels: labels }] } });
+    const deleted = [];
+    const kubeconfig = await proxyTo(
+      kubeconfigText,
+      ({ method, url }, _response, forward) => {
+        if (method === 'DELETE' && url.includes('/clusterroles/'))
+          deleted.push(url.split('?')[0].split('-').at(-1));
+        return forward();
+      },
+      { cleanUp: onTestFinished },
+    );
+    await install([step('roles', [...parts, whole])]);
+    await remove([], { cluster: clusterFromKubeconfig(kubeconfig) });
+    expect([deleted[0], new Set(deleted).size]).toEqual(['whole', 3]);
   });
 
   test('asks first, and removes nothing on a no', async () => {

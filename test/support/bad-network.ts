@@ -14,16 +14,18 @@ const FIRST_SEED = Number(process.env.SLIPWAY_SEED ?? 1);
  * of this file's own.
  *
  * - `phases` maps a name to `(id, cluster, seed) => start(…)`. See `observerOf` for what `id` must be part of.
+ * - `variants` is how many ways the phases have, by the seed's remainder. Each has its own undisturbed life.
  * - `restartsIn` names the phases in which the API server is killed and started again.
  * - `summarise(outcome)` picks what to compare of a run, besides its steps and what it removed and kept.
  *
- * `lifeOf(seed)` and `undisturbed()` resolve to `{ story, injected, requests, restarts }`. A story has, for each
+ * `lifeOf(seed)` and `undisturbed(seed)` resolve to `{ story, injected, requests, restarts }`. A story has, for each
  * phase, what the run reported and what the cluster then held.
  */
 export function useBadNetwork({
   count,
   rate,
   phases,
+  variants = 1,
   restartsIn = [],
   summarise = ({ outputs }) => outputs,
 }) {
@@ -84,8 +86,9 @@ export function useBadNetwork({
     return lives.map((life) => ({ ...life, injected: life.proxy.injected, requests: life.proxy.requests }));
   }
 
-  let reference;
-  const undisturbed = () => (reference ??= playAll([FIRST_SEED], 0).then(([life]) => life));
+  let references;
+  const undisturbed = async (seed = 0) =>
+    (await (references ??= playAll([...Array(variants).keys()], 0)))[seed % variants];
   const batches = [];
   let queue = Promise.resolve();
 

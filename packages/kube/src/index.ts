@@ -17,7 +17,7 @@ export { rememberFields } from './apply/field-memory.ts';
 export { locate } from './apply/field-path.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { untilAccepted } from './apply/persist.ts';
-export { inStages } from './apply/stages.ts';
+export { inStages, isAggregating } from './apply/stages.ts';
 export { explainAbsence } from './client/absence.ts';
 export { ApiError, hasStatus, ignoreStatus, inPlainWords, isNotYet, notYet } from './client/api-error.ts';
 export { Connection } from './client/connection.ts';

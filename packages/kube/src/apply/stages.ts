@@ -1,6 +1,6 @@
 import { groupBy } from '#core';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import type { KindRef } from '../objects/object.ts';
+import type { KindRef, KubeObject } from '../objects/object.ts';
 
 /** Each stage is applied in parallel, once the one before it is in. Kinds that are not listed come third. */
 const STAGES: readonly (readonly string[] | 'other built-in kinds' | 'custom resources')[] = [
@@ -36,6 +36,14 @@ export function inStages<T>(items: readonly T[], kindOf: (item: T) => KindRef): 
 
 /** The stages as they are removed. A custom resource may need a webhook or an APIService to go. */
 export const REMOVAL_ORDER = [4, 5, 3, 2, 1, 0];
+
+/**
+ * Such a role must go before those that it gathers. When one of them goes, Kubernetes applies the new rules,
+ * which makes the role again if it has been deleted meanwhile.
+ */
+export function isAggregating({ kind, aggregationRule }: KubeObject): boolean {
+  return kind === 'ClusterRole' && Boolean(aggregationRule);
+}
 
 export function stageOf({ apiVersion, kind }: KindRef): number {
   if (!isBuiltInGroup(apiVersion)) return STAGES.indexOf('custom resources');

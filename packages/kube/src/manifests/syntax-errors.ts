@@ -1,5 +1,6 @@
 import { MAX_NESTING } from '#core';
 import { MOST_MERGED_KEYS } from './limits.ts';
+import type { YamlDocument } from './yaml.ts';
 
 /** The parser's words, and ours. It quotes an alias or a tag, which is often a password without its quotes. */
 const REASONS: readonly (readonly [RegExp, string])[] = [
@@ -17,8 +18,13 @@ const STOWAWAYS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Says what is wrong without quoting the text, which may hold a secret. */
-export function explainSyntax(reason: string, text: string): string {
+export function explainSyntax(reason: string, { text, line }: YamlDocument, at: number): string {
   const reworded = REASONS.find(([pattern]) => pattern.test(reason))?.[1];
   const stowaway = STOWAWAYS.find(([pattern]) => pattern.test(text))?.[1];
+  // The parser reads on to the next quote, and only stumbles there.
+  const before = text.split(/\r\n?|\n/, at - line);
+  const quoted = before.findLastIndex((one) => /["']/.test(one));
+  const isOpen = /[:-] ("[^"]*|'[^']*)$/.test(before[quoted] ?? '');
+  if (isOpen) return `${reworded ?? reason}. The quote on line ${line + quoted} may not be closed`;
   return reworded ?? (stowaway ? `${reason}. It has ${stowaway}` : reason);
 }

@@ -7,6 +7,8 @@ import { explainSyntax } from './syntax-errors.ts';
 // With `json`, a repeated key replaces the earlier one, as in kubectl.
 const LOAD_OPTIONS = { json: true, maxDepth: MAX_NESTING, maxTotalMergeKeys: MOST_MERGED_KEYS };
 
+type Scalars = 'typed' | 'as written';
+
 export interface YamlDocument {
   readonly text: string;
   /** The line of the whole text on which this one starts, from 1. */
@@ -30,13 +32,13 @@ export function splitDocuments(text: string): YamlDocument[] {
 export function parseWithLines(
   text: string,
   source: string,
-  schema = KUBECTL_SCHEMA,
+  scalars: Scalars = 'typed',
 ): { value: unknown; line: number }[] {
   if (countLines(text) > MOST_LINES)
     throw new SlipwayError('INVALID_MANIFEST', `${source} has more than ${MOST_LINES / 1e6} million lines.`);
   const allowance = new Allowance();
   return splitDocuments(text).flatMap((document) =>
-    parseDocument(document, source, allowance, schema).map((value) => ({ value, line: document.line })),
+    parseDocument(document, source, allowance, scalars).map((value) => ({ value, line: document.line })),
   );
 }
 
@@ -49,8 +51,9 @@ export function parseDocument(
   { text, line }: YamlDocument,
   source: string,
   allowance = new Allowance(),
-  schema = KUBECTL_SCHEMA,
+  scalars: Scalars = 'typed',
 ): unknown[] {
+  const schema = scalars === 'typed' ? KUBECTL_SCHEMA : TEXT_SCHEMA;
   try {
     const values = yaml
       .loadAll(text, null, { ...LOAD_OPTIONS, schema, listener: counter(allowance) })
@@ -61,7 +64,7 @@ export function parseDocument(
   } catch (error) {
     const isSyntax = error instanceof yaml.YAMLException;
     const at = line + (isSyntax ? error.mark.line : 0);
-    const fault = isSyntax ? explainSyntax(error.reason, text) : messageOf(error);
+    const fault = isSyntax ? explainSyntax(error.reason, { text, line }, at) : messageOf(error);
     throw new SlipwayError('INVALID_MANIFEST', `${source}, line ${at}: ${fault}.`);
   }
 }
@@ -71,7 +74,7 @@ export function parseLeavingText(text: string, source: string): unknown[] {
   const documents = parseYaml(text, source);
   const [first] = documents;
   if (documents.length !== 1 || !isPlainObject(first)) return documents;
-  const written = parseWithLines(text, source, TEXT_SCHEMA)[0]?.value as Record<string, unknown>;
+  const written = parseWithLines(text, source, 'as written')[0]?.value as Record<string, unknown>;
   const keys = Object.keys(written);
   const nested = (key: string) => (Object.hasOwn(first, key) ? first[key] : written[key]);
   return [

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { messageOf, withPrefix } from '#core';
 import { untilAccepted } from '../apply/persist.ts';
-import { REMOVAL_ORDER, stageOf } from '../apply/stages.ts';
+import { isAggregating, REMOVAL_ORDER, stageOf } from '../apply/stages.ts';
 import { isNotYet, notYet } from '../client/api-error.ts';
-import { PARALLEL_REQUESTS } from '../client/read-live.ts';
+import { PARALLEL_REQUESTS, readLive } from '../client/read-live.ts';
 import { describeRef, refOf } from '../objects/object.ts';
 import type { Holding } from '../record/entry.ts';
 import { saveRecord } from '../record/save.ts';
@@ -47,7 +47,15 @@ export async function removeObjects(context: StepContext, findDue: () => readonl
           : withPrefix(label, error);
       }
     };
-    await untilAccepted(context, () => pLimit(PARALLEL_REQUESTS).map(due, deleteOne));
+    await untilAccepted(context, async () => {
+      const limit = pLimit(PARALLEL_REQUESTS);
+      const roles = due.filter((one) => one.holding.kind === 'ClusterRole' && !judged.has(one));
+      await limit.map(roles, async (one) => {
+        const live = await readLive(context.kube, one.holding);
+        if (live && isAggregating(live)) await deleteOne(one);
+      });
+      await limit.map(due, deleteOne);
+    });
 
     const going = [...judged.values()].flatMap(({ fate, live }) =>
       fate.verdict === 'delete' && live ? [{ ...refOf(live), uid: live.metadata.uid }] : [],

@@ -1,5 +1,5 @@
 import { listSome, messageOf, SlipwayError } from '#core';
-import { holdNamespace, rememberFields, untilAccepted } from '#kube';
+import { describeObject, holdNamespace, rememberFields, untilAccepted, type KubeObject } from '#kube';
 import { settleCrds } from './crds.ts';
 import { OUTDATED_RELEASE } from './errors.ts';
 import type { HelmChartOptions } from './options.ts';
@@ -116,6 +116,8 @@ async function converge(
       if (isOwn && !release.isMarked(latest)) await latest.amend(context.kube, { labels: release.mark });
       if (release.isAuthorOf(latest)) await storeSuccess(latest.number, history, release);
       await holdParts(latest.release, release, isOwn);
+      // An attempt that was cut off after Helm had done its part has not got that far.
+      if (release.isAuthorOf(latest) && !notes.deployedAt) await rememberApplied(latest.release, release);
       return latest.release;
     }
     context.log(`drift to repair: ${listSome(drift, 5)}`);
@@ -129,7 +131,9 @@ async function converge(
   // Until Helm has succeeded, nothing is noted that a later run could take for a finished revision.
   await note({});
   await holdAllThatMayExist(history, release, isOwn);
-  if (deployed) await guardDeletions(deployed, await objectsOf(await tryOut(), release), release);
+  const doomed = deployed
+    ? await guardDeletions(deployed, await objectsOf(await tryOut(), release), release)
+    : [];
   const { action, revision } = operationAfter(history);
   if (isOwn && present?.status === 'failed') await clearSpentHooks(action, present, release);
   const yielding = next !== undefined && (await vet(next, rollout));
@@ -143,6 +147,7 @@ async function converge(
   context.progress(`Helm is ${deployed ? 'upgrading' : 'installing'} the release`);
   const args = [...crdArgs, release.labelsFor(revision, isOwn), ...(isForced ? ['--force-conflicts'] : [])];
   const { made, editing } = await rollout.deploy(history, args, yielding);
+  if (doomed.length > 0) context.log(`Helm has deleted ${listSome(doomed.map(describeObject), 10)}`);
 
   await storeSuccess(made.version, await release.history(), release);
   await note({
@@ -150,8 +155,12 @@ async function converge(
     transformed: editing && options.transform && transformedNotes(editing),
   });
   await holdParts(made, release, isOwn);
-  // Helm 3 patches from the client and knows no conflicts.
-  if (made.apply_method === 'ssa')
-    await rememberFields(context, editing?.desired ?? (await objectsOf(made, release)));
+  await rememberApplied(made, release, editing?.desired);
   return made;
+}
+
+/** Helm 3 patches from the client and knows no conflicts. */
+async function rememberApplied(made: HelmRelease, release: Release, desired?: readonly KubeObject[]) {
+  if (made.apply_method === 'ssa')
+    await rememberFields(release.context, desired ?? (await objectsOf(made, release)));
 }

@@ -36,7 +36,7 @@ export async function rollBack(
   const objects = await objectsOf(stored, release);
   await holdAllThatMayExist(history, release, isOwn);
   await guardDeletions(latest, objects, release);
-  await returnTo(stored, release, isOwn);
+  await returnTo(stored, latest.number, release, isOwn);
 
   // A rollback takes the labels of its target, which may be from before the release was adopted.
   const restored = (await release.history()).at(-1);
@@ -55,12 +55,19 @@ export async function rollBack(
   );
 }
 
-async function returnTo(target: HelmRelease, release: Release, isOwn: boolean): Promise<void> {
+async function returnTo(target: HelmRelease, from: number, release: Release, isOwn: boolean): Promise<void> {
   const { context } = release;
   const force = target.apply_method === 'ssa' ? ['--force-conflicts'] : [];
   const attempt = async () => {
-    const latest = (await idleHistory(release, { mayWait: false })).at(-1);
+    const history = await idleHistory(release, { mayWait: false });
+    const latest = history.at(-1);
     const revision = (latest?.number ?? 0) + 1;
+    // A patch from the client starts at the latest revision, and a failed try claims to be at the target already.
+    // Helm takes the first of two documents for an object, and needs one for each object that the try has made.
+    if (latest && latest.number > from && target.apply_method !== 'ssa') {
+      const origin = history.find(({ number }) => number === from)?.release;
+      await latest.amend(context.kube, { manifest: [origin?.manifest, target.manifest].join('\n---\n') });
+    }
     if (latest && isOwn) await clearSpentHooks('rollback', latest, release);
     await context.record.hold([release.holding(isOwn, { underWay: revision })]);
     // Helm trims the history before it writes, and could take the target of the next try.

@@ -63,19 +63,20 @@ export function whyStop(deletions: readonly Deletion[]): string | undefined {
   return `Helm would delete ${listSome(names, 5)}, which only --purge allows. To keep one, give it the annotation helm.sh/resource-policy=keep`;
 }
 
-/** Throws where Helm would lose data, and takes out of its manifest what it must leave alone. */
+/** Throws where Helm would lose data, and takes out of its manifest what it must leave alone. Resolves to the rest. */
 export async function guardDeletions(
   base: Revision,
   next: readonly KubeObject[],
   release: Release,
-): Promise<void> {
+): Promise<KubeObject[]> {
   const { context } = release;
   const deletions = await judgeDeletions(base, next, release);
   const reason = whyStop(deletions);
   if (reason) throw new SlipwayError('NEEDS_PURGE', `${reason}.`);
-  for (const { live, verdict } of deletions)
-    if (live && verdict === 'allow' && release.isMarked(base)) await holdClaimsOf(live, context);
+  const doomed = deletions.flatMap(({ live, verdict }) => (live && verdict === 'allow' ? [live] : []));
+  if (release.isMarked(base)) for (const live of doomed) await holdClaimsOf(live, context);
 
   const spared = deletions.filter(({ verdict }) => verdict === 'spare').map(({ object }) => object);
   await forget(spared, base, release);
+  return doomed;
 }

@@ -55,7 +55,7 @@ export async function holdParts(
   { dropped = false } = {},
 ) {
   const { record } = release.context;
-  const hooks = (stored.hooks ?? []).filter(({ events }) =>
+  const hooks = (stored.hooks ?? []).filter(({ events = [] }) =>
     events.some((event) => !event.startsWith('test')),
   );
   const holdings = new Map<string, Holding>();

@@ -61,14 +61,14 @@ function suspectsIn(
   const running = hooks.find((hook) => hook.last_run?.phase === 'Running');
   const [ref] = running ? refsIn(running.manifest) : [];
   // A hook of both events that has been preceded by no other may be in either, so the earlier is assumed.
-  const hook = running && ref && { ref, event: running.events.includes(before) ? before : after };
+  const hook = running && ref && { ref, event: running.events?.includes(before) ? before : after };
   if (action === 'delete' || (hook?.event !== after && !isWaiting)) return { hook };
 
   const objects = refsIn(manifest).filter((one) => context.hasReadiness(one) && one.kind !== 'Service');
   if (hook?.event === after) return { hook, objects };
   // The record does not show that the last hook before the install has ended.
   const heldHooks = hooks
-    .filter(({ events }) => events.includes(after))
+    .filter(({ events = [] }) => events.includes(after))
     .flatMap((held) => refsIn(held.manifest));
   return { hook, objects, heldHooks, mayBeOld: action === 'upgrade' };
 }

@@ -4,7 +4,8 @@ import { hasStatus, notYet, refOf, type Kube, type KubeObject } from '#kube';
 
 export interface StoredHook {
   readonly manifest: string;
-  readonly events: readonly string[];
+  /** Helm leaves an empty list out. */
+  readonly events?: readonly string[];
   readonly delete_policies?: readonly string[];
   readonly last_run?: { readonly phase?: string };
 }
@@ -114,7 +115,9 @@ export async function historyOf(
 }
 
 export function hooksFor(action: Action, { hooks = [] }: HelmRelease): StoredHook[] {
-  return hooks.filter(({ events }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`));
+  return hooks.filter(
+    ({ events = [] }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`),
+  );
 }
 
 /** A release that has none must be installed again, or its install-only hooks would never run. */

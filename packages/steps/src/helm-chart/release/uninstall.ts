@@ -1,5 +1,6 @@
 import { messageOf } from '#core';
 import {
+  isAggregating,
   isBuiltInGroup,
   isPrecious,
   refOf,
@@ -111,8 +112,8 @@ async function runUninstall(latest: Revision, release: Release, isResumed: boole
   // A chart with a hook for that moment has its own order in mind.
   const hasOwnOrder = preDeleteHooksOf(base).length > 0;
   // Helm does not say why it could not delete an object, so the second try is ours.
-  const isEarly = ({ apiVersion, kind }: KubeObject) =>
-    isResumed || !isBuiltInGroup(apiVersion) || RUNNING.test(kind);
+  const isEarly = (object: KubeObject) =>
+    isResumed || !isBuiltInGroup(object.apiVersion) || RUNNING.test(object.kind) || isAggregating(object);
   const objects = hasOwnOrder ? [] : await objectsOf(latest.release, release);
   await context.record.remove(objects.filter((object) => !isPrecious(object) && isEarly(object)).map(refOf));
 
@@ -128,7 +129,7 @@ async function runUninstall(latest: Revision, release: Release, isResumed: boole
 }
 
 function preDeleteHooksOf({ release: { hooks = [] } }: Revision): StoredHook[] {
-  return hooks.filter(({ events }) => events.includes('pre-delete'));
+  return hooks.filter(({ events = [] }) => events.includes('pre-delete'));
 }
 
 function isPastPreDelete(latest: Revision): boolean {
@@ -140,7 +141,7 @@ function isPastPreDelete(latest: Revision): boolean {
 function withoutPreDelete(latest: Revision, { context }: Release): Promise<Revision> {
   const hooks = latest.release.hooks?.map((hook) => ({
     ...hook,
-    events: hook.events.filter((event) => event !== 'pre-delete'),
+    events: hook.events?.filter((event) => event !== 'pre-delete'),
   }));
   return latest.amend(context.kube, { status: { status: 'uninstalling' }, hooks });
 }
