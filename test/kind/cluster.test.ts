@@ -132,7 +132,15 @@ test('a killed creation is made anew by one of two runs, and deleted only by a p
   await succeeded(attempt(subject, { instance: 'guest' }));
   expect(await reasonOf({ purge: true })).toBe('it also holds "guest"');
   expect(await reasonOf({ purge: true, instance: 'guest' })).toBe('the install "p" made it');
-  expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
+
+  // The namespace is spared for the stranger's sake, and then goes with the cluster.
+  const stranger = task('stranger', {
+    namespace: 'shop',
+    run: (_, { kube }) => kube.create(configMap('c')),
+    after: kubectlApply('n', { namespace: 'shop', objects: [configMap('ours')] }),
+  });
+  await succeeded(attempt(plan('p', { cluster: kindCluster(name), steps: [stranger] })));
+  expect([(await down(subject, { purge: true })).kept, await containersOf(name)]).toEqual([[], []]);
   expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
 });
 

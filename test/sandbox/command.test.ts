@@ -115,6 +115,13 @@ describe('up', () => {
       2,
       'Step "m" (kubectlApply): "x.yaml"',
     ],
+    [
+      'a missing package',
+      `import 'absent-one/sub';\n${planOf(NOOP)}`,
+      [],
+      2,
+      'Run "npm install absent-one".',
+    ],
     ['a bad duration', planOf(NOOP), ['--timeout', '5'], 2, 'Write a duration with its unit'],
     ['an unknown flag', planOf(NOOP), ['--sandbx'], 2, 'Did you mean --sandbox?'],
     ['an empty context', planOf(NOOP), ['--context', ''], 2, 'It is empty.'],

@@ -63,7 +63,7 @@ describe('diff', () => {
     const { crd, widget } = widgets();
     const objects = [crd, widget('w'), configMap('c')];
     const name = `CustomResourceDefinition/${crd.metadata.name}`;
-    expect(summary(await fresh().diff([step('m', objects)]))).toEqual([
+    expect(summary(await fresh().diff([step('m', objects), step('empty', [])]))).toEqual([
       'create Namespace',
       `create ${name}`,
       'create Widget/w?',
@@ -170,7 +170,7 @@ test('the commands diff, status and down', async () => {
     slipway([...args, 'plan.ts'], { cwd, env: { VALUE, KUBECONFIG: kubeconfig } });
   await command(['up']);
   expect(await command(['diff', '--exit-code'])).toMatchObject({ exitCode: 0, stdout: 'No changes.' });
-  expect(await command(['status'])).toMatchObject({ exitCode: 0, stdout: 'm  ready    2 objects ready' });
+  expect(await command(['status'])).toMatchObject({ exitCode: 0, stdout: 'm  ready  2 objects ready' });
   const changed = await command(['diff', '--exit-code'], 'new\u001b[2J');
   expect([changed.exitCode, changed.stdout]).toEqual([
     1,
@@ -190,4 +190,5 @@ test('the commands diff, status and down', async () => {
     expect.stringMatching(/\[m\] deleted ConfigMap.*Kept Namespace\/\S+: only --purge deletes it\./s),
   ]);
   expect((await command(['status'])).exitCode).toBe(1);
+  expect((await command(['output'])).stderr).toContain('Is the plan installed?');
 });

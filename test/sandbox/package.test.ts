@@ -69,7 +69,7 @@ test('its types work from outside, and another copy of the command hands over to
   );
 });
 
-test('init writes a plan whose test passes, and overwrites nothing', async () => {
+test('init writes a plan whose test and types pass, and overwrites nothing', async () => {
   const { project, home, manifest } = await projectWithTarball();
   symlinkSync(resolve('node_modules/vitest'), join(project, 'node_modules/vitest'));
   const init = () =>
@@ -84,4 +84,6 @@ test('init writes a plan whose test passes, and overwrites nothing', async () =>
     env: { NO_COLOR: '1' },
   });
   expect(stdout).toMatch(/Tests +2 passed/);
+  symlinkSync(resolve('node_modules/@types/node'), join(project, 'node_modules/@types/node'));
+  expect((await execa(resolve('node_modules/.bin/tsc'), { cwd: project, reject: false })).stdout).toBe('');
 });

@@ -251,3 +251,22 @@ test("undo gets a task's values and its result, if it has one", () => {
   });
   expectTypeOf(undoable).toEqualTypeOf<Step<string>>();
 });
+
+test('a readiness rule gets an object, or the type that it asks for', () => {
+  interface Database extends KubeObject {
+    status?: { endpoint?: string };
+  }
+  plan('p', {
+    readiness: {
+      Cache: (object) => {
+        expectTypeOf(object).toEqualTypeOf<KubeObject>();
+        return { state: 'ready', message: '' };
+      },
+      Database: ({ status }: Database) => (status?.endpoint ? { state: 'ready', message: '' } : undefined),
+      Service: ({ spec }: BuiltIn<'Service'>) =>
+        spec?.clusterIP ? { state: 'ready', message: '' } : undefined,
+      // @ts-expect-error
+      Queue: () => true,
+    },
+  });
+});

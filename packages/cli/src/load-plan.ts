@@ -58,8 +58,10 @@ async function importFile(path: string): Promise<Record<string, unknown>> {
   );
 }
 
-/** The loader turns imports into properties, so a wrong name fails only when it is called. */
 function explainLoadError(message: string): string {
+  const missing = /^Cannot find module '((?:@[\w.-]+\/)?\w[\w.-]*)['/]/.exec(message)?.[1];
+  if (missing && missing !== 'slipway') return `${message.split('\n', 1)[0]}. Run "npm install ${missing}".`;
+  // The loader turns imports into properties, so a wrong name fails only when it is called.
   const name = /^\(0 , _\w+\.(\w+)\) is not a function/.exec(message)?.[1];
   if (!name) return message.replace(/\nRequire stack:.*/s, '');
   const names = Object.keys(steps);

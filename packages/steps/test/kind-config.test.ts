@@ -37,12 +37,15 @@ test.each([
 });
 
 // Stand-in output: exhausting this machine's inotify limits would break more than the test.
-test('exhausted inotify limits are named', () => {
-  const stderr =
-    'ERROR: failed to create cluster: could not find a log line that matches "Reached target .*Multi-User System.*"';
-  expect(explainKindError(new CommandError('kind failed', stderr)).message).toContain(
-    'fs.inotify.max_user_instances',
-  );
+test.each([
+  [
+    'could not find a log line that matches "Reached target"',
+    /On a busy machine, try again.*max_user_instances/,
+  ],
+  ['Failed to create inotify object: Too many open files', /since the host's inotify limits are used up/],
+])('a node that does not boot is explained as far as kind shows why: %s', (cause, message) => {
+  const stderr = `ERROR: failed to create cluster: ${cause}`;
+  expect(explainKindError(new CommandError('kind failed', stderr)).message).toMatch(message);
 });
 
 test.each([

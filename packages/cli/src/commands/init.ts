@@ -14,6 +14,8 @@ export function addInit(program: Command): void {
     .action(async (folder: string) => {
       const name =
         basename(resolve(folder))
+          .normalize('NFD')
+          .replaceAll(/\p{Mark}/gu, '')
           .toLowerCase()
           .replaceAll(/[^a-z\d]+/g, '-')
           .slice(0, 40)
@@ -26,12 +28,11 @@ export function addInit(program: Command): void {
           `${join(folder, taken)} exists already, and nothing is overwritten.`,
         );
 
-      const isProject = existsSync(join(folder, 'package.json'));
+      const settings = Object.entries({ 'package.json': manifestOf(name), 'tsconfig.json': TSCONFIG })
+        .filter(([file]) => !existsSync(join(folder, file)))
+        .map(([file, value]) => [file, `${JSON.stringify(value, null, 2)}\n`] as const);
       await mkdir(folder, { recursive: true });
-      for (const [file, content] of Object.entries({
-        ...files,
-        ...(!isProject && { 'package.json': manifestOf(name) }),
-      })) {
+      for (const [file, content] of [...Object.entries(files), ...settings]) {
         await writeFile(join(folder, file), content, { flag: 'wx' });
         process.stdout.write(`Wrote ${oneLine(join(folder, file))}\n`);
       }
@@ -41,14 +42,27 @@ export function addInit(program: Command): void {
 
 const NEXT = `
 Next, in that folder:
-  npx slipway tools install sandbox   # once
-  npx slipway up plan.ts --sandbox    # on a throw-away API server. Without the flag: on the current context
+  npx slipway tools install          # once
+  npx slipway up plan.ts --sandbox   # on a throw-away API server. Without the flag: on the current context
   npm install --save-dev vitest && npx vitest run
 `;
 
-function manifestOf(name: string): string {
+/** These suit a project of either module type, since nothing is compiled. */
+const TSCONFIG = {
+  compilerOptions: {
+    module: 'preserve',
+    target: 'es2023',
+    strict: true,
+    noEmit: true,
+    allowImportingTsExtensions: true,
+    skipLibCheck: true,
+    types: ['node'],
+  },
+};
+
+function manifestOf(name: string): object {
   const dependencies = { slipway: `^${readManifest(OWN_MANIFEST).version}` };
-  return `${JSON.stringify({ name, private: true, type: 'module', scripts: { test: 'vitest run' }, dependencies }, null, 2)}\n`;
+  return { name, private: true, type: 'module', scripts: { test: 'vitest run' }, dependencies };
 }
 
 function planOf(name: string): string {

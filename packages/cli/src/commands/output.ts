@@ -21,6 +21,8 @@ export function addOutput(program: Command): void {
         const names = name === undefined ? undefined : [name];
         const found = await outputs(plan, { ...options, names, reveal: flags.reveal });
         if (name === undefined) {
+          if (Object.keys(found).length === 0)
+            process.stderr.write('No output is known. Is the plan installed?\n');
           const lines = flags.json ? [printableJson(found)] : describeOutputs(found, '');
           return void output.write(lines.map((line) => `${line}\n`).join(''));
         }

@@ -29,7 +29,8 @@ export function formatDiff(steps: readonly StepDiff[], screen: Pick<Screen, 'col
     ({ action }) => action,
   );
   const tally = [...byAction].map(([action, some]) => `${some.length} to ${action}`);
-  return `${[...blocks.flat(), tally.length > 0 ? `${tally.join(', ')}.` : 'No changes.'].join('\n')}\n`;
+  const none = blocks.length > 0 ? 'No object is known to change' : 'No changes';
+  return `${[...blocks.flat(), tally.join(', ') || none].join('\n')}.\n`;
 }
 
 function linesOf(change: Change, screen: Pick<Screen, 'colours'>): string[] {

@@ -3,11 +3,11 @@ import { formatDuration, groupBy, listSome } from '#core';
 import type { ClusterEvent, PlanEvent, ResultEvent, StepStatus } from '#sdk';
 import { oneLine, printable, printableJson } from './printable.ts';
 
-export function describeCluster({ name, server, hint }: ClusterEvent): string[] {
-  return [`Cluster ${name} at ${server}`, ...(hint ? [hint] : [])].map(oneLine);
-}
-
 export type Action = PlanEvent['action'];
+
+export function describeCluster({ name, server, hint }: ClusterEvent, action?: Action): string[] {
+  return [`Cluster ${name} at ${server}`, ...(hint && action !== 'down' ? [hint] : [])].map(oneLine);
+}
 
 /** A step that has been removed is done, and hardly ready. */
 export function wordFor(status: StepStatus, action: Action): string {
@@ -24,17 +24,19 @@ export function describeResult(
   const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
     byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
   );
+  const counts = ok && action === 'down' && steps.length > 0 ? '' : `: ${tally.join(', ') || 'no steps'}`;
   const keptLines = [...groupBy(kept, ({ reason }) => reason)].map(([reason, some]) =>
     oneLine(
       `Kept ${listSome(
         some.map(({ object }) => object),
         10,
-      )}: ${reason}.`,
+      )}: ${some.length > 1 ? reason.replace(/deletes it$/, 'deletes them') : reason}.`,
     ),
   );
   return [
     ...keptLines,
-    `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}: ${tally.join(', ') || 'no steps'}.`,
+    `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}${counts}.`,
+    ...(!ok && Object.keys(outputs).length > 0 ? ['Outputs so far:'] : []),
     ...describeOutputs(outputs, '  '),
     ...(report ? [`Report: ${oneLine(report)}`] : []),
     ...(notes ? ['', printable(notes).trimEnd()] : []),

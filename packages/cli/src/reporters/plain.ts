@@ -30,7 +30,7 @@ function linesOf(event: RunEvent, action: Action): string[] {
         `${action === 'down' ? 'Removing' : 'Plan'} ${event.name}${event.instance === event.name ? '' : ` as ${event.instance}`}: ${count(event.steps.length, 'step')}`,
       ];
     case 'cluster':
-      return describeCluster(event);
+      return describeCluster(event, action);
     case 'lock':
       return [oneLine(event.message)];
     case 'removed':

@@ -68,7 +68,7 @@ export function treeReporter({
       timer = setInterval(draw, FRAME_MS).unref();
     }
     if (event.type === 'cluster') {
-      const [title, ...hints] = describeCluster(event);
+      const [title, ...hints] = describeCluster(event, action);
       print(`${fitted([title, ...hints.map((hint) => paint('dim', hint, screen()))].join('\n'))}\n`);
     }
     if (event.type === 'lock') print(`${fitted(paint('yellow', oneLine(event.message), screen()))}\n`);

@@ -10,7 +10,7 @@ import type { Failure, Kept, Removed } from './result.ts';
 export class Journal {
   readonly secrets = new Secrets();
   readonly removed: Removed[] = [];
-  readonly kept: Kept[] = [];
+  kept: Kept[] = [];
   report: Report | undefined;
   #reporter: Reporter | undefined;
 
@@ -37,6 +37,11 @@ export class Journal {
     }
     if (event.type === 'result') [this.#reporter, this.report] = [undefined, undefined];
   };
+
+  /** Takes out of the result what was kept at the time, and has gone since. */
+  retractKept(isGone: (kept: Kept) => boolean): void {
+    this.kept = this.kept.filter((one) => !isGone(one));
+  }
 
   #scrubbed(event: Untimed): Untimed {
     if (event.type === 'diagnosis')

@@ -26,12 +26,12 @@ export class Run {
   readonly errors: unknown[] = [];
   notes: Evaluated | undefined;
   steps: readonly StepResult[] = [];
-  readonly #journal: Journal;
+  readonly journal: Journal;
 
   constructor(nodes: readonly Node[], session: Session, journal: Journal) {
     this.nodes = nodes;
     this.session = session;
-    this.#journal = journal;
+    this.journal = journal;
     this.evaluator = new Evaluator((step) => this.results.get(step) ?? known(undefined), session);
   }
 
@@ -85,7 +85,7 @@ export class Run {
     const finished = new Map<Node, StepResult>();
     const onSettled = (node: Node, outcome: Outcome) => {
       const { step } = node;
-      const result = toStepResult(step, outcome, this.#journal);
+      const result = toStepResult(step, outcome, this.journal);
       if ('result' in outcome) this.results.set(step, outcome.result);
       if ('error' in outcome) this.errors.push(explainFailure(step, role, outcome.error, result));
       finished.set(node, result);

@@ -48,7 +48,7 @@ export async function loadAccess({ context, kubeconfig }: KubeconfigChoice, cwd:
   if (inCluster) return inCluster;
   throw new SlipwayError(
     'NO_CLUSTER',
-    `No kubeconfig was found in ${defaultPaths().join(', ')}. Give the plan a cluster, or pass --kubeconfig, or try "slipway up --sandbox".`,
+    `No kubeconfig was found in ${defaultPaths().join(', ')}. Pass --kubeconfig, or for a kind cluster run "kind export kubeconfig --name NAME". A plan can also bring its own cluster, or run with "slipway up --sandbox".`,
   );
 }
 

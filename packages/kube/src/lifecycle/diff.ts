@@ -54,12 +54,28 @@ export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
   });
   const pruned = session.settings.only ? [] : await diffPruning(forecasts, preview);
   const steps = new Map<string, StepDiff>();
+  const isFirst = firstOfEachNamespace(nodes);
   for (const { id, kind, changes, notes } of [...forecasts, ...pruned]) {
     const known = steps.get(id) ?? { id, kind, changes: [], notes: [] };
-    const real = changes.filter(({ action }) => action !== 'unchanged').map(maskChange);
+    const real = changes
+      .filter((change) => change.action !== 'unchanged' && isFirst(id, change))
+      .map(maskChange);
     steps.set(id, { ...known, changes: [...known.changes, ...real], notes: [...known.notes, ...notes] });
   }
   return [...steps.values()];
+}
+
+/** Each step would make its namespace, and only one of them will. */
+function firstOfEachNamespace(nodes: readonly Node[]): (id: string, change: Change) => boolean {
+  const clusters = new Map(nodes.map(({ step, cluster }) => [step.id, cluster]));
+  const made = new Map<unknown, Set<string>>();
+  return (id, change) => {
+    if (change.action !== 'create' || !change.object.startsWith('Namespace/')) return true;
+    const seen = made.get(clusters.get(id)) ?? new Set();
+    const isFirst = !seen.has(JSON.stringify(change));
+    made.set(clusters.get(id), seen.add(JSON.stringify(change)));
+    return isFirst;
+  };
 }
 
 async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'id' | 'kind'>> {

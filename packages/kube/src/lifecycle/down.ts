@@ -4,6 +4,7 @@ import {
   knownAfter,
   Preview,
   SlipwayError,
+  stepsBehind,
   type Awaitable,
   type Node,
   type Run,
@@ -35,7 +36,10 @@ interface Site {
 /** Removes an install by its record. The plan only leads to the clusters, and supplies each `undo`. */
 export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaitable<boolean>): Promise<void> {
   const { session, nodes } = run;
-  const { ledgers } = kubernetesOf(session).records;
+  const {
+    records: { ledgers },
+    options,
+  } = kubernetesOf(session);
   const preview = new Preview(nodes, session, { recallResults: true, readLimitMs: 30_000 });
   const { sites, hasCaller } = await findSites(run, preview);
   const others = await unrecordedStops(
@@ -48,8 +52,9 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
     const traces = await findTraces(site.connection, site.ledger, ledgers.install, session);
     if (traces !== 'none') traced.push({ ...site, traces });
   }
+  const going = others.filter(({ like }) => options.purge || like?.step.definition.cluster !== 'provides');
   const steps = [
-    ...new Set([...sites.flatMap(stepsOf).map(({ step }) => step), ...others.map(({ id }) => id)]),
+    ...new Set([...sites.flatMap(stepsOf).map(({ step }) => step), ...going.map(({ id }) => id)]),
   ];
   if (confirm && steps.length > 0) {
     const clusters = sites.map(({ connection: { cluster } }) => ({
@@ -97,7 +102,17 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       close,
     });
   }
+  const inhabitants = sites.map(({ output, connection, ledger }) => ({
+    output,
+    ids: [siteId(connection.cluster.name), ...stepsOf({ ledger }).map(({ step }) => step)],
+  }));
   await tearDown(run, clearances, { others });
+  for (const { output, ids } of inhabitants) {
+    // An object that was spared in a cluster has gone all the same if the cluster has.
+    const maker = stepsBehind(output).find(({ definition }) => definition.cluster === 'provides');
+    if (run.journal.removed.some(({ id }) => id === maker?.id))
+      run.journal.retractKept(({ id, object }) => ids.includes(id) && /^\w+\//.test(object));
+  }
 }
 
 async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; hasCaller: boolean }> {

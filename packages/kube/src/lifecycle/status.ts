@@ -82,8 +82,9 @@ async function byReading(node: Node, preview: Preview): Promise<Health> {
   const { passive, render } = node.step.definition;
   const sighting = await preview.read(node);
   if (sighting === 'absent')
-    return { state: 'absent', message: passive ? 'what it waits for does not hold' : 'it is not installed' };
-  if (!('problem' in sighting)) return { state: 'ready', message: passive ? 'it holds' : 'it is there' };
+    return { state: 'absent', message: passive ? 'what it looks for is not there' : 'it is not installed' };
+  if (!('problem' in sighting))
+    return { state: 'ready', message: passive ? 'what it looks for is there' : 'it is there' };
   if (render && sighting.problem === undefined) return { state: 'absent', message: 'it is not installed' };
   return { state: 'unknown', message: sighting.problem ?? 'nothing is recorded of it' };
 }
@@ -94,7 +95,13 @@ async function byRecord(
   { cluster }: Connection,
   preview: Preview,
 ): Promise<Health> {
-  if (heading.removed) return { state: 'absent', message: 'it has been removed' };
+  if (heading.removed) {
+    const kept = ledger.holdingsOf(heading.step).map(describeRef);
+    return {
+      state: 'absent',
+      message: `it has been removed${kept.length > 0 ? `, but for ${listSome(kept, 3)}` : ''}`,
+    };
+  }
   if (heading.memo !== undefined && !readMemo(heading.memo, preview.session.secrets).outcome)
     return { state: 'pending', message: 'it has started, and has not finished' };
   const holdings = ledger.holdingsOf(heading.step).filter((holding) => !lastsWithParent(holding));

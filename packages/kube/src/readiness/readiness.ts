@@ -7,7 +7,7 @@ import { pending, ready, type Readiness, type ReadinessRules } from './verdict.t
 /** Judges an object by what it says of itself. It is pure. `rules` add to or replace the rule for a kind. */
 export function readiness(object: KindRef | KubeObject, rules: ReadinessRules = {}): Readiness {
   const subject = object as KubeObject;
-  const verdict = ruleIn(rules, subject)?.(subject as never) ?? defaultReadiness(subject);
+  const verdict = ruleIn(rules, subject)?.(subject) ?? defaultReadiness(subject);
   if (!subject.metadata?.deletionTimestamp) return verdict;
   // A Job's time to live removes it because it has finished, and how it finished still stands.
   return isExpiringJob(subject) && verdict.state !== 'pending' ? verdict : pending('it is being deleted');

@@ -12,7 +12,7 @@ export interface Readiness {
 export type ReadinessRule<T = KubeObject> = { judge(object: T): Readiness | undefined }['judge'];
 
 /** Rules by kind, as `'Certificate'` or, with its group, `'Certificate.cert-manager.io'`. */
-export type ReadinessRules = Readonly<Record<string, ReadinessRule | ReadinessRule<never>>>;
+export type ReadinessRules = Readonly<Record<string, ReadinessRule>>;
 
 export const ready = (message: string): Readiness => ({ state: 'ready', message });
 export const readyBut = (message: string): Readiness => ({ state: 'ready', message, warning: true });

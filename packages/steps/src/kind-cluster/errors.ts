@@ -1,5 +1,8 @@
 import { CommandError, lastLines, SlipwayError } from '#core';
 
+const INOTIFY =
+  'kind advises at least 512 for the sysctl fs.inotify.max_user_instances, and 524288 for max_user_watches.';
+
 /** kind prints pages of its commands' output. These are the causes that hide in it. */
 const CAUSES: readonly (readonly [RegExp, (match: RegExpExecArray) => string])[] = [
   // This one goes on to name the node's own port.
@@ -7,10 +10,14 @@ const CAUSES: readonly (readonly [RegExp, (match: RegExpExecArray) => string])[]
   [/:(\d+) failed: port is already allocated/, portInUse],
   [/:(\d+)(?:\/\w+)?: (?:bind: )?address already in use/, portInUse],
   [
-    /too many open files|inotify|could not find a log line that matches/i,
+    /too many open files|inotify/i,
+    () => `a node did not boot, since the host's inotify limits are used up. ${INOTIFY}`,
+  ],
+  [
+    /could not find a log line that matches/,
     () =>
-      "a node did not boot, probably because the host's inotify limits are used up. " +
-      'Raise them with "sysctl fs.inotify.max_user_instances=512 fs.inotify.max_user_watches=524288".',
+      'a node did not boot in the time that kind allows. On a busy machine, try again. ' +
+      `Otherwise the host's inotify limits may be used up. ${INOTIFY}`,
   ],
   [
     /failed to pull image "([^"]+)"/,
