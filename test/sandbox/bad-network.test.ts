@@ -51,7 +51,7 @@ function shop(id, version) {
   });
   const serving = waitFor('serving', {
     resource: 'deploy/web',
-    until: ({ status }) => status.observedGeneration === version && status.readyReplicas,
+    until: ({ status }) => status.observedGeneration === version && status.readyReplicas > 0 && version,
   });
   const seen = waitFor('seen', {
     resource: `widgets.${group}/first`,

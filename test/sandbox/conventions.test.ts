@@ -151,16 +151,35 @@ test("each of the server's warnings arrives by itself", async () => {
 });
 
 describe('a write whose reply is lost', () => {
-  test('creates once, and does not take its own object for a clash', async () => {
-    const { use, kube } = await behind(losing('POST'));
-    const { value } = await use((client) => client.create(configMap('c', { a: 'b' })));
-    expect(value.metadata.uid).toBe((await kube.get('cm/c')).metadata.uid);
-  });
+  test.each([{ stringData: { a: 'b' } }, {}])(
+    'creates once, and does not take its own object for a clash: %j',
+    async (fields) => {
+      const { use, kube } = await behind(losing('POST'));
+      const { value } = await use((client) => client.create(object('v1', 'Secret', 's', fields)));
+      expect(value.metadata.uid).toBe((await kube.get('secret/s')).metadata.uid);
+    },
+  );
 
   test("still clashes with someone else's", async () => {
     const { use, kube } = await behind(losing('POST'));
-    await kube.create(configMap('c'));
-    expect((await use((client) => client.create(configMap('c')))).error.message).toMatch(/already exists/);
+    const same = configMap('c', { a: 'b' });
+    await kube.create(same);
+    expect((await use((client) => client.create(same))).error.message).toMatch(/already exists/);
+  });
+
+  test('makes an object anew, where the old one could not be changed', async () => {
+    let isGone = false;
+    const isMaking = ({ method, url }) => {
+      isGone ||= method === 'DELETE' && url.includes('/configmaps/');
+      return isGone && method === 'PATCH' && url.includes('/configmaps/');
+    };
+    const { install, options, kube } = await behind(once(isMaking, loseReply));
+    const frozen = (a) => [
+      kubectlApply('m', { recreate: true, objects: [{ ...configMap('c', { a }), immutable: true }] }),
+    ];
+    await install(frozen('old'));
+    await install(frozen('new'), options);
+    expect([isGone, (await kube.get('cm/c')).data]).toEqual([true, { a: 'new' }]);
   });
 
   test('deletes, and says so', async () => {

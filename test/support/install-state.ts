@@ -41,7 +41,11 @@ function describe({ apiVersion: _version, kind, metadata, status: _status, ...co
   if (content.type === 'helm.sh/release.v1')
     return /^(failed|superseded)$/.test(labels.status) ? [] : `release ${labels.name} ${labels.status}`;
   if (name === 'kube-root-ca.crt') return [];
-  if (kind === 'PersistentVolume') return `${kind} for ${content.spec.claimRef.name}, from ${birth}`;
+  // Once its claim is gone, the cluster deletes it in its own time.
+  if (kind === 'PersistentVolume')
+    return uids.has(content.spec.claimRef.uid)
+      ? `${kind} for ${content.spec.claimRef.name}, from ${birth}`
+      : [];
   if (kind === 'Pod') return `${kind} ${namespace}/${generateName.replace(/-\w{8,10}-$/, '')}, from ${birth}`;
 
   if (kind === 'Secret')

@@ -12,6 +12,7 @@ test.each([
   'cannot patch "a" with kind Service: Patch "https://127.0.0.1/a": EOF && cannot patch "b"',
   'template: demo/templates/a.yaml:1:3: executing "demo/templates/a.yaml" at <lookup>: error calling lookup: etcdserver: leader changed',
   'release: already exists',
+  'pre-upgrade hooks failed: resource Job/shop/migrate not ready. status: Unknown, message: ',
   'failed to delete release: app',
 ])('may pass: %s', (message) => {
   expect(isNotYet(errorFor(message))).toBe(true);

@@ -127,7 +127,7 @@ export class Applier {
     }
     await makeWayFor(desired, holding, this.#context);
     await record.hold([{ ...refOf(desired), origin: 'made' }]);
-    return this.#create(desired);
+    return this.put({ desired, before: undefined });
   }
 }
 

@@ -72,8 +72,14 @@ export class KubeClient implements api.Kube {
       const live = await this.#send<KubeObject>({ path: resourcePath(resource, home, ref.name) }).catch(
         ignoreStatus(403, 404),
       );
-      const isOurs = live?.metadata.managedFields?.some(({ manager }) => manager === query.fieldManager);
-      if (live && isOurs && satisfies(live, object)) return live;
+      // An object with no fields has no managers.
+      const managers = live?.metadata.managedFields?.map(({ manager }) => manager);
+      const isOurs = managers?.includes(query.fieldManager) ?? true;
+      if (!live || !isOurs) throw error;
+      // The server writes some values in its own way, as a Secret's stringData.
+      const trial = { namespace, manager: query.fieldManager, dryRun: true, force: true };
+      const written = await this.apply(object, trial).catch(ignoreStatus(403, 409, 422));
+      if (satisfies(live, written ?? object)) return live;
       throw error;
     }
   }

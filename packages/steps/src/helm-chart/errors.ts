@@ -11,7 +11,8 @@ const NETWORK = anyOf([
 ]);
 
 /** Helm drops the cause of these, or has gone on after a read that failed. The next attempt finds the truth. */
-const CAUSE_HIDDEN = /failed to delete release|release: (already exists|not found)/;
+const CAUSE_HIDDEN =
+  /failed to delete release|release: (already exists|not found)|not ready\. status: Unknown, message: ?$/m;
 
 /** A template's own words may sound like the network's. Only its `lookup` uses that. */
 const TEMPLATE =
