@@ -26,6 +26,11 @@ test.for(FAULTS)('without events and logs, %# is still judged by no other cause'
   expect(causes.filter((cause) => cause !== fault.cause && cause !== thinner[fault.name])).toEqual([]);
 });
 
+test('the default service account is waited for, since the cluster makes it', () => {
+  const evidence = JSON.parse(JSON.stringify(recorded('service-account')).replaceAll('robot', 'default'));
+  expect(diagnose(evidence).findings).toMatchObject([{ cause: 'missing-service-account', outlook: 'slow' }]);
+});
+
 describe('what has been overtaken is dropped', () => {
   test('a FailedMount, once the Secret is there', () => {
     const evidence = recorded('missing-secret');

@@ -12,6 +12,13 @@ const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
     'they violate the PodSecurity level "$1"',
   ],
   [/security context constraint/, 'pod-security', 'may-heal', 'no security context constraint admits them'],
+  // After a restart of the API server, the controller that makes this one can lag by over a minute.
+  [
+    /serviceaccount "default" not found/,
+    'missing-service-account',
+    'slow',
+    'the controller manager has not made the service account "default" yet',
+  ],
   [
     /serviceaccount "([^"]*)" not found/,
     'missing-service-account',
