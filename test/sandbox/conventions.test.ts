@@ -150,6 +150,23 @@ test("each of the server's warnings arrives by itself", async () => {
   );
 });
 
+// The rule stands in for an API server that has forgotten the CRD, which takes a restart at the right instant.
+test('a CRD that stays unestablished is changed, and then left as it was', async () => {
+  let nudges = 0;
+  const { install, options, kube } = await behind(({ url, headers }, _response, forward) => {
+    if (url.includes('/customresourcedefinitions/') && /merge-patch/.test(headers['content-type']))
+      nudges += 1;
+    return forward();
+  });
+  const { crd } = widgets();
+  const readiness = {
+    CustomResourceDefinition: () => (nudges ? undefined : { state: 'pending', message: 'forgotten' }),
+  };
+  await install([kubectlApply('m', { objects: [crd] })], { ...options, readiness });
+  const { annotations } = (await kube.get(`crd/${crd.metadata.name}`)).metadata;
+  expect([nudges, annotations['slipway/nudge']]).toEqual([2, undefined]);
+});
+
 describe('a write whose reply is lost', () => {
   test.each([{ stringData: { a: 'b' } }, {}])(
     'creates once, and does not take its own object for a clash: %j',
