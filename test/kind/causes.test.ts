@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
-import { fitToWidth } from '../../packages/cli/src/reporters/lines.ts';
+import { fitToWidth } from '../../packages/cli/src/reporters/fit.ts';
 import { useCluster } from '../support/cluster.ts';
 import { expectedDiagnosis, FAULTS } from '../support/faults.ts';
 import { chartFiles, folderWith } from '../support/files.ts';

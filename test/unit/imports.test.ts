@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 
 test.each([
@@ -22,4 +23,30 @@ test.each([
   });
   const { stdout, failed } = await execa(resolve('node_modules/.bin/oxlint'), { cwd, reject: false });
   expect([failed, stdout.includes('no-restricted-imports')]).toEqual([isRefused, isRefused]);
+});
+
+test('a run loads no large library that it does not use', async () => {
+  const cwd = folderWith({
+    'plan.ts': planFile("export default plan('p', { steps: task('t', { run() {} }) });"),
+  });
+  const { stderr, exitCode } = await slipway(['up', 'plan.ts'], { cwd, env: { NODE_DEBUG: 'esm' } });
+  const loaded = new Set(
+    [...stderr.matchAll(/Storing file:\S*node_modules\/((?:@[^/]+\/)?[^/]+)/g)].map(([, name]) => name),
+  );
+  const large = [
+    '@kubernetes/client-node',
+    'diff',
+    'execa',
+    'log-update',
+    'selfsigned',
+    'tar',
+    'undici',
+    'wrap-ansi',
+    'zx',
+  ];
+  expect([exitCode, loaded.has('commander'), large.filter((name) => loaded.has(name))]).toEqual([
+    0,
+    true,
+    [],
+  ]);
 });

@@ -48,9 +48,10 @@ export async function loadPlan(file: string): Promise<{ plan: Plan; folder: stri
 }
 
 async function importFile(path: string): Promise<Record<string, unknown>> {
-  const { createJiti } = await import('jiti');
-  // With these, a plan in a folder with no node_modules runs too.
   const require = createRequire(OWN_MANIFEST);
+  // To import it, Node would first scan its whole bundle for exports.
+  const { createJiti } = require('jiti') as typeof import('jiti');
+  // With these, a plan in a folder with no node_modules runs too.
   const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
   // Its own choice of cache is a folder that every user of the machine can read.
   return createJiti(path, { alias, interopDefault: false, fsCache: join(cacheFolder(), 'plans') }).import(

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { plan, run } from 'slipway';
 import { jsonReporter, plainReporter } from 'slipway/reporters';
 import { task } from 'slipway/steps';
-import { fitToWidth } from '../src/reporters/lines.ts';
+import { fitToWidth } from '../src/reporters/fit.ts';
 import { TreeView } from '../src/reporters/tree-view.ts';
 
 const HOSTILE = '\u001b]0;title\u0007\u001b[2Jred\u009b\r::error::forged\u202e';

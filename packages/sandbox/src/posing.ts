@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { poll } from '#core';
 import { apiGroups, type Kube } from '#kube';
 import type { Pose } from './poses.ts';
@@ -6,6 +5,7 @@ import type { Pose } from './poses.ts';
 /** The API server lets a vendor add a suffix to its version, and refuses any other change to it. */
 export async function posedVersion(apiServer: string, { versionSuffix }: Pose): Promise<string | undefined> {
   if (versionSuffix === undefined) return undefined;
+  const { execa } = await import('execa');
   const { stdout } = await execa(apiServer, ['--version']);
   return `${/v\d+\.\d+\.\d+/.exec(stdout)?.[0]}${versionSuffix}`;
 }

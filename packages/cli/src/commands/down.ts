@@ -3,7 +3,6 @@ import { listSome, SlipwayError } from '#core';
 import { down, type Removal } from '#sdk';
 import { ask, canAsk } from '../ask.ts';
 import { conductCommand, withRunFlags, type RunFlags } from '../conduct.ts';
-import { fitToWidth } from '../reporters/lines.ts';
 import { oneLine } from '../reporters/printable.ts';
 
 export function addDown(program: Command): void {
@@ -28,6 +27,7 @@ async function confirm({ instance, clusters, steps }: Removal, purge: boolean | 
     ? 'Its volumes, claims, CRDs, namespaces and secrets go too, as does a cluster that it made.'
     : 'Its volumes, claims, CRDs, namespaces and generated secrets stay, as does the cluster.';
   const what = oneLine(`This removes "${instance}"${where}: ${listSome(steps, 12)}.`);
+  const { fitToWidth } = await import('../reporters/fit.ts');
   process.stderr.write(fitToWidth(`${what}\n${data}\n`, process.stderr.columns || Infinity));
   return /^y(es)?$/i.test((await ask('Go on? [y/N] '))?.trim() ?? '');
 }

@@ -1,4 +1,3 @@
-import wrap from 'wrap-ansi';
 import { formatDuration, groupBy, listSome } from '#core';
 import type { ClusterEvent, PlanEvent, ResultEvent, StepStatus } from '#sdk';
 import { oneLine, printable, printableJson } from './printable.ts';
@@ -48,15 +47,5 @@ export function describeOutputs(outputs: ResultEvent['outputs'], indent: string)
     const text =
       typeof value === 'string' || value === undefined ? printable(String(value)) : printableJson(value);
     return `${indent}${oneLine(name)}: ${text.trimEnd().replaceAll('\n', `\n${indent}  `)}`;
-  });
-}
-
-/** Wraps at words, and keeps each line's indent on the rows that it spills onto. */
-export function fitToWidth(text: string, columns: number): string {
-  return text.replaceAll(/^( *)(.+)$/gm, (_line, indent: string, rest: string) => {
-    const room = Math.max(columns - indent.length, 20);
-    return (
-      indent + (rest.length <= room ? rest : wrap(rest, room, { hard: true }).replaceAll('\n', `\n${indent}`))
-    );
   });
 }

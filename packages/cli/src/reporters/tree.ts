@@ -1,7 +1,8 @@
 import { createLogUpdate } from 'log-update';
 import type { Reporter, ResultEvent, RunEvent } from '#sdk';
 import { paint } from './colours.ts';
-import { describeCluster, describeResult, fitToWidth, type Action } from './lines.ts';
+import { fitToWidth } from './fit.ts';
+import { describeCluster, describeResult, type Action } from './lines.ts';
 import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 import { TreeView, type Screen } from './tree-view.ts';

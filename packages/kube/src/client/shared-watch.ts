@@ -8,7 +8,7 @@ import { resourcePath } from './paths.ts';
 import { listAll, type Collection } from './list.ts';
 
 /** A watch can stall in silence, so a quiet one is replaced by a fresh list: soon at first, then rarely. */
-const QUIET_MS = { first: 3000, longest: 30_000 };
+const QUIET_MS = { first: 3000, forEachObject: 100, longest: 30_000 };
 const PAUSE_MS = { first: 100, longest: 2000 };
 
 export interface Subscriber {
@@ -69,6 +69,8 @@ export class SharedWatch {
       const resourceVersion = await this.#list();
       if (resourceVersion === undefined || this.#joining.size > 0 || this.#served.size === 0) continue;
 
+      // A long list is dear.
+      quietMs = Math.max(quietMs, Math.min(this.#objects.size * QUIET_MS.forEachObject, QUIET_MS.longest));
       const watching = (this.#watching = new AbortController());
       const askedMs = await this.#watch(resourceVersion, quietMs, watching);
       if (watching.signal.aborted) {
