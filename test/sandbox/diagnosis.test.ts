@@ -96,18 +96,18 @@ test("a policy's denial of a controller's pods ends the run, whatever the patien
   });
 });
 
-test.each([
+test.for([
   ['missing-service-account', /ServiceAccount\/\S+\/robot does not exist/, { serviceAccountName: 'robot' }],
   [
     'unschedulable',
     /resource claim "gpu"/,
     { resourceClaims: [{ name: 'gpu', resourceClaimName: 'absent' }] },
   ],
-])('a bare pod is diagnosed as %s', async (cause, says, spec) => {
-  const { diagnosis } = await fresh().attempt(
-    [applying(object('v1', 'Pod', 'p', { spec: podSpec(spec) }))],
-    SOON,
-  );
+])('a bare pod is diagnosed as %s', async ([cause, says, spec], { skip }) => {
+  const { attempt, kube } = fresh();
+  const { groups } = await kube.request('/apis');
+  skip('resourceClaims' in spec && !groups.some(({ name }) => name === 'resource.k8s.io'), 'it came in 1.34');
+  const { diagnosis } = await attempt([applying(object('v1', 'Pod', 'p', { spec: podSpec(spec) }))], SOON);
   expect(diagnosis).toMatchObject({ cause, summary: expect.stringMatching(says) });
 });
 

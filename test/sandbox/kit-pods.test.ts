@@ -8,7 +8,8 @@ import { fileSandbox, freshNamespace } from '../support/sandbox.ts';
 const sandbox = await fileSandbox({ giveUpAfter: '1s' });
 const PROBED = { container: { readinessProbe: { httpGet: { path: '/ready', port: 80 } } } };
 
-describe.concurrent('scripted pods', () => {
+// One at a time: this process also serves the pods' logs, and a diagnosis does not wait long for one.
+describe('scripted pods', () => {
   test("a crash is diagnosed with the log that the API server serves, and heals when it's told to", async ({
     expect,
   }) => {

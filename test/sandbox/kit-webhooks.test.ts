@@ -194,7 +194,7 @@ describe("an error in a test's handler", () => {
       waitFor('w', { resource: 'cm/never' }),
     ];
     await expect(sandbox.up(planOf(steps))).rejects.toThrow(
-      /^The controller's status for Widget\S+\/w was refused: .*status\.size/,
+      /^The controller's status for Widget\S+\/w was refused: .*size in body must be of type integer/,
     );
   });
 });

@@ -169,18 +169,19 @@ test('what is read from a Secret is sensitive, whatever is made of it', async ()
 });
 
 test('detectDistro knows the sandbox, and answers a user who may not list nodes', async () => {
-  const { install, createNamespace, userWith } = fresh();
+  const { install, createNamespace, userWith, kube } = fresh();
+  const version = (await kube.request('/version')).gitVersion.match(/\d+\.\d+\.\d+/)[0];
   const outputs = { platform: detectDistro('platform') };
   expect((await install([], { outputs })).outputs.platform).toMatchObject({
     distro: 'sandbox',
-    version: '1.34.3',
+    version,
     virtual: false,
   });
   await createNamespace();
   const { platform } = (await install([], { outputs, cluster: await userWith([]) })).outputs;
   expect(platform).toMatchObject({
     distro: 'unknown',
-    version: '1.34.3',
+    version,
     evidence: ['this user may not list nodes'],
   });
 });

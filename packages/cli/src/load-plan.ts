@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
+import type * as Jiti from 'jiti';
 import {
   cacheFolder,
   describeValue,
@@ -50,7 +51,7 @@ export async function loadPlan(file: string): Promise<{ plan: Plan; folder: stri
 async function importFile(path: string): Promise<Record<string, unknown>> {
   const require = createRequire(OWN_MANIFEST);
   // To import it, Node would first scan its whole bundle for exports.
-  const { createJiti } = require('jiti') as typeof import('jiti');
+  const { createJiti } = require('jiti') as typeof Jiti;
   // With these, a plan in a folder with no node_modules runs too.
   const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
   // Its own choice of cache is a folder that every user of the machine can read.
