@@ -59,7 +59,7 @@ describe('a fault is named, with its file and line', () => {
     ],
     [`\`\`\`yaml\n${HEAD}\`\`\`\n`, /It has a Markdown fence/],
     [HEAD.replace(' ', '\u00a0'), /It has a non-breaking space/],
-    [`${HEAD}---\r\na: "8\r\nb: 1\r\nc: "18"\r\n`, /line 8: .* The quote on line 6 may not be closed/],
+    [`${HEAD}---\r\na: "8\r\nb: 1\r\nc: "18"\r\n`, /line 9: .* The quote on line 6 may not be closed/],
     [`a: 'two\n  lines'\nb: [`, /^(?!.*quote)/],
     ['404: Not Found', /has no "kind"/],
     ['- a\n', /expected a Kubernetes object, but found a list/],

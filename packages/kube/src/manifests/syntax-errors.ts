@@ -21,9 +21,9 @@ const STOWAWAYS: readonly (readonly [RegExp, string])[] = [
 export function explainSyntax(reason: string, { text, line }: YamlDocument, at: number): string {
   const reworded = REASONS.find(([pattern]) => pattern.test(reason))?.[1];
   const stowaway = STOWAWAYS.find(([pattern]) => pattern.test(text))?.[1];
-  // The parser reads on to the next quote, and only stumbles there.
+  // The parser reads on to the next quote, and only stumbles after it.
   const before = text.split(/\r\n?|\n/, at - line);
-  const quoted = before.findLastIndex((one) => /["']/.test(one));
+  const quoted = before.findLastIndex((one) => [`"`, `'`].some((quote) => one.split(quote).length % 2 === 0));
   const isOpen = /[:-] ("[^"]*|'[^']*)$/.test(before[quoted] ?? '');
   if (isOpen) return `${reworded ?? reason}. The quote on line ${line + quoted} may not be closed`;
   return reworded ?? (stowaway ? `${reason}. It has ${stowaway}` : reason);
