@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { down, plan } from 'slipway';
@@ -95,6 +95,18 @@ test('a busy host port is named, and nothing is left', async () => {
     `host port ${port} is in use`,
   );
   expect(await containersOf(name)).toEqual([]);
+});
+
+test('a node that misses its time to boot gets three tries, with a stand-in for kind', async () => {
+  const script =
+    '#!/bin/sh\necho "$1" >> "$0.calls"\necho "ERROR: could not find a log line that matches" >&2\nexit 1\n';
+  const kind = join(folderWith({ kind: script }), 'kind');
+  chmodSync(kind, 0o755);
+  const { error } = await attempt(only(kindCluster(clusterName())), { tools: { kind } });
+  expect([error.message, readFileSync(`${kind}.calls`, 'utf8')]).toEqual([
+    expect.stringContaining('a node did not boot'),
+    'create\n'.repeat(3),
+  ]);
 });
 
 test('an aborted creation leaves no container', async () => {

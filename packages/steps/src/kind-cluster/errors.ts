@@ -1,5 +1,6 @@
 import { CommandError, lastLines, SlipwayError } from '#core';
 
+export const SLOW_BOOT = 'a node did not boot in the time that kind allows';
 const INOTIFY =
   'kind advises at least 512 for the sysctl fs.inotify.max_user_instances, and 524288 for max_user_watches.';
 
@@ -16,7 +17,7 @@ const CAUSES: readonly (readonly [RegExp, (match: RegExpExecArray) => string])[]
   [
     /could not find a log line that matches/,
     () =>
-      'a node did not boot in the time that kind allows. On a busy machine, try again. ' +
+      `${SLOW_BOOT}. On a busy machine, try again. ` +
       `Otherwise the host's inotify limits may be used up. ${INOTIFY}`,
   ],
   [

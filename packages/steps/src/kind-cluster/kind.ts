@@ -1,12 +1,14 @@
 import { dirname, delimiter, join } from 'node:path';
-import { exec, toolName, Workspace, type ExecOptions } from '#core';
+import { exec, messageOf, toolName, Workspace, type ExecOptions } from '#core';
 import { clusterFromKubeconfig, type Cluster, type StepContext } from '#kube';
 import { KIND } from '../shared/tools.ts';
 import type { KindConfig } from './config.ts';
 import { engineTool } from './engine.ts';
-import { brokenCluster, explainKindError } from './errors.ts';
+import { brokenCluster, explainKindError, SLOW_BOOT } from './errors.ts';
 
 const REMOVAL_LIMIT_MS = 25_000;
+/** kind gives a node 30 s to boot, which cannot be raised, and a busy machine can miss. */
+const BOOT_TRIES = 3;
 
 /** The real `kind`, bound to one cluster. */
 export class Kind {
@@ -26,7 +28,7 @@ export class Kind {
   }
 
   /** A creation that fails or is cancelled leaves nothing behind. */
-  async create(config: KindConfig): Promise<void> {
+  async create(config: KindConfig, triesLeft = BOOT_TRIES - 1): Promise<void> {
     const fallbackImage = process.env.KIND_NODE_IMAGE || undefined;
     const nodes = config.nodes.map((node) => ({ image: fallbackImage, ...node }));
     const onStderr = (line: string) => {
@@ -42,6 +44,10 @@ export class Kind {
     } catch (error) {
       // kind cleans up after its own failures, but not when it is stopped.
       if (this.#context.signal.aborted) await this.#removeUnfinished();
+      else if (triesLeft > 0 && messageOf(error).startsWith(SLOW_BOOT)) {
+        this.#context.progress(`${SLOW_BOOT}, so the cluster is made again`);
+        return this.create(config, triesLeft - 1);
+      }
       throw error;
     }
   }
