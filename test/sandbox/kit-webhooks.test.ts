@@ -134,6 +134,8 @@ describe.concurrent('a controller', () => {
       await sandbox.up(
         planOf([kubectlApply('m', { objects: [crd, widget('w', { spec: { size: 1 } })], wait: false })]),
       );
+      // Until then, a kind that declares no status has nothing to wait for.
+      await expect.poll(async () => (await live()).status).toEqual({ phase: 'Creating' });
       const running = sandbox.up(planOf([waitFor('w', { resource: `widgets.${group}/w` })]));
       await running.reports('Creating');
       provisioned.open();
