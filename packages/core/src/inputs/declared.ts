@@ -10,10 +10,10 @@ export type Presets = Readonly<Record<string, Readonly<Record<string, unknown>>>
 
 /** The inputs that a plan uses. */
 export function inputsOf(plan: Plan<unknown>, nodes: readonly Node[]): InputSpec[] {
-  const scopes = new Set(nodes.flatMap(({ step }) => step.scopes));
-  const options = nodes.flatMap(({ step }) => [step.own, step.common]);
-  const inputs = inputsBehind([[...scopes].map((scope) => scope.options), options, optionsOf(plan)]);
-  return inputs.toSorted((a, b) => a.rank - b.rank);
+  const scopes = [...new Set(nodes.flatMap(({ step }) => step.scopes))];
+  const inputs = new Set(inputsBehind([scopes.map((scope) => scope.options), optionsOf(plan)]));
+  for (const { step } of nodes) for (const input of step.uses.inputs) inputs.add(input);
+  return [...inputs].toSorted((a, b) => a.rank - b.rank);
 }
 
 export function presetsOf(plan: Plan<unknown>): Presets {

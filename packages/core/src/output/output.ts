@@ -76,18 +76,26 @@ export function outputsIn(value: unknown): Output<unknown>[] {
   return typeof value === 'object' ? (leavesOf(value, isOutput) as Output<unknown>[]) : [];
 }
 
-/** The steps whose results `value` is made from, without what those depend on in turn. */
-export function stepsBehind(value: unknown): StepSpec[] {
-  return rootsOf(value)
-    .filter((source) => source.from === 'step')
-    .map(({ step }) => step);
+/** The steps and inputs that these outputs are made from, without what those steps depend on in turn. */
+export function originsOf(direct: readonly Output<unknown>[]): { steps: StepSpec[]; inputs: InputSpec[] } {
+  const [steps, inputs]: [StepSpec[], InputSpec[]] = [[], []];
+  if (direct.length === 0) return { steps, inputs };
+  const outputs = new Set(direct);
+  for (const output of outputs) {
+    const source = sourceOf(output);
+    if (source.from === 'step') steps.push(source.step);
+    else if (source.from === 'input') inputs.push(source.spec);
+    else for (const input of outputsIn(source.input)) outputs.add(input);
+  }
+  return { steps, inputs };
 }
 
-/** The inputs that `value` is made from, without those of the steps behind it. */
+export function stepsBehind(value: unknown): StepSpec[] {
+  return originsOf(outputsIn(value)).steps;
+}
+
 export function inputsBehind(value: unknown): InputSpec[] {
-  return rootsOf(value)
-    .filter((source) => source.from === 'input')
-    .map(({ spec }) => spec);
+  return originsOf(outputsIn(value)).inputs;
 }
 
 export function describeOutput(output: unknown): string {
@@ -101,17 +109,4 @@ export function describeOutput(output: unknown): string {
 export function knownAfter(value: unknown): string {
   const ids = stepsBehind(value).map((step) => step.id);
   return `known only after ${(ids.length > 0 ? ids : inputsBehind(value).map(({ name }) => `input ${name}`)).join(', ')}`;
-}
-
-function rootsOf(value: unknown): Source[] {
-  const roots: Source[] = [];
-  const direct = outputsIn(value);
-  if (direct.length === 0) return roots;
-  const outputs = new Set(direct);
-  for (const output of outputs) {
-    const source = sourceOf(output);
-    if (source.from === 'step' || source.from === 'input') roots.push(source);
-    else for (const input of outputsIn(source.input)) outputs.add(input);
-  }
-  return roots;
 }

@@ -28,10 +28,10 @@ export async function checkPlan(
   const problems = findDuplicateIds(nodes);
   const check = async (owner: string, options: Record<string, unknown>, schemas: OptionSchemas) => {
     const isDeferred = (name: string) => !STRUCTURAL.has(name) && outputsIn(options[name]).length > 0;
-    const unknown = [...findUnknownOptions(options, Object.keys(schemas)), ...findUnsetGates(options)];
+    const unknown = findUnknownOptions(options, Object.keys(schemas)).concat(findUnsetGates(options));
     // A misspelt option is also a missing one, and saying both would hide the cause.
     const found = unknown.length > 0 ? unknown : await findInvalidOptions(options, schemas, isDeferred);
-    problems.push(...found.map((problem) => new SlipwayError('INVALID_OPTION', `${owner}: ${problem}`)));
+    for (const problem of found) problems.push(new SlipwayError('INVALID_OPTION', `${owner}: ${problem}`));
   };
 
   await check(`Plan "${plan.name}"`, optionsOf(plan), { ...PLAN_SCHEMAS, ...extraSchemas });

@@ -86,16 +86,16 @@ function place(
 }
 
 function draftNode(step: StepSpec, defaults: Defaults): Draft {
-  const layers = [...step.scopes.map((scope) => scope.options), step.common];
-  const nearest = (name: 'cluster' | 'namespace') =>
-    step.definition.cluster === 'provides'
-      ? undefined
-      : (layers.findLast((layer) => layer[name] !== undefined)?.[name] ?? defaults[name]);
-
-  const cluster = nearest('cluster');
-  const namespace = nearest('namespace');
-  const conditions = layers.map((layer) => layer.when).filter((when) => when !== undefined);
-  const after = layers.map((layer) => layer.after);
-  const needs = stepsBehind([cluster, after, conditions, namespace, step.common, step.own]);
+  let { cluster, namespace } = defaults;
+  const [conditions, ofGroups]: [unknown[], unknown[]] = [[], []];
+  for (const layer of [...step.scopes.map((scope) => scope.options), step.common]) {
+    if (layer.cluster !== undefined) cluster = layer.cluster;
+    if (layer.namespace !== undefined) namespace = layer.namespace;
+    if (layer.when !== undefined) conditions.push(layer.when);
+    if (layer !== step.common) ofGroups.push(layer.after, layer.when);
+  }
+  if (step.definition.cluster === 'provides') cluster = namespace = undefined;
+  const inherited = stepsBehind([cluster, namespace, ...ofGroups]);
+  const needs = inherited.length > 0 ? [...new Set([...inherited, ...step.uses.steps])] : step.uses.steps;
   return { step, needs, conditions, cluster, namespace, precedesCluster: defaults.precedesCluster };
 }

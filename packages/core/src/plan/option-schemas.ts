@@ -93,7 +93,7 @@ export async function findInvalidOptions(
   isDeferred: (name: string) => boolean = () => false,
 ): Promise<string[]> {
   const problems: string[] = [];
-  for (const name of Object.keys(schemas)) {
+  for (const name in schemas) {
     const schema = schemas[name] as StandardSchemaV1;
     if ((options[name] === undefined && takesUndefined.has(schema)) || isDeferred(name)) continue;
     const checking = schema['~standard'].validate(options[name]);

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import type { Duration } from '../duration.ts';
 import { SlipwayError, withPrefix } from '../errors.ts';
+import type { InputSpec } from '../inputs/input.ts';
 import type { Input } from '../output/input.ts';
-import { isOutput, OutputValue, type Output } from '../output/output.ts';
+import { isOutput, originsOf, outputsIn, OutputValue, type Output } from '../output/output.ts';
 import { isPlainObject, mapLeaves } from '../plain-data.ts';
 import { describeValue } from '../text/phrases.ts';
 import type { AnyDefinition, Awaitable } from './definition.ts';
@@ -102,6 +103,10 @@ export interface StepSpec {
   /** The options that belong to its kind. */
   readonly own: Readonly<Record<string, unknown>>;
   readonly common: Readonly<Partial<Record<keyof typeof COMMON_SCHEMAS, unknown>>>;
+  /** What its options are made from. It is found once, since a run asks many times. */
+  readonly uses: { readonly steps: readonly StepSpec[]; readonly inputs: readonly InputSpec[] };
+  /** Its own options hold no output. */
+  readonly isLiteral: boolean;
   /** Its groups, outermost first. */
   readonly scopes: readonly Scope[];
 }
@@ -122,9 +127,19 @@ export function makeStep<T>(definition: AnyDefinition, name: unknown, options: u
   const scopes = currentScopes();
   const id = scopes.reduceRight((inner, scope) => `${scope.name}/${inner}`, name);
   const [own, common]: [Record<string, unknown>, Record<string, unknown>] = [{}, {}];
-  for (const [key, value] of Object.entries(copyOptions(options, describeStep({ id, definition }))))
-    (Object.hasOwn(COMMON_SCHEMAS, key) ? common : own)[key] = value;
-  return Object.freeze(new StepValue<T>({ id, name, definition, own, common, scopes }));
+  const copy = copyOptions(options, describeStep({ id, definition }));
+  const outputs: Output<unknown>[] = [];
+  let isLiteral = true;
+  for (const key of Object.keys(copy)) {
+    const isCommon = Object.hasOwn(COMMON_SCHEMAS, key);
+    (isCommon ? common : own)[key] = copy[key];
+    for (const output of outputsIn(copy[key])) {
+      outputs.push(output);
+      isLiteral &&= isCommon;
+    }
+  }
+  const uses = originsOf(outputs);
+  return Object.freeze(new StepValue<T>({ id, name, definition, own, common, uses, isLiteral, scopes }));
 }
 
 export function describeStep(step: Pick<StepSpec, 'id' | 'definition'>): string {

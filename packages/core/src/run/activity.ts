@@ -113,14 +113,11 @@ export class Activity implements Cancellable {
     const own = mode === 'work' ? this.work : this.waits;
     const { workspace } = session;
 
-    const context: BaseContext = {
+    const context: BaseContext = own.lendSignal<Omit<BaseContext, 'signal'>>({
       id,
       name,
       instance,
       cwd,
-      get signal() {
-        return own.signal;
-      },
       namespace: placement.namespace,
       remainingMs: () => this.#deadline.remainingMs,
       log: (message) => this.#say('log', message),
@@ -184,7 +181,7 @@ export class Activity implements Cancellable {
       supervise: (child) => workspace.supervise(child, own.signal),
       makeFolder: () => workspace.makeFolder(),
       defer: (cleanUp) => session.defer(cleanUp),
-    };
+    });
     const extended = session.platform.extend(context, placement.target, this.#step);
     return extended;
   }

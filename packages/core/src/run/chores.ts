@@ -37,6 +37,8 @@ export function toNodes(chores: readonly Chore[]): Node[] {
         definition,
         own: {},
         common: stepsBehind(limits).length === 0 ? limits : {},
+        uses: { steps: [], inputs: [] },
+        isLiteral: true,
         scopes: owner === undefined ? [] : [{ name: '', options: {}, owner }],
       },
       needs: chore.needs.flatMap((need) => nodes.get(need) ?? []),

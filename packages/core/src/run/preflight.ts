@@ -12,7 +12,7 @@ import type { Platform } from './platform.ts';
 import { conditionsHold } from './prepare-step.ts';
 import type { Session } from './session.ts';
 import { RUN_SCHEMAS } from './settings.ts';
-import { evaluateOptions, findStepTools, validateCommon, validateStep } from './validate-step.ts';
+import { evaluateCommon, evaluateOptions, findStepTools, validateStep } from './validate-step.ts';
 
 /** Checks the shape of a plan and of the caller's options, and returns the plan's graph. */
 export async function checkedGraph(
@@ -53,15 +53,12 @@ export async function preflightSteps(
       const conditions = node.conditions.filter(isUpFront);
       if (conditions.length > 0 && !(await conditionsHold({ ...node, conditions }, evaluator))) continue;
       running.push(node);
-      const options = await evaluateOptions(knownUpFront(step.own), evaluator);
+      const options = await evaluateOptions(step.isLiteral ? step.own : knownUpFront(step.own), evaluator);
       await validateStep(step, options, session);
-      // The literal ones were checked with the plan.
       const { timeout, giveUpAfter, retry } = step.common;
-      const fromInputs = Object.entries({ timeout, giveUpAfter, retry, namespace: node.namespace }).filter(
-        ([, one]) => isOutput(one),
-      );
-      if (fromInputs.length > 0)
-        await validateCommon(await evaluateOptions(knownUpFront(Object.fromEntries(fromInputs)), evaluator));
+      const common = { timeout, giveUpAfter, retry, namespace: node.namespace };
+      // The literal ones were checked with the plan.
+      if (Object.values(common).some(isOutput)) await evaluateCommon(knownUpFront(common), evaluator);
       if (needsTools(node)) findStepTools(step, options, session);
     } catch (error) {
       problems.push(withPrefix(describeStep(step), error, 'INVALID_OPTION'));

@@ -9,7 +9,7 @@ import { describeValue } from '../text/phrases.ts';
 import type { BaseContext } from './context.ts';
 import type { Session } from './session.ts';
 import { toPatienceMs } from './settings.ts';
-import { evaluateOptions, validateCommon, validateStep, type StepOptions } from './validate-step.ts';
+import { evaluateCommon, evaluateOptions, validateStep, type StepOptions } from './validate-step.ts';
 
 /** A step with every output in it replaced by its value. */
 export interface PreparedStep {
@@ -43,9 +43,9 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
   const { step } = node;
   const { timeout, giveUpAfter, retry, ready } = step.common;
   const given = { timeout, giveUpAfter, retry, ready, namespace: node.namespace };
-  const common = await evaluateOptions(given, evaluator);
   // The literal ones were checked with the plan.
-  if (Object.values(given).some((option) => typeof option === 'object')) await validateCommon(common);
+  const isLiteral = !Object.values(given).some((option) => typeof option === 'object');
+  const common = isLiteral ? { values: given, unknown: false } : await evaluateCommon(given, evaluator);
   if (node.namespace !== undefined && common.values.namespace === undefined) {
     throw new SlipwayError(
       'INVALID_OPTION',
@@ -55,7 +55,8 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
 
   const options = await evaluateOptions(step.own, evaluator);
   // The rest were validated before the run.
-  if (!options.unknown && stepsBehind(step.own).length > 0) await validateStep(step, options, session);
+  if (!options.unknown && !step.isLiteral && stepsBehind(step.own).length > 0)
+    await validateStep(step, options, session);
 
   const values = common.values as Pick<PreparedStep, 'retry' | 'ready'> & {
     timeout?: Duration;

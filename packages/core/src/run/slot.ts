@@ -4,7 +4,8 @@ import type { LimitFunction } from 'p-limit';
 export class Slot {
   readonly #limit: LimitFunction;
   #granted: Promise<void> | undefined;
-  #release: (() => void) | undefined;
+  #grant: (() => void) | undefined;
+  #vacate: (() => void) | undefined;
 
   constructor(limit: LimitFunction) {
     this.#limit = limit;
@@ -17,13 +18,15 @@ export class Slot {
   /** Resolves when the slot is held, or has been released without ever being held. */
   acquire(): Promise<void> {
     return (this.#granted ??= new Promise((grant) => {
-      const released = new Promise<void>((resolve) => (this.#release = () => (grant(), resolve())));
+      this.#grant = grant;
+      const released = new Promise<void>((resolve) => (this.#vacate = resolve));
       void this.#limit(() => (grant(), released));
     }));
   }
 
   release(): void {
-    this.#release?.();
-    this.#granted = this.#release = undefined;
+    this.#grant?.();
+    this.#vacate?.();
+    this.#granted = this.#grant = this.#vacate = undefined;
   }
 }

@@ -34,14 +34,23 @@ export async function evaluateOptions(
 export async function validateStep(step: StepSpec, options: StepOptions, session: Session): Promise<void> {
   const { definition } = step;
   const isDeferred = (name: string) => name in step.own && !(name in options.values);
-  const problems = await findInvalidOptions(options.values, definition.options ?? {}, isDeferred);
+  // The literal ones were checked with the plan.
+  const problems = step.isLiteral
+    ? []
+    : await findInvalidOptions(options.values, definition.options ?? {}, isDeferred);
   if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
   await session.substitute(definition).validate?.(options.values, validationContext(step, options, session));
 }
 
-export async function validateCommon({ values, unknown }: StepOptions): Promise<void> {
-  const problems = unknown ? [] : await findInvalidOptions(values, COMMON_SCHEMAS);
+/** The values of options that every step takes, checked as far as they are known. */
+export async function evaluateCommon(
+  options: Readonly<Record<string, unknown>>,
+  evaluator: Evaluator,
+): Promise<StepOptions> {
+  const common = await evaluateOptions(options, evaluator);
+  const problems = common.unknown ? [] : await findInvalidOptions(common.values, COMMON_SCHEMAS);
   if (problems.length > 0) throw new SlipwayError('INVALID_OPTION', problems.join(' '));
+  return common;
 }
 
 export function findStepTools(step: StepSpec, options: StepOptions, session: Session): void {

@@ -140,11 +140,11 @@ export class OpenKubernetes implements OpenPlatform {
     let environment: Promise<Environment> | undefined;
     const pinned = () => (environment ??= childEnvironment(context, kube));
     const { exec } = context;
+    // V8 keeps a function that is written straight into a property, and so this context, until a full collection.
+    const execPinned: typeof exec = async (tool, args, given) =>
+      exec(tool, args, { ...given, env: { ...(await pinned()), ...given?.env } });
     // A step that provides a cluster runs on none.
-    if (step.definition.cluster !== 'provides') {
-      context.exec = async (tool, args, given) =>
-        exec(tool, args, { ...given, env: { ...(await pinned()), ...given?.env } });
-    }
+    if (step.definition.cluster !== 'provides') context.exec = execPinned;
     return Object.assign(context, {
       kube,
       hasCluster,
