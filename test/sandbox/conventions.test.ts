@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { kubectlApply, task, waitFor } from 'slipway/steps';
+import { helmChart, kubectlApply, task, waitFor } from 'slipway/steps';
 import { clusterFromKubeconfig, readLive } from '#kube';
 import { useCluster } from '../support/cluster.ts';
+import { chartWith } from '../support/files.ts';
 import { configMap, deployment, object, unique, widgets } from '../support/objects.ts';
 import { gate, succeeded } from '../support/runs.ts';
 import { proxyTo } from '../support/servers.ts';
@@ -124,6 +125,31 @@ describe('a watch', () => {
     expect(value).toEqual([role('opaque')]);
   });
 
+  test.each([
+    ['in good order goes on from its bookmark', (response) => response.end(), ['list', 'first', 'marked']],
+    [
+      'by breaking off is replaced by a list',
+      (response) => response.destroy(),
+      ['list', 'first', 'list', 'first'],
+    ],
+  ])('of many objects that ends %s', async (_, end, expected) => {
+    const requests = [];
+    const items = Array.from({ length: 100 }, (_item, index) => role(`r${index}`));
+    const { use } = await behind((request, response, forward) => {
+      if (!request.url.includes('/roles')) return forward();
+      const { watch, resourceVersion, timeoutSeconds } = queryOf(request);
+      requests.push(watch && timeoutSeconds ? resourceVersion : 'list');
+      if (!watch) return answer(response, 200, { metadata: { resourceVersion: 'first' }, items });
+      const send = (type, one) =>
+        response.writeHead(200, JSON_TYPE).write(`${JSON.stringify({ type, object: one })}\n`);
+      if (requests.length > 2) return send('ADDED', role('late'));
+      send('BOOKMARK', { kind: 'Role', metadata: { resourceVersion: 'marked' } });
+      return setTimeout(end, 2500, response);
+    });
+    const { value } = await use((kube) => kube.watch('roles', {}, ({ objects }) => objects[100]));
+    expect([value, requests]).toEqual([role('late'), expected]);
+  });
+
   test('that missed an object being replaced still reports the old one as deleted', async () => {
     const { open, opened } = gate();
     const { use, kube } = await behind((request, response, forward) =>
@@ -151,7 +177,10 @@ test("each of the server's warnings arrives by itself", async () => {
 });
 
 // The rule stands in for an API server that has forgotten the CRD, which takes a restart at the right instant.
-test('a CRD that stays unestablished is changed, and then left as it was', async () => {
+test.for([
+  ['manifest', (crd) => kubectlApply('m', { objects: [crd] })],
+  ['chart', (crd) => helmChart('m', { chart: chartWith({ 'crd.yaml': [crd] }) })],
+])("a %s's CRD that stays unestablished is changed, and then left as it was", async ([, stepWith]) => {
   let nudges = 0;
   const { install, options, kube } = await behind(({ url, headers }, _response, forward) => {
     if (url.includes('/customresourcedefinitions/') && /merge-patch/.test(headers['content-type']))
@@ -162,7 +191,7 @@ test('a CRD that stays unestablished is changed, and then left as it was', async
   const readiness = {
     CustomResourceDefinition: () => (nudges ? undefined : { state: 'pending', message: 'forgotten' }),
   };
-  await install([kubectlApply('m', { objects: [crd] })], { ...options, readiness });
+  await install([stepWith(crd)], { ...options, readiness });
   const { annotations } = (await kube.get(`crd/${crd.metadata.name}`)).metadata;
   expect([nudges, annotations['slipway/nudge']]).toEqual([2, undefined]);
 });

@@ -163,7 +163,8 @@ test('the commands diff, status and down', async () => {
   const objects = `[${JSON.stringify(configMap('c'))}].map((one) => ({ ...one, data: { k: process.env.VALUE } }))`;
   const cwd = folderWith({
     'plan.ts': planFile(
-      `export default plan('${namespace}', { namespace: '${namespace}', steps: [kubectlApply('m', { objects: ${objects} })] });`,
+      `const m = kubectlApply('m', { objects: ${objects} });
+      export default plan('${namespace}', { namespace: '${namespace}', steps: m, outputs: process.env.VALUE ? { m } : {} });`,
     ),
   });
   const command = (args, VALUE = 'old') =>
@@ -191,4 +192,5 @@ test('the commands diff, status and down', async () => {
   ]);
   expect((await command(['status'])).exitCode).toBe(1);
   expect((await command(['output'])).stderr).toContain('Is the plan installed?');
+  expect((await command(['output'], '')).stderr).toContain('The plan declares no outputs.');
 });

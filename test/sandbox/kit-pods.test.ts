@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { helmChart, kubectlApply, task } from 'slipway/steps';
+import { helmChart, kubectlApply, task, waitFor } from 'slipway/steps';
 import { failureOf } from 'slipway/testing';
 import { chartWith } from '../support/files.ts';
 import { deployment, hook, job, object, podSpec, widgets, workload } from '../support/objects.ts';
@@ -163,13 +163,16 @@ describe.concurrent('causes', () => {
   });
 
   test('resource-pending', async ({ expect }) => {
-    const { applying } = freshNamespace();
+    const { planOf } = freshNamespace();
     const { crd, widget, group } = widgets();
     const conditions = [
       { type: 'Ready', status: 'False', reason: 'Provisioning', message: 'one of three disks' },
     ];
     sandbox.controller(`widgets.${group}`, () => ({ conditions }));
-    expect(await suspicionOf(applying(crd, widget('w')), /^Widget\S+ is not ready/)).toMatchObject({
+    // An apply would give the controller only four seconds.
+    const after = kubectlApply('m', { objects: [crd, widget('w')], wait: false });
+    const subject = planOf([waitFor('w', { resource: `widgets.${group}/w`, after })]);
+    expect(await suspicionOf(subject, /^Widget\S+ is not ready/)).toMatchObject({
       cause: 'resource-pending',
       summary: expect.stringContaining('one of three disks'),
     });

@@ -39,6 +39,7 @@ test('a run loads no large library that it does not use', async () => {
     'execa',
     'log-update',
     'selfsigned',
+    'semver',
     'tar',
     'undici',
     'wrap-ansi',

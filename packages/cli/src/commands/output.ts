@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SlipwayError } from '#core';
+import { optionsOf, SlipwayError } from '#core';
 import { outputs } from '#sdk';
 import { withPlanFlags, type PlanFlags } from '../flags.ts';
 import { openPlan } from '../open-plan.ts';
@@ -21,7 +21,9 @@ export function addOutput(program: Command): void {
         const names = name === undefined ? undefined : [name];
         const found = await outputs(plan, { ...options, names, reveal: flags.reveal });
         if (name === undefined) {
-          if (Object.keys(found).length === 0)
+          if (Object.keys(optionsOf(plan).outputs ?? {}).length === 0)
+            process.stderr.write('The plan declares no outputs.\n');
+          else if (Object.keys(found).length === 0)
             process.stderr.write('No output is known. Is the plan installed?\n');
           const lines = flags.json ? [printableJson(found)] : describeOutputs(found, '');
           return void output.write(lines.map((line) => `${line}\n`).join(''));

@@ -4,11 +4,11 @@ import { isNotYet, notYet } from '../client/api-error.ts';
 import { PARALLEL_REQUESTS } from '../client/read-live.ts';
 import type { SourcedObject } from '../manifests/parse.ts';
 import { describeObject, isCrd } from '../objects/object.ts';
+import { awaitObjects } from '../readiness/await-objects.ts';
 import { saveRecord } from '../record/save.ts';
 import { recorderOf } from '../record/step-record.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { Applier, type Applied, type Sighted } from './apply-object.ts';
-import { awaitEstablished } from './establish.ts';
 import { untilAccepted } from './persist.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { inStages } from './stages.ts';
@@ -48,7 +48,10 @@ export async function applyObjects(
         obstacles,
         async (item) => done.set(item, await applier.put(sighted.get(item) as Sighted)),
       );
-      await awaitEstablished(context, stage.flatMap((item) => done.get(item)?.live ?? []).filter(isCrd));
+      const unestablished = stage
+        .flatMap((item) => done.get(item)?.live ?? [])
+        .filter((live) => isCrd(live) && context.readiness(live).state !== 'ready');
+      if (unestablished.length > 0) await context.wait((waiting) => awaitObjects(waiting, unestablished));
     }
     if (obstacles.size > 0) throw notYet(listSome([...obstacles.values()].toSorted(), 2, '; '), 'NOT_READY');
   };

@@ -96,20 +96,6 @@ async function subscribe<Answer>(
     deleted: [],
   };
   let wake = () => {};
-  const stopListening = onAbort(signal, () => wake());
-  const unsubscribe = connection.watch(collection).subscribe({
-    update: (all, deleted) => {
-      inbox.all = all;
-      inbox.deleted.push(...deleted.filter(isWanted));
-      wake();
-    },
-    fault: (message) => onProgress?.(message),
-    fail: (cause) => {
-      inbox.failure = new WatchFailure('', { cause });
-      wake();
-    },
-  });
-
   let previous: readonly KubeObject[] | undefined;
   let timer: NodeJS.Timeout | undefined;
   const checkAgain = (all: ReadonlyMap<string, KubeObject>) => {
@@ -117,6 +103,21 @@ async function subscribe<Answer>(
     previous = undefined;
     wake();
   };
+
+  const stopListening = onAbort(signal, () => wake());
+  const unsubscribe = connection.watch(collection).subscribe({
+    update: (all, deleted) => {
+      inbox.all = all;
+      inbox.deleted.push(...deleted.filter(isWanted));
+      wake();
+    },
+    confirm: checkAgain,
+    fault: (message) => onProgress?.(message),
+    fail: (cause) => {
+      inbox.failure = new WatchFailure('', { cause });
+      wake();
+    },
+  });
 
   try {
     for (;;) {

@@ -1,26 +1,23 @@
-import { createInterface } from 'node:readline';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, onAbort } from '#core';
+import { messageOf } from '#core';
 import type { Transport } from '../connection/transport.ts';
 import type { KubeObject } from '../objects/object.ts';
-import { ApiError } from './api-error.ts';
-import { resourcePath } from './paths.ts';
 import { listAll, type Collection } from './list.ts';
+import { streamChanges, type Ending } from './watch-stream.ts';
 
 /** A watch can stall in silence, so a quiet one is replaced by a fresh list: soon at first, then rarely. */
-const QUIET_MS = { first: 3000, forEachObject: 100, longest: 30_000 };
+const QUIET_MS = { first: 3000, longest: 30_000 };
+/** A long list is dear. Its watch is asked to end before it counts as quiet, and one that does so has not stalled. */
+const LONG_LIST = { objects: 100, watchSeconds: 25 };
 const PAUSE_MS = { first: 100, longest: 2000 };
 
 export interface Subscriber {
   /** Gets every object by `namespace/name`, and those that have just been deleted, as they last were. */
   update(objects: ReadonlyMap<string, KubeObject>, deleted: readonly KubeObject[]): void;
+  /** The objects have been found to be as they were. */
+  confirm(objects: ReadonlyMap<string, KubeObject>): void;
   fault(message: string): void;
   fail(error: unknown): void;
-}
-
-interface WatchEvent {
-  readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
-  readonly object: KubeObject;
 }
 
 export function watchKey({ namespace = '', name }: { namespace?: string; name: string }): string {
@@ -69,10 +66,8 @@ export class SharedWatch {
       const resourceVersion = await this.#list();
       if (resourceVersion === undefined || this.#joining.size > 0 || this.#served.size === 0) continue;
 
-      // A long list is dear.
-      quietMs = Math.max(quietMs, Math.min(this.#objects.size * QUIET_MS.forEachObject, QUIET_MS.longest));
       const watching = (this.#watching = new AbortController());
-      const askedMs = await this.#watch(resourceVersion, quietMs, watching);
+      const { askedMs = 0 } = await this.#watch(resourceVersion, quietMs, watching);
       if (watching.signal.aborted) {
         quietMs = this.#joining.size > 0 ? QUIET_MS.first : Math.min(quietMs * 2, QUIET_MS.longest);
         pauseMs = PAUSE_MS.first;
@@ -120,40 +115,34 @@ export class SharedWatch {
     }
   }
 
-  /** Resolves once the watch is over, to how long the server has asked to be left alone. */
-  async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<number> {
-    const { resource, namespace, ...selectors } = this.#collection;
-    const request = {
-      path: resourcePath(resource, namespace),
-      query: { ...selectors, watch: true, resourceVersion },
-    };
-    const quiet = setTimeout(() => controller.abort(), quietMs);
-    try {
-      const response = await this.#transport.open(request, { signal: controller.signal });
-      const lines = createInterface({ input: response });
-      onAbort(controller.signal, () => lines.close());
-      response.once('close', () => lines.close());
-      // Unheard, the error of a reset connection would end the process.
-      lines.on('error', () => {});
-      try {
-        for await (const line of lines) {
-          const { type, object } = JSON.parse(line) as WatchEvent;
-          if (type === 'ERROR') break;
-          if (type === 'BOOKMARK') continue;
+  /** Resolves once it takes a list to go on. */
+  async #watch(resourceVersion: string, quietMs: number, controller: AbortController): Promise<Ending> {
+    const isLong = this.#objects.size >= LONG_LIST.objects;
+    const quiet = setTimeout(() => controller.abort(), isLong ? QUIET_MS.longest : quietMs);
+    const streamFrom = (version: string) =>
+      streamChanges(this.#transport, this.#collection, {
+        resourceVersion: version,
+        timeoutSeconds: isLong ? LONG_LIST.watchSeconds : undefined,
+        signal: controller.signal,
+        onChange: ({ type, object }) => {
           quiet.refresh();
           if (type === 'DELETED') this.#objects.delete(watchKey(object.metadata));
           else this.#objects.set(watchKey(object.metadata), object);
           this.#publish(type === 'DELETED' ? [object] : []);
-        }
-      } finally {
-        response.on('error', () => {}).destroy();
+        },
+      });
+
+    for (let version = resourceVersion; ; quiet.refresh()) {
+      const openedAt = performance.now();
+      const ending = await streamFrom(version);
+      // One that ends at once would make a busy loop.
+      const hasLasted = performance.now() - openedAt > PAUSE_MS.longest;
+      if (!isLong || !ending.resumeAt || !hasLasted || controller.signal.aborted) {
+        clearTimeout(quiet);
+        return ending;
       }
-      return 0;
-    } catch (error) {
-      // Whatever broke the watch, the next list either recovers or reports it.
-      return error instanceof ApiError ? error.retryAfterMs : 0;
-    } finally {
-      clearTimeout(quiet);
+      version = ending.resumeAt;
+      for (const subscriber of this.#served) subscriber.confirm(this.#objects);
     }
   }
 

@@ -7,6 +7,7 @@ import type { StepContext } from '../sdk/context.ts';
 import { Board } from './board.ts';
 import { declaresStatus, fateOfMissing, isUnusedLateClaim } from './circumstances.ts';
 import { NO_SIGNAL } from './custom/conventions.ts';
+import { nudgingCrds } from './nudge-crds.ts';
 import { Settling } from './settling.ts';
 import { pending, ready, readyBut, type Readiness } from './verdict.ts';
 import { backendsOf, hasReadyEndpoint, isBackedElsewhere } from './webhook-backends.ts';
@@ -25,8 +26,9 @@ export async function awaitObjects(context: StepContext, manifests: readonly Kub
   const backends = backendsOf(manifests);
   const board = new Board(context, judged.length + backends.length);
   if (judged.length + backends.length === 0) return;
-  await diagnosing(context, { suspects: () => ({ objects: board.unready() }) }, () =>
-    awaitAll(context, judged, backends, board),
+  const unready = () => board.unready();
+  await diagnosing(context, { suspects: () => ({ objects: unready() }) }, () =>
+    nudgingCrds(context, unready, awaitAll(context, judged, backends, board)),
   );
 }
 
