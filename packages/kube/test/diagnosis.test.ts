@@ -31,6 +31,22 @@ test('the default service account is waited for, since the cluster makes it', ()
   expect(diagnose(evidence).findings).toMatchObject([{ cause: 'missing-service-account', outlook: 'slow' }]);
 });
 
+test('so it is where a pod of the step is refused for it', () => {
+  const obstacle = 'pods "p" is forbidden: error looking up service account shop/default: not found';
+  const evidence = { ...recorded('service-account'), suspects: { obstacle } };
+  expect(diagnose(evidence).findings).toMatchObject([{ cause: 'missing-service-account', outlook: 'slow' }]);
+});
+
+test.each([
+  [0, 'slow'],
+  [60_000, 'may-heal'],
+])('the default scheduler gets a minute: %i ms later, its absence is %s', (later, outlook) => {
+  const evidence = recorded('no-scheduler');
+  first(evidence, 'Pod').spec.schedulerName = 'default-scheduler';
+  evidence.now += later;
+  expect(diagnose(evidence).findings).toMatchObject([{ cause: 'no-scheduler', outlook }]);
+});
+
 describe('what has been overtaken is dropped', () => {
   test('a FailedMount, once the Secret is there', () => {
     const evidence = recorded('missing-secret');

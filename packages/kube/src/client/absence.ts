@@ -2,7 +2,7 @@ import { didYouMean, listSome, withTimeLimit } from '#core';
 import type { KindRef } from '../objects/object.ts';
 import type { Kube } from './kube.ts';
 
-const LOOK_LIMIT_MS = 2000;
+const LOOK_LIMIT_MS = 5000;
 
 export interface Missing {
   readonly kind: string | KindRef;

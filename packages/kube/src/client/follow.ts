@@ -18,7 +18,7 @@ import { listAll, type Collection } from './list.ts';
 import { selectByName } from './selectors.ts';
 import { watchKey } from './shared-watch.ts';
 
-const LAST_READ_LIMIT_MS = 2000;
+const LAST_READ_LIMIT_MS = 5000;
 
 interface Following<Answer> {
   readonly signal: AbortSignal;
@@ -60,8 +60,8 @@ export async function follow<Answer>(connection: Connection, following: Followin
   } catch (error) {
     if (error instanceof WatchFailure) throw error.cause;
     const last = collection;
-    if (!last || error !== signal.reason || !(error instanceof DeadlineError))
-      return connection.explain(error);
+    const hasTimedOut = error === signal.reason && error instanceof DeadlineError;
+    if (!last || !hasTimedOut || connection.transport.health.outageMs > 0) return connection.explain(error);
     // The watch may have stalled, so a timeout is believed only after one more read.
     const answer = await withTimeLimit(LAST_READ_LIMIT_MS, async (limit) => {
       const objects = await readNow(connection, last, names, limit).catch(() => undefined);

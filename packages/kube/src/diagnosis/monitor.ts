@@ -17,7 +17,7 @@ const STILL_AFTER_MS = 10_000;
 const DEBOUNCE_MS = 100;
 /** A look costs in step with the objects that it takes in, so the rest after it does too. */
 const REST_MS = { forEachObject: 15, longest: 10_000 };
-const LAST_LOOK_LIMIT_MS = 6000;
+const LAST_LOOK_LIMIT_MS = 12_000;
 
 export interface Watching {
   readonly suspects: () => Suspects;
@@ -67,6 +67,7 @@ class Monitor {
   #evidence: Evidence | undefined;
   #suspectCount = Infinity;
   #changedAt = performance.now();
+  #wasThin = false;
 
   constructor(context: StepContext, watching: Watching) {
     this.#context = context;
@@ -96,12 +97,13 @@ class Monitor {
     const suspects = this.#watching.suspects();
     if (!hasAny(suspects)) return this.#context.suspect([]);
     this.#reader.refresh();
-    const look = (limit: AbortSignal) => abandonOnAbort(collect(this.#reader, suspects), limit);
+    const look = (limit: AbortSignal) => abandonOnAbort(this.#collect(suspects), limit);
     try {
-      const evidence = await withTimeLimit(LAST_LOOK_LIMIT_MS, look);
+      const { evidence, isThin } = await withTimeLimit(LAST_LOOK_LIMIT_MS, look);
       const { findings } = diagnose(evidence, this.#context.readiness);
       // What has been rolled back or cleaned up meanwhile is best explained by what was seen before.
-      if (weightOf(findings) >= weightOf(this.#findings)) this.#publish(findings, evidence);
+      const gain = weightOf(findings) - weightOf(this.#findings);
+      if (gain > 0 || (gain === 0 && !(isThin && this.#evidence))) this.#publish(findings, evidence);
     } catch {
       // The last suspicion stands.
     }
@@ -128,10 +130,20 @@ class Monitor {
     return isStill ? Math.max(TICK_MS.still, 2 * restMs) : TICK_MS.lively;
   }
 
+  /** Evidence is thin where a read has come too late. */
+  async #collect(suspects: Suspects): Promise<{ evidence: Evidence; isThin: boolean }> {
+    const { lateReads } = this.#reader;
+    const evidence = await collect(this.#reader, suspects);
+    return { evidence, isThin: this.#reader.lateReads > lateReads };
+  }
+
   async #look(suspects: Suspects): Promise<void> {
     const context = this.#context;
-    const evidence = await collect(this.#reader, suspects);
-    if (this.#stopping.signal.aborted || context.signal.aborted) return;
+    const { evidence, isThin } = await this.#collect(suspects);
+    // One slow moment must not pass for a change of cause. Where every look is thin, that is all there is.
+    const isPassing = isThin && !this.#wasThin;
+    this.#wasThin = isThin;
+    if (isPassing || this.#stopping.signal.aborted || context.signal.aborted) return;
     const { findings, isAtWork } = diagnose(evidence, context.readiness);
     // That something does not exist yet is no news while waiting: the step's progress says so.
     this.#publish(

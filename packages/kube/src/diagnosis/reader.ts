@@ -1,4 +1,4 @@
-import { MASK, withTimeLimit } from '#core';
+import { DeadlineError, MASK, withTimeLimit } from '#core';
 import type { Kube } from '../client/kube.ts';
 import { keyOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import { isSecret, secretValuesOf } from '../objects/secret-data.ts';
@@ -6,6 +6,8 @@ import type { Pod } from './evidence.ts';
 import { dataKeysOf } from './relations.ts';
 
 const READ_LIMIT_MS = 2500;
+/** A log comes through the node, and there is no later chance to read it. */
+const LAST_LOG_LIMIT_MS = 8000;
 /** Of what is not watched, an answer is good for this long. */
 const FRESH_MS = 2500;
 const MOST_DEPARTED = 50;
@@ -26,6 +28,8 @@ interface Cached {
  * is better than a second failure.
  */
 export class Reader {
+  /** How many reads have come too late to count. */
+  lateReads = 0;
   readonly #kube: Kube;
   readonly #signal: AbortSignal;
   readonly #conceal: (value: unknown) => void;
@@ -101,6 +105,7 @@ export class Reader {
         if (log.startsWith('unable to retrieve container logs')) throw new Error(log);
         return log;
       },
+      Math.max(this.#limitMs, this.#isRefreshed ? LAST_LOG_LIMIT_MS : 0),
     );
   }
 
@@ -117,19 +122,23 @@ export class Reader {
     );
   }
 
-  #once<T>(key: string, lifeMs: number, read: (kube: Kube) => Promise<T>): Promise<T | undefined> {
+  #once<T>(
+    key: string,
+    lifeMs: number,
+    read: (kube: Kube) => Promise<T>,
+    limitMs = this.#limitMs,
+  ): Promise<T | undefined> {
     const cached = this.#cache.get(key);
     if (cached && cached.until > performance.now()) return cached.value as Promise<T | undefined>;
-    const value = withTimeLimit(
-      this.#limitMs,
-      (limit) => read(this.#kube.withSignal(limit)),
-      this.#signal,
-    ).catch(() => {
-      if (lifeMs === Infinity)
-        this.#cache.set(key, { value: Promise.resolve(undefined), until: performance.now() + FRESH_MS });
-      return undefined;
-    });
-    this.#cache.set(key, { value, until: performance.now() + Math.max(lifeMs, this.#limitMs) });
+    const value = withTimeLimit(limitMs, (limit) => read(this.#kube.withSignal(limit)), this.#signal).catch(
+      (error: unknown) => {
+        if (error instanceof DeadlineError) this.lateReads += 1;
+        if (lifeMs === Infinity)
+          this.#cache.set(key, { value: Promise.resolve(undefined), until: performance.now() + FRESH_MS });
+        return undefined;
+      },
+    );
+    this.#cache.set(key, { value, until: performance.now() + Math.max(lifeMs, limitMs) });
     return value;
   }
 
@@ -139,7 +148,10 @@ export class Reader {
       current: new Promise<readonly KubeObject[] | undefined>((resolve) => (settle = resolve)),
     };
     let seen: string | undefined;
-    const timer = setTimeout(() => settle(undefined), READ_LIMIT_MS);
+    const timer = setTimeout(() => {
+      this.lateReads += 1;
+      settle(undefined);
+    }, READ_LIMIT_MS);
     const publish = (objects: readonly KubeObject[] | undefined) => {
       clearTimeout(timer);
       settle(objects);

@@ -63,7 +63,7 @@ export async function waitForObjects(options: ObjectWait, context: StepContext):
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     if (seen !== 'never') throw new SlipwayError('NOT_READY', `${error.message}: ${context.lastProgress()}`);
-    const missingKind = await findMissingKind(options, context, AbortSignal.timeout(1000)).catch(() => {
+    const missingKind = await findMissingKind(options, context, AbortSignal.timeout(5000)).catch(() => {
       throw error;
     });
     const absence = missingKind

@@ -144,7 +144,10 @@ export function unscheduledPod(pod: Pod, known: Case): Finding | undefined {
       });
     }
     const says = `has not been scheduled, probably because the scheduler "${schedulerName}" is not running`;
-    return finding('no-scheduler', 'may-heal', pod, {
+    // The cluster's own scheduler is far more often late than absent.
+    const mayBeLate =
+      schedulerName === 'default-scheduler' && known.secondsSince(pod.metadata.creationTimestamp) < 60;
+    return finding('no-scheduler', mayBeLate ? 'slow' : 'may-heal', pod, {
       says,
       evidence: ['It has no PodScheduled condition, and no event.'],
     });

@@ -54,9 +54,9 @@ function missingAccount(obstacle = ''): Finding[] | undefined {
   if (!account) return undefined;
   const [cause, object] = ['missing-service-account', `ServiceAccount/${account}`] as const;
   const summary = `${object} does not exist, and a pod needs it.`;
-  return [
-    { cause, outlook: 'may-heal', key: cause, object, summary, evidence: [obstacle], hint: CAUSES[cause] },
-  ];
+  // The cluster makes that one by itself.
+  const outlook = account.endsWith('/default') ? 'slow' : 'may-heal';
+  return [{ cause, outlook, key: cause, object, summary, evidence: [obstacle], hint: CAUSES[cause] }];
 }
 
 export function neverAppeared(object: string, obstacle: string | undefined): Finding {
