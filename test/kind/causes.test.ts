@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'vitest';
+import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
 import { fitToWidth } from '../../packages/cli/src/reporters/fit.ts';
 import { useCluster } from '../support/cluster.ts';
@@ -69,21 +69,25 @@ test.concurrent('an old pod that ignores SIGTERM is named while it holds up a ro
   expect((await running.ended).statuses).toEqual({ web: 'ready' });
 });
 
-test.concurrent.for(['kubectlApply', 'waitFor'])(
-  '%s does not take a container with no probe for ready just before it crashes',
-  async (kind, { expect }) => {
-    const objects = [
-      deployment('web', { container: { command: ['sh', '-c', 'echo no database; sleep 0.2; exit 1'] } }),
-    ];
-    const applied = kubectlApply('web', { objects, wait: kind === 'kubectlApply' });
-    const step = kind === 'waitFor' ? waitFor('wait', { resource: 'deploy/web', after: [applied] }) : applied;
-    const { diagnosis } = await fresh().attempt([step], { giveUpAfter: '8s' });
-    expect(diagnosis).toMatchObject({
-      cause: 'crash-loop',
-      evidence: expect.arrayContaining(['| no database']),
-    });
-  },
-);
+// After the others: the crash must be reported within three seconds, which takes a node that is not overloaded.
+describe('a container with no probe', () => {
+  test.concurrent.for(['kubectlApply', 'waitFor'])(
+    'is not taken for ready by %s just before it crashes',
+    async (kind, { expect }) => {
+      const objects = [
+        deployment('web', { container: { command: ['sh', '-c', 'echo no database; sleep 0.2; exit 1'] } }),
+      ];
+      const applied = kubectlApply('web', { objects, wait: kind === 'kubectlApply' });
+      const step =
+        kind === 'waitFor' ? waitFor('wait', { resource: 'deploy/web', after: [applied] }) : applied;
+      const { diagnosis } = await fresh().attempt([step], { giveUpAfter: '8s' });
+      expect(diagnosis).toMatchObject({
+        cause: 'crash-loop',
+        evidence: expect.arrayContaining(['| no database']),
+      });
+    },
+  );
+});
 
 function record(report, name) {
   const [run] = readdirSync(join(report, 'evidence'));

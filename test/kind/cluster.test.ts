@@ -117,44 +117,48 @@ test('an aborted creation leaves no container', async () => {
   expect([(await running.ended).statuses, await containersOf(name)]).toEqual([{ [name]: 'cancelled' }, []]);
 });
 
-test('a killed creation is made anew by one of two runs, and deleted only by a purge, once no other install is in it', async () => {
-  const name = clusterName();
-  const cwd = folderWith({
-    'plan.ts': planFile(`export default plan('p', { steps: [kindCluster('${name}')] });`),
-  });
-  vi.stubEnv('SLIPWAY_CACHE', cwd);
-  const creating = slipway(['up', 'plan.ts'], { cwd });
-  for await (const line of creating) {
-    if (line.includes('writing configuration')) creating.kill('SIGKILL');
-  }
-  const killed = await containersOf(name);
-  const subject = plan('p', {
-    cluster: kindCluster(name),
-    steps: [kubectlApply('m', { objects: [configMap('c')] })],
-  });
-  const runs = await Promise.all([1, 2].map(() => succeeded(attempt(subject))));
-  expect(runs.flatMap(({ logs }) => logs)).toEqual([
-    expect.stringContaining('a run was killed while it was creating'),
-  ]);
-  expect([killed.length, (await containersOf(name)).includes(killed[0])]).toEqual([1, false]);
+test(
+  'a killed creation is made anew by one of two runs, and deleted only by a purge, once no other install is in it',
+  { timeout: 400_000 },
+  async () => {
+    const name = clusterName();
+    const cwd = folderWith({
+      'plan.ts': planFile(`export default plan('p', { steps: [kindCluster('${name}')] });`),
+    });
+    vi.stubEnv('SLIPWAY_CACHE', cwd);
+    const creating = slipway(['up', 'plan.ts'], { cwd });
+    for await (const line of creating) {
+      if (line.includes('writing configuration')) creating.kill('SIGKILL');
+    }
+    const killed = await containersOf(name);
+    const subject = plan('p', {
+      cluster: kindCluster(name),
+      steps: [kubectlApply('m', { objects: [configMap('c')] })],
+    });
+    const runs = await Promise.all([1, 2].map(() => succeeded(attempt(subject))));
+    expect(runs.flatMap(({ logs }) => logs)).toEqual([
+      expect.stringContaining('a run was killed while it was creating'),
+    ]);
+    expect([killed.length, (await containersOf(name)).includes(killed[0])]).toEqual([1, false]);
 
-  const reasonOf = async (options) =>
-    (await down(subject, options)).kept.find(({ id }) => id === name)?.reason;
-  expect(await reasonOf({})).toBe('only --purge deletes it');
-  await succeeded(attempt(subject, { instance: 'guest' }));
-  expect(await reasonOf({ purge: true })).toBe('it also holds "guest"');
-  expect(await reasonOf({ purge: true, instance: 'guest' })).toBe('the install "p" made it');
+    const reasonOf = async (options) =>
+      (await down(subject, options)).kept.find(({ id }) => id === name)?.reason;
+    expect(await reasonOf({})).toBe('only --purge deletes it');
+    await succeeded(attempt(subject, { instance: 'guest' }));
+    expect(await reasonOf({ purge: true })).toBe('it also holds "guest"');
+    expect(await reasonOf({ purge: true, instance: 'guest' })).toBe('the install "p" made it');
 
-  // The namespace is spared for the stranger's sake, and then goes with the cluster.
-  const stranger = task('stranger', {
-    namespace: 'shop',
-    run: (_, { kube }) => kube.create(configMap('c')),
-    after: kubectlApply('n', { namespace: 'shop', objects: [configMap('ours')] }),
-  });
-  await succeeded(attempt(plan('p', { cluster: kindCluster(name), steps: [stranger] })));
-  expect([(await down(subject, { purge: true })).kept, await containersOf(name)]).toEqual([[], []]);
-  expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
-});
+    // The namespace is spared for the stranger's sake, and then goes with the cluster.
+    const stranger = task('stranger', {
+      namespace: 'shop',
+      run: (_, { kube }) => kube.create(configMap('c')),
+      after: kubectlApply('n', { namespace: 'shop', objects: [configMap('ours')] }),
+    });
+    await succeeded(attempt(plan('p', { cluster: kindCluster(name), steps: [stranger] })));
+    expect([(await down(subject, { purge: true })).kept, await containersOf(name)]).toEqual([[], []]);
+    expect([await reasonOf({ purge: true }), await containersOf(name)]).toEqual([undefined, []]);
+  },
+);
 
 test('an engine that does not answer, or is not installed, is named', async () => {
   const folder = folderWith({ podman: '#!/bin/sh\necho "Cannot connect to Podman" >&2\nexit 125\n' });

@@ -12,12 +12,20 @@ import spinkube from '../../examples/incidents/spinkube.ts';
 import { vineyard } from '../../examples/incidents/vineyard.ts';
 import { useCluster } from '../support/cluster.ts';
 import { folderWith } from '../support/files.ts';
+import { configMap } from '../support/objects.ts';
 import { attempt, start, succeeded } from '../support/runs.ts';
 import { proxyTo } from '../support/servers.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const { kube, kubeconfig, kubeconfigText } = useCluster()();
 const OPTIONS = { cwd: 'examples/incidents', cluster: { kubeconfig } };
 const LONG = { timeout: 400_000 };
+
+/** Keeps the stand-in controller from a stage, until the function that this resolves to is called. */
+async function hold(stage) {
+  await kube.create(configMap(`hold-${stage}`), { namespace: 'default' });
+  return () => kube.delete(`cm/hold-${stage}`, { namespace: 'default' });
+}
 
 /** The real cluster, posing as a cloud's: `edits` changes the answers to some paths. */
 async function posingAs(edits, onTestFinished, throttle = () => false) {
@@ -39,9 +47,12 @@ test.concurrent(
   'Krateo: the failing probe is named, with the log; once it passes, a chart lands on the inner cluster',
   LONG,
   async ({ expect }) => {
-    const running = start(krateo({ healthy: false }), OPTIONS);
-    await running.suspicion(/readiness probe of "syncer" \(GET \/readyz on port 8443\) fails: it times out/);
-    const { error, statuses } = await running.ended;
+    const { error, statuses } = await timingOut(
+      30_000,
+      () => start(krateo({ healthy: false }), OPTIONS),
+      (running) =>
+        running.suspicion(/readiness probe of "syncer" \(GET \/readyz on port 8443\) fails: it times out/),
+    );
     expect(error.message).toMatch(
       /readyz on port 8443\) fails: it times out[^]*\| \/readyz: waiting for the inner API server/,
     );
@@ -78,6 +89,7 @@ test.concurrent(
       'SpinKube needs k3s or Talos, but this cluster is kind.',
     );
 
+    const listen = await hold('webhook');
     const running = start(spinkube, await civo('+k3s1', 'Alpine Linux v3.20'));
     await running.progress(/deployments does not exist yet/);
     const marketplace = helmChart('cert-manager', {
@@ -86,7 +98,7 @@ test.concurrent(
     });
     await Promise.all([
       succeeded(attempt(plan('marketplace', { steps: [marketplace] }), OPTIONS)),
-      running.progress(/failed calling webhook/),
+      running.progress(/failed calling webhook/).then(listen),
     ]);
     expect(await succeeded(running.ended)).toMatchObject({
       statuses: { shim: 'ready', 'spin-operator': 'ready' },
@@ -120,18 +132,14 @@ test.concurrent(
         : list;
     let refusals = 3;
     const throttle = (url) => url === '/apis/kataconfiguration.openshift.io/v1' && refusals-- > 0;
-    const { events, statuses } = await succeeded(
-      attempt(kata, await posingAs({ '/apis': withRoutes }, onTestFinished, throttle)),
-    );
+    const [makePool, update] = [await hold('pool'), await hold('update')];
+    const running = start(kata, await posingAs({ '/apis': withRoutes }, onTestFinished, throttle));
+    await running.progress(/kata-oc does not exist yet/).then(makePool);
+    await running.progress(/0 of 1 machines are updated/).then(update);
+    const { statuses } = await succeeded(running.ended);
 
     expect(statuses).toMatchObject({ 'kata/config': 'ready', 'kata/pool': 'ready', 'kata/monitor': 'ready' });
     expect(refusals).toBeLessThan(0);
-    const progressOf = (id) =>
-      events
-        .filter((event) => event.id === id && event.type === 'progress')
-        .map(({ message }) => message)
-        .join('\n');
-    expect(progressOf('kata/pool')).toMatch(/does not exist yet[^]*0 of 1 machines are updated/);
     const [operator] = await kube.list('pods', { namespace: 'kata', selector: 'app=operator' });
     expect(await kube.request(`/api/v1/namespaces/kata/pods/${operator.metadata.name}/log`)).toContain(
       'ERROR Reconciler error',

@@ -14,6 +14,7 @@ import {
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
 import { selfSigned } from '../support/servers.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const cluster = useCluster();
 const shellIn = (script, more) => ({ container: { command: ['sh', '-c', script], ...more } });
@@ -39,20 +40,20 @@ test('a running cluster is used as it is, and is known for kind', async () => {
   expect(events).toContainEqual(expect.objectContaining({ type: 'progress', message: 'running' }));
 });
 
-/** A stand-in webhook. Its pod has no probe, so it is Ready ten seconds before it listens. */
+/** A stand-in webhook. Its pod has no probe, so it is Ready at once, and it listens only when a file tells it to. */
 const LATE_LISTENER = `
   process.on('SIGTERM', () => process.exit());
   const server = require('https').createServer({ cert: process.env.CERT, key: process.env.KEY }, async (request, response) => {
     const { apiVersion, kind, request: { uid } } = await require('stream/consumers').json(request);
     response.setHeader('content-type', 'application/json').end(JSON.stringify({ apiVersion, kind, response: { uid, allowed: true } }));
   });
-  setTimeout(() => server.listen(8443), 10000);`;
+  setInterval(() => require('fs').existsSync('/go') && !server.listening && server.listen(8443), 200);`;
 
 describe.each(HELMS)('Helm $major', ({ helm }) => {
   const fresh = () => cluster({ tools: { helm } });
 
   test("a chart installs although a webhook's pod is Ready before it listens, and its install-only hook runs", async () => {
-    const { install, kube, namespace, kubectl } = fresh();
+    const { begin, kube, namespace, kubectl } = fresh();
     const { cert, key, caBundle } = await selfSigned(`gate.${namespace}.svc`);
     const env = [
       { name: 'CERT', value: cert },
@@ -73,11 +74,11 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
         job('first-time', shellIn('echo seeded'), {}, hook('post-install')),
       ],
     });
-    const { events } = await install([helmChart('app', { chart, after: [gate] })]);
+    const running = begin([helmChart('app', { chart, after: [gate] })]);
+    await running.progress(/failed calling webhook/);
+    await kubectl(['exec', `--namespace=${namespace}`, 'deploy/gate', '--', 'sh', '-c', ': > /go']);
+    await succeeded(running.ended);
 
-    expect(events).toContainEqual(
-      expect.objectContaining({ id: 'app', message: expect.stringContaining('failed calling webhook') }),
-    );
     expect(await kube.get('cm/gated')).toBeDefined();
     expect(await kubectl(['logs', 'job/first-time'])).toBe('seeded');
   });
@@ -110,9 +111,11 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
       container: { readinessProbe: { exec: { command: ['false'] }, periodSeconds: 1 } },
     });
     const app = helmChart('app', { chart: chartWith({ 'web.yaml': unready }), timeout: '12s' });
-    const { statuses, error, started } = await fresh().attempt([
-      task('dependant', { after: [app], run() {} }),
-    ]);
+    const { statuses, error, started } = await timingOut(
+      12_000,
+      () => fresh().begin([task('dependant', { after: [app], run() {} })]),
+      (running) => running.suspicion(/readiness probe/),
+    );
     expect([statuses, started]).toEqual([{ app: 'failed', dependant: 'blocked' }, ['app']]);
     expect([error.code, error.message]).toEqual([
       'NOT_READY',

@@ -14,6 +14,7 @@ import {
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
 import { serve, standInWebhook } from '../support/servers.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
 const applying = (...objects) => kubectlApply('m', { objects });
@@ -164,13 +165,16 @@ describe('what is not there yet is waited for', () => {
   });
 
   test('at the deadline, a namespace or a kind "never appeared", with near names', async () => {
-    const { attempt, namespace } = fresh();
+    const { begin, namespace } = fresh();
     const typo = `${namespace}x`;
-    const [lost, unknown] = await Promise.all(
-      [configMap('c', {}, { namespace: typo }), widgets().widget('w')].map((one) =>
-        attempt([applying(one)], { timeout: '6s' }),
-      ),
-    );
+    const refused = (one, refusal) =>
+      timingOut(
+        6000,
+        () => begin([applying(one)], { timeout: '6s' }),
+        (running) => running.progress(refusal),
+      );
+    const lost = await refused(configMap('c', {}, { namespace: typo }), /namespaces ".*" not found/);
+    const unknown = await refused(widgets().widget('w'), /has no kind Widget/);
     expect(lost.error.message).toContain(`namespace "${typo}" never appeared. Did you mean "${namespace}"`);
     expect(unknown.error.message).toMatch(/the kind Widget in \S+ never appeared\. Is its CRD installed\?/);
   });

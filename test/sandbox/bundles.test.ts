@@ -64,9 +64,9 @@ test.runIf(shared).for([
         objects.map(async ({ action: _action, ...ref }) => comparable(await sandbox.kube.get(ref), manager)),
       );
     const expected = await stored(ours, 'slipway/bundle');
-    await expect.poll(() => stored(theirs, 'kubectl'), { timeout: 20_000, interval: 1000 }).toEqual(expected);
+    await expect.poll(() => stored(theirs, 'kubectl'), { interval: 1000 }).toEqual(expected);
 
     expect((await down(subject, { cluster: ours.cluster, purge: true })).kept).toEqual([]);
-    await expect.poll(() => listingOf(ours.kube), { timeout: 10_000 }).toEqual(before);
+    await expect.poll(() => listingOf(ours.kube), { interval: 500 }).toEqual(before);
   },
 );

@@ -167,11 +167,9 @@ test.concurrent.for(rounds)(
 
     if ((phase === 'down') === reverses) {
       await up(version);
-      await expect
-        .poll(() => stateOf(id), { timeout: 10_000 })
-        .toEqual(reference[version === 1 ? 'install' : 'upgrade'].state);
+      await expect.poll(() => stateOf(id)).toEqual(reference[version === 1 ? 'install' : 'upgrade'].state);
     }
     await purge(version);
-    await expect.poll(() => stateOf(id), { timeout: 10_000 }).toEqual([]);
+    await expect.poll(() => stateOf(id)).toEqual([]);
   },
 );

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { doctor } from 'slipway';
+import { clusterFromKubeconfig } from 'slipway/kube';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { eventsIn, planFile, slipway } from '../support/command.ts';
@@ -19,6 +21,8 @@ import {
   webhookConfiguration,
   widgets,
 } from '../support/objects.ts';
+import { proxyTo } from '../support/servers.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
 const applying = (...objects) => kubectlApply('m', { objects });
@@ -41,13 +45,33 @@ test('a wait is diagnosed as an apply is', async () => {
   );
 });
 
+test('a last look whose reads come too late does not replace a diagnosis', async () => {
+  const { begin, kubeconfigText } = fresh();
+  let isSlow = false;
+  const through = await proxyTo(kubeconfigText, (request, _response, forward) =>
+    isSlow && request.url.endsWith('/secrets/tls') ? undefined : forward(),
+  );
+  const options = { cluster: clusterFromKubeconfig(through), timeout: '9s' };
+  const { diagnosis } = await timingOut(
+    9000,
+    () => begin([applying(deployment('db', needing('tls')))], options),
+    (running) => running.suspicion(/Secret "tls"/).then(() => (isSlow = true)),
+  );
+  expect(diagnosis.cause).toBe('missing-secret');
+});
+
 test('giving up can be turned off for a step, which then ends at its timeout with the same diagnosis', async () => {
   const step = kubectlApply('m', {
     objects: [deployment('web', NOWHERE)],
     giveUpAfter: false,
     timeout: '8s',
   });
-  const { diagnosis, error } = await fresh().attempt([step], { giveUpAfter: 0 });
+  const { diagnosis, error } = await timingOut(
+    8000,
+    () => fresh().begin([step], { giveUpAfter: 0 }),
+    // By then, a run that may give up has done so.
+    (running) => running.suspicion(/fits no node/).then(() => sleep(4000)),
+  );
   expect([diagnosis.cause, error.message]).toEqual([
     'unschedulable',
     expect.stringContaining('timed out after 8s'),

@@ -109,12 +109,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     const { uid } = (await kube.get('cm/free')).metadata;
     await listen();
     await succeeded(running.ended);
-    expect((await kube.list('cm')).map(({ metadata }) => metadata.name)).toEqual([
-      'free',
-      'gated',
-      'installed',
-      'kube-root-ca.crt',
-    ]);
+    expect(await subject.names('cm')).toEqual(['free', 'gated', 'installed']);
     expect((await kube.get('cm/free')).metadata.uid).toBe(uid);
     expect((await history(subject)).at(-1)).toBe('deployed');
   });

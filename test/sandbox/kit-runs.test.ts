@@ -93,7 +93,7 @@ test('pods follow their script across a restart of the API server', async () => 
   const { namespace, applying } = freshNamespace();
   const pods = sandbox.pods({ namespace }).slow();
   const running = sandbox.up(applying(object('v1', 'Pod', 'p', { spec: podSpec() })), { timeout: '2m' });
-  await running.reports(/Pod\/\S+\/p: /);
+  await running.reports(/Pod\/\S+\/p: running, but not ready/);
   await sandbox.stopApiServer();
   pods.recover();
   await sandbox.startApiServer();

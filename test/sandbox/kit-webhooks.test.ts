@@ -16,7 +16,7 @@ const behindGate = (namespace, clientConfig = {}) =>
   webhookConfiguration(
     namespace,
     { service: { namespace, name: 'gate', path: '/check' }, ...clientConfig },
-    { name: `${namespace}.example.com` },
+    { name: `${namespace}.example.com`, timeoutSeconds: 30 },
   );
 const probe = (namespace) =>
   sandbox.kube

@@ -16,6 +16,7 @@ import {
 import { succeeded } from '../support/runs.ts';
 import { ownSandbox } from '../support/sandbox.ts';
 import { proxyTo } from '../support/servers.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
 const step = (id, objects, options) => kubectlApply(id, { objects, ...options });
@@ -90,13 +91,13 @@ describe.concurrent('a second run', () => {
         with: { size, token: sensitive('hunter2hunter2') },
         run: (values) => (calls.push('once'), { ...values, at: new Date(size), tags: new Set(['a']) }),
         ready,
-        timeout: '2s',
       }),
       shell: shell('shell', { once: true, run: (_, { $ }) => $`echo $RANDOM$RANDOM` }).map(
         ({ stdout }) => stdout,
       ),
     });
-    expect((await attempt([], { outputs: outputs(1, () => false) })).error.code).toBe('NOT_READY');
+    const neverReady = (_, { giveUp }) => giveUp('not ready');
+    expect((await attempt([], { outputs: outputs(1, neverReady) })).error.code).toBe('NOT_READY');
     const [second, third] = [
       await install([], { outputs: outputs(1) }),
       await install([], { outputs: outputs(2) }),
@@ -322,7 +323,11 @@ describe.concurrent('down', () => {
       step('resource', [widget('w', { metadata: { finalizers: ['example.com/hold'] } })], { after: between }),
     ]);
 
-    const { error, diagnosis, statuses } = await beginDown([], { timeout: '6s' }).ended;
+    const { error, diagnosis, statuses } = await timingOut(
+      6000,
+      () => beginDown([], { timeout: '6s' }),
+      (stuck) => stuck.suspicion(/finalizer/),
+    );
     expect([error.message, diagnosis.cause]).toEqual([
       expect.stringContaining('is held by the finalizer example.com/hold'),
       'finalizer',

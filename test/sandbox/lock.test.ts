@@ -39,7 +39,7 @@ describe.concurrent('the lock', () => {
       expect.stringMatching(new RegExp(`locked by .*process ${process.pid}, since .*Gave up after 1s`)),
       [],
     ]);
-    const patient = begin([map('a', { timeout: '5s' })]);
+    const patient = begin([map('a')]);
     await patient.event('lock');
     open();
     await Promise.all([succeeded(first.ended), succeeded(patient.ended)]);
@@ -60,7 +60,7 @@ describe.concurrent('the lock', () => {
     onTestFinished,
   }) => {
     const { begin, kubeconfigText, names } = fresh();
-    let refusals = 0;
+    let refusals = -Infinity;
     const through = await proxyTo(
       kubeconfigText,
       (request, response, forward) =>
@@ -73,6 +73,7 @@ describe.concurrent('the lock', () => {
       after: map('before'),
       async run(_, { record, kube }) {
         const signal = await record.whileLocked();
+        refusals = 0;
         await new Promise((resolve) => signal.addEventListener('abort', resolve));
         const writing = kube.create(configMap('after'));
         const sofar = refusals;

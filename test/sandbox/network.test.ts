@@ -69,9 +69,12 @@ test('a wait reads once more before it times out', async () => {
   const options = await through(cluster, (request, response, forward) =>
     request.url.includes('/configmaps?') ? response.flushHeaders() : forward(),
   );
-  expect(
-    (await cluster.attempt([waitFor('w', { resource: 'cm/c', timeout: '4s' })], options)).statuses,
-  ).toEqual({ w: 'ready' });
+  const after = task('discover', { run: (_, { kube }) => kube.discover('cm') });
+  const { statuses } = await cluster.attempt(
+    [waitFor('w', { resource: 'cm/c', timeout: '4s', after })],
+    options,
+  );
+  expect(statuses.w).toBe('ready');
 });
 
 test('waits share one watch, and only the groups in use are discovered', async () => {

@@ -4,6 +4,7 @@ import { startSandbox } from '#sandbox';
 import { useCluster } from '../support/cluster.ts';
 import { configMap, deployment, NOWHERE, widgets } from '../support/objects.ts';
 import { gate, succeeded } from '../support/runs.ts';
+import { holdTimeouts } from '../support/timeouts.ts';
 
 const sandbox = await startSandbox();
 afterAll(sandbox.stop);
@@ -50,6 +51,7 @@ test('an API server that never comes back is named at the deadline, whatever a s
   const stuck = configMap('stuck', {}, { finalizers: ['example.com/never'] });
   const removing = fresh();
   await removing.install([kubectlApply('step', { objects: [stuck] })]);
+  const release = holdTimeouts(10_000);
   const runs = await Promise.all([
     beginWith(waiting, (common) => kubectlApply('step', { objects: [deployment('d', NOWHERE)], ...common })),
     beginWith(waiting, (common) => waitFor('step', { resource: 'cm/absent', ...common })),
@@ -65,6 +67,7 @@ test('an API server that never comes back is named at the deadline, whatever a s
     runs[5].progress(/finalizer/),
   ]);
   await sandbox.stopApiServer();
+  release(10_000);
   writing.open();
 
   const errors = await Promise.all(runs.map(async ({ ended }) => (await ended).error));

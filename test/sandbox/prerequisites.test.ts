@@ -250,5 +250,5 @@ test('the marketplace example installs two apps at once, upgrades one, and leave
     ['database', 'gateway', 'wiki'],
   ]);
   await market('uninstall', 'wiki', '--purge');
-  await expect.poll(() => listingOf(kube), { timeout: 10_000 }).toEqual(before);
+  await expect.poll(() => listingOf(kube), { interval: 500 }).toEqual(before);
 });

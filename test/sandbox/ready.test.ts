@@ -13,6 +13,7 @@ import {
   workload,
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
+import { timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
 const applying = (...objects) => kubectlApply('m', { objects });
@@ -45,15 +46,21 @@ test('a dependant starts only when every workload is ready', async () => {
 });
 
 test('a rollout whose old pods are still available is not ready, unless wait is false', async () => {
-  const { install, attempt } = fresh();
+  const { install, begin } = fresh();
   await install([applying(deployment('web'))]);
   const stuck = { objects: [deployment('web', NOWHERE)], timeout: '8s' };
-  const { error } = await attempt([kubectlApply('m', stuck)]);
+  const { error } = await timingOut(
+    8000,
+    () => begin([kubectlApply('m', stuck)]),
+    (running) => running.progress(/1 of 2 pods are still old/),
+  );
   expect([error.code, error.message]).toEqual([
     'NOT_READY',
     expect.stringMatching(/timed out after 8s: Deployment\/\S+\/web: 1 of 2 pods are still old$/m),
   ]);
-  expect((await attempt([kubectlApply('m', { ...stuck, wait: false })])).statuses).toEqual({ m: 'ready' });
+  expect((await install([kubectlApply('m', { objects: stuck.objects, wait: false })])).statuses).toEqual({
+    m: 'ready',
+  });
 });
 
 test('a failed Job ends the wait at once, although another object is pending', async () => {
@@ -87,9 +94,11 @@ test('an unused late-binding claim passes; a missing address and a DaemonSet wit
 });
 
 test('a claim that nothing can bind blocks', async () => {
-  const { error } = await fresh().attempt([applying(claim('data', { storageClassName: 'absent' }))], {
-    timeout: '6s',
-  });
+  const { error } = await timingOut(
+    6000,
+    () => fresh().begin([applying(claim('data', { storageClassName: 'absent' }))], { timeout: '6s' }),
+    (running) => running.suspicion(/absent/),
+  );
   expect(error.message).toContain('data: not bound to a volume');
 });
 

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { resource } from 'slipway';
 import { detectDistro, kubectlApply, task, waitFor } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { configMap, deployment, job, NOWHERE, object, podSpec, widgets } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
+import { holdTimeouts, timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
 const waiting = ({ begin }, options, runOptions) =>
@@ -51,9 +53,13 @@ test('keeps waiting on a silent custom resource, and ends on a condition', async
   const { crd, widget, group } = widgets();
   await cluster.install([kubectlApply('m', { objects: [crd, widget('w')], wait: false })]);
   const name = `widget.${group}/w`;
-  expect((await waiting(cluster, { resource: name, timeout: '6s' }).ended).error.message).toContain(
-    'gives no sign of readiness',
+  const { error } = await timingOut(
+    6000,
+    () => waiting(cluster, { resource: name, timeout: '6s' }),
+    // An apply would have passed it by then.
+    (silent) => silent.progress(/gives no sign of readiness/).then(() => sleep(5000)),
   );
+  expect(error.message).toContain('gives no sign of readiness');
 
   const running = waiting(cluster, { resource: name, until: { condition: 'Polished' } });
   await running.progress(/has no Polished condition/);
@@ -95,12 +101,15 @@ test('stableFor starts again after a break', async () => {
   const cluster = fresh();
   await cluster.createNamespace();
   await cluster.kube.apply(configMap('c', { state: 'first' }));
+  // The break must not depend on how soon its event arrives.
+  const broken = new Set(['down']);
   const running = waiting(cluster, {
     resource: 'cm/c',
-    until: ({ data }) => data.state !== 'down' && data.state,
+    until: ({ data }) => !broken.has(data.state) && data.state,
     stableFor: '5s',
   });
   await running.progress(/must stay so for 5s/);
+  broken.add('first');
   await cluster.kube.apply(configMap('c', { state: 'down' }));
   await running.progress(/has not returned a value/);
   const recovered = performance.now();
@@ -141,9 +150,10 @@ test('at the deadline, says what never appeared, and what is near', async () => 
       'never appeared: the cluster has no kind "deploymnet". Did you mean "deployment"?',
     ],
   ];
-  const outcomes = await Promise.all(
-    cases.map(([options]) => waiting(cluster, { ...options, timeout: '6s' }).ended),
-  );
+  const expire = holdTimeouts(6000);
+  const runs = cases.map(([options]) => waiting(cluster, { ...options, timeout: '6s' }));
+  await Promise.all(runs.map((running) => running.progress(/does not exist|has no kind/))).finally(expire);
+  const outcomes = await Promise.all(runs.map(({ ended }) => ended));
   expect(outcomes.map(({ error }) => error.message)).toEqual(
     cases.map(([, message]) => expect.stringContaining(message)),
   );

@@ -23,7 +23,11 @@ const claim = (spec) =>
     spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Mi' } }, ...spec },
   });
 const CLAIMING = mounting({ persistentVolumeClaim: { claimName: 'data' } });
-const FALSE = { exec: { command: ['sh', '-c', 'echo not today; false'] }, periodSeconds: 1 };
+const FALSE = {
+  exec: { command: ['sh', '-c', 'echo not today; false'] },
+  periodSeconds: 1,
+  timeoutSeconds: 30,
+};
 const POD = /^Pod\/[\w-]+\/web-/;
 const DEPLOYMENT = /^Deployment\/[\w-]+\/web$/;
 

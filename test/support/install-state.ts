@@ -46,6 +46,9 @@ function describe({ apiVersion: _version, kind, metadata, status: _status, ...co
     return uids.has(content.spec.claimRef.uid)
       ? `${kind} for ${content.spec.claimRef.name}, from ${birth}`
       : [];
+  // So it does with a pod that has been replaced, or whose Job is gone.
+  const isLeaving = metadata.deletionTimestamp || metadata.ownerReferences?.some(({ uid }) => !uids.has(uid));
+  if (kind === 'Pod' && isLeaving) return [];
   if (kind === 'Pod') return `${kind} ${namespace}/${generateName.replace(/-\w{8,10}-$/, '')}, from ${birth}`;
 
   if (kind === 'Secret')

@@ -8,6 +8,8 @@ import { answerReview } from '../../packages/sandbox/src/kit/webhooks/admission.
 /** A server on loopback that ends with the test. */
 export async function serve(handler, { tls, port = 0, cleanUp = onTestFinished } = {}) {
   const server = tls ? https.createServer(tls, handler) : http.createServer(handler);
+  // Go does not repeat a write that meets a connection just as it is closed for being idle.
+  server.keepAliveTimeout = 0;
   await once(server.listen(port, '127.0.0.1'), 'listening');
   cleanUp(() => {
     server.closeAllConnections();

@@ -15,7 +15,7 @@ async function printed(makeReporter) {
 }
 
 test('plain lines keep text from the cluster as text, each under its step', async () => {
-  expect((await printed(plainReporter)).replaceAll(/\d+ms/g, 'T').split('\n')).toEqual([
+  expect((await printed(plainReporter)).replaceAll(/\d[\d.]*m?s\b/g, 'T').split('\n')).toEqual([
     'Plan p: 1 step',
     '[a] started',
     '[a] | red\ufffd',

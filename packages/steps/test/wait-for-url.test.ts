@@ -3,6 +3,7 @@ import { plan } from 'slipway';
 import { waitFor } from 'slipway/steps';
 import { attempt, start } from '../../../test/support/runs.ts';
 import { freePort, serve } from '../../../test/support/servers.ts';
+import { timingOut } from '../../../test/support/timeouts.ts';
 
 const planOf = (options) => plan('p', { steps: [], outputs: { answer: waitFor('w', options) } });
 
@@ -25,8 +26,10 @@ test('yields what until returns, even a zero', async () => {
 
 test('at the deadline, says what came back, without the credentials', async () => {
   const { url } = await serve((_, response) => response.writeHead(502).end());
-  const { error } = await attempt(
-    planOf({ url: `${url.replace('//', '//me:hunter22@')}/x?token=abc`, timeout: '3s' }),
+  const { error } = await timingOut(
+    3000,
+    () => start(planOf({ url: `${url.replace('//', '//me:hunter22@')}/x?token=abc`, timeout: '3s' })),
+    (running) => running.progress(/answers 502/),
   );
   expect(error).toMatchObject({
     code: 'NOT_READY',

@@ -34,6 +34,21 @@ async function api(path, object) {
   );
 }
 
+/**
+ * Takes its time over a stage, and longer for as long as a ConfigMap `default/hold-STAGE` exists.
+ * @param {string} stage
+ * @param {number} ms
+ */
+async function reach(stage, ms) {
+  const isHeld = () =>
+    api('/api/v1/namespaces/default/configmaps').then(
+      ({ items }) => items.some(({ metadata }) => metadata.name === `hold-${stage}`),
+      () => true,
+    );
+  await sleep(ms);
+  while (await isHeld()) await sleep(500);
+}
+
 /** @param {string} type @param {boolean} holds @param {string} reason */
 const condition = (type, holds, reason) => ({ type, status: holds ? 'True' : 'False', reason });
 
@@ -83,10 +98,10 @@ async function installKata() {
 
   await reportConfig(false);
   console.error('ERROR Reconciler error: MachineConfigPool "kata-oc" not found. Retrying');
-  await sleep(3000);
+  await reach('pool', 3000);
   await api(`/apis/${pools}/machineconfigpools/kata-oc`, { apiVersion: pools, kind: 'MachineConfigPool' });
   await reportPool(false);
-  await sleep(3000);
+  await reach('update', 3000);
   await reportPool(true);
   const labels = { app: 'kata-monitor' };
   const containers = [{ name: 'monitor', image: 'busybox:stable', command: ['sleep', '3600'] }];
@@ -107,7 +122,7 @@ if (ROLE === 'certificates') {
     });
   });
   // The pod has no probe, so it is Ready well before this.
-  setTimeout(() => webhook.listen(8443), 8000);
+  void reach('webhook', 8000).then(() => webhook.listen(8443));
 }
 
 process.on('SIGTERM', () => process.exit());

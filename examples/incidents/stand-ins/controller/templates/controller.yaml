@@ -12,6 +12,7 @@ rules:
     resources: ['*']
     verbs: [list, create, patch]
   - { apiGroups: ['', apps], resources: [secrets, daemonsets], verbs: [create, patch] }
+  - { apiGroups: [''], resources: [configmaps], verbs: [list] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

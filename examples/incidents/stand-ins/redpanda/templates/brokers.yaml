@@ -46,6 +46,7 @@ spec:
             - -c
             - |
               [ $HOSTNAME != redpanda-2 -o -e /data/died ] && exec sleep 3600
+              until [ -e /data/hooked ]; do sleep 1; done
               sleep 2; echo 'lost the controller'; touch /data/died; exit 137
           readinessProbe:
             exec: { command: [sh, -c, '[ $HOSTNAME != redpanda-2 ]'] }
@@ -53,4 +54,4 @@ spec:
           lifecycle:
             postStart:
               exec:
-                command: [sh, -c, 'while [ -e /data/died ] && ! grep -q redpanda-admin /etc/hosts; do sleep 1; done']
+                command: [sh, -c, 'while [ -e /data/died ] && ! grep -q redpanda-admin /etc/hosts; do sleep 1; done; touch /data/hooked']
