@@ -82,7 +82,8 @@ export class Workspace {
       detached: true,
       windowsHide: true,
       stdio: ['pipe', 'ignore', 'ignore'],
-      env: { ...process.env, NODE_OPTIONS: '' },
+      // Either would only slow its start.
+      env: { ...process.env, NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: undefined },
     });
     // Without its janitor a workspace still cleans up after itself.
     janitor.stdin.on('error', () => {});

@@ -19,11 +19,29 @@ export function sharedController(): AbortController {
   return controller;
 }
 
+/** A signal searches all of its listeners to add or remove one, so those of many requests share a single one. */
+const audiences = new WeakMap<AbortSignal, Set<() => void>>();
+
+function tellAudience(this: AbortSignal): void {
+  for (const listener of audiences.get(this) ?? []) listener();
+  audiences.delete(this);
+}
+
 /** Calls `listener` when `signal` aborts, or now if it has. Returns the way to stop listening. */
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  if (signal.aborted) listener();
-  else signal.addEventListener('abort', listener, { once: true });
-  return () => signal.removeEventListener('abort', listener);
+  if (signal.aborted) {
+    listener();
+    return () => {};
+  }
+  const audience = audiences.get(signal) ?? new Set();
+  if (audience.size === 0) {
+    audiences.set(signal, audience);
+    signal.addEventListener('abort', tellAudience, { once: true });
+  }
+  audience.add(listener);
+  return () => {
+    if (audience.delete(listener) && audience.size === 0) signal.removeEventListener('abort', tellAudience);
+  };
 }
 
 /** Stops waiting for `work` once `signal` has been aborted for `graceMs`, since user code may ignore it. */

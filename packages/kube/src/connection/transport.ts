@@ -3,7 +3,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { text as readAll } from 'node:stream/consumers';
 import { createSecureContext, type ConnectionOptions } from 'node:tls';
-import { abandonOnAbort, isSlipwayError, withBackoff } from '#core';
+import { abandonOnAbort, isSlipwayError, onAbort, withBackoff } from '#core';
 import { ApiError, connectionError, responseError } from '../client/api-error.ts';
 import { impersonation, warningsIn } from '../client/headers.ts';
 import { Health } from '../client/health.ts';
@@ -134,7 +134,6 @@ export class Transport {
       headers: Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== undefined)),
       timeout: SILENCE_LIMIT_MS,
       agent,
-      signal,
       ...(cluster.server.startsWith('https:') && this.#tlsOf(credential, ca)),
       rejectUnauthorized: !cluster['insecure-skip-tls-verify'],
       ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
@@ -144,6 +143,10 @@ export class Transport {
     const exchange = new Promise<IncomingMessage>((resolve, reject) => {
       const outgoing = (url.protocol === 'https:' ? https : http).request(url, options, resolve);
       outgoing.on('error', reject).on('timeout', () => outgoing.destroy(new Error('no reply')));
+      outgoing.once(
+        'close',
+        onAbort(signal, () => outgoing.destroy(signal.reason as Error)),
+      );
       outgoing.end(body);
     });
     const response = await this.#guard(exchange, signal);
