@@ -13,9 +13,18 @@ export function wordFor(status: StepStatus, action: Action): string {
   return status === 'ready' && action === 'down' ? 'done' : status;
 }
 
+/** A line for each reason that things were kept for. */
+export function describeKept({ kept }: ResultEvent): string[] {
+  return [...groupBy(kept, ({ reason }) => reason)].map(([reason, some]) => {
+    const objects = some.map(({ object }) => object);
+    const why = some.length > 1 ? reason.replace(/deletes it$/, 'deletes them') : reason;
+    return oneLine(`Kept ${listSome(objects, 10)}: ${why}.`);
+  });
+}
+
 /** The outputs and the tally. A run that was refused before it started has neither. */
 export function describeResult(
-  { ok, durationMs, outputs, steps, kept, report, notes }: ResultEvent,
+  { ok, durationMs, outputs, steps, report, notes }: ResultEvent,
   action: Action,
 ): string[] {
   if (!ok && steps.length === 0) return [];
@@ -24,16 +33,7 @@ export function describeResult(
     byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
   );
   const counts = ok && action === 'down' && steps.length > 0 ? '' : `: ${tally.join(', ') || 'no steps'}`;
-  const keptLines = [...groupBy(kept, ({ reason }) => reason)].map(([reason, some]) =>
-    oneLine(
-      `Kept ${listSome(
-        some.map(({ object }) => object),
-        10,
-      )}: ${some.length > 1 ? reason.replace(/deletes it$/, 'deletes them') : reason}.`,
-    ),
-  );
   return [
-    ...keptLines,
     `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}${counts}.`,
     ...(!ok && Object.keys(outputs).length > 0 ? ['Outputs so far:'] : []),
     ...describeOutputs(outputs, '  '),

@@ -1,6 +1,6 @@
 import { count, formatDuration } from '#core';
 import type { Reporter, RunEvent } from '#sdk';
-import { describeCluster, describeResult, wordFor, type Action } from './lines.ts';
+import { describeCluster, describeKept, describeResult, wordFor, type Action } from './lines.ts';
 import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 
@@ -56,7 +56,7 @@ function linesOf(event: RunEvent, action: Action): string[] {
       );
     }
     case 'result':
-      return describeResult(event, action);
+      return [...describeKept(event), ...describeResult(event, action)];
     default:
       return [];
   }

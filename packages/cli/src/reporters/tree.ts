@@ -2,7 +2,7 @@ import { createLogUpdate } from 'log-update';
 import type { Reporter, ResultEvent, RunEvent } from '#sdk';
 import { paint } from './colours.ts';
 import { fitToWidth } from './fit.ts';
-import { describeCluster, describeResult, type Action } from './lines.ts';
+import { describeCluster, describeKept, describeResult, type Action } from './lines.ts';
 import { oneLine, printable } from './printable.ts';
 import type { ReporterOptions } from './streams.ts';
 import { TreeView, type Screen } from './tree-view.ts';
@@ -56,8 +56,9 @@ export function treeReporter({
       output.write(`${view.draw(result.time, { ...screen(), rows: Infinity }).join('\n')}\n\n`);
       view = undefined;
     }
-    for (const line of describeResult(result, action))
-      output.write(`${line.startsWith('Kept ') ? fitted(line) : line}\n`);
+    // An output is not fitted to the screen, so that it can be copied.
+    for (const line of [...describeKept(result).map(fitted), ...describeResult(result, action)])
+      output.write(`${line}\n`);
     if (result.error) errors.write(`${fitted(printable(result.error.message))}\n`);
   };
 

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve as toAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { onAbort } from '../run/signals.ts';
 
 const JANITOR = fileURLToPath(new URL('./janitor.js', import.meta.url));
 
@@ -35,16 +36,14 @@ export class Workspace {
 
     const { janitor } = this.#open();
     const tell = (running: boolean) => janitor.stdin?.write(`${JSON.stringify({ pid, running })}\n`);
-    const stop = () => void this.#stop(pid);
     tell(true);
     const ended = closeOf(child).then(() => {
-      signal?.removeEventListener('abort', stop);
+      stopListening?.();
       this.#children.delete(pid);
       tell(false);
     });
     this.#children.set(pid, ended);
-    if (signal?.aborted) stop();
-    else signal?.addEventListener('abort', stop, { once: true });
+    const stopListening = signal && onAbort(signal, () => void this.#stop(pid));
   }
 
   async stopChildren(): Promise<void> {

@@ -44,8 +44,8 @@ export async function prepareStep(node: Node, evaluator: Evaluator, session: Ses
   const { timeout, giveUpAfter, retry, ready } = step.common;
   const given = { timeout, giveUpAfter, retry, ready, namespace: node.namespace };
   // The literal ones were checked with the plan.
-  const isLiteral = !Object.values(given).some((option) => typeof option === 'object');
-  const common = isLiteral ? { values: given, unknown: false } : await evaluateCommon(given, evaluator);
+  const mayHoldOutputs = Object.values(given).some((option) => typeof option === 'object');
+  const common = mayHoldOutputs ? await evaluateCommon(given, evaluator) : { values: given, unknown: false };
   if (node.namespace !== undefined && common.values.namespace === undefined) {
     throw new SlipwayError(
       'INVALID_OPTION',
