@@ -87,10 +87,11 @@ async function subscribe<Answer>(
 ): Promise<Answer> {
   const { namespace, resource } = collection;
   const isWanted = (object: KubeObject) => !names || names.includes(object.metadata.name);
+  const isOneScope = namespace || !resource.namespaced;
+  const keys = isOneScope ? names?.map((name) => watchKey({ namespace, name })) : undefined;
   const pick = (all: ReadonlyMap<string, KubeObject>) =>
-    names && (namespace || !resource.namespaced)
-      ? names.flatMap((name) => all.get(watchKey({ namespace, name })) ?? [])
-      : [...all.values()].filter(isWanted);
+    keys?.map((key) => all.get(key)).filter((object) => object !== undefined) ??
+    [...all.values()].filter(isWanted);
 
   const inbox: { all?: ReadonlyMap<string, KubeObject>; deleted: KubeObject[]; failure?: Error } = {
     deleted: [],

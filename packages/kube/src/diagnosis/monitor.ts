@@ -75,7 +75,8 @@ class Monitor {
     this.#reader = new Reader(context.kube, this.#lifetime.signal, context.conceal, {
       onChange: () => {
         this.#changedAt = performance.now();
-        this.#wake.abort();
+        // Without a reason, each call would build an exception.
+        this.#wake.abort('changed');
       },
     });
     onAbort(this.#stopping.signal, () => this.#wake.abort());

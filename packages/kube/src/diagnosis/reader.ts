@@ -147,7 +147,7 @@ export class Reader {
     const entry = {
       current: new Promise<readonly KubeObject[] | undefined>((resolve) => (settle = resolve)),
     };
-    let seen: string | undefined;
+    let seen: readonly KubeObject[] | undefined;
     const timer = setTimeout(() => {
       this.lateReads += 1;
       settle(undefined);
@@ -159,11 +159,14 @@ export class Reader {
     };
     this.#kube
       .watch(kind, options, ({ objects }) => {
-        publish(this.#remember(objects));
-        // A fresh list of the same objects is no change.
-        const versions = objects.map(({ metadata }) => metadata.resourceVersion).join();
-        if (versions !== seen) this.#onChange?.();
-        seen = versions;
+        // An event changes one object of many, and a fresh list of the same objects changes none.
+        const changed = objects.filter(
+          ({ metadata }, index) => metadata.resourceVersion !== seen?.[index]?.metadata.resourceVersion,
+        );
+        this.#remember(changed);
+        publish(objects);
+        if (changed.length > 0 || objects.length !== seen?.length) this.#onChange?.();
+        seen = objects;
         return undefined;
       })
       .catch(() => publish(undefined));
