@@ -64,6 +64,15 @@ describe('sources', () => {
     expect((await cluster.kube.get('cm/x-keep')).data).toEqual({ changed: 'yes' });
   });
 
+  test("kustomize's warnings are passed on", async () => {
+    const cwd = folderWith({
+      'kustomization.yaml': { resources: ['all.yaml'], commonLabels: { a: 'b' } },
+      'all.yaml': configMap('c'),
+    });
+    const { warnings } = await fresh().install([kubectlApply('m', { kustomize: '.' })], { cwd });
+    expect(warnings).toEqual([expect.stringContaining("kustomize: 'commonLabels' is deprecated")]);
+  });
+
   test('differing duplicates, an empty source, a 404 and an HTML page are errors that name the source', async () => {
     const { url } = await serve((request, response) =>
       response.writeHead(request.url === '/gone' ? 404 : 200).end('<!DOCTYPE html><p>'),

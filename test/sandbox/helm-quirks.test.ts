@@ -4,7 +4,7 @@ import { describe, test } from 'vitest';
 import { helmChart } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith } from '../support/files.ts';
-import { claim, configMap, object, widgets } from '../support/objects.ts';
+import { claim, configMap, deployment, object, widgets } from '../support/objects.ts';
 
 const cluster = useCluster();
 const appOf = (objects, options) => [
@@ -73,6 +73,32 @@ describe.concurrent.each(HELMS)('Helm $major', ({ major, helm }) => {
     const verifying = (chart) => attempt([helmChart('app', { chart, args: ['--verify'] })]);
     expect((await verifying(join(folder, 'demo-1.0.0.tgz'))).error.message).toMatch(/provenance|\.prov/);
     expect((await verifying('http://127.0.0.1:1/demo.tgz')).error.message).toContain('--verify cannot check');
+  });
+
+  test("Helm's warnings and the server's are passed on, each once and with no value", async ({ expect }) => {
+    const nodeSelector = { 'beta.kubernetes.io/os': 'linux' };
+    const twice = ['a', 'b'].map((name) => deployment(name, { nodeSelector }, { replicas: 0 }));
+    const chart = chartWith(
+      { 'all.yaml': twice },
+      {
+        'Chart.yaml': { apiVersion: 'v2', name: 'demo', version: '1.0.0', deprecated: true },
+        'values.yaml': { db: { login: { user: 'me' }, host: 'hunter2' } },
+      },
+    );
+    const values = { db: { login: 'hunter2', host: { name: 'db' } } };
+    const { warnings } = await fresh().install([helmChart('app', { chart, values })]);
+    expect(warnings.map((warning) => warning.toLowerCase()).toSorted()).toEqual([
+      'cannot overwrite table with non table for demo.db.login',
+      'destination for demo.db.host is a table. ignoring non-table value',
+      expect.stringContaining('nodeselector[beta.kubernetes.io/os]: deprecated'),
+      'this chart is deprecated',
+    ]);
+  });
+
+  test('a misspelt field does not pass in silence', async ({ expect }) => {
+    const { error, warnings } = await fresh().attempt(appOf(object('v1', 'ConfigMap', 'c', { daat: {} })));
+    if (major === 3) expect(warnings).toEqual(['unknown field "daat"']);
+    else expect(error.message).toContain('.daat: field not declared');
   });
 
   test.runIf(major === 4)('force goes with --server-side=false', async ({ expect }) => {

@@ -30,3 +30,11 @@ test.each([
   const error = errorFor(message);
   expect([error.code, isNotYet(error)]).toEqual([code, false]);
 });
+
+test('each of several refused objects is put in plain words', () => {
+  const refusal = (name, noise = '') =>
+    `server-side apply failed for object shop/${name} /v1, Kind=ConfigMap: ${noise}.daat: field not declared in schema`;
+  const noisy = (name) =>
+    refusal(name, `failed to create typed patch object (shop/${name}; /v1, Kind=ConfigMap): `);
+  expect(errorFor(`${noisy('a')}\n${noisy('b')}`).message).toBe(`${refusal('a')}\n${refusal('b')}`);
+});

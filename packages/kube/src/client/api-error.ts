@@ -87,7 +87,7 @@ export function connectionError(error: unknown, server: string): ApiError {
 /** The server prints Go's own types when a field of an apply is unknown or ill-typed. */
 export function inPlainWords(message: string): string {
   return message
-    .replace(/failed to create typed patch object \([^)]*\): (errors:\s*)?/, '')
+    .replaceAll(/failed to create typed patch object \([^)]*\): (errors:\s*)?/g, '')
     .replaceAll(
       /expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}/g,
       'expected a string, but got $1. Put it in quotes',

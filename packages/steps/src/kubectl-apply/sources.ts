@@ -78,7 +78,8 @@ async function kustomize(
   context: StepContext,
 ): Promise<SourcedObject[]> {
   const target = isRemote(location) ? location : resolve(context.cwd, location);
-  const { stdout } = await context.exec(KUBECTL, ['kustomize', '--', target]);
+  const { stdout, stderr } = await context.exec(KUBECTL, ['kustomize', '--', target]);
+  for (const [warning] of stderr.matchAll(/(?<=^# Warning: ).+/gm)) context.warn(`kustomize: ${warning}`);
   return parseSource(stdout, `kustomize ${isUrl(location) ? describeUrl(location) : location}`, options);
 }
 

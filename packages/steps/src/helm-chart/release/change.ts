@@ -1,5 +1,6 @@
 import { notYet } from '#kube';
 import type { HelmExtras } from '../post-renderer.ts';
+import { warningIn } from '../warnings.ts';
 import type { Release } from './release.ts';
 import { untilStalled, type Operation } from './stall.ts';
 import type { Revision } from './storage.ts';
@@ -27,8 +28,13 @@ export async function change(
 
   // Ours is the deadline that counts, and the one that explains itself.
   const timeout = `--timeout=${Math.ceil(context.remainingMs() / 1000) + 60}s`;
+  const signal = AbortSignal.any([locked, running.signal]);
+  const onStderr = (line: string) => {
+    const warning = warningIn(line);
+    if (warning) context.warn(warning);
+  };
   try {
-    return await helm.run([...args, timeout], { env, signal: AbortSignal.any([locked, running.signal]) });
+    return await helm.run([...args, timeout], { env, signal, onStderr });
   } finally {
     running.abort();
   }
