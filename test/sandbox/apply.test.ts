@@ -11,6 +11,7 @@ import {
   unique,
   webhookConfiguration,
   widgets,
+  workload,
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
 import { serve, standInWebhook } from '../support/servers.ts';
@@ -340,4 +341,21 @@ describe("another manager's field", () => {
     await kube.create(configMap('c', { k: 'theirs' }));
     expect((await attempt([applying(configMap('c', { k: 'ours' }))])).error.code).toBe('CONFLICT');
   });
+});
+
+test.each([
+  ['Deployment', 'strategy', 'Recreate'],
+  ['StatefulSet', 'updateStrategy', 'OnDelete'],
+])('a %s leaves the default %s for %s, and goes back', async (kind, field, type) => {
+  const { install, diff, kube } = fresh();
+  const steps = (spec) => [kubectlApply('m', { objects: [workload(kind, 'web', {}, spec)], wait: false })];
+  const strategy = async () => (await kube.get(`${kind}/web`)).spec[field];
+  await install(steps());
+  const initial = await strategy();
+  const [{ changes }] = await diff(steps({ [field]: { type } }));
+  expect(changes.map(({ after, note }) => [after.spec[field], note])).toEqual([[{ type }, undefined]]);
+  await install(steps({ [field]: { type } }));
+  expect(await strategy()).toEqual({ type });
+  await install(steps());
+  expect(await strategy()).toEqual(initial);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { diff, plan, status, text } from 'slipway';
-import { helmChart, kubectlApply, sandboxCluster, task, waitFor } from 'slipway/steps';
+import { check, helmChart, kubectlApply, sandboxCluster, secret, task, waitFor } from 'slipway/steps';
 import { clusterFromKubeconfig } from '#kube';
 import { useCluster } from '../support/cluster.ts';
 import { planFile, slipway } from '../support/command.ts';
@@ -21,10 +21,10 @@ const summary = (steps) =>
 describe('diff', () => {
   test('is a dry run: it shows changes, drift and what would be pruned, writes nothing, and runs no task', async () => {
     const { install, diff: compare, kubectl, kubeconfigText } = fresh();
-    const secret = (password) => object('v1', 'Secret', 's', { stringData: { password } });
+    const login = (password) => object('v1', 'Secret', 's', { stringData: { password } });
     const steady = [configMap('same'), configMap('edited', { k: 'v' }), deployment('web')];
     await install([
-      step('m', [...steady, secret('first-one'), configMap('dropped'), configMap('moved'), claim('data')]),
+      step('m', [...steady, login('first-one'), configMap('dropped'), configMap('moved'), claim('data')]),
       step('gone', [configMap('gone')]),
     ]);
     await kubectl(['patch', 'cm/edited', '--patch={"data":{"k":"other"}}']);
@@ -35,7 +35,7 @@ describe('diff', () => {
       forward();
     });
     const next = [
-      step('m', [...steady, secret('second-one'), service('new')]),
+      step('m', [...steady, login('second-one'), service('new')]),
       step('other', [configMap('moved')]),
       task('t', { run: () => writes.push('task') }),
     ];
@@ -57,6 +57,50 @@ describe('diff', () => {
     expect([writes, steps.find(({ id }) => id === 't').notes]).toEqual([[], ['It would run.']]);
     for (const value of ['first-one', 'second-one'])
       expect(JSON.stringify(steps)).not.toMatch(new RegExp(`${value}|${btoa(value)}`));
+  });
+
+  test('hides what a secret replaces, and what a value that is not known yet replaces', async () => {
+    const { install, diff: compare, kube } = fresh();
+    const steps = (password) => {
+      const login = secret('login', { keys: { password } });
+      const value = login.map((keys) => keys.password);
+      const config = text`host=db\nurl=db://admin:${value}@db\n`;
+      const env = [{ name: 'PASSWORD', value }];
+      return [
+        step('m', [configMap('c', { config }), deployment('web', { container: { env } })], { wait: false }),
+      ];
+    };
+    await install(steps('first-one'));
+    await kube.patch('secret/login', { stringData: { password: 'second-one' } });
+    const rotated = await compare(steps('second-one'));
+    expect(rotated[1].changes[0].before.data.config).toBe('host=db\n[redacted] (before)\n');
+    await kube.delete('secret/login');
+    const lost = await compare(steps('second-one'));
+    for (const answer of [rotated, lost]) {
+      expect(summary(answer)).toEqual(
+        expect.arrayContaining(['update ConfigMap/c', 'update Deployment/web']),
+      );
+      expect(JSON.stringify(answer)).not.toMatch(/first-one|second-one/);
+    }
+  });
+
+  test('foresees that a field of a plain kubectl apply goes, and nothing else', async () => {
+    const { install, diff: compare, kube, kubectl, createNamespace } = fresh();
+    await createNamespace();
+    const before = [
+      configMap('c', { stays: '1', goes: '2' }),
+      object('v1', 'Secret', 's', { data: { k: btoa('same') } }),
+      deployment('web'),
+    ];
+    await kubectl(['apply', '-f', '-'], {
+      input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items: before }),
+    });
+    const same = object('v1', 'Secret', 's', { stringData: { k: 'same' } });
+    const steps = [step('m', [configMap('c', { stays: '1' }), same, deployment('web')])];
+    const [{ changes }] = await compare(steps);
+    await install(steps);
+    expect(changes.map(({ after }) => after.data)).toEqual([{ stays: '1' }]);
+    expect((await kube.get('cm/c')).data).toEqual({ stays: '1' });
   });
 
   test('compares on this machine before the namespace, the CRD or the cluster exists', async () => {
@@ -148,6 +192,15 @@ describe('status', () => {
     });
     await remove();
     expect(await states()).toEqual(nothing);
+  });
+
+  test('says why a check does not hold, as diff does', async () => {
+    const { status: look, diff: compare } = fresh();
+    const steps = [check('size', { that: false, message: 'It needs three nodes.' })];
+    expect(await look(steps)).toMatchObject([{ state: 'absent', message: 'It needs three nodes.' }]);
+    expect((await compare(steps))[0].notes).toEqual([
+      'As things are now, it would stop the run: It needs three nodes.',
+    ]);
   });
 
   test('creates no cluster', async () => {

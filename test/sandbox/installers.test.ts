@@ -255,6 +255,26 @@ describe.concurrent('patch', () => {
     expect(await state()).toEqual([{ a: 'old', b: 'old' }, { mine: 'yes' }]);
   });
 
+  test("a Secret's stringData is seen to be in place, is put back, and is never shown", async () => {
+    const { install, attempt, remove, status, diff, kube, createNamespace } = fresh();
+    const patching = (merge) => [patch('p', { resource: 'secret/s', merge })];
+    const steps = patching({ stringData: { token: 'new-token' } });
+    expect(JSON.stringify(await diff(steps))).not.toMatch(new RegExp(`new-token|${btoa('new-token')}`));
+    await createNamespace();
+    await kube.create(object('v1', 'Secret', 's', { stringData: { token: 'old-token' } }));
+
+    await install(steps);
+    expect(await status(steps)).toMatchObject([{ state: 'ready', message: 'it is in place' }]);
+    await remove();
+    expect(await status(steps)).toMatchObject([{ state: 'absent' }]);
+    expect((await kube.get('secret/s')).data).toEqual({ token: btoa('old-token') });
+
+    const { error } = await attempt(patching({ immutabel: true }));
+    expect(error.message).toMatch(
+      /Invalid value: \[redacted\]: strict decoding error: unknown field "immutabel"$/,
+    );
+  });
+
   const web = (replicas, image) => deployment('web', { container: { image } }, { replicas });
   test.for([
     { name: 'kubectlApply', make: (one) => step('web', [one]) },

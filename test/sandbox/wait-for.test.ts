@@ -92,9 +92,9 @@ test('"deleted" names the finalizer that it waits for, and passes where the kind
   await running.progress(/is held by the finalizer example.com\/hold/);
   await cluster.kube.patch('cm/c', { metadata: { finalizers: null } });
   expect((await running.ended).statuses).toEqual({ w: 'ready' });
-  expect(
-    (await waiting(cluster, { resource: 'nothing.example.com/x', until: 'deleted' }).ended).statuses,
-  ).toEqual({ w: 'ready' });
+  const misspelt = await waiting(cluster, { resource: 'confgmap/x', until: 'deleted' }).ended;
+  expect(misspelt.statuses).toEqual({ w: 'ready' });
+  expect(JSON.stringify(misspelt.warnings)).toMatch(/confgmap\/x counts as deleted: .*configmap/);
 });
 
 test('stableFor starts again after a break', async () => {

@@ -19,7 +19,15 @@ export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ign
 export { untilAccepted } from './apply/persist.ts';
 export { inStages, isAggregating } from './apply/stages.ts';
 export { explainAbsence } from './client/absence.ts';
-export { ApiError, hasStatus, ignoreStatus, inPlainWords, isNotYet, notYet } from './client/api-error.ts';
+export {
+  ApiError,
+  hasStatus,
+  ignoreStatus,
+  inPlainWords,
+  isNotYet,
+  notYet,
+  withoutQuotedObject,
+} from './client/api-error.ts';
 export { Connection } from './client/connection.ts';
 export { classifyMessage } from './client/error-classes.ts';
 export { KubeClient } from './client/kube-client.ts';
@@ -46,11 +54,12 @@ export { withStandIns, type Variables } from './manifests/variables.ts';
 export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
 export { isBuiltInGroup, isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
+export { withoutDropped } from './apply/dropped-fields.ts';
 export { contentOf, satisfies } from './objects/content.ts';
 export * from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
 export * from './objects/resource.ts';
-export { maskSecretData, secretValuesOf } from './objects/secret-data.ts';
+export { isSecret, maskSecretData, secretValuesOf, withEncodedData } from './objects/secret-data.ts';
 export type { Wire } from './objects/wire.ts';
 export { awaitObjects } from './readiness/await-objects.ts';
 export { declaresStatus } from './readiness/circumstances.ts';

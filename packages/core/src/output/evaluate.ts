@@ -24,6 +24,10 @@ export function unknownUntil(steps: readonly StepSpec[]): Evaluated {
   return { value: placeholder, sensitive: false, shown: placeholder, unknown: true };
 }
 
+export function hasPlaceholder(text: string): boolean {
+  return text.includes('(known after ');
+}
+
 /** What an evaluator needs of its run. */
 interface Surroundings {
   readonly secrets: Secrets;

@@ -41,6 +41,7 @@ export class Preview {
   readonly #options: PreviewOptions;
   readonly #byStep: ReadonlyMap<StepSpec, Node>;
   readonly #sightings = new Map<Node, Promise<Sighting>>();
+  readonly #reasons = new Map<Node, string | undefined>();
 
   constructor(nodes: readonly Node[], session: Session, options: PreviewOptions = {}) {
     this.nodes = nodes;
@@ -69,6 +70,11 @@ export class Preview {
       this.#look(node).catch((error: unknown) => ({ problem: messageOf(error) }));
     this.#sightings.set(node, sighting);
     return sighting;
+  }
+
+  /** What the step last reported as its progress, while `read` found it absent. */
+  whyAbsent(node: Node): string | undefined {
+    return this.#reasons.get(node);
   }
 
   /** Whether something that `value` is made from has not been installed. */
@@ -132,7 +138,11 @@ export class Preview {
     if (recalled) return known(recalled.value, recalled.sensitive);
 
     const timeoutMs = this.#options.readLimitMs ?? READ_LIMIT_MS;
-    const read = async (context: BaseContext) => definition.read?.(options.values, context);
+    const read = async (context: BaseContext) => {
+      const found = await definition.read?.(options.values, context);
+      if (found === 'absent') this.#reasons.set(node, context.lastProgress());
+      return found;
+    };
     const { value: reading, marked } = await this.withContext(step, { ...prospect, timeoutMs }, read);
     if (typeof reading !== 'object') return reading === 'absent' ? reading : noTelling;
     if (definition.cluster === 'provides') this.session.platform.announce(reading.output);

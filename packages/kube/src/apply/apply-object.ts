@@ -8,7 +8,7 @@ import { holdingFor, isOwn } from '../record/ownership.ts';
 import { saveRecord } from '../record/save.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { actionOf, type Action } from './change.ts';
-import { takeOverClientSide } from './client-side.ts';
+import { takeOverFields } from './take-over.ts';
 import { applyResolving, makeConflictResolver, type ConflictResolver } from './conflicts.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
@@ -101,7 +101,7 @@ export class Applier {
     const kept = keepLiveValues(desired, before, ignoredLocations(desired, ignoreFields));
     const sent = withMetadata(isOurs ? withMark(install, kept) : kept, { uid: before.metadata.uid });
     try {
-      await takeOverClientSide(context.kube, before, install.manager);
+      await takeOverFields(context.kube, before, sent, install.manager);
       const live = await applyResolving(
         context.kube,
         sent,

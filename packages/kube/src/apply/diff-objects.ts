@@ -10,7 +10,10 @@ import { withMark } from '../record/install.ts';
 import { holdingFor } from '../record/ownership.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { asSent, hasRunAndExpired, RECREATE_HINT } from './apply-object.ts';
+import { appliedClientSide, blockedStrategy } from './take-over.ts';
 import { applyResolving, makeConflictResolver } from './conflicts.ts';
+import { withoutDropped } from './dropped-fields.ts';
+import { counterpart, setField } from './field-path.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { isFailedJob, isImmutable } from './recreate.ts';
@@ -77,7 +80,18 @@ function dryRunAsOurs(context: StepContext, { force, adopt }: ApplyPolicy): DryR
       !before ||
       holdingFor(before, await record.find(refOf(desired)), record.install, adopt).origin === 'made';
     const sent = isOurs ? withMark(record.install, desired) : desired;
-    return applyResolving(kube, sent, { force: force || adopt, dryRun: true }, resolveConflicts);
+    // A dry run takes no field over, so a strategy that needs it is put in afterwards.
+    const strategy = before && blockedStrategy(before, sent);
+    const locations = strategy ? [['spec', strategy]] : [];
+    const options = { force: force || adopt, dryRun: true };
+    const tried = await applyResolving(
+      kube,
+      keepLiveValues(sent, before, locations),
+      options,
+      resolveConflicts,
+    );
+    for (const location of locations) setField(tried, location, counterpart(tried, location, sent));
+    return withoutDropped(tried, before && appliedClientSide(before), sent);
   };
 }
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { messageOf, SlipwayError, systemCodeOf } from '#core';
+import { MASK, messageOf, SlipwayError, systemCodeOf } from '#core';
 import { classifyMessage, classifyStatus, type ErrorClass } from './error-classes.ts';
 import { retryAfterMs } from './headers.ts';
 
@@ -86,13 +86,18 @@ export function connectionError(error: unknown, server: string): ApiError {
 
 /** The server prints Go's own types when a field of an apply is unknown or ill-typed. */
 export function inPlainWords(message: string): string {
-  return message
+  return withoutQuotedObject(message)
     .replaceAll(/failed to create typed patch object \([^)]*\): (errors:\s*)?/g, '')
     .replaceAll(
       /expected string, got &value\.valueUnstructured\{Value:([^{}]*)\}/g,
       'expected a string, but got $1. Put it in quotes',
     )
     .replaceAll(/&value\.valueUnstructured\{Value:(.*)\}/g, '$1');
+}
+
+/** A refused patch is quoted with its whole object, which may be a Secret whose values we have never seen. */
+export function withoutQuotedObject(message: string): string {
+  return message.replaceAll(/Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
 }
 
 function parseStatus(text: string): Status {

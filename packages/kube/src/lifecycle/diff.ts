@@ -15,10 +15,10 @@ import {
 import { diffObjects } from '../apply/diff-objects.ts';
 import type { Connection } from '../client/connection.ts';
 import type { KubeObject } from '../objects/object.ts';
-import { maskChange } from '../objects/secret-data.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { hasCluster } from '../sdk/records.ts';
 import { diffPruning } from './diff-pruning.ts';
+import { maskChange } from './mask-change.ts';
 import { kubernetesOf } from './sites.ts';
 
 /** What a run would do at one step. */
@@ -59,7 +59,7 @@ export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
     const known = steps.get(id) ?? { id, kind, changes: [], notes: [] };
     const real = changes
       .filter((change) => change.action !== 'unchanged' && isFirst(id, change))
-      .map(maskChange);
+      .map((change) => maskChange(change, session.secrets));
     steps.set(id, { ...known, changes: [...known.changes, ...real], notes: [...known.notes, ...notes] });
   }
   return [...steps.values()];
@@ -98,6 +98,8 @@ async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'i
   const isKnown = !options.unknown && !target?.unknown;
   if (prospect.once && isKnown && hasCluster(node) && (await preview.recall(node, prospect)))
     return unsure('It has run once, and would not run again.');
+  if (definition.gate && (await preview.read(node)) === 'absent' && preview.whyAbsent(node))
+    return unsure(`As things are now, it would stop the run: ${preview.whyAbsent(node)}`);
   if (!canDiff(definition)) return definition.passive ? unsure() : unsure('It would run.');
 
   if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);

@@ -81,8 +81,10 @@ export async function statusOfSteps(preview: Preview): Promise<StepHealth[]> {
 async function byReading(node: Node, preview: Preview): Promise<Health> {
   const { passive, render } = node.step.definition;
   const sighting = await preview.read(node);
-  if (sighting === 'absent')
-    return { state: 'absent', message: passive ? 'what it looks for is not there' : 'it is not installed' };
+  if (sighting === 'absent') {
+    const reason = preview.whyAbsent(node) || 'what it looks for is not there';
+    return { state: 'absent', message: passive ? reason : 'it is not installed' };
+  }
   if (!('problem' in sighting))
     return { state: 'ready', message: passive ? 'what it looks for is there' : 'it is there' };
   if (render && sighting.problem === undefined) return { state: 'absent', message: 'it is not installed' };
@@ -120,11 +122,10 @@ async function byRecord(
     const troubled = judged.filter(
       ({ verdict }) => verdict.state === 'pending' || verdict.state === 'failed',
     );
-    if (troubled.length === 0)
-      return {
-        state: 'ready',
-        message: `${count(judged.filter(({ isObject }) => isObject).length, 'object')} ready`,
-      };
+    if (troubled.length === 0) {
+      const { length } = judged.filter(({ isObject }) => isObject);
+      return { state: 'ready', message: length > 0 ? `${count(length, 'object')} ready` : 'it is in place' };
+    }
 
     const objects = troubled.filter(({ isObject }) => isObject).map(({ holding }) => refTo(holding));
     const reader = new Reader(context.kube, context.signal, context.conceal, {});

@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { isPlainObject } from '#core';
 import type { KubeObject } from './object.ts';
 
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 /** An object without the server's bookkeeping, and without kubectl's copy of it, which may hold a Secret's data. */
 export function contentOf({ status: _status, metadata, ...content }: KubeObject): KubeObject {
   const { name, namespace, labels, finalizers, ownerReferences } = metadata;
-  const { 'kubectl.kubernetes.io/last-applied-configuration': _copy, ...annotations } =
-    metadata.annotations ?? {};
+  const { [LAST_APPLIED]: _copy, ...annotations } = metadata.annotations ?? {};
   const kept = {
     name,
     namespace,

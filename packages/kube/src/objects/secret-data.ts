@@ -1,4 +1,4 @@
-import { isPlainObject, MASK, type Change } from '#core';
+import { isPlainObject, MASK } from '#core';
 import { groupKind, type KubeObject } from './object.ts';
 
 export function isSecret(object: { apiVersion: string; kind: string }): boolean {
@@ -8,7 +8,12 @@ export function isSecret(object: { apiVersion: string; kind: string }): boolean 
 /** A Secret's values in the clear. Anything else has none. */
 export function secretValuesOf(object: KubeObject): string[] {
   if (!isSecret(object)) return [];
-  const valuesOf = (map: unknown) => (isPlainObject(map) ? Object.values(map).map(String) : []);
+  const valuesOf = (map: unknown) =>
+    isPlainObject(map)
+      ? Object.values(map)
+          .filter((value) => value !== null)
+          .map(String)
+      : [];
   const encoded = valuesOf(object.data);
   const decoded = encoded.map((value) => Buffer.from(value, 'base64').toString());
   // Binary data does not survive decoding, so its base64 form is kept as well.
@@ -25,25 +30,13 @@ export function maskSecretData(object: KubeObject): KubeObject {
   return masked;
 }
 
-/** Hides a Secret's values, and still shows which of them change. */
-export function maskChange(change: Change): Change {
-  const [before, after] = [change.before, change.after] as (KubeObject | undefined)[];
-  const subject = after ?? before;
-  if (typeof subject?.apiVersion !== 'string' || !isSecret(subject)) return change;
-
-  const dataOf = (object: KubeObject | undefined): Record<string, unknown> => {
-    const plain = Object.entries(isPlainObject(object?.stringData) ? object.stringData : {});
-    const encoded = plain.map(([key, value]) => [key, Buffer.from(String(value)).toString('base64')]);
-    return { ...(isPlainObject(object?.data) && object.data), ...Object.fromEntries(encoded) };
-  };
-  const old = dataOf(before);
-  const masked = ({ stringData: _plain, ...object }: KubeObject, data: Record<string, unknown>) => {
-    const mask = (key: string) => (key in old && old[key] !== data[key] ? `${MASK} (changed)` : MASK);
-    return { ...object, data: Object.fromEntries(Object.keys(data).map((key) => [key, mask(key)])) };
-  };
-  return {
-    ...change,
-    ...(before && { before: masked(before, old) }),
-    ...(after && { after: masked(after, dataOf(after)) }),
-  };
+/** The fields of a Secret, or of a patch to one, as the server stores them. */
+export function withEncodedData<Fields extends object>(fields: Fields): Fields {
+  const { data, stringData, ...rest } = fields as Record<string, unknown>;
+  if (!isPlainObject(stringData)) return fields;
+  const encoded = Object.entries(stringData).map(([key, value]) => [
+    key,
+    typeof value === 'string' ? Buffer.from(value).toString('base64') : value,
+  ]);
+  return { ...rest, data: { ...(isPlainObject(data) && data), ...Object.fromEntries(encoded) } } as Fields;
 }

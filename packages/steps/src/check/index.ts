@@ -52,7 +52,11 @@ function asCheck<Options>(
     const fault = await findFault(options, context);
     if (fault) throw new SlipwayError('CHECK_FAILED', fault);
   };
-  const read = async (options: Options, context: StepContext) =>
-    (await findFault(options, context)) ? ('absent' as const) : { output: undefined };
+  const read = async (options: Options, context: StepContext) => {
+    const fault = await findFault(options, context);
+    if (!fault) return { output: undefined };
+    context.progress(fault);
+    return 'absent' as const;
+  };
   return { passive: true, gate: true, publicResult: true, apply, read };
 }

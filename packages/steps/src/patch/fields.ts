@@ -46,6 +46,11 @@ export async function holdingsFor(
   return holdings;
 }
 
+/** Whether the object has all that the patch sets. */
+export function hasPatch(live: KubeObject, merge: object): boolean {
+  return leavesOf(merge, []).every(([path, after]) => includes(valueAt(live, path), after));
+}
+
 /** Puts a patched field back as it was, unless someone has changed it since. */
 export const FIELD_KEEPER: Keeper = {
   ...FIELD_KIND,

@@ -21,10 +21,13 @@ import {
   describeObject,
   describeRef,
   isNotYet,
+  isSecret,
   PARALLEL_REQUESTS,
   PATCH_MANAGERS,
   refOf,
+  secretValuesOf,
   untilAccepted,
+  withEncodedData,
   type KubeObject,
   type ObjectOf,
   type ResourceSpec,
@@ -33,7 +36,7 @@ import {
 } from '#kube';
 import { observeNow, waitForObjects } from '../wait-for/objects.ts';
 import { validateWait, WAIT_FOR_SCHEMAS, type Selector } from '../wait-for/options.ts';
-import { holdingsFor } from './fields.ts';
+import { hasPatch, holdingsFor } from './fields.ts';
 
 export { FIELD_KEEPER } from './fields.ts';
 
@@ -94,7 +97,7 @@ export const patch = defineStep<PatchOptions, KubeObject[]>({
     const targets = listOf(
       await context.wait((waiting) => waitForObjects({ ...options, until: 'exists' }, waiting)),
     );
-    const merge = mergeOf(options);
+    const merge = mergeOf(options, targets, context);
     await context.record.hold(
       (await Promise.all(targets.map((live) => holdingsFor(live, merge, context)))).flat(),
     );
@@ -108,12 +111,16 @@ export const patch = defineStep<PatchOptions, KubeObject[]>({
 
   async read(options, context) {
     const targets = await findNow(options, context);
-    return targets.length > 0 ? { output: targets } : 'absent';
+    const merge = mergeOf(options, targets, context);
+    return targets.length > 0 && targets.every((live) => hasPatch(live, merge))
+      ? { output: targets }
+      : 'absent';
   },
 
   async diff(options, context) {
-    const [targets, merge] = [context.hasCluster ? await findNow(options, context) : [], mergeOf(options)];
-    const label = typeof options.resource === 'string' ? options.resource : options.resource.kind;
+    const targets = context.hasCluster ? await findNow(options, context) : [];
+    const merge = mergeOf(options, targets, context);
+    const label = labelOf(options.resource);
     if (targets.length === 0)
       return [
         { action: 'update', object: label, after: merge, unverified: true, note: 'it does not exist yet' },
@@ -131,7 +138,11 @@ export const patch = defineStep<PatchOptions, KubeObject[]>({
   },
 }) as PatchFactory;
 
-function mergeOf({ merge = {}, labels, annotations }: PatchOptions): object {
+function mergeOf(
+  { merge = {}, labels, annotations, resource }: PatchOptions,
+  [target]: readonly KubeObject[],
+  { conceal }: StepContext,
+): object {
   const { metadata } = merge as { metadata?: unknown };
   const own = isPlainObject(metadata) ? metadata : {};
   const joined = (name: string, more: object | undefined) =>
@@ -141,7 +152,15 @@ function mergeOf({ merge = {}, labels, annotations }: PatchOptions): object {
     metadata: { ...own, ...joined('labels', labels), ...joined('annotations', annotations) },
   };
   // As on the wire, where a key whose output is undefined is left out.
-  return JSON.parse(JSON.stringify(all)) as object;
+  const sent = JSON.parse(JSON.stringify(all)) as KubeObject;
+  if (!(target ? isSecret(target) : /^secrets?(\/|$)/i.test(labelOf(resource)))) return sent;
+  conceal(secretValuesOf({ ...sent, apiVersion: 'v1', kind: 'Secret' }));
+  // `stringData` cannot be read back, and so not be put back.
+  return withEncodedData(sent);
+}
+
+function labelOf(spec: ResourceSpec): string {
+  return typeof spec === 'string' ? spec : spec.kind;
 }
 
 async function findNow(options: PatchOptions, context: StepContext): Promise<KubeObject[]> {

@@ -74,6 +74,7 @@ const onObjects = defineStep<WaitForOptions, unknown>({
   apply: ({ resource = '', ...options }, context) => waitForObjects({ ...options, resource }, context),
   async read({ resource = '', ...options }, context) {
     const observation = await observeNow({ ...options, resource }, context);
+    if ('message' in observation) context.progress(observation.message);
     return observation.state === 'met' ? { output: observation.value } : 'absent';
   },
 });

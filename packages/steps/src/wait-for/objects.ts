@@ -25,8 +25,9 @@ type ObjectWait = WaitForOptions & { readonly resource: ResourceSpec };
 export async function waitForObjects(options: ObjectWait, context: StepContext): Promise<unknown> {
   const { kind, name, namespace = context.namespace } = splitSpec(options.resource);
   const selector = toSelector(options.selector);
-  // Where the kind itself is gone, so is every object of it.
-  if (options.until === 'deleted' && (await findMissingKind(options, context))) return undefined;
+  // Where the kind itself is gone, so is every object of it. But it may only be misspelt.
+  const goneKind = options.until === 'deleted' && (await findMissingKind(options, context));
+  if (goneKind) return context.warn(`${labelOf(options)} counts as deleted: ${goneKind}`);
 
   const stability = new Stability(toMilliseconds(options.stableFor ?? 0), context);
   const settling = new Settling(context);

@@ -1,0 +1,58 @@
+import { isPlainObject } from '#core';
+import type { Kube } from '../client/kube.ts';
+import { LAST_APPLIED } from '../objects/content.ts';
+import { groupKind, refOf, type KubeObject } from '../objects/object.ts';
+import { childOf } from './field-path.ts';
+
+export const CLIENT_SIDE = 'kubectl-client-side-apply';
+
+const STRATEGIES: Readonly<Record<string, string>> = {
+  'Deployment.apps': 'strategy',
+  'StatefulSet.apps': 'updateStrategy',
+};
+const ROLLING_UPDATE = { 'f:rollingUpdate': { 'f:maxSurge': {}, 'f:maxUnavailable': {}, 'f:partition': {} } };
+
+/**
+ * An apply removes only fields that are ours, so this makes ours those of a plain `kubectl apply`, and defaults
+ * that are in the way of `desired`. It fails with a 409 if the object has changed since it was read.
+ */
+export async function takeOverFields(
+  kube: Kube,
+  live: KubeObject,
+  desired: KubeObject,
+  manager: string,
+): Promise<void> {
+  const { managedFields = [], resourceVersion } = live.metadata;
+  const theirs = managedFields.filter((entry) => entry.manager === CLIENT_SIDE && !entry.subresource);
+  const ours = managedFields.filter((entry) => entry.manager === manager && entry.operation === 'Apply');
+  const strategy = blockedStrategy(live, desired);
+  const [first] = [...ours, ...theirs];
+  if (!first || (theirs.length === 0 && !strategy)) return;
+
+  const defaults = strategy ? { 'f:spec': { [`f:${strategy}`]: ROLLING_UPDATE } } : undefined;
+  const fieldsV1 = [...ours, ...theirs].map((entry) => entry.fieldsV1).reduce(union, defaults);
+  const others = managedFields.filter((entry) => !ours.includes(entry) && !theirs.includes(entry));
+  const merged = [...others, { ...first, manager, operation: 'Apply', fieldsV1 }];
+  await kube.patch(refOf(live), { metadata: { resourceVersion, managedFields: merged } });
+}
+
+/** The server fills in `rollingUpdate`, and then refuses any other strategy while that is there. This names the field of `spec`. */
+export function blockedStrategy(live: KubeObject, desired: KubeObject): string | undefined {
+  const field = STRATEGIES[groupKind(desired)];
+  if (!field) return undefined;
+  const [was, wanted] = [live, desired].map(({ spec }) => childOf(childOf(spec, field), 'type'));
+  return was === 'RollingUpdate' && (wanted === 'Recreate' || wanted === 'OnDelete') ? field : undefined;
+}
+
+/** The manifest of a plain `kubectl apply` whose fields have not been taken over yet. */
+export function appliedClientSide({ metadata }: KubeObject): KubeObject | undefined {
+  const copy = metadata.annotations?.[LAST_APPLIED];
+  const isTheirs = metadata.managedFields?.some(({ manager }) => manager === CLIENT_SIDE);
+  return copy && isTheirs ? (JSON.parse(copy) as KubeObject) : undefined;
+}
+
+function union(a: object | undefined, b: object | undefined): object | undefined {
+  if (!isPlainObject(a) || !isPlainObject(b)) return a ?? b;
+  const keys = new Set([...Object.keys(a), ...Object.keys(b)]);
+  return Object.fromEntries([...keys].map((key) => [key, union(a[key] as object, b[key] as object)]));
+}

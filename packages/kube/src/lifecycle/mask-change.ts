@@ -1,0 +1,46 @@
+import { hasPlaceholder, isPlainObject, MASK, type Change, type Secrets } from '#core';
+import { childOf, nameOf } from '../apply/field-path.ts';
+import type { KubeObject } from '../objects/object.ts';
+import { isSecret, withEncodedData } from '../objects/secret-data.ts';
+
+/** Hides what scrubbing would miss, and still shows that it changes. */
+export function maskChange(change: Change, secrets: Secrets): Change {
+  const [before, after] = [change.before, change.after] as (KubeObject | undefined)[];
+  const subject = after ?? before;
+  if (typeof subject?.apiVersion !== 'string' || !isSecret(subject)) {
+    const mayBeSecret = (text: string) => secrets.occurIn(text) || hasPlaceholder(text);
+    return before ? { ...change, before: maskReplaced(before, after, mayBeSecret) as object } : change;
+  }
+
+  const old = before && withEncodedData(before).data;
+  const masked = (secret: KubeObject) => {
+    const { data, ...rest } = withEncodedData(secret);
+    const masks = Object.entries(isPlainObject(data) ? data : {}).map(([key, value]) => [
+      key,
+      (childOf(old, key) ?? value) === value ? MASK : `${MASK} (changed)`,
+    ]);
+    return { ...rest, data: Object.fromEntries(masks) };
+  };
+  return { ...change, ...(before && { before: masked(before) }), ...(after && { after: masked(after) }) };
+}
+
+/** What a secret replaces was probably the secret before it, which this run has never been told. */
+function maskReplaced(before: unknown, after: unknown, mayBeSecret: (text: string) => boolean): unknown {
+  if (Array.isArray(before) && Array.isArray(after)) {
+    const twinOf = (item: unknown, index: number): unknown =>
+      nameOf(item) === undefined ? after[index] : after.find((other) => nameOf(other) === nameOf(item));
+    return before.map((item, index) => maskReplaced(item, twinOf(item, index), mayBeSecret));
+  }
+  if (isPlainObject(before)) {
+    return Object.fromEntries(
+      Object.entries(before).map(([key, value]) => [
+        key,
+        maskReplaced(value, childOf(after, key), mayBeSecret),
+      ]),
+    );
+  }
+  if (typeof before !== 'string' || typeof after !== 'string' || before === after) return before;
+  const [old, next] = [new Set(before.split('\n')), new Set(after.split('\n'))];
+  if (!mayBeSecret([...next].filter((line) => !old.has(line)).join('\n'))) return before;
+  return before.replaceAll(/[^\n]+/g, (line) => (next.has(line) ? line : `${MASK} (before)`));
+}
