@@ -7,7 +7,7 @@ export interface Flag {
 }
 
 const REFUSED: readonly (readonly [RegExp, string])[] = [
-  [/^--kube(config$|-)/, 'the option "cluster"'],
+  [/^--kube(config$|-(?!version$))/, 'the option "cluster"'],
   [/^(--namespace$|-n)/, 'the option "namespace"'],
   [/^--(username|password)$/, 'the option "credentials"'],
   [/^--repo$/, 'the option "repo"'],
@@ -22,6 +22,8 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
 
 const FOR_CONNECTING = /^--(insecure-skip-tls-verify|ca-file|cert-file|key-file|pass-credentials)$/;
 const FOR_PULLING = /^--(plain-http|devel|verify|keyring|registry-config)$/;
+/** These stand in for a cluster, where there is none to ask. */
+const FOR_OFFLINE = /^(-a|--api-versions|--kube-version)$/;
 const UPGRADE_ONLY =
   /^(-i|--(install|history-max|cleanup-on-fail|reuse-values|reset-values|reset-then-reuse-values))$/;
 const FOR_RENDERING =
@@ -49,13 +51,15 @@ export function readsFiles({ name }: Flag): boolean {
 
 /** Each Helm command refuses the flags of the others, so each gets its own. */
 export function argsFor(
-  command: 'repo' | 'pull' | 'template' | 'install' | 'upgrade',
+  command: 'repo' | 'pull' | 'template' | 'offline' | 'install' | 'upgrade',
   flags: readonly Flag[],
 ): string[] {
   const belongs = ({ name }: Flag) => {
     if (command === 'repo') return FOR_CONNECTING.test(name);
     if (command === 'pull') return FOR_CONNECTING.test(name) || FOR_PULLING.test(name);
     if (command === 'template') return FOR_RENDERING.test(name);
+    if (command === 'offline' || FOR_OFFLINE.test(name))
+      return command === 'offline' && FOR_OFFLINE.test(name);
     return command === 'upgrade' ? name !== '--replace' : !UPGRADE_ONLY.test(name);
   };
   return flags.filter(belongs).flatMap((flag) => flag.words);

@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { listSome, type Change } from '#core';
 import {
-  apiGroups,
   applyObjects,
   diffObjects,
   holdExisting,
   ignoreStatus,
   refOf,
-  serverVersion,
   untilAccepted,
   type KubeObject,
   type SourcedObject,
@@ -68,9 +66,9 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
   if (files.trim() === '') return 'none';
   try {
     // Only rendering tells which subcharts are on.
-    const args = context.hasCluster ? await capabilitiesOf(context) : [];
+    const rendered = parseRendered(await rollout.template(['--include-crds']));
     // A file that was itself made by `helm template` names other sources in its comments.
-    return parseRendered(await rollout.template(['--include-crds', ...args])).flatMap(({ text, objects }) =>
+    return rendered.flatMap(({ text, objects }) =>
       files.includes(text.trim()) ? objects : objects.filter(isFromCrdsFolder),
     );
   } catch (error) {
@@ -78,12 +76,6 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
     // The chart renders only against a cluster.
     return 'for Helm';
   }
-}
-
-async function capabilitiesOf({ kube }: StepContext): Promise<string[]> {
-  const [gitVersion, groups] = await Promise.all([serverVersion(kube), apiGroups(kube)]);
-  const apiVersions = groups.flatMap((group) => group.versions.map((version) => version.groupVersion));
-  return [`--kube-version=${gitVersion}`, `--api-versions=${apiVersions.join(',')}`];
 }
 
 /** A dry run fills in the server's defaults, so that only real differences show. */

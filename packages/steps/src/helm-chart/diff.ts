@@ -1,4 +1,4 @@
-import { isPlainObject, listSome, type Change } from '#core';
+import { listSome, type Change } from '#core';
 import {
   applyResolving,
   compare,
@@ -11,6 +11,7 @@ import {
   keyOf,
   makeConflictResolver,
   refOf,
+  withoutDropped,
   type DryRun,
   type KubeObject,
 } from '#kube';
@@ -19,9 +20,9 @@ import type { HelmChartOptions } from './options.ts';
 import { judgeDeletions, whyStop } from './release/deletions.ts';
 import { findDrift } from './release/drift.ts';
 import { asPartOf } from './release/hand-over.ts';
-import { objectsOf } from './release/parts.ts';
+import { hookObjectsOf, objectsOf } from './release/parts.ts';
 import type { Release } from './release/release.ts';
-import { deployedIn, type HelmRelease } from './release/storage.ts';
+import { deployedIn, hooksFor, type HelmRelease } from './release/storage.ts';
 import { renderChart } from './render.ts';
 import { hooksOf } from './rendered.ts';
 import { isRepeat, Rollout } from './rollout.ts';
@@ -75,12 +76,22 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
       ...(note && { note }),
     },
     ...(await diffObjects(context, objects, options, dryRunAsHelm(release, options, next, old))),
+    ...(deployed && next ? await diffHooks(deployed.release, next, release) : []),
     ...deletions.flatMap(({ object, live, verdict }) =>
       live && verdict === 'allow'
         ? [{ action: 'delete', object: describeObject(object), before: contentOf(live) }]
         : [],
     ),
   ];
+}
+
+/** The hooks that an upgrade would run, against those of the revision before. Helm makes each one anew. */
+async function diffHooks(old: HelmRelease, next: HelmRelease, release: Release): Promise<Change[]> {
+  const previous = await hookObjectsOf(old.hooks ?? [], release);
+  return (await hookObjectsOf(hooksFor('upgrade', next), release)).map((hook) => {
+    const before = previous.find((other) => keyOf(refOf(other)) === keyOf(refOf(hook)));
+    return { ...compare(before, hook), action: before ? 'recreate' : 'create', note: 'it is a hook' };
+  });
 }
 
 /** Values are left out, since nothing says which of them are secret. What they change shows in the objects. */
@@ -130,24 +141,7 @@ function dryRunAsHelm(
     };
     const options = { manager: 'helm', dryRun: true, force: force || adopt || !isServerSide };
     const tried = await applyResolving(context.kube, sent, options, resolveConflicts);
-    return isServerSide
-      ? tried
-      : (withoutDropped(tried, previous.get(keyOf(refOf(desired))), sent) as KubeObject);
+    // Helm 3 removes what the old manifest had and the new one lacks.
+    return isServerSide ? tried : withoutDropped(tried, previous.get(keyOf(refOf(desired))), sent);
   };
-}
-
-/** Helm 3 removes what the old manifest had and the new one lacks. The server does not know of the old one. */
-function withoutDropped(live: unknown, old: unknown, next: unknown): unknown {
-  if (Array.isArray(live) && Array.isArray(old) && Array.isArray(next)) {
-    const idOf = (item: unknown) =>
-      isPlainObject(item) ? (item.mountPath ?? item.name ?? item.port ?? item.containerPort) : undefined;
-    const twin = (list: unknown[], item: unknown) =>
-      list.find((other) => idOf(item) !== undefined && idOf(other) === idOf(item));
-    return live
-      .filter((item) => twin(next, item) || !twin(old, item))
-      .map((item) => withoutDropped(item, twin(old, item), twin(next, item)));
-  }
-  if (!isPlainObject(live) || !isPlainObject(old) || !isPlainObject(next)) return live;
-  const staying = Object.entries(live).filter(([key]) => key in next || !(key in old));
-  return Object.fromEntries(staying.map(([key, value]) => [key, withoutDropped(value, old[key], next[key])]));
 }

@@ -1,5 +1,13 @@
-import { clip, MASK, SlipwayError, type CommandError, type ErrorCode } from '#core';
-import { ApiError, classifyMessage, explainRemoval, inPlainWords, notYet, RECREATE_HINT } from '#kube';
+import { clip, SlipwayError, type CommandError, type ErrorCode } from '#core';
+import {
+  ApiError,
+  classifyMessage,
+  explainRemoval,
+  inPlainWords,
+  notYet,
+  RECREATE_HINT,
+  withoutQuotedObject,
+} from '#kube';
 
 /** How Go and client-go word a fault of the connection, or of the server. */
 const NETWORK = anyOf([
@@ -61,15 +69,16 @@ function tidy(stderr: string): string {
   const message = stderr
     .slice(Math.max(stderr.search(/^Error: /m), 0))
     .replace(/^Error: ((INSTALLATION|UPGRADE) FAILED: )?/, '')
-    .replace(/\s*Use --debug flag to render out invalid YAML/, '')
-    // A refused patch is quoted whole, and may be a Secret whose values we have never seen.
-    .replaceAll(/Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
-  return clip(message.trim(), 4000);
+    .replace(/\s*Use --debug flag to render out invalid YAML/, '');
+  return clip(withoutQuotedObject(message).trim(), 4000);
 }
 
 function hintFor(message: string): string {
   if (message.includes('unknown flag: --take-ownership')) return '\n"adopt" needs Helm 3.17 or later.';
   if (/unknown flag: --labels|for "--dry-run"/.test(message)) return '\nHelm 3.13 or later is needed.';
+  if (message.includes('YAML parse error')) return '\n"helm template --debug" shows what the chart renders.';
+  if (message.includes('missing in charts/ directory'))
+    return `\nRun "helm dependency build" on the chart, or set args: ['--dependency-update'].`;
   if (/\de\+\d\d/.test(message)) return '\nHelm renders a large number as 1e+06. Give it as a string.';
   if (/Apply failed with \d+ conflict/.test(message)) {
     return '\nSet "force: true" to take the field over, or list it in "ignoreFields" to leave it.';

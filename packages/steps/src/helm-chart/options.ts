@@ -22,6 +22,8 @@ export interface HelmChartOptions extends ObjectPolicyOptions {
   sha256?: string;
   /** Move a release with no `version` to the newest one. `slipway up --upgrade` does so for every chart. */
   upgrade?: boolean;
+  /** Render the chart on every run, and upgrade if the result differs. For a chart that uses `lookup` or `.Capabilities`. */
+  refresh?: boolean;
   /** Default: the step's id, without its groups. */
   release?: string;
   /** Paths, URLs and `{ url, sha256 }`, merged in order, before `values`. */
@@ -52,6 +54,7 @@ export const HELM_CHART_SCHEMAS: OptionSchemas<HelmChartOptions> = {
   version: stringOption,
   sha256: optional('64 hex digits', sha256Digest),
   upgrade: booleanOption,
+  refresh: booleanOption,
   release: optional(RELEASE_RULE, v.pipe(v.string(), v.regex(RELEASE_NAME))),
   valuesFiles: locationsOption,
   values: optional('an object', plainObject),

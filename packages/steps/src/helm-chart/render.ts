@@ -1,3 +1,4 @@
+import { messageOf, SlipwayError } from '#core';
 import { secretValuesOf, type KubeObject } from '#kube';
 import { transformObject } from '../shared/object-options.ts';
 import { placeOffline } from '../shared/placement.ts';
@@ -8,7 +9,12 @@ import type { Rollout } from './rollout.ts';
 export async function renderChart(rollout: Rollout, args: readonly string[]): Promise<KubeObject[]> {
   const { context } = rollout.release;
   const objects: KubeObject[] = [];
-  for (const item of objectsIn(await rollout.template([...args, '--skip-tests']))) {
+  const manifest = await rollout.template([...args, '--skip-tests']).catch((error: unknown) => {
+    if (context.hasCluster || !/chart requires kubeVersion/.test(messageOf(error))) throw error;
+    const hint = `With no cluster to ask, Helm guesses the version. Set args: ['--kube-version=…'].`;
+    throw new SlipwayError('INVALID_OPTION', `${messageOf(error)}\n${hint}`);
+  });
+  for (const item of objectsIn(manifest)) {
     context.conceal(secretValuesOf(item.object));
     const isEditable = hooksOf(item.object).length === 0 && !isFromCrdsFolder(item);
     const edited = await transformObject(item, isEditable ? rollout.options.transform : undefined);

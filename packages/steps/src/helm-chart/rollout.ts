@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { digest, type KubeObject, type StepContext } from '#kube';
+import { apiGroups, digest, serverVersion, type KubeObject, type StepContext } from '#kube';
 import { transformObject } from '../shared/object-options.ts';
 import { argsFor, parseFlags, readsFiles, type Flag } from './args.ts';
 import { fetchChart, isVersioned } from './chart-source.ts';
@@ -57,14 +57,18 @@ export class Rollout {
     return new Rollout(release, options, { chart, values, ...(await surveyChart(chart, extras)) });
   }
 
-  /** Renders on this machine. */
+  /** Renders on this machine, for the step's cluster if there is one. */
   async template(args: readonly string[]): Promise<string> {
-    return this.release.helm.run([
+    const { helm, context } = this.release;
+    const output = await helm.run([
       'template',
       ...(await this.#subjectArgs()),
       ...argsFor('template', this.#flags),
+      ...(context.hasCluster ? await capabilitiesOf(context) : argsFor('offline', this.#flags)),
       ...args,
     ]);
+    // An update of the chart's dependencies reports to the same stream.
+    return output.slice(output.search(/^---|$(?![^])/m));
   }
 
   /** The revision that Helm would make. It changes nothing, and failed attempts do not change the answer. */
@@ -101,7 +105,8 @@ export class Rollout {
       deployedAt === undefined
         ? revision === latest.number && this.release.isAuthorOf(latest)
         : deployedAt === latest.release.info.last_deployed;
-    if (notes.digest !== this.digest || !isThatOne || this.#flags.some(readsFiles)) return false;
+    const mayDiffer = this.options.refresh === true || this.#flags.some(readsFiles);
+    if (notes.digest !== this.digest || !isThatOne || mayDiffer) return false;
     if (!this.options.transform) return true;
     // A function cannot be compared, but what it makes of the same objects can.
     const results = [];
@@ -170,6 +175,12 @@ export function isRepeat(next: HelmRelease, current: HelmRelease): boolean {
     info.notes ?? '',
   ];
   return isDeepStrictEqual(gist(next), gist(current));
+}
+
+async function capabilitiesOf({ kube }: StepContext): Promise<string[]> {
+  const [gitVersion, groups] = await Promise.all([serverVersion(kube), apiGroups(kube)]);
+  const apiVersions = groups.flatMap((group) => group.versions.map((version) => version.groupVersion));
+  return [`--kube-version=${gitVersion}`, `--api-versions=${apiVersions.join(',')}`];
 }
 
 function digestOf(objects: readonly KubeObject[]): string {

@@ -17,9 +17,16 @@ const parsed = new WeakMap<HelmRelease, Promise<KubeObject[]>>();
 
 /** What a release holds, without its hooks, each in the namespace that it lands in. */
 export function objectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {
-  const objects = parsed.get(stored) ?? place(stored.manifest ?? '', release);
+  const objects = parsed.get(stored) ?? parse(stored, release);
   parsed.set(stored, objects);
   return objects;
+}
+
+async function parse({ manifest = '', hooks = [] }: HelmRelease, release: Release): Promise<KubeObject[]> {
+  // What a hook puts in a Secret may stand in the notes, and in other objects.
+  for (const hook of hooks.filter(({ kind }) => kind === 'Secret'))
+    for (const { object } of objectsIn(hook.manifest)) release.context.conceal(secretValuesOf(object));
+  return place(manifest, release);
 }
 
 export async function hookObjectsOf(hooks: readonly StoredHook[], release: Release): Promise<KubeObject[]> {

@@ -3,6 +3,7 @@ import { SlipwayError } from '#core';
 import { hasStatus, notYet, refOf, type Kube, type KubeObject } from '#kube';
 
 export interface StoredHook {
+  readonly kind?: string;
   readonly manifest: string;
   /** Helm leaves an empty list out. */
   readonly events?: readonly string[];
