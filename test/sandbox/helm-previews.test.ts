@@ -34,6 +34,10 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
       ['recreate', { version: '1' }, { version: '2' }],
     ]);
     expect(JSON.stringify(changes)).not.toMatch(/first-token|second-token/);
+    const unhooked = await diff([
+      helmChart('app', { chart, values: { token: 'second-token' }, args: ['--no-hooks'] }),
+    ]);
+    expect(unhooked[0].changes.map(({ note }) => note)).toEqual([undefined, undefined]);
   });
 
   test("notes that quote a hook's Secret are a secret output", async ({ expect }) => {

@@ -97,7 +97,7 @@ export function inPlainWords(message: string): string {
 
 /** A refused patch is quoted with its whole object, which may be a Secret whose values we have never seen. */
 export function withoutQuotedObject(message: string): string {
-  return message.replaceAll(/Invalid value: "(?:\{|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
+  return message.replaceAll(/Invalid value: "(?:\{\\"|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
 }
 
 function parseStatus(text: string): Status {

@@ -58,8 +58,8 @@ export function argsFor(
     if (command === 'repo') return FOR_CONNECTING.test(name);
     if (command === 'pull') return FOR_CONNECTING.test(name) || FOR_PULLING.test(name);
     if (command === 'template') return FOR_RENDERING.test(name);
-    if (command === 'offline' || FOR_OFFLINE.test(name))
-      return command === 'offline' && FOR_OFFLINE.test(name);
+    if (command === 'offline') return FOR_OFFLINE.test(name);
+    if (FOR_OFFLINE.test(name)) return false;
     return command === 'upgrade' ? name !== '--replace' : !UPGRADE_ONLY.test(name);
   };
   return flags.filter(belongs).flatMap((flag) => flag.words);

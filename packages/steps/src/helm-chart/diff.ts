@@ -68,6 +68,7 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
     : drift
       ? `drift to repair: ${listSome(drift, 5)}`
       : obstacle;
+  const runsHooks = !options.args?.includes('--no-hooks');
   const old = deployed ? await objectsOf(deployed.release, release) : [];
   return [
     ...around,
@@ -76,7 +77,7 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
       ...(note && { note }),
     },
     ...(await diffObjects(context, objects, options, dryRunAsHelm(release, options, next, old))),
-    ...(deployed && next ? await diffHooks(deployed.release, next, release) : []),
+    ...(deployed && next && runsHooks ? await diffHooks(deployed.release, next, release) : []),
     ...deletions.flatMap(({ object, live, verdict }) =>
       live && verdict === 'allow'
         ? [{ action: 'delete', object: describeObject(object), before: contentOf(live) }]

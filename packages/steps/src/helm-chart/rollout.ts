@@ -68,7 +68,8 @@ export class Rollout {
       ...args,
     ]);
     // An update of the chart's dependencies reports to the same stream.
-    return output.slice(output.search(/^---|$(?![^])/m));
+    const start = output.search(/^---/m);
+    return start < 0 ? '' : output.slice(start);
   }
 
   /** The revision that Helm would make. It changes nothing, and failed attempts do not change the answer. */
