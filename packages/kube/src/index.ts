@@ -15,6 +15,7 @@ export {
 } from './apply/conflicts.ts';
 export { rememberFields } from './apply/field-memory.ts';
 export { locate } from './apply/field-path.ts';
+export { withoutDropped } from './apply/dropped-fields.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { untilAccepted } from './apply/persist.ts';
 export { inStages, isAggregating } from './apply/stages.ts';
@@ -54,7 +55,6 @@ export { withStandIns, type Variables } from './manifests/variables.ts';
 export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
 export { isBuiltInGroup, isBuiltInNamespaced, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
-export { withoutDropped } from './apply/dropped-fields.ts';
 export { contentOf, satisfies } from './objects/content.ts';
 export * from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';

@@ -19,13 +19,15 @@ export function known(value: unknown, sensitive = false): Evaluated {
   return { value, sensitive, shown: sensitive ? MASK : value, unknown: false };
 }
 
+const PLACEHOLDER_START = '(known after ';
+
 export function unknownUntil(steps: readonly StepSpec[]): Evaluated {
-  const placeholder = `(known after ${steps.map((step) => step.id).join(', ') || 'its inputs'})`;
+  const placeholder = `${PLACEHOLDER_START}${steps.map((step) => step.id).join(', ') || 'its inputs'})`;
   return { value: placeholder, sensitive: false, shown: placeholder, unknown: true };
 }
 
 export function hasPlaceholder(text: string): boolean {
-  return text.includes('(known after ');
+  return text.includes(PLACEHOLDER_START);
 }
 
 /** What an evaluator needs of its run. */

@@ -8,11 +8,11 @@ import { holdingFor, isOwn } from '../record/ownership.ts';
 import { saveRecord } from '../record/save.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { actionOf, type Action } from './change.ts';
-import { takeOverFields } from './take-over.ts';
 import { applyResolving, makeConflictResolver, type ConflictResolver } from './conflicts.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { isFailedJob, isImmutable, makeWayFor } from './recreate.ts';
+import { takeOverFields } from './take-over.ts';
 
 export interface Applied {
   /** As the plan wants it, with the namespace that it landed in. */

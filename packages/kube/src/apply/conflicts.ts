@@ -3,9 +3,9 @@ import { hasStatus } from '../client/api-error.ts';
 import type { ApplyOptions, Kube } from '../client/kube.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
 import type { StepContext } from '../sdk/context.ts';
-import { CLIENT_SIDE } from './take-over.ts';
 import { recallFields } from './field-memory.ts';
 import { locate, setField } from './field-path.ts';
+import { CLIENT_SIDE } from './take-over.ts';
 
 export interface Conflict {
   readonly field: string;

@@ -10,13 +10,12 @@ import { withMark } from '../record/install.ts';
 import { holdingFor } from '../record/ownership.ts';
 import type { StepContext } from '../sdk/context.ts';
 import { asSent, hasRunAndExpired, RECREATE_HINT } from './apply-object.ts';
-import { appliedClientSide, blockedStrategy } from './take-over.ts';
 import { applyResolving, makeConflictResolver } from './conflicts.ts';
 import { withoutDropped } from './dropped-fields.ts';
-import { counterpart, setField } from './field-path.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import type { ApplyPolicy } from './policy.ts';
 import { isFailedJob, isImmutable } from './recreate.ts';
+import { appliedClientSide, blockedStrategy } from './take-over.ts';
 
 /** Has the server try an object. It answers with the object as it would then be. */
 export type DryRun = (desired: KubeObject, before: KubeObject | undefined) => Promise<KubeObject>;
@@ -90,8 +89,7 @@ function dryRunAsOurs(context: StepContext, { force, adopt }: ApplyPolicy): DryR
       options,
       resolveConflicts,
     );
-    for (const location of locations) setField(tried, location, counterpart(tried, location, sent));
-    return withoutDropped(tried, before && appliedClientSide(before), sent);
+    return withoutDropped(keepLiveValues(tried, sent, locations), before && appliedClientSide(before), sent);
   };
 }
 

@@ -1,5 +1,5 @@
 import { hasPlaceholder, isPlainObject, MASK, type Change, type Secrets } from '#core';
-import { childOf, nameOf } from '../apply/field-path.ts';
+import { childOf, counterpart } from '../apply/field-path.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { isSecret, withEncodedData } from '../objects/secret-data.ts';
 
@@ -26,19 +26,11 @@ export function maskChange(change: Change, secrets: Secrets): Change {
 
 /** What a secret replaces was probably the secret before it, which this run has never been told. */
 function maskReplaced(before: unknown, after: unknown, mayBeSecret: (text: string) => boolean): unknown {
-  if (Array.isArray(before) && Array.isArray(after)) {
-    const twinOf = (item: unknown, index: number): unknown =>
-      nameOf(item) === undefined ? after[index] : after.find((other) => nameOf(other) === nameOf(item));
-    return before.map((item, index) => maskReplaced(item, twinOf(item, index), mayBeSecret));
-  }
-  if (isPlainObject(before)) {
-    return Object.fromEntries(
-      Object.entries(before).map(([key, value]) => [
-        key,
-        maskReplaced(value, childOf(after, key), mayBeSecret),
-      ]),
-    );
-  }
+  const maskChild = (value: unknown, key: string | number) =>
+    maskReplaced(value, counterpart(before, [key], after), mayBeSecret);
+  if (Array.isArray(before)) return before.map(maskChild);
+  if (isPlainObject(before))
+    return Object.fromEntries(Object.entries(before).map(([key, value]) => [key, maskChild(value, key)]));
   if (typeof before !== 'string' || typeof after !== 'string' || before === after) return before;
   const [old, next] = [new Set(before.split('\n')), new Set(after.split('\n'))];
   if (!mayBeSecret([...next].filter((line) => !old.has(line)).join('\n'))) return before;

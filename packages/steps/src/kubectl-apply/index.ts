@@ -7,6 +7,7 @@ import {
   diffObjects,
   holdNamespace,
   isExpiringJob,
+  isSecret,
   proofOfRun,
   groupKind,
   inStages,
@@ -136,5 +137,5 @@ async function loadObjects(options: KubectlApplyOptions, context: StepContext): 
 
 /** The server quotes a field that has the wrong shape, so all that is nested in one counts too. */
 function concealIfSecret(object: KubeObject, { conceal }: StepContext): void {
-  if (groupKind(object) === 'Secret') conceal([secretValuesOf(object), object.data, object.stringData]);
+  if (isSecret(object)) conceal([secretValuesOf(object), object.data, object.stringData]);
 }

@@ -19,6 +19,7 @@ import {
   diffNamespace,
   diffObjects,
   KEEP,
+  withEncodedData,
   type KubeObject,
   type StepContext,
   type StepOptions,
@@ -179,7 +180,7 @@ function decode(live: (Pick<KubeObject, 'metadata'> & { data?: unknown }) | unde
 
 function manifestOf(options: SecretOptions, values: Values, { name, namespace }: StepContext): KubeObject {
   const isPrecious = Object.values(options.keys).some((key) => asGenerated(key).generate !== undefined);
-  return {
+  return withEncodedData({
     apiVersion: 'v1',
     kind: 'Secret',
     type: options.type,
@@ -188,8 +189,6 @@ function manifestOf(options: SecretOptions, values: Values, { name, namespace }:
       namespace,
       ...(isPrecious && { annotations: { [KEEP]: 'true' } }),
     },
-    data: Object.fromEntries(
-      Object.entries(values).map(([key, value]) => [key, Buffer.from(value).toString('base64')]),
-    ),
-  };
+    stringData: values,
+  });
 }
