@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { refOf } from '#kube';
 import { installOf, planPruning, planRemoval, RELEASE_KIND } from '#inventory';
 import { claim, configMap, deployment, object, statefulSet } from '../../../test/support/objects.ts';
-import { uses } from '../src/removal/users.ts';
+import { uses } from '../src/removal/references.ts';
 
 const install = installOf('shop');
 const live = (one, annotations = { [install.annotation]: 'shop' }, uid = 'ours') => ({

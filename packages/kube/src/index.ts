@@ -70,6 +70,7 @@ export { toDiagnosis } from './diagnosis/monitor.ts';
 export { Reader } from './diagnosis/reader.ts';
 export { survey } from './diagnosis/survey.ts';
 export type { Waiter } from './diagnosis/waiter.ts';
+export { accountOf, binds } from './diagnosis/wiring/rbac.ts';
 export { withoutDuplicates } from './manifests/duplicates.ts';
 export { Allowance, LARGEST_SOURCE_BYTES } from './manifests/limits.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
@@ -82,9 +83,17 @@ export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } fr
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
-export { repeatedVariables } from './objects/containers.ts';
+export { containersOf, repeatedVariables } from './objects/containers.ts';
 export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
-export { holdsData, isClaim, isContainer, isKeptByHelm, isPrecious, isVolume } from './objects/data.ts';
+export {
+  holdsData,
+  isClaim,
+  isContainer,
+  isKeptByHelm,
+  isKnownToHoldNone,
+  isPrecious,
+  isVolume,
+} from './objects/data.ts';
 export { describeFixedChanges, FIXED_IN_STATEFUL_SET } from './objects/fixed-fields.ts';
 export { imagesIn, mapImages, qualifiedImage, type ImageUse } from './objects/images.ts';
 export { addNames, Masking } from './objects/masking.ts';

@@ -1,5 +1,6 @@
 import { messageOf } from '#core';
 import { awaitObjects, keyOf, refOf, untilAccepted } from '#kube';
+import { describeReason, findHolds, noteKeys, type RecordedResource } from '#inventory';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { change, storeSuccess } from '../release/change.ts';
 import { findScaledAway, guarding, judgeDeletions } from '../release/deletions.ts';
@@ -28,6 +29,13 @@ export async function rollBack(
 
   if (!target) {
     if (!isOwn) return 'It is left as it is, since Slipway did not make the release.';
+    await recordAllThatMayExist(history, release, true);
+    const parts = new Set((await release.parts()).map(keyOf));
+    const isDue = (resource: RecordedResource) => parts.has(keyOf(resource));
+    const { holds, decided } = await findHolds({ leaving: new Set(), isDue }, context);
+    const reason = holds.get(context.id);
+    if (reason) return `It is not uninstalled: ${describeReason(reason)}.`;
+    await noteKeys(decided, context, { isDue });
     await uninstall(release);
     const hooks = await hookObjectsOf(latest.release.hooks ?? [], release);
     await context.record.remove([...failed, ...hooks.map(refOf)]);

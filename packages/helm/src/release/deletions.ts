@@ -5,6 +5,7 @@ import {
   describeObject,
   describeRef,
   groupKind,
+  isBuiltInGroup,
   isKeptByHelm,
   isPrecious,
   keyOf,
@@ -18,6 +19,7 @@ import {
 import {
   deleteRevivedRoles,
   detach,
+  identityOf,
   isOwner,
   isPartOf,
   lookAround,
@@ -41,11 +43,13 @@ export interface Deletions {
   readonly doomed: readonly Decided[];
   /** Helm must leave these alone. What becomes of them is decided afterwards, by the record. */
   readonly spared: readonly KubeObject[];
+  /** Those of the spared that belong with data. */
+  readonly keys: readonly RecordedResource[];
   /** Data that would go, which nobody may delete without a purge. */
   readonly lost: readonly { readonly data: ObjectRef; readonly owner?: ObjectRef }[];
 }
 
-export const NO_DELETIONS: Deletions = { doomed: [], spared: [], lost: [] };
+export const NO_DELETIONS: Deletions = { doomed: [], spared: [], keys: [], lost: [] };
 
 /** It changes nothing. An upgrade may be a slip in the plan, where a rollback or an uninstall is meant. */
 export async function judgeDeletions(
@@ -89,18 +93,26 @@ export async function judgeDeletions(
     const isKept = isKeptByHelm(live) || isKeptByHelm(object) || leftBehind.has(resource);
     // With a purge, data is deleted afterwards, once it is seen to take nothing of anyone else's with it.
     if (isOwned || isKept || !isPartOf(live, release.ref) || (purge && isPrecious(live))) spared.push(object);
-    else if (isPrecious(live)) lost.push({ data: refOf(live) });
+    // An upgrade may be dropping its operator too. Before an uninstall, that has been ruled out.
+    else if (isPrecious(live) && (isUpgrade || isBuiltInGroup(live.apiVersion))) lost.push({ data: refOf(live) });
     else candidates.push(one);
   }
 
-  const planned = planRemoval(await lookAround(candidates, context, {}), { install, purge });
-  for (const { resource, decision } of planned) {
-    if (!('reason' in decision)) continue;
-    if (decision.reason.code === 'owns-data')
+  const due = new Set(sighted.map(({ resource }) => keyOf(resource)));
+  const outlook = { isDue: (resource: RecordedResource) => due.has(keyOf(resource)) };
+  const planned = planRemoval(await lookAround(candidates, context, outlook), { install, purge });
+  const objects = new Map(candidates.map(({ resource, object }) => [resource, object]));
+  const [doomed, keys] = [[] as Decided[], [] as RecordedResource[]];
+  for (const one of planned) {
+    const { resource, decision, belongsWith = [] } = one;
+    if (belongsWith.length > 0) keys.push({ ...resource, belongsWith: belongsWith.map(identityOf) });
+    if (isUpgrade && 'reason' in decision && decision.reason.code === 'owns-data')
       lost.push(...decision.reason.objects.map((data) => ({ data, owner: resource })));
-    else spared.push(...candidates.filter((one) => one.resource === resource).map(({ object }) => object));
+    // Helm cannot delete an object without what that owns.
+    else if (decision.verdict === 'delete' && !decision.orphans) doomed.push(one);
+    else spared.push(objects.get(resource) as KubeObject);
   }
-  return { doomed: planned.filter(({ decision }) => decision.verdict === 'delete'), spared, lost };
+  return { doomed, spared, keys, lost };
 }
 
 export function describeLoss(lost: Deletions['lost']): string {
@@ -145,6 +157,7 @@ export async function guarding<T>(
   for (const { live, decision } of doomed)
     if (live && decision.verdict === 'delete')
       await detach(live, decision.detaches ?? [], context, { isRecorded: isOwn });
+  if (isOwn && deletions.keys.length > 0) await context.record.add(deletions.keys, { dropped: true });
   if (base) await forget(deletions.spared, base, release);
   if (isOwn) await expectHooks(hooks, release);
 

@@ -73,7 +73,7 @@ export async function judgeHooks(
     };
     const candidate = { resource, live: { ...live, metadata: { ...live.metadata, annotations } } };
     const [{ decision } = doomed] = planRemoval(
-      await lookAround([candidate], context, {}),
+      await lookAround([candidate], context, { isReplaced: true }),
       policyOf(context),
     );
     return 'reason' in decision

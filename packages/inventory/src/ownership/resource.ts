@@ -1,4 +1,4 @@
-import type { ObjectRef } from '#kube';
+import { groupOf, type ObjectRef } from '#kube';
 
 /** Something that a step answers for: an object, or what a handler looks after, such as a Helm release. */
 export interface RecordedResource<Data = unknown> extends ObjectRef {
@@ -20,6 +20,8 @@ export interface RecordedResource<Data = unknown> extends ObjectRef {
   readonly applied?: string | undefined;
   /** Of a Secret with generated keys: those that the plan gave, and that can be made again. */
   readonly givenKeys?: readonly string[];
+  /** Of a Secret or a ConfigMap that is no longer wanted: the data for whose sake it stays. */
+  readonly belongsWith?: readonly (ObjectRef & { readonly uid?: string })[];
   /** Fingerprints of the lines in which it has had a secret. They add up from run to run. */
   readonly secretLines?: readonly string[];
 }
@@ -29,4 +31,9 @@ export type Holding = RecordedResource;
 
 export function refTo({ apiVersion, kind, name, namespace }: ObjectRef): ObjectRef {
   return { apiVersion, kind, name, ...(namespace && { namespace }) };
+}
+
+/** The kinds of Slipway's own handlers are in groups that no server serves. */
+export function isObject({ handled, apiVersion }: RecordedResource): boolean {
+  return !handled && !groupOf(apiVersion).endsWith('.slipway');
 }

@@ -4,14 +4,19 @@ import { removeOwner } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import { detach } from './detach.ts';
-import { foreseeRemoval, policyOf } from './observe.ts';
+import { policyOf, type Outlook } from './lookout.ts';
+import { foreseeRemoval } from './observe.ts';
 import { decide, type Decided } from './plan-removal.ts';
 
 /** These go in the foreground, so that their pods are gone when they are. */
 const HAS_PODS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob)$/;
 
-export async function foreseeOne(resource: RecordedResource, context: RecordContext): Promise<Decided> {
-  return (await foreseeRemoval([resource], context))[0] as Decided;
+export async function foreseeOne(
+  resource: RecordedResource,
+  context: RecordContext,
+  outlook?: Outlook,
+): Promise<Decided> {
+  return (await foreseeRemoval([resource], context, outlook))[0] as Decided;
 }
 
 /** Carries out a decision, without waiting for the object to go. Every deletion of an object comes through here. */
@@ -36,7 +41,8 @@ export async function carryOut(first: Decided, context: RecordContext): Promise<
     doomed = decided;
     await detach(live, decision.detaches ?? [], context);
     const foreground = isBuiltInGroup(live.apiVersion) && HAS_PODS.test(live.kind);
-    if (await kube.delete(refOf(live), { uid, resourceVersion, foreground })) return decided;
+    const how = { uid, resourceVersion, foreground, orphan: decision.orphans };
+    if (await kube.delete(refOf(live), how)) return decided;
   }
 }
 

@@ -1,18 +1,22 @@
 import pLimit from 'p-limit';
+import { withTimeLimit } from '#core';
 import {
-  groupKind,
-  ignoreStatus,
+  describeObject,
+  holdsData,
+  isBuiltInGroup,
   isClaim,
   isClaimOf,
   isPrecious,
-  kindRef,
-  type BuiltIn,
-  type Kube,
+  isSecret,
+  listEachKind,
+  specIfStatefulSet,
   type KubeObject,
 } from '#kube';
-import { isOwner, otherOwners, type Install } from '../ownership/install.ts';
-import type { Owners } from './owners.ts';
+import { isMadeFor, isScratch } from './claims.ts';
+import { findKeys } from './keys.ts';
+import { joined, type Listing, type Lookout } from './lookout.ts';
 import type { Dependent } from './plan-removal.ts';
+import { isWorkload } from './references.ts';
 
 /** The kinds in which data is looked for. Only what has no namespace can own those of the second row. */
 const DATA_KINDS = {
@@ -20,78 +24,118 @@ const DATA_KINDS = {
   cluster: ['PersistentVolume', 'Namespace', 'CustomResourceDefinition'],
 } as const;
 
-type Found = Omit<Dependent, 'users'>;
+/** An aggregated API that is down must not hold up a deletion. */
+const KIND_LIMIT_MS = 3000;
+
+export interface Found {
+  readonly dependents: Omit<Dependent, 'users'>[];
+  /** Why there may be more. */
+  readonly unchecked: string | undefined;
+}
 
 /** The data that would go with each of these objects, or be left with nothing that leads to it. */
-export async function findDependents(
-  doomed: readonly KubeObject[],
-  { kube, owners, install }: { kube: Kube; owners: Owners; install: Install },
-): Promise<Map<KubeObject, Found[]>> {
+export async function findDependents(doomed: readonly KubeObject[], lookout: Lookout): Promise<Map<KubeObject, Found>> {
+  const { owners, policy } = lookout;
   const byUid = new Map(doomed.map((object) => [object.metadata.uid, object]));
-  const found = new Map<KubeObject, Found[]>();
-  const add = (to: KubeObject, dependent: Found) => found.set(to, [...(found.get(to) ?? []), dependent]);
-  const sets = doomed.filter((object) => groupKind(object) === 'StatefulSet.apps');
-  const allData = await listData(doomed, kube);
-  const chainsOfEach = await pLimit(8).map(allData, (data) => owners.chainsAbove(data));
+  const found = new Map<KubeObject, Found>();
+  for (const object of doomed) found.set(object, { dependents: [], unchecked: await whyUnchecked(object, lookout) });
+  const doomedAbove = async (object: KubeObject) =>
+    (await owners.chainsAbove(object)).flatMap((chain) => {
+      const owner = byUid.get(chain.at(-1)?.metadata.uid);
+      return owner ? [{ owner, chain }] : [];
+    });
 
-  for (const [index, data] of allData.entries()) {
-    const chains = chainsOfEach[index] ?? [];
-    if (isScratch(data, chains[0]?.[0])) continue;
-    const isShared =
-      chains.length > 0 && (await owners.stays(data, ({ metadata }) => byUid.has(metadata.uid)));
-    const ownerOf = (chain: readonly KubeObject[]) => byUid.get(chain.at(-1)?.metadata.uid);
-    const set = isClaim(data) ? sets.find((one) => isClaimOf(one, data)) : undefined;
-    const isOurs = !isShared && (!set || isMadeFor(set, data, install));
-    for (const chain of chains) {
-      const owner = ownerOf(chain);
-      if (owner) add(owner, { data, owners: chain, isOurs });
-    }
-    if (set && isOurs && chains.length === 0) add(set, { data, owners: [], isOurs });
+  const listed = (await listData(doomed, lookout)).filter(({ metadata }) => !metadata.deletionTimestamp);
+  const claims = listed.filter(isClaim);
+  const withClaims = new Set(claims.map(({ metadata }) => metadata.namespace));
+  const mayCount = (one: KubeObject) =>
+    isPrecious(one) || isClaim(one) || (isSecret(one) && withClaims.has(one.metadata.namespace));
+  const all = await pLimit(8).map(listed.filter(mayCount), async (data) => ({ data, above: await doomedAbove(data) }));
+  const keys = await findKeys(
+    all.flatMap(({ data, above }) => (above.length > 0 && isSecret(data) ? data : [])),
+    lookout,
+  );
+  const sets = await statefulSetsOf(doomed, withClaims, lookout, doomedAbove);
+
+  for (const { data, above } of all) {
+    const { belongsWith = [] } = keys.get(data) ?? {};
+    const [owner] = await owners.of(data);
+    if (isScratch(data, owner)) continue;
+    const isShared = owner !== undefined && (await owners.stays(data, ({ metadata }) => byUid.has(metadata.uid)));
+    const maker = isClaim(data) ? sets.find(({ set }) => isClaimOf(set, data)) : undefined;
+    const isOurs = !isShared && (!maker || isMadeFor(maker.set, data, policy.install));
+    if (isPrecious(data) || belongsWith.length > 0)
+      for (const one of above) found.get(one.owner)?.dependents.push({ data, owners: one.chain, isOurs, belongsWith });
+    if (maker && isOurs && !owner) found.get(maker.top)?.dependents.push({ data, owners: [], isOurs });
   }
   return found;
 }
 
-async function listData(doomed: readonly KubeObject[], kube: Kube): Promise<KubeObject[]> {
-  const namespaces = new Set(doomed.map(({ metadata }) => metadata.namespace));
-  const list = (kind: Parameters<typeof kindRef>[0], namespace?: string) =>
-    kube
-      .list(kindRef(kind), { namespace, allNamespaces: !namespace, metadataOnly: true })
-      .catch(ignoreStatus(403));
+/** The StatefulSets that go: those that are deleted, and those that an operator has made for what is. */
+async function statefulSetsOf(
+  doomed: readonly KubeObject[],
+  withClaims: ReadonlySet<string | undefined>,
+  lookout: Lookout,
+  doomedAbove: (object: KubeObject) => Promise<{ owner: KubeObject }[]>,
+): Promise<{ set: KubeObject; top: KubeObject }[]> {
+  const sets = doomed.filter(specIfStatefulSet).map((set) => ({ set, top: set }));
+  const operated = namespacesOf(doomed.filter(isCustom));
+  for (const namespace of [...withClaims].filter((one) => operated.has(one) || operated.has(undefined)))
+    for (const set of (await lookout.workloads(namespace)).objects.filter(specIfStatefulSet))
+      sets.push(...(await doomedAbove(set)).map(({ owner }) => ({ set, top: owner })));
+  return sets;
+}
+
+async function listData(doomed: readonly KubeObject[], lookout: Lookout): Promise<KubeObject[]> {
+  const namespaces = namespacesOf(doomed);
   const listInNamespaces = async (kind: (typeof DATA_KINDS.namespaced)[number]) => {
-    const everywhere = namespaces.has(undefined) ? await list(kind) : undefined;
-    return (
-      everywhere ?? (await pLimit(8).map([...namespaces].filter(Boolean), (one) => list(kind, one))).flat()
-    );
+    const everywhere = namespaces.has(undefined) ? await lookout.metadata(kind, undefined) : undefined;
+    if (everywhere && everywhere.refusal === undefined) return everywhere;
+    return joined(await pLimit(8).map([...namespaces].filter(Boolean), (one) => lookout.metadata(kind, one)));
   };
   const lists = await Promise.all([
     ...DATA_KINDS.namespaced.map(listInNamespaces),
-    ...(namespaces.has(undefined) ? DATA_KINDS.cluster.map((kind) => list(kind)) : []),
+    ...(namespaces.has(undefined) ? DATA_KINDS.cluster.map((kind) => lookout.metadata(kind, undefined)) : []),
+    listCustomData(doomed.filter(isCustom), lookout),
   ]);
-  return lists
-    .flat()
-    .filter((one): one is KubeObject => !!one && isPrecious(one) && !one.metadata.deletionTimestamp);
+  return [...joined(lists).objects];
 }
 
-/** The claim of an ephemeral volume is meant to last as long as its pod. */
-function isScratch(data: KubeObject, owner: KubeObject | undefined): boolean {
-  if (!owner || groupKind(owner) !== 'Pod') return false;
-  const { metadata, spec } = owner as BuiltIn<'Pod'>;
-  return (spec?.volumes ?? []).some(
-    ({ name, ephemeral }) => ephemeral && `${metadata.name}-${name}` === data.metadata.name,
+/** One operator's resource may own that of another, such as an app's its database. Few may list every kind. */
+async function listCustomData(doomed: readonly KubeObject[], { kube, signal }: Lookout): Promise<Listing> {
+  if (doomed.length === 0) return { objects: [] };
+  const namespaces = namespacesOf(doomed);
+  const places = namespaces.has(undefined) ? [{ allNamespaces: true }] : [...namespaces].map((namespace) => ({ namespace }));
+  const kinds = (await kube.discoverAll()).filter((one) => isCustom(one) && (one.namespaced || namespaces.has(undefined)));
+  const lists = await pLimit(8).map(
+    kinds.flatMap((kind) => places.map((place) => ({ kind, place }))),
+    ({ kind, place }) =>
+      withTimeLimit(KIND_LIMIT_MS, (limit) => listEachKind(kube.withSignal(limit), [kind], place), signal).catch(
+        () => (signal.throwIfAborted(), []),
+      ),
   );
+  return { objects: lists.flat().filter((one) => one.metadata.ownerReferences?.length && holdsData(one)) };
 }
 
-/** A StatefulSet also uses a claim that was made by hand under its name. One that an install has kept is shared. */
-function isMadeFor(set: KubeObject, claim: KubeObject, install: Install): boolean {
-  const { creationTimestamp = '', managedFields = [], annotations } = claim.metadata;
-  if (isOwner(install, claim) || otherOwners(install, annotations).length > 0) return true;
-  return (
-    creationTimestamp >= (set.metadata.creationTimestamp ?? '') &&
-    managedFields.some(
-      ({ manager, subresource, fieldsV1 }) =>
-        /^(kube-controller-manager|k3s)$/.test(manager ?? '') &&
-        !subresource &&
-        JSON.stringify(fieldsV1).includes('f:accessModes'),
-    )
-  );
+/** A refusal to list is no proof that there is no data. */
+async function whyUnchecked(object: KubeObject, lookout: Lookout): Promise<string | undefined> {
+  const { namespace } = object.metadata;
+  const claims = await lookout.metadata('PersistentVolumeClaim', namespace);
+  if (claims.refusal !== undefined || isWorkload(object) || isSecret(object)) return claims.refusal;
+  if (!isCustom(object)) return (await lookout.metadata('Secret', namespace)).refusal;
+  // What lies between an operator's resource and a claim, and the password of that claim.
+  for (const claim of namespace === undefined ? [] : claims.objects) {
+    const unread = (await lookout.owners.lineageOf(claim)).find((one) => lookout.owners.isUnread(one));
+    if (unread) return `this user may not read ${describeObject(unread)}, which owns ${describeObject(claim)}`;
+  }
+  if (claims.objects.length === 0 || namespace === undefined) return undefined;
+  return joined([await lookout.workloads(namespace), await lookout.metadata('Secret', namespace)]).refusal;
+}
+
+function namespacesOf(objects: readonly KubeObject[]): Set<string | undefined> {
+  return new Set(objects.map(({ metadata }) => metadata.namespace));
+}
+
+function isCustom({ apiVersion }: { readonly apiVersion: string }): boolean {
+  return !isBuiltInGroup(apiVersion);
 }

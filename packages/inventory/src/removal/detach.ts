@@ -1,6 +1,7 @@
 import {
   describeObject,
   ignoreStatus,
+  isPrecious,
   PATCH_MANAGERS,
   readLive,
   refOf,
@@ -11,7 +12,7 @@ import {
 import { withOwner } from '../ownership/install.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import { findDependents } from './dependents.ts';
-import { Owners } from './owners.ts';
+import { Lookout } from './lookout.ts';
 import { candidateFor, type Dependent } from './plan-removal.ts';
 import { describeReason } from './reasons.ts';
 
@@ -54,7 +55,7 @@ export async function detach(
   } of dependents) {
     if (!owner) continue;
     await removeOwnerReference(data, owner, kube);
-    if (!context.purge || !isOurs)
+    if (!isOurs || (!context.purge && isPrecious(data)))
       context.kept(describeObject(data), describeReason({ code: isOurs ? 'data' : 'found' }));
   }
 }
@@ -85,8 +86,8 @@ async function retainClaims(owners: readonly KubeObject[], context: RecordContex
 
 /** Until then it may have made more claims. */
 async function withLatecomers(live: KubeObject, foreseen: readonly Dependent[], context: RecordContext) {
-  const [kube, { install }] = [context.kube.quietly(), context.record];
-  const found = (await findDependents([live], { kube, owners: new Owners(kube), install })).get(live) ?? [];
+  const lookout = await Lookout.open(context, {}, [live]);
+  const found = (await findDependents([live], lookout)).get(live)?.dependents ?? [];
   const known = new Set(
     foreseen.filter(({ owners }) => owners.length > 0).map(({ data }) => data.metadata.uid),
   );

@@ -2,7 +2,7 @@ import type { Change } from '#core';
 import { contentOf, describeObject, describeRef } from '#kube';
 import { withOwner } from '../ownership/install.ts';
 import type { RecordContext } from '../record/recorder.ts';
-import { policyOf } from './observe.ts';
+import { policyOf } from './lookout.ts';
 import { candidateFor, decide, type Decided } from './plan-removal.ts';
 import { describeReason } from './reasons.ts';
 

@@ -1,35 +1,25 @@
 import pLimit from 'p-limit';
 import {
+  isBuiltInGroup,
   isClaim,
   isContainer,
   isPrecious,
+  isSecret,
   isVolume,
-  keyOf,
   PARALLEL_REQUESTS,
   readerOf,
   refOf,
   type KubeObject,
 } from '#kube';
-import { otherOwners } from '../ownership/install.ts';
-import { isOwn } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import { findDependents } from './dependents.ts';
+import { findKeys } from './keys.ts';
+import { Lookout, policyOf, type Outlook } from './lookout.ts';
 import { findOccupants } from './occupants.ts';
-import { Owners } from './owners.ts';
-import { decide, planRemoval, type Candidate, type Decided, type RemovalPolicy } from './plan-removal.ts';
-import { makeUserFinder } from './users.ts';
-
-export interface Outlook {
-  /** Whether something else in the record is to be removed too, so that it counts as no user. */
-  readonly isDue?: (resource: RecordedResource) => boolean;
-  /** Nothing has been removed yet, so what is due also counts as gone from its namespace. */
-  readonly isForecast?: boolean;
-}
-
-export function policyOf({ record, purge }: RecordContext): RemovalPolicy {
-  return { install: record.install, purge };
-}
+import { decide, planRemoval, type Candidate, type Decided, type Dependent } from './plan-removal.ts';
+import { usesAnyClaim } from './references.ts';
+import { findUsers } from './users.ts';
 
 /** What removing these would come to. It changes nothing. */
 export async function foreseeRemoval(
@@ -37,19 +27,19 @@ export async function foreseeRemoval(
   context: RecordContext,
   outlook: Outlook = {},
 ): Promise<Decided[]> {
-  const read = readerOf(context.kube, resources);
-  const sighted = await pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({
-    resource,
-    live: await read(resource),
-  }));
-  return planRemoval(await lookAround(sighted, context, outlook), policyOf(context));
+  return planRemoval(await lookAround(await sight(resources, context), context, outlook), policyOf(context));
+}
+
+export function sight(resources: readonly RecordedResource[], { kube }: RecordContext): Promise<Candidate[]> {
+  const read = readerOf(kube, resources);
+  return pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({ resource, live: await read(resource) }));
 }
 
 /** Adds what depends on each candidate and what uses it, where that could stop its deletion. */
 export async function lookAround(
   sighted: readonly Candidate[],
   context: RecordContext,
-  { isDue = () => false, isForecast = false }: Outlook,
+  outlook: Outlook,
 ): Promise<Candidate[]> {
   const policy = policyOf(context);
   const doomed = sighted.flatMap((one) =>
@@ -59,42 +49,48 @@ export async function lookAround(
   );
   if (doomed.length === 0) return [...sighted];
 
-  const { install } = policy;
-  const [kube, entries] = [context.kube.quietly(), await context.record.peek()];
-  const owners = new Owners(kube);
-  const dependents = await findDependents(
+  const lookout = await Lookout.open(context, outlook, doomed);
+  const found = await findDependents(
     doomed.filter((one) => !isContainer(one)),
-    { kube, owners, install },
+    lookout,
   );
-  const itsOwn = [...dependents.values()].flat().flatMap(({ data, isOurs }) => (isOurs ? [data] : []));
-  const going = new Set([...doomed, ...itsOwn].map((one) => keyOf(refOf(one))));
-
-  const isOurs = (object: KubeObject, also: (resource: RecordedResource) => boolean) => {
-    const resource = entries.find(refOf(object));
-    const isShared = otherOwners(install, object.metadata.annotations).length > 0;
-    return !!resource && isOwn(resource, object, install) && !isShared && also(resource);
-  };
-  const isGoing = (object: KubeObject) => going.has(keyOf(refOf(object))) || isOurs(object, isDue);
-  const findUsers = makeUserFinder(kube, owners);
-  const usersOf = async (data: KubeObject) => {
-    if (!policy.purge || !isPrecious(data)) return [];
-    // Kubernetes holds a claim up for our own pods too, where a Secret is simply ours to delete.
-    const isMounted = isClaim(data) || isVolume(data);
-    return (await findUsers(data, (user) => isGoing(user) || (!isMounted && isOurs(user, () => true)))).map(
-      refOf,
-    );
-  };
+  const dependents = [...found.values()].flatMap((one) => one.dependents);
+  lookout.expectToGo(dependents.flatMap(({ data, isOurs }) => (isOurs ? [data] : [])));
+  const keys = await findKeys(outlook.isReplaced ? [] : doomed, lookout);
 
   const isDoomed = new Set(doomed);
   return pLimit(PARALLEL_REQUESTS).map(sighted, async (one): Promise<Candidate> => {
     const { live } = one;
     if (!live || !isDoomed.has(live)) return one;
     if (isContainer(live))
-      return { ...one, ...(await findOccupants(live, context, isForecast ? isGoing : undefined)) };
-    const withUsers = (dependents.get(live) ?? []).map(async (found) => ({
-      ...found,
-      users: await usersOf(found.data),
-    }));
-    return { ...one, dependents: await Promise.all(withUsers), users: await usersOf(live) };
+      return { ...one, ...(await findOccupants(live, context, outlook.isForecast ? lookout.isGoing : undefined)) };
+    const { dependents: own = [], unchecked = keys.get(live)?.unchecked } = found.get(live) ?? {};
+    const withUsers = own.map(async (dependent) => ({ ...dependent, ...(await usersOf(dependent.data, lookout)) }));
+    const { users, unlisted = keys.get(live)?.unlisted } = await usersOf(live, lookout);
+    return {
+      ...one,
+      users,
+      unlisted,
+      dependents: await Promise.all(withUsers),
+      belongsWith: keys.get(live)?.belongsWith,
+      unchecked: outlook.isReplaced && isStateless(live) ? undefined : unchecked,
+    };
   });
+}
+
+/** Only data that is about to be deleted is asked for its users. */
+async function usersOf(data: KubeObject, lookout: Lookout): Promise<Pick<Dependent, 'users' | 'unlisted'>> {
+  const { isGoing, isOurs, policy, entries } = lookout;
+  // Kubernetes holds a claim up for our own pods too, where a Secret is simply ours to delete.
+  const isMounted = isClaim(data) || isVolume(data);
+  const wasKept = isPrecious(data) || (isSecret(data) && entries.find(refOf(data))?.belongsWith !== undefined);
+  if (!isMounted && !(policy.purge && wasKept)) return { users: [] };
+  if (isMounted && !policy.purge && isPrecious(data)) return { users: [] };
+  const { objects, refusal } = await findUsers(data, (user) => isGoing(user) || (!isMounted && isOurs(user)), lookout);
+  return { users: objects.map(refOf), unlisted: refusal };
+}
+
+/** Such as a hook's Job. Without this, a user who may not list claims could run no hook a second time. */
+function isStateless(object: KubeObject): boolean {
+  return isBuiltInGroup(object.apiVersion) && !usesAnyClaim(object);
 }

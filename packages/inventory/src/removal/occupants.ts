@@ -42,7 +42,7 @@ export async function findOccupants(
   }
 }
 
-async function instancesOf(crd: KubeObject, kube: Kube): Promise<KubeObject[]> {
+export async function instancesOf(crd: KubeObject, kube: Kube): Promise<KubeObject[]> {
   const { group, names, versions } = (crd as BuiltIn<'CustomResourceDefinition'>).spec;
   // The stored version needs no conversion webhook, whose operator may be gone by now.
   const version =

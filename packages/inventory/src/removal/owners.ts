@@ -6,6 +6,7 @@ export type IsGoing = (object: KubeObject) => boolean;
 export class Owners {
   readonly #kube: Kube;
   readonly #byUid = new Map<string, Promise<KubeObject | undefined>>();
+  readonly #unread = new Set<string | undefined>();
 
   constructor(kube: Kube) {
     this.#kube = kube;
@@ -18,14 +19,27 @@ export class Owners {
       const reading =
         this.#byUid.get(uid) ??
         readLive(this.#kube, { apiVersion, kind, name, namespace }).catch(
-          (error: unknown) =>
-            ignoreStatus(403)(error) ?? { apiVersion, kind, metadata: { name, namespace, uid } },
+          (error: unknown) => {
+            ignoreStatus(403)(error);
+            this.#unread.add(uid);
+            return { apiVersion, kind, metadata: { name, namespace, uid } };
+          },
         );
       this.#byUid.set(uid, reading);
       const owner = await reading;
       if (owner?.metadata.uid === uid) owners.push(owner);
     }
     return owners;
+  }
+
+  /** Whether an owner is known by its reference alone, so that its own owners are not. */
+  isUnread({ metadata }: KubeObject): boolean {
+    return this.#unread.has(metadata.uid);
+  }
+
+  /** The object, and all its ancestors. */
+  async lineageOf(object: KubeObject): Promise<KubeObject[]> {
+    return [object, ...(await this.chainsAbove(object)).flatMap((chain) => chain.slice(-1))];
   }
 
   /** For each ancestor of an object, a shortest way up to it, which ends with that ancestor. */

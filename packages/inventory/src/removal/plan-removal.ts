@@ -1,8 +1,11 @@
 import {
+  groupKind,
   isAggregating,
   isBuiltInGroup,
   isContainer,
+  isKnownToHoldNone,
   isPrecious,
+  isSecret,
   refOf,
   REMOVAL_ORDER,
   stageOf,
@@ -13,6 +16,7 @@ import { otherOwners, type Install } from '../ownership/install.ts';
 import { isOwn, isPartOf, releaseOf } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { Reason } from './reasons.ts';
+import { isWorkload } from './references.ts';
 
 /** Something that is no longer wanted, and what the cluster shows of it. */
 export interface Candidate {
@@ -22,11 +26,15 @@ export interface Candidate {
   /** What uses it, or lives in it, and is going to stay. */
   readonly users?: readonly ObjectRef[];
   /** Why its users could not be listed. */
-  readonly unlisted?: string;
+  readonly unlisted?: string | undefined;
+  /** Of a Secret or a ConfigMap: the data that it belongs with, and that is going to stay. */
+  readonly belongsWith?: readonly KubeObject[];
+  /** Why the data that it owns, or belongs with, could not be looked for. */
+  readonly unchecked?: string | undefined;
 }
 
 /** Data that a candidate owns, at any depth, or that its claim templates have made. */
-export interface Dependent {
+export interface Dependent extends Pick<Candidate, 'belongsWith' | 'unlisted'> {
   readonly data: KubeObject;
   /** From its own owner up to the candidate. Empty for a StatefulSet's claim that has no owner. */
   readonly owners: readonly KubeObject[];
@@ -47,6 +55,8 @@ export type Decision =
       readonly detaches?: readonly Dependent[];
       /** Goes with it, under a purge. */
       readonly takes?: readonly KubeObject[];
+      /** What it owns could not be listed, so all of that stays. */
+      readonly orphans?: boolean;
     }
   | { readonly verdict: 'leave' | 'disown' | 'keep'; readonly reason: Reason };
 
@@ -67,7 +77,7 @@ export function planRemoval(candidates: readonly Candidate[], policy: RemovalPol
 }
 
 export function decide(candidate: Candidate, { install, purge }: RemovalPolicy): Decision {
-  const { resource, live, users = [], unlisted } = candidate;
+  const { resource, live, users = [], belongsWith = [], unlisted, unchecked } = candidate;
   if (!live) return { verdict: 'gone' };
   if (!isOwn(resource, live, install)) return { verdict: 'leave', reason: whyNotOwn(resource, live) };
 
@@ -79,18 +89,34 @@ export function decide(candidate: Candidate, { install, purge }: RemovalPolicy):
   if (shared) return shared;
   if (unlisted !== undefined) return keep({ code: 'unlisted', error: unlisted });
   if (users.length > 0) return keep({ code: isContainer(live) ? 'occupied' : 'in-use', objects: users });
-  return decideByDependents(candidate.dependents ?? [], { install, purge });
+  if (belongsWith.length > 0) return keep({ code: 'belongs-with', objects: belongsWith.map(refOf) });
+  const isUnchecked = unchecked !== undefined && !purge && !isKnownToHoldNone(live);
+  if (isUnchecked && mayHoldData(live)) return keep({ code: 'unchecked', error: unchecked });
+  const decision = decideByDependents(candidate.dependents ?? [], { install, purge });
+  // Only the garbage collector removes the endpoints of a Service.
+  const orphans = isUnchecked && groupKind(live) !== 'Service';
+  return orphans && decision.verdict === 'delete' ? { ...decision, orphans } : decision;
+}
+
+/** Any other kind can be deleted without what it owns. A workload's pods would run on, and an operator would not ask. */
+function mayHoldData(object: KubeObject): boolean {
+  return isWorkload(object) || isSecret(object) || !isBuiltInGroup(object.apiVersion);
 }
 
 /** The candidate that a dependent becomes, once it has been cut loose from `parent`. */
-export function candidateFor({ data, users }: Dependent, parent: KubeObject): Candidate {
+export function candidateFor({ data, users, unlisted, belongsWith }: Dependent, parent: KubeObject): Candidate {
   const resource: RecordedResource = {
     ...refOf(data),
     origin: 'claim',
     uid: data.metadata.uid,
     parent: refOf(parent),
+    belongsWith: belongsWith?.map(identityOf),
   };
-  return { resource, live: data, users };
+  return { resource, live: data, users, unlisted, belongsWith };
+}
+
+export function identityOf(object: KubeObject): ObjectRef & { readonly uid?: string } {
+  return { ...refOf(object), uid: object.metadata.uid };
 }
 
 export function sharedWith(owners: readonly string[]): Decision | undefined {
@@ -107,10 +133,13 @@ function decideByDependents(dependents: readonly Dependent[], { install, purge }
   const refsOf = (some: readonly Dependent[]) => some.map(({ data }) => refOf(data));
   if (!purge && bound.length > 0) return keep({ code: 'owns-data', objects: refsOf(bound) });
   const used = bound.filter(
-    ({ data, users }) =>
-      users.length > 0 || (!isOperated(data) && otherOwners(install, data.metadata.annotations).length > 0),
+    ({ data, users, belongsWith = [] }) =>
+      users.length + belongsWith.length > 0 ||
+      (!isOperated(data) && otherOwners(install, data.metadata.annotations).length > 0),
   );
   if (used.length > 0) return keep({ code: 'owns-used', objects: refsOf(used) });
+  const unlisted = bound.find((one) => one.unlisted !== undefined)?.unlisted;
+  if (unlisted !== undefined) return keep({ code: 'unlisted', error: unlisted });
   return {
     verdict: 'delete',
     detaches: dependents.filter((one) => !isBound(one)),

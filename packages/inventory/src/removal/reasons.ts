@@ -5,12 +5,15 @@ import { describeRef, type ObjectRef } from '#kube';
 export type Reason =
   | { readonly code: 'found' | 'name-taken' | 'disowned' | 'data' | 'left-release' }
   | { readonly code: 'in-release'; readonly release: ObjectRef }
-  | { readonly code: 'shared'; readonly owners: readonly string[] }
+  | { readonly code: 'shared' | 'others'; readonly owners: readonly string[] }
   | {
-      readonly code: 'occupied' | 'in-use' | 'owns-data' | 'owns-used';
+      readonly code: 'occupied' | 'in-use' | 'owns-data' | 'owns-used' | 'belongs-with' | 'operator';
       readonly objects: readonly ObjectRef[];
     }
-  | { readonly code: 'unlisted'; readonly error: string }
+  /** `unlisted` holds even under a purge, which `unchecked` does not. */
+  | { readonly code: 'unlisted' | 'unchecked'; readonly error: string }
+  | { readonly code: 'needed'; readonly installs: readonly string[] }
+  | { readonly code: 'comes-before'; readonly step: string }
   | { readonly code: 'idle'; readonly isInPlan: boolean }
   | { readonly code: 'left-namespace'; readonly namespace: string }
   | { readonly code: 'empty-file'; readonly file: string }
@@ -33,15 +36,27 @@ export function describeReason(reason: Reason): string {
     case 'in-release':
       return `it now belongs to ${describeRef(reason.release)}`;
     case 'shared':
-      return `it is also owned by ${reason.owners.map((owner) => `"${owner}"`).join(' and ')}`;
+      return `it is also owned by ${quoted(reason.owners)}`;
+    case 'others':
+      return `it is owned by ${quoted(reason.owners)}, and not by this install`;
     case 'occupied':
       return `it would take other objects with it: ${names}`;
     case 'unlisted':
-      return `what it would take with it could not be listed: ${reason.error}`;
+      return `what it would take with it, or what uses it, could not be listed: ${reason.error}`;
+    case 'unchecked':
+      return `deleting it might lose data, and only --purge deletes it without a check. The check failed: ${reason.error}`;
+    case 'belongs-with':
+      return `it belongs with ${names}, and stays as long as that does`;
+    case 'operator':
+      return `its step has the operator of ${names}, and stays as long as that does`;
+    case 'needed':
+      return `it is a prerequisite of ${quoted(reason.installs)}. Remove that install first`;
+    case 'comes-before':
+      return `the step "${reason.step}" stays, and needs it`;
     case 'in-use':
       return `it is in use by ${names}`;
     case 'owns-data':
-      return `it owns ${names}, which would go with it, and which only --purge deletes. To keep the data, take the owner out of its ownerReferences`;
+      return `it owns ${names}, which would go with it, and which only --purge deletes`;
     case 'owns-used':
       return `it owns ${names}, which would go with it, and which someone else uses`;
     case 'idle':
@@ -57,10 +72,19 @@ export function describeReason(reason: Reason): string {
   }
 }
 
+/** What stays for such a reason is reported, and the run goes on. Any other that a handler gives ends the run. */
+export function staysQuietly({ code }: Reason): boolean {
+  return code !== 'other';
+}
+
 /** The error for a run that cannot go on while something stays. `lead` says what was to happen. */
 export function refusalOf(reason: Reason, lead = ''): SlipwayError {
-  const needsPurge = reason.code === 'data' || reason.code === 'owns-data';
+  const needsPurge = ['data', 'owns-data', 'unchecked'].includes(reason.code);
   const code =
     reason.code === 'other' ? (reason.error ?? 'NEEDS_PURGE') : needsPurge ? 'NEEDS_PURGE' : 'CONFLICT';
   return new SlipwayError(code, `${lead}${describeReason(reason)}.`);
+}
+
+function quoted(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(' and ');
 }

@@ -5,7 +5,7 @@ import type { RecordContext } from '../record/recorder.ts';
 import { saveRecord } from '../record/records.ts';
 import { handlerOf, type Handler } from './handler.ts';
 import type { Decision } from './plan-removal.ts';
-import { refusalOf } from './reasons.ts';
+import { refusalOf, staysQuietly } from './reasons.ts';
 import { removeObjects, report } from './remove-objects.ts';
 
 export type IsDue = (step: string, resource: RecordedResource) => boolean;
@@ -61,7 +61,7 @@ async function removeBatch(batch: readonly RecordedResource[], handler: Handler,
   const decisions = new Map<RecordedResource, Decision>();
   for (const resource of batch) {
     const decision = await handler.decide(resource, context);
-    if (decision.verdict === 'keep') throw refusalOf(decision.reason);
+    if (decision.verdict === 'keep' && !staysQuietly(decision.reason)) throw refusalOf(decision.reason);
     decisions.set(resource, decision);
   }
   const [first, ...more] = batch.filter((one) => /^(delete|disown)$/.test(decisions.get(one)?.verdict ?? ''));

@@ -114,11 +114,11 @@ export class KubeClient implements api.Kube {
 
   async delete(
     spec: ResourceSpec,
-    { namespace, uid, resourceVersion, foreground, gracePeriodSeconds }: api.DeleteOptions = {},
+    { namespace, uid, resourceVersion, foreground, orphan, gracePeriodSeconds }: api.DeleteOptions = {},
   ): Promise<boolean> {
     const path = await this.#pathOf(spec, { namespace });
     const body = {
-      propagationPolicy: foreground ? 'Foreground' : 'Background',
+      propagationPolicy: orphan ? 'Orphan' : foreground ? 'Foreground' : 'Background',
       gracePeriodSeconds,
       preconditions: { uid, resourceVersion },
     };

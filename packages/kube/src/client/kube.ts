@@ -46,6 +46,8 @@ export interface DeleteOptions {
   resourceVersion?: string;
   /** It stays until what it owns is gone. */
   foreground?: boolean;
+  /** What it owns stays. */
+  orphan?: boolean;
   gracePeriodSeconds?: number;
 }
 

@@ -1,15 +1,44 @@
+import { isBuiltInGroup } from './built-in-kinds.ts';
 import { groupKind, isCrd, type KindRef, type KubeObject } from './object.ts';
 
-/** An object with this annotation, such as a generated Secret, is deleted only by a purge. */
+/** With `"true"`, an object is deleted only by a purge. With `"false"`, it holds no data, whatever it looks like. */
 export const KEEP = 'slipway/keep';
+
+/** Custom resources whose finalizers only tidy up what the next install makes again. */
+const WITHOUT_DATA = [
+  /\.cert-manager\.io$/,
+  /\.gateway\.networking\.k8s\.io$/,
+  /\.(source|image|notification)\.toolkit\.fluxcd\.io$/,
+  /\.keda\.sh$/,
+  /^(Cluster)?(ExternalSecret|SecretStore)\.external-secrets\.io$/,
+  /^(ServiceMonitor|PodMonitor|PrometheusRule)\.monitoring\.coreos\.com$/,
+  /^Grafana(Dashboard|Datasource|Folder)\.grafana\.integreatly\.org$/,
+  /^TargetGroupBinding\.elbv2\.k8s\.aws$/,
+  /\.(serving\.knative\.dev|networking\.istio\.io|traefik\.io)$/,
+];
+
+/** The garbage collector's own, which say nothing of the object. */
+const COLLECTOR_FINALIZERS = new Set(['foregroundDeletion', 'orphan']);
 
 /** Deleting it loses data, or someone has asked for it to be kept. */
 export function isPrecious(object: KubeObject): boolean {
-  return holdsData(object) || isKeptByHelm(object);
+  return holdsData(object) || (isKeptByHelm(object) && object.metadata.annotations?.[KEEP] !== 'false');
 }
 
 export function holdsData(object: KubeObject): boolean {
-  return asksToBeKept(object) || isContainer(object) || isClaim(object) || isVolume(object);
+  if (asksToBeKept(object)) return true;
+  if (isKnownToHoldNone(object)) return false;
+  return isContainer(object) || isClaim(object) || isVolume(object) || hasOperatorFinalizer(object);
+}
+
+export function isKnownToHoldNone(object: KubeObject): boolean {
+  const kind = groupKind(object);
+  return object.metadata.annotations?.[KEEP] === 'false' || WITHOUT_DATA.some((one) => one.test(kind));
+}
+
+/** Nothing shows what an operator does in a finalizer, and that of a database deletes it. */
+function hasOperatorFinalizer({ apiVersion, metadata: { finalizers = [] } }: KubeObject): boolean {
+  return !isBuiltInGroup(apiVersion) && finalizers.some((one) => !COLLECTOR_FINALIZERS.has(one));
 }
 
 export function asksToBeKept({ metadata }: KubeObject): boolean {

@@ -7,6 +7,7 @@ import {
   foretell,
   formerNamespacesOf,
   handlerOf,
+  staysQuietly,
   worthReporting,
   type Entries,
   type Entry,
@@ -18,6 +19,7 @@ import { wouldStop } from '../objects/diff-objects.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { holdsOf } from '../teardown/holds.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 import { findLeftBehind } from '../up/left-behind.ts';
 import { lastsWithParent } from '../up/prune.ts';
@@ -75,6 +77,12 @@ async function diffRecord(
   }
 
   const isDue = (resource: RecordedResource) => isDropped(resource) && !staying.has(resource);
+  const leaving = new Set(options.prune ? entries.all.map(({ step }) => step).filter(isIdle) : []);
+  const due = { entries, connection, leaving, isDue: (_step: string, one: RecordedResource) => isDue(one) };
+  const { holds } = await holdsOf(due, preview.session);
+  for (const [step, reason] of holds)
+    for (const resource of entries.resourcesOf(step).filter(isDue)) staying.set(resource, reason);
+
   const diffs: StepDiff[] = [];
   for (const entry of stepsOf({ entries })) {
     const { step: id, kind, undo, removed } = entry;
@@ -97,7 +105,7 @@ async function diffRecord(
         })),
         ...foretold,
       ],
-      notes: isIdle(id) && options.prune && undo ? ['It would be undone.'] : [],
+      notes: leaving.has(id) && !holds.has(id) && undo ? ['It would be undone.'] : [],
     });
   }
   return diffs.filter((one) => one.changes.length + one.notes.length > 0);
@@ -116,7 +124,7 @@ async function foretellAll(
     if (!decision) continue;
     const foretold = foretell({ resource, live: undefined, decision }, context);
     // What a handler cannot remove ends the run, where an object is only left in place.
-    const stop = decision.verdict === 'keep' && { note: wouldStop(refusalOf(decision.reason)) };
+    const stop = decision.verdict === 'keep' && !staysQuietly(decision.reason) && { note: wouldStop(refusalOf(decision.reason)) };
     changes.push(...foretold.map((change) => ({ ...change, ...stop })));
     if (decision.verdict !== 'delete' && decision.verdict !== 'gone') stayingWholes.add(keyOf(resource));
   }

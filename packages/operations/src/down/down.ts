@@ -25,6 +25,7 @@ import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from '../teardown/clearance.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
 import { stepsOf, tearDown, type Stop } from '../teardown/teardown.ts';
+import { reportForeign } from './foreign.ts';
 import { checkForLostRecord } from './lost-record.ts';
 
 /** What `down` is about to remove. */
@@ -61,6 +62,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   const going = others.filter(({ like }) => options.purge || like?.step.definition.cluster !== 'provides');
   const deletesCluster = going.some(({ like }) => like?.step.definition.cluster === 'provides');
   for (const site of sites) await checkForLostRecord(site, preview, { mayStop: !deletesCluster });
+  for (const site of sites) await reportForeign(site, preview);
   const steps = [
     ...new Set([...sites.flatMap(stepsOf).map(({ step }) => step), ...going.map(({ id }) => id)]),
   ];
@@ -111,6 +113,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       output,
       leaving: new Set(stepsOf(locked).map(({ step }) => step)),
       isDue: () => true,
+      isUninstall: true,
       close,
     });
   }

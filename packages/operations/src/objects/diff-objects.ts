@@ -134,7 +134,7 @@ export async function diffRecreate(
 ): Promise<TriedChange> {
   // What is being adopted gets our annotation first.
   const owned = resource.origin === 'made' ? withOwner(context.record.install, live) : live;
-  const [candidate] = await lookAround([{ resource, live: owned }], context, {});
+  const [candidate] = await lookAround([{ resource, live: owned }], context, { isReplaced: true });
   const refusal = candidate && whyNotRecreated(decide(candidate, policyOf(context)));
   const recreated = { ...change, action: 'recreate', note: cause };
   return refusal

@@ -21,7 +21,7 @@ export async function makeWayFor(
   await context.kube.create(desired, { dryRun: true }).catch((error: unknown) => {
     if (!/already allocated/.test(String(error))) ignoreStatus(409)(error);
   });
-  const foreseen = await foreseeOne(resource, context);
+  const foreseen = await foreseeOne(resource, context, { isReplaced: true });
   const { decision, live } = whyNotRecreated(foreseen.decision)
     ? foreseen
     : await carryOut(foreseen, context);

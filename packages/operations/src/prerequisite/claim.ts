@@ -1,7 +1,9 @@
 import { isSlipwayError } from '#core';
-import { connectionOf } from '#kube';
+import { connectionOf, describeObject, hasStatus, refOf, type KubeObject } from '#kube';
+import { setNeed } from '#inventory';
 import { prerequisiteRef, sharedInstallsOf, type Usage } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { letGo } from '../teardown/prerequisite-handler.ts';
 
 /** Says whether it is there. It throws where what is there will not do. */
 export type IsPresent = () => Promise<boolean>;
@@ -12,7 +14,7 @@ export type IsPresent = () => Promise<boolean>;
  */
 export async function claimPrerequisite(
   { name, installs }: { name: string; installs: boolean },
-  isPresent: IsPresent,
+  { isPresent, findProviders }: { isPresent: IsPresent; findProviders: () => Promise<KubeObject[]> },
   context: FullContext,
 ): Promise<boolean> {
   const { record, signal } = context;
@@ -28,10 +30,11 @@ export async function claimPrerequisite(
   const { annotation, instance } = record.install;
   const isForeign = !isSlipways(seen) && (seemsPresent || (await isPresent()));
   if (isForeign && (seemsPresent || !isSlipways(await shared.peek(name, connection)))) {
-    await record.add([{ ...prerequisiteRef(name), origin: 'found' }]);
+    await relyOn(await findProviders(), name, context);
     return false;
   }
 
+  await letGo(await record.find(prerequisiteRef(name)), context);
   await record.add([{ ...prerequisiteRef(name), origin: 'made' }]);
   if (seemsPresent && seen?.state === 'installed' && annotation in seen.users && !context.upgrade)
     return false;
@@ -53,6 +56,29 @@ export async function claimPrerequisite(
   } finally {
     if (!mustInstall) await shared.unlock(locked);
   }
+}
+
+/** Records a prerequisite that was found, and tells the installs that have made it. */
+async function relyOn(providers: readonly KubeObject[], name: string, context: FullContext): Promise<void> {
+  const { kube, record } = context;
+  const uids = new Set(providers.map(({ metadata }) => metadata.uid));
+  await letGo(await record.find(prerequisiteRef(name)), context, ({ metadata }) => uids.has(metadata.uid));
+  const told: KubeObject[] = [];
+  const note = (objects: readonly KubeObject[]) =>
+    record.add([
+      { ...prerequisiteRef(name), origin: 'found', data: objects.length > 0 ? { providers: objects.map(refOf) } : undefined },
+    ]);
+  await note(providers);
+  for (const live of providers) {
+    try {
+      await setNeed(kube.quietly(), live, record.install, true);
+      told.push(live);
+    } catch (error) {
+      if (!hasStatus(error, 403)) throw error;
+      context.warn(`this user may not say that it needs ${describeObject(live)}, so the install that made it may remove it`);
+    }
+  }
+  await note(told);
 }
 
 /** Says that the prerequisite works, and lets the plans that wait for it go on. */

@@ -13,12 +13,13 @@ import {
   type Step,
   type Steps,
 } from '#core';
-import { describeRef, isNotYet, notYet } from '#kube';
+import { describeRef, isNotYet, notYet, type Kube } from '#kube';
 import { prerequisiteRef, sharedInstance } from '../session/shared-installs.ts';
 import type { StepContext } from '../step/context.ts';
 import { defineStep, type StepOptions } from '../step/define.ts';
 import { fullContext } from '../step/full-context.ts';
 import { claimPrerequisite, finishPrerequisite, isUnfinished } from './claim.ts';
+import { findProviders } from './providers.ts';
 
 export interface PrerequisiteOptions<Found, With = unknown> {
   /**
@@ -59,7 +60,13 @@ const claim = defineStep<Detection, boolean>({
       (await context.retry(() => look(options, context), { if: mayPass })) !== undefined;
     // Once it is there, a plan that only waits for it is a user like any other.
     if (!options.installs) await awaitPresence(options, context);
-    const mustInstall = await claimPrerequisite(options, isPresent, fullContext(context));
+    const full = fullContext(context);
+    const detectWith = (kube: Kube) => look(options, Object.create(context, { kube: { value: kube } }) as StepContext);
+    const mustInstall = await claimPrerequisite(
+      options,
+      { isPresent, findProviders: () => context.retry(() => findProviders(detectWith, full), { if: mayPass }) },
+      full,
+    );
     context.progress(mustInstall ? 'it is missing, and is installed now' : 'it is there');
     return mustInstall;
   },

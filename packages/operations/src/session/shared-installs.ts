@@ -7,6 +7,7 @@ import {
   writeInstallEntry,
   type Entries,
   type LockedRecord,
+  type RecordedResource,
 } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clusters } from './clusters.ts';
@@ -28,6 +29,11 @@ export function prerequisiteRef(name: string): ObjectRef {
   return { ...PREREQUISITE_KIND, name };
 }
 
+/** Of a prerequisite that was found: the objects of other installs by which it was. */
+export function providersIn(resource: RecordedResource | undefined): readonly ObjectRef[] {
+  return (resource?.data as { providers?: ObjectRef[] } | undefined)?.providers ?? [];
+}
+
 /** No plan's instance has a slash. */
 export function sharedInstance(name: string): string {
   return `prerequisite/${name}`;
@@ -38,7 +44,7 @@ export function sharedInstance(name: string): string {
  * that plans find each other wherever their own records live.
  */
 export class SharedInstalls {
-  readonly #session: Session;
+  readonly session: Session;
   readonly #clusters: Clusters;
   readonly #history: HistoryWriter;
   readonly #recorders = new Map<string, Recorders>();
@@ -48,7 +54,7 @@ export class SharedInstalls {
 
   constructor(session: Session, clusters: Clusters, history: HistoryWriter) {
     this.#history = history;
-    this.#session = session;
+    this.session = session;
     this.#clusters = clusters;
   }
 
@@ -56,20 +62,20 @@ export class SharedInstalls {
     const known = this.#recorders.get(instance);
     if (known) return known;
     // The step that waits for this lock has a deadline of its own.
-    const records = new Records(this.#session, installOf(instance), 24 * 3_600_000);
+    const records = new Records(this.session, installOf(instance), 24 * 3_600_000);
     this.#recorders.set(
       instance,
-      new Recorders(this.#session, this.#clusters, records, { owner: instance, history: this.#history }),
+      new Recorders(this.session, this.#clusters, records, { owner: instance, history: this.#history }),
     );
     return this.recordersOf(instance);
   }
 
   usage(entries: Entries): Usage {
-    return { users: {}, ...readInstallEntry(entries, 'users', this.#session) };
+    return { users: {}, ...readInstallEntry(entries, 'users', this.session) };
   }
 
   async note({ entries }: LockedRecord, usage: Usage | undefined): Promise<void> {
-    writeInstallEntry(entries, 'users', { ...usage }, this.#session);
+    writeInstallEntry(entries, 'users', { ...usage }, this.session);
     await entries.flush();
   }
 

@@ -20,7 +20,7 @@ import {
   type Step,
   type Steps,
 } from '#core';
-import type { Cluster, ReadinessRules, Source } from '#kube';
+import type { Cluster, ObjectRef, ReadinessRules, Source } from '#kube';
 import type { StepContext } from './context.ts';
 import { isResourceHandler, type ResourceHandler } from './define-handler.ts';
 
@@ -39,6 +39,8 @@ export type StepDefinition<Options, Result> = Definition<Options, Result, StepCo
     options: NoInfer<Options>,
     context: { readonly cwd: string; readonly name: string },
   ): Awaitable<readonly Source[]>;
+  /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
+  installs?(this: void, options: NoInfer<Options>, context: StepContext): ObjectRef;
   /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */
   readonly prebuilt?: boolean;
 };

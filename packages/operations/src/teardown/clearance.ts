@@ -9,6 +9,8 @@ export interface Clearance {
   /** The steps that go as a whole. Of others, only some resources may be due. */
   readonly leaving: ReadonlySet<string>;
   readonly isDue: IsDue;
+  /** The whole install goes, so it is refused if another needs a part of it. */
+  readonly isUninstall?: boolean;
   /** Called first, once it is known that the removal can start. */
   readonly begin?: () => Promise<void>;
   /** Called last, when all that was due is gone. */

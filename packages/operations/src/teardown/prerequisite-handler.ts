@@ -1,17 +1,21 @@
 import { isSlipwayError, SlipwayError, type Run } from '#core';
-import { connectionOf } from '#kube';
+import { connectionOf, holdsData, ignoreStatus, readLive, refOf, type KubeObject } from '#kube';
 import {
+  isOwn,
   isStep,
+  setNeed,
   sharedWith,
   type Decision,
   type Handler,
   type LockedRecord,
   type RecordContext,
+  type RecordedResource,
 } from '#inventory';
-import { PREREQUISITE_KIND, type SharedInstalls, type Usage } from '../session/shared-installs.ts';
+import { PREREQUISITE_KIND, providersIn, sharedInstance, type SharedInstalls, type Usage } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from './clearance.ts';
 import { closeRecord } from './close-record.ts';
+import { holdsOf } from './holds.ts';
 
 /** Tears down a prerequisite's own record, within the run. */
 export type ClearShared = (clearance: Clearance) => Promise<void>;
@@ -27,6 +31,22 @@ export function prerequisiteHandler(
     return sharedWith(others.map(([, instance]) => instance)) ?? { verdict: 'delete' };
   };
 
+  /** Its last user goes, and it stays all the same while anyone's resource or install needs it. */
+  const decideOnOwn = async (name: string, context: RecordContext): Promise<Decision> => {
+    const [connection, owner] = [await connectionOf(context.kube), sharedInstance(name)];
+    const decision = decideBy(await shared.peek(name, connection), context);
+    if (decision.verdict !== 'delete') return decision;
+    const [own, entries] = [await context.record.peek(), await shared.recordersOf(owner).records.peek(connection)];
+    const isGoingWithUser = (live: KubeObject) => {
+      const resource = own.find(refOf(live));
+      return !!resource && isOwn(resource, live, context.record.install) && (context.purge || !holdsData(live));
+    };
+    const leaving = new Set(entries.all.map(({ step }) => step));
+    const due = { entries, connection, owner, leaving, isDue: () => true, isGoingWithUser };
+    const [reason] = (await holdsOf(due, shared.session)).holds.values();
+    return reason ? { verdict: 'keep', reason } : decision;
+  };
+
   const removeLocked = async (locked: LockedRecord, context: RecordContext): Promise<Decision> => {
     const usage = shared.usage(locked.entries);
     const decision = decideBy(usage, context);
@@ -38,7 +58,8 @@ export function prerequisiteHandler(
     const errorsBefore = removal.run.errors.length;
     const begin = () => shared.note(locked, { ...usage, state: 'removing' });
     const close = async (own: FullContext) => {
-      await shared.note(locked, steps().length > 0 ? { users: {}, state: 'removed' } : undefined);
+      const state = locked.entries.all.filter(isStep).every(({ removed }) => removed) ? 'removed' : 'removing';
+      await shared.note(locked, steps().length > 0 ? { users: {}, state } : undefined);
       await closeRecord(locked, own);
     };
     try {
@@ -72,14 +93,30 @@ export function prerequisiteHandler(
       state: 'ready',
       message: origin === 'found' ? 'it was there' : 'Slipway installed it',
     }),
-    decide: async ({ name, origin }, context) =>
-      origin === 'found'
-        ? { verdict: 'leave', reason: { code: 'other', text: 'Slipway did not install it' } }
-        : decideBy(await shared.peek(name, await connectionOf(context.kube)), context),
-    remove: ([{ name }], _decision, context) =>
-      context.wait(async (waiting) => {
-        const locked = await shared.lock(name, await connectionOf(waiting.kube), waiting.signal);
+    async decide(resource, context) {
+      if (resource.origin !== 'found') return decideOnOwn(resource.name, context);
+      return providersIn(resource).length > 0
+        ? { verdict: 'disown', reason: { code: 'other', text: 'another install has made it' } }
+        : { verdict: 'leave', reason: { code: 'other', text: 'Slipway did not install it' } };
+    },
+    async remove([resource], decision, context) {
+      if (resource.origin === 'found') return letGo(resource, context).then(() => decision);
+      return context.wait(async (waiting) => {
+        const locked = await shared.lock(resource.name, await connectionOf(waiting.kube), waiting.signal);
         return removeLocked(locked, context).finally(() => shared.unlock(locked));
-      }),
+      });
+    },
   };
+}
+
+/** Takes back what `claimPrerequisite` has said on the objects of other installs. */
+export async function letGo(
+  resource: RecordedResource | undefined,
+  { kube, record }: RecordContext,
+  isStillNeeded: (live: KubeObject) => boolean = () => false,
+): Promise<void> {
+  for (const ref of providersIn(resource)) {
+    const live = await readLive(kube.quietly(), ref);
+    if (live && !isStillNeeded(live)) await setNeed(kube.quietly(), live, record.install, false).catch(ignoreStatus(404, 409));
+  }
 }

@@ -1,33 +1,10 @@
-import {
-  groupBy,
-  known,
-  Preview,
-  readMemo,
-  stepsBehind,
-  withFunctionsOf,
-  type Node,
-  type RemovalStep,
-  type Run,
-} from '#core';
-import { describeRef, isNotYet } from '#kube';
-import {
-  foreseeRemoval,
-  handlerOf,
-  isStep,
-  refusalOf,
-  saveRecord,
-  takeDown,
-  takeDownContainers,
-  type Entry,
-  type LockedRecord,
-  type Reason,
-  type RecordedResource,
-} from '#inventory';
+import { groupBy, readMemo, stepsBehind, withFunctionsOf, type Node, type RemovalStep, type Run } from '#core';
+import { isStep, saveRecord, takeDown, takeDownContainers, type Entry, type LockedRecord } from '#inventory';
 import { nearestThatCount } from '../session/ancestors.ts';
-import { inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from './clearance.ts';
+import { ownerOfRecord, preflight, type Cleared } from './preflight.ts';
 import { prerequisiteHandler } from './prerequisite-handler.ts';
 
 /** A removal step, with the ids of those that it came after when it was installed. */
@@ -52,7 +29,9 @@ export async function tearDown(
   ]);
   const nearest = (starts: readonly Node[]) => nearestThatCount(starts, ({ step }) => ids.has(step.id));
 
-  const stops = clearances.flatMap(({ locked, output, leaving, isDue, close }): Stop[] => {
+  const cleared: Cleared[] = [];
+  for (const clearance of clearances) cleared.push(await preflight(clearance, run));
+  const stops = cleared.flatMap(({ locked, output, leaving, isDue, close, reportHeld }): Stop[] => {
     const { cluster } = locked.connection;
     const site = kubernetes.clusters.labelOf(locked.connection);
     const owner = ownerOfRecord(locked, run);
@@ -60,6 +39,7 @@ export async function tearDown(
       const { step: id, kind, namespace, after } = entry;
       const like = nodes.get(id)?.step.definition.kind === kind ? nodes.get(id) : undefined;
       const work = async (context: FullContext) => {
+        reportHeld(context);
         if (leaving.has(id)) await retire(entry, like, locked, context, run);
         await takeDown(context, handlers, isDue);
       };
@@ -87,7 +67,6 @@ export async function tearDown(
     ];
   });
 
-  for (const clearance of clearances) await preflight(clearance, run);
   for (const { begin } of clearances) await begin?.();
   const rest = others.map((other) => ({ ...other, after: nearest(other.like?.needs ?? []) }));
   await run.perform(inReverse([...stops, ...rest]), { aside });
@@ -95,10 +74,6 @@ export async function tearDown(
 
 export function stepsOf({ entries }: Pick<LockedRecord, 'entries'>): Entry[] {
   return entries.all.filter(isStep);
-}
-
-function ownerOfRecord({ install }: LockedRecord, { session }: Pick<Run, 'session'>): string | undefined {
-  return install.instance === session.settings.instance ? undefined : install.instance;
 }
 
 /** Runs the step's undo, with the options and the result that were recorded. */
@@ -129,37 +104,6 @@ async function retire(
   }
   entries.describe({ step, memo: undefined, undo: undefined });
   await saveRecord(locked, context);
-}
-
-/** What cannot go would leave the install half removed, so that is found out before anything goes. */
-async function preflight({ locked, isDue, leaving }: Clearance, { nodes, session }: Run): Promise<void> {
-  const { entries, connection } = locked;
-  const { handlers } = kubernetesOf(session);
-  const refuse = (resource: RecordedResource, reason: Reason) =>
-    refusalOf(reason, `${describeRef(resource)} is not removed: `);
-
-  const check = async (due: readonly RecordedResource[], context: FullContext) => {
-    for (const resource of due) {
-      const handler = handlerOf(handlers, resource);
-      const decision = await handler?.decide(resource, context);
-      if (decision?.verdict === 'keep') throw refuse(resource, decision.reason);
-      if (decision?.verdict === 'delete') for (const tool of handler?.tools ?? []) session.tool(tool);
-    }
-    // An owner of data can stay while its step does. Without its operator it could never be removed.
-    if (context.purge || !leaving.has(context.id)) return;
-    const objects = due.filter((one) => one.origin === 'made' && !handlerOf(handlers, one));
-    for (const { resource, decision } of await foreseeRemoval(objects, context))
-      if (decision.verdict === 'keep' && decision.reason.code === 'owns-data')
-        throw refuse(resource, decision.reason);
-  };
-
-  const preview = new Preview(nodes, session);
-  for (const entry of stepsOf(locked)) {
-    const due = entries.resourcesOf(entry.step).filter((one) => isDue(entry.step, one));
-    if (due.length === 0) continue;
-    const work = (context: FullContext) => context.retry(() => check(due, context), { if: isNotYet });
-    await inRecordedStep(preview, entry, known(connection.cluster), work, ownerOfRecord(locked, { session }));
-  }
 }
 
 /** Each stop waits for all that came after it. An upgrade that failed half-way can leave a cycle, which is cut. */

@@ -57,6 +57,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   publicResult: true,
   windDown: '40s',
   sources: (options, { cwd }) => sourcesOfChart(options, cwd),
+  installs: (options, context) => releaseOf(options, context).ref,
 
   async validate(options, { name, cwd, given, sensitive, tool }) {
     const { chart, repo } = options;
