@@ -84,10 +84,10 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
     await expect.poll(() => names('pvc')).toEqual(['data-db-0']);
   });
 
-  test("an operator's claim stops down before any change, at any depth, and goes with a purge", async ({
+  test("an operator's claim keeps its resource and the operator, at any depth, and goes with a purge", async ({
     expect,
   }) => {
-    const { install, attempt, beginDown, remove, kube, names } = cluster({ tools });
+    const { install, attempt, remove, kube, names } = cluster({ tools });
     const { crd, widget, apiVersion } = widgets({ status: false });
     const operator = kubectlApply('operator', { objects: [crd, deployment('operator')] });
     const later = kubectlApply('later', { objects: [configMap('later')] });
@@ -96,16 +96,20 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
     const owner = await kube.get({ apiVersion, kind: 'Widget', name: 'db' });
     await kube.create(ownedBy(await kube.create(ownedBy(owner, configMap('between'))), claim('data')));
 
-    const { error, removed } = await beginDown().ended;
-    expect([error.code, error.message, removed]).toEqual([
-      'NEEDS_PURGE',
-      expect.stringMatching(/PersistentVolumeClaim\/\S+\/data/),
-      [],
-    ]);
     const dropping = await attempt(plan());
     expect([dropping.error?.code, dropping.kept['PersistentVolumeClaim/data'], dropping.removed]).toEqual(
       isChart ? ['NEEDS_PURGE', undefined, []] : [undefined, ONLY_PURGE, []],
     );
+    const { kept, removed } = await remove();
+    expect([
+      kept['Widget/db'],
+      await names('deploy'),
+      removed.filter((one) => one.startsWith('ConfigMap')).toSorted(),
+    ]).toEqual([
+      expect.stringMatching(/^it owns PersistentVolumeClaim\/\S+\/data/),
+      ['operator'],
+      ['ConfigMap/c', 'ConfigMap/later'],
+    ]);
     expect((await remove([], { purge: true })).removed).toEqual(
       expect.arrayContaining(['Widget/db', 'PersistentVolumeClaim/data']),
     );

@@ -110,3 +110,17 @@ export const statefulSet = (name) =>
     {},
     { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: CLAIM_SPEC }] },
   );
+
+/** A StatefulSet whose pod reads the key `password` of a Secret, and has the claim `data-NAME-0`. */
+export function database(name = 'db', secretName = 'login') {
+  const env = [{ name: 'PASSWORD', valueFrom: { secretKeyRef: { name: secretName, key: 'password' } } }];
+  return workload(
+    'StatefulSet',
+    name,
+    { container: { env } },
+    { volumeClaimTemplates: statefulSet(name).spec.volumeClaimTemplates },
+  );
+}
+
+export const secretWith = (name, stringData, metadata = {}) =>
+  object('v1', 'Secret', name, { stringData, metadata });

@@ -1,7 +1,15 @@
 export { digest, installOf, isOwner, otherOwners, withOwner, type Install } from './ownership/install.ts';
 export { ensureNamespace } from './ownership/namespace.ts';
 export { installsNeeding, setNeed } from './ownership/needs.ts';
-export { addOwner, isOwn, isPartOf, RELEASE_KIND, releaseOf, removeOwner, resourceFor } from './ownership/ownership.ts';
+export {
+  addOwner,
+  isOwn,
+  isPartOf,
+  RELEASE_KIND,
+  releaseOf,
+  removeOwner,
+  resourceFor,
+} from './ownership/ownership.ts';
 export { refTo, type Holding, type RecordedResource } from './ownership/resource.ts';
 export { Entries } from './record/entries.ts';
 export type { Entry, OutdatedPods } from './record/entry.ts';
@@ -31,7 +39,14 @@ export { foreseeRemoval, lookAround, sight } from './removal/observe.ts';
 export { Owners } from './removal/owners.ts';
 export type { Holds } from './removal/plan-holds.ts';
 export { formerNamespacesOf, planPruning, worthReporting, type StepChange } from './removal/plan-pruning.ts';
-export { decide, identityOf, planRemoval, sharedWith, type Decided, type Decision } from './removal/plan-removal.ts';
+export {
+  decide,
+  identityOf,
+  planRemoval,
+  sharedWith,
+  type Decided,
+  type Decision,
+} from './removal/plan-removal.ts';
 export { describeReason, refusalOf, staysQuietly, type Reason } from './removal/reasons.ts';
 export { removeObjects, report } from './removal/remove-objects.ts';
 export { usesAnyClaim } from './removal/references.ts';

@@ -21,8 +21,10 @@ const data = live(claim('data'), {});
 const user = { apiVersion: 'v1', kind: 'Pod', name: 'p', namespace: 'n' };
 const dependent = (owners, more) => ({ data, owners, isOurs: true, users: [], ...more });
 
-const gistOf = ({ verdict, reason, detaches, takes }) =>
-  [verdict, reason?.code, detaches?.length && 'detach', takes?.length && 'take'].filter(Boolean).join(' ');
+const gistOf = ({ verdict, reason, detaches, takes, orphans }) =>
+  [verdict, reason?.code, detaches?.length && 'detach', takes?.length && 'take', orphans && 'orphan']
+    .filter(Boolean)
+    .join(' ');
 const decide = (candidate, purge) => gistOf(planRemoval([candidate], { install, purge })[0].decision);
 
 describe('planRemoval', () => {
@@ -30,6 +32,7 @@ describe('planRemoval', () => {
   const shared = { [install.annotation]: 'shop', 'installs.slipway/blog': 'blog' };
   const helms = { [install.annotation]: 'shop', 'meta.helm.sh/release-name': 'other' };
   const namespace = live(object('v1', 'Namespace', 'n'));
+  const login = live(object('v1', 'Secret', 'login'));
   test.each([
     ['what is missing', held(map, { live: undefined }), 'gone', 'gone'],
     ['our own', held(map), 'delete', 'delete'],
@@ -53,6 +56,21 @@ describe('planRemoval', () => {
     ['a claim in use', held(live(claim('c')), { users: [user] }), 'keep data', 'keep in-use'],
     ['an occupied namespace', held(namespace, { users: [user] }), 'keep data', 'keep occupied'],
     ['a namespace that cannot be listed', held(namespace, { unlisted: 'no' }), 'keep data', 'keep unlisted'],
+    [
+      'the password of a claim that stays',
+      held(login, { belongsWith: [data] }),
+      'keep belongs-with',
+      'keep belongs-with',
+    ],
+    ['a workload whose claims cannot be listed', held(set, { unchecked: 'no' }), 'keep unchecked', 'delete'],
+    [
+      'a custom resource whose claims cannot be',
+      held(widget, { unchecked: 'no' }),
+      'keep unchecked',
+      'delete',
+    ],
+    ['a Secret whose claims cannot be', held(login, { unchecked: 'no' }), 'keep unchecked', 'delete'],
+    ['a ConfigMap whose claims cannot be', held(map, { unchecked: 'no' }), 'delete orphan', 'delete'],
     [
       'a StatefulSet that owns a claim',
       held(set, { dependents: [dependent([set])] }),

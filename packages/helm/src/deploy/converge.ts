@@ -10,6 +10,7 @@ import { errorFor } from '../release/plan-release.ts';
 import { clearSpentHooks } from '../release/recover.ts';
 import type { Notes, Release } from '../release/release.ts';
 import { deployedIn, type HelmRelease, type Revision } from '../release/storage.ts';
+import { finishCarryOver } from '../rollout/carry-over.ts';
 import type { SettledCrds } from '../rollout/crds.ts';
 import { renderingOf } from '../rollout/drafts.ts';
 import { rememberFailedInstall, vetFailedInstall } from '../rollout/failed-install.ts';
@@ -89,7 +90,7 @@ async function change(
   onStart: () => void,
 ): Promise<HelmRelease> {
   const { foreseen, history, isOwn, note } = attempt;
-  const { rollout, next, drift, deletions, hooks, regenerated, isNoted } = foreseen;
+  const { rollout, next, drift, carried, deletions, hooks, regenerated, isNoted } = foreseen;
   const { release, options } = rollout;
   const { context } = release;
   const [latest, deployed] = [history.at(-1), deployedIn(history)];
@@ -139,8 +140,10 @@ async function change(
     return outcome;
   });
 
-  const stored = repairing ? ((await finishRepair(await release.history(), release))?.release ?? made) : made;
-  const transformedNow = editing && options.transform && transformedNotes(editing, rollout.key);
+  const repaired = repairing && (await finishRepair(await release.history(), release))?.release;
+  const stored = repaired ?? (carried ? await finishCarryOver(carried, made, release) : made);
+  const transformedNow =
+    carried?.transformed ?? (editing && options.transform && transformedNotes(editing, rollout.key));
   await note(
     { deployedAt: stored.info.last_deployed, transformed: repairing ? transformed : transformedNow },
     stored,

@@ -7,6 +7,7 @@ import { judgeHooks, vetStoredHooks, type HookRun } from '../release/hooks.ts';
 import { objectsOf, place } from '../release/parts.ts';
 import { planRelease, type Effects, type ReleaseDecision } from '../release/plan-release.ts';
 import { deployedIn, type HelmRelease, type Revision } from '../release/storage.ts';
+import { carryOver, isAmong, type Carried } from '../rollout/carry-over.ts';
 import type { Field } from '../rollout/differences.ts';
 import { renderingOf } from '../rollout/drafts.ts';
 import { GENERATORS, regenerated } from '../rollout/generated-values.ts';
@@ -24,6 +25,7 @@ export interface Foreseen extends ReleaseDecision {
   readonly isNoted: boolean;
   readonly jobsHaveRun: boolean;
   readonly drift?: Drift | undefined;
+  readonly carried?: Carried | undefined;
   readonly deletions: Deletions;
   readonly hooks: readonly HookRun[];
   readonly regenerated: readonly Field[];
@@ -82,8 +84,14 @@ export async function foresee(
   const runsHooks = !options.args?.includes('--no-hooks');
   const stored = base && drift && runsHooks ? await vetStoredHooks('upgrade', base, release) : undefined;
   const omitted = { objects: drift?.expired ?? [], hooks: stored?.skipped ?? new Set() };
-  const rollout = base && drift ? given.ofStored(await writeStoredChart(base, omitted, given)) : given;
-  const { next, objects } = deployed ? await tryOut(rollout) : { next: undefined, objects: [] };
+  const carried = drift
+    ? undefined
+    : await carryOver(given, deployed, async () => (await tryOut(given)).next);
+  const rollout =
+    base && drift
+      ? given.ofStored(await writeStoredChart(base, omitted, given))
+      : (carried?.rollout ?? given);
+  const { next, objects } = (deployed ?? carried) ? await tryOut(rollout) : { next: undefined, objects: [] };
   const hooks =
     stored?.runs ??
     (runsHooks
@@ -95,6 +103,7 @@ export async function foresee(
 
   const effects: Effects = {
     lost: deletions.lost,
+    regenerated: context.purge ? [] : (carried?.lost ?? []),
     blockedHooks: hooks.flatMap(({ object, objection }) =>
       objection ? [{ hook: refOf(object), reason: objection }] : [],
     ),
@@ -103,7 +112,7 @@ export async function foresee(
       fromClient: next?.apply_method !== 'ssa',
     }),
     emptied:
-      deployed && next && !drift && isEmptied(deployed.release, next, objects)
+      deployed && next && !drift && isEmptied(deployed.release, carried?.revision ?? next, objects)
         ? deletions.doomed.length + deletions.lost.length
         : 0,
   };
@@ -112,7 +121,8 @@ export async function foresee(
   const earlier = deployed ?? (latest?.status.startsWith('uninstall') ? undefined : latest);
   const rendersAnew = earlier && decision.action !== 'repair' && !decision.refusal && !isDryRun;
   const generated = rendersAnew ? await findRegenerated(earlier.release, given, runsHooks) : [];
-  return { ...known, ...decision, rollout, next, deletions, hooks, regenerated: generated };
+  const renewed = generated.filter((field) => !isAmong(carried?.carried ?? [], field));
+  return { ...known, ...decision, rollout, next, carried, deletions, hooks, regenerated: renewed };
 }
 
 async function hooksToRun(rollout: Rollout, next: HelmRelease | undefined, deployed: Revision | undefined) {

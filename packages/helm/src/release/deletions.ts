@@ -94,7 +94,8 @@ export async function judgeDeletions(
     // With a purge, data is deleted afterwards, once it is seen to take nothing of anyone else's with it.
     if (isOwned || isKept || !isPartOf(live, release.ref) || (purge && isPrecious(live))) spared.push(object);
     // An upgrade may be dropping its operator too. Before an uninstall, that has been ruled out.
-    else if (isPrecious(live) && (isUpgrade || isBuiltInGroup(live.apiVersion))) lost.push({ data: refOf(live) });
+    else if (isPrecious(live) && (isUpgrade || isBuiltInGroup(live.apiVersion)))
+      lost.push({ data: refOf(live) });
     else candidates.push(one);
   }
 

@@ -1,4 +1,4 @@
-import { SlipwayError } from '#core';
+import { listSome, SlipwayError } from '#core';
 import { describeRef, scalingRefusal, type ObjectRef } from '#kube';
 import { describeReason, refusalOf, type Reason } from '#inventory';
 import { describeLoss, type Deletions } from './deletions.ts';
@@ -17,6 +17,8 @@ export interface ReleaseState {
 /** What Helm would do on the way, which only a rendering shows. */
 export interface Effects {
   readonly lost: Deletions['lost'];
+  /** Keys to data that the chart would generate anew, and whose old values cannot be carried over. */
+  readonly regenerated?: readonly { readonly object: string; readonly path: string }[];
   readonly blockedHooks: readonly { readonly hook: ObjectRef; readonly reason: Reason }[];
   readonly scaledAway: { readonly set: ObjectRef; readonly claims: readonly string[] } | undefined;
   /** How many objects go, if the chart has lost its templates or renders nothing of its own accord. */
@@ -27,6 +29,7 @@ export type Refusal =
   | { readonly code: 'shared'; readonly owners: readonly string[] }
   | { readonly code: 'emptied'; readonly objects: number }
   | { readonly code: 'data'; readonly lost: Deletions['lost'] }
+  | { readonly code: 'keys'; readonly fields: NonNullable<Effects['regenerated']> }
   | ({ readonly code: 'hook' } & Effects['blockedHooks'][number])
   | ({ readonly code: 'scaled-away' } & NonNullable<Effects['scaledAway']>);
 
@@ -56,6 +59,7 @@ export function planRelease(
   } = effects;
   if (emptied > 0 && !prune) return refuse({ code: 'emptied', objects: emptied });
   if (lost.length > 0) return refuse({ code: 'data', lost });
+  if (effects.regenerated?.length) return refuse({ code: 'keys', fields: effects.regenerated });
   if (blocked) return refuse({ code: 'hook', ...blocked });
   return scaledAway ? refuse({ code: 'scaled-away', ...scaledAway }) : { action };
 }
@@ -74,6 +78,14 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
       );
     case 'data':
       return new SlipwayError('NEEDS_PURGE', `${describeLoss(refusal.lost)}.`);
+    case 'keys':
+      return new SlipwayError(
+        'NEEDS_PURGE',
+        `the chart would generate ${listSome(
+          refusal.fields.map(({ path, object }) => `${path} of ${object}`),
+          5,
+        )} anew, and the release's data may need the old value. Slipway cannot carry that over. Give it in "values", or pass --purge to replace it.`,
+      );
     case 'hook':
       return new SlipwayError(
         refusalOf(refusal.reason).code,

@@ -4,6 +4,7 @@ import { hasStatus, notYet, refOf, withMetadata, type Kube, type KubeObject } fr
 
 export interface StoredHook {
   readonly kind?: string;
+  readonly name?: string;
   readonly manifest: string;
   /** Helm leaves an empty list out. */
   readonly events?: readonly string[];

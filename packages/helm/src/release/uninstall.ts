@@ -40,10 +40,9 @@ export const RELEASE_HANDLER: Handler = {
     if (!latest) return { verdict: 'gone' };
     if (!release.isOwned(latest)) {
       const text = 'another release has taken its name, and Slipway did not install that one';
-      return {
-        verdict: 'leave',
-        reason: resource.origin === 'found' ? { code: 'found' } : { code: 'other', text },
-      };
+      const owners = release.otherOwners(latest);
+      if (resource.origin !== 'found') return { verdict: 'leave', reason: { code: 'other', text } };
+      return { verdict: 'leave', reason: owners.length > 0 ? { code: 'others', owners } : { code: 'found' } };
     }
     const shared = sharedWith(release.otherOwners(latest));
     if (shared) return shared;

@@ -20,24 +20,37 @@ export function fieldsOf({ objects, notes }: Rendering): Map<string, Field> {
   const fields = new Map<string, Field>([
     ['', { object: '', path: 'notes', text: notes, isInSecret: false }],
   ]);
-  for (const given of objects) {
-    const [object, isInSecret] = [`${given.kind}/${given.metadata.name}`, isSecret(given)];
-    const visit = (value: unknown, path: string) => {
-      if (Array.isArray(value)) {
-        const names = value.map((item: unknown, index) =>
-          isPlainObject(item) && typeof item.name === 'string' ? item.name : index,
-        );
-        for (const [index, name] of names.entries())
-          visit(value[index], `${path}[${names.indexOf(name) === index ? name : index}]`);
-      } else if (isPlainObject(value)) {
-        for (const [key, child] of Object.entries(value)) visit(child, path ? `${path}.${key}` : key);
-      } else if (typeof value === 'string' || typeof value === 'number') {
-        fields.set(`${object} ${path}`, { object, path, text: String(value), isInSecret });
-      }
-    };
-    visit(isInSecret ? withEncodedData(given) : given, '');
-  }
+  for (const object of objects) mapFields(object, (key, field) => void fields.set(key, field));
   return fields;
+}
+
+/** The object with the strings that `replace` gives. Where it gives none at all, it is the very same. */
+export function mapFields(
+  given: KubeObject,
+  replace: (key: string, field: Field) => string | undefined,
+): KubeObject {
+  const [object, isInSecret] = [`${given.kind}/${given.metadata.name}`, isSecret(given)];
+  let isChanged = false;
+  const visit = (value: unknown, path: string): unknown => {
+    if (Array.isArray(value)) {
+      const names = value.map((item: unknown, index) =>
+        isPlainObject(item) && typeof item.name === 'string' ? item.name : index,
+      );
+      return names.map((name, index) =>
+        visit(value[index], `${path}[${names.indexOf(name) === index ? name : index}]`),
+      );
+    }
+    if (isPlainObject(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([key, child]) => [key, visit(child, path ? `${path}.${key}` : key)]),
+      );
+    if (typeof value !== 'string' && typeof value !== 'number') return value;
+    const text = replace(`${object} ${path}`, { object, path, text: String(value), isInSecret });
+    isChanged ||= text !== undefined;
+    return text === undefined ? value : typeof value === 'number' ? Number(text) : text;
+  };
+  const mapped = visit(isInSecret ? withEncodedData(given) : given, '');
+  return isChanged ? (mapped as KubeObject) : given;
 }
 
 /** `other` under the names of `rendering`, since a name may be made from the very values that differ. */

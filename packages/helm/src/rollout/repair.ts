@@ -22,7 +22,7 @@ const KEY = 'slipwayKey';
  * the files are encrypted, and the chart needs `secretValues` to print them.
  */
 export async function writeStoredChart(
-  { release: stored }: Revision,
+  { release: stored }: Pick<Revision, 'release'>,
   omitted: { readonly objects: readonly KubeObject[]; readonly hooks: ReadonlySet<StoredHook> },
   { release, key }: { readonly release: Release; readonly key: string | undefined },
 ): Promise<{ chart: string; secretValues: string[] }> {

@@ -18,7 +18,7 @@ import { capabilitiesOf } from './capabilities.ts';
 import { Drafts, plainObjectsIn, renderingOf } from './drafts.ts';
 import { makeEditing, withRestarts, type Editing, type Yielding } from './edits.ts';
 import { gatherParts } from './gather.ts';
-import { transformsAsNoted } from './transformed.ts';
+import { transformedNotes, transformsAsNoted } from './transformed.ts';
 
 interface Parts extends ChartSurvey {
   readonly chart: string;
@@ -41,7 +41,9 @@ export class Rollout {
   readonly #flags: readonly Flag[];
   readonly #parts: Parts;
   #valuesArgs: Promise<ValuesArgs> | undefined;
-  #tried: { readonly base: number | undefined; readonly made: HelmRelease } | undefined;
+  #tried:
+    | { readonly base: number | undefined; readonly made: HelmRelease; readonly editing: Editing | undefined }
+    | undefined;
 
   constructor(release: Release, options: HelmChartOptions, parts: Parts) {
     this.release = release;
@@ -136,11 +138,17 @@ export class Rollout {
   async tryOut(history: readonly Revision[]): Promise<HelmRelease> {
     const base = deployedIn(history)?.number;
     if (this.#tried && this.#tried.base === base) return this.#tried.made;
-    const { made } = await this.#run(history, false, (args, given) =>
+    const { made, editing } = await this.#run(history, false, (args, given) =>
       this.release.helm.json([...args, '--dry-run=server'], given),
     );
-    this.#tried = { base, made: storable(made) };
+    this.#tried = { base, made: storable(made), editing };
     return made;
+  }
+
+  /** What the record is to keep of the `transform`, as `tryOut` has run it. */
+  triedTransform(): Notes['transformed'] {
+    const editing = this.#tried?.editing;
+    return editing && this.options.transform && transformedNotes(editing, this.key);
   }
 
   deploy(history: readonly Revision[], more: readonly string[], yielding: Yielding) {

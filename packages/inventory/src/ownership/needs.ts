@@ -17,8 +17,15 @@ export function installsNeeding({ metadata: { annotations = {} } }: KubeObject, 
   );
 }
 
-export async function setNeed(kube: Kube, live: KubeObject, install: Install, isNeeded: boolean): Promise<void> {
+export async function setNeed(
+  kube: Kube,
+  live: KubeObject,
+  install: Install,
+  isNeeded: boolean,
+): Promise<void> {
   const { uid, annotations = {} } = live.metadata;
   if (needOf(install) in annotations === isNeeded) return;
-  await kube.patch(refOf(live), { metadata: { uid, annotations: { [needOf(install)]: isNeeded ? install.instance : null } } });
+  await kube.patch(refOf(live), {
+    metadata: { uid, annotations: { [needOf(install)]: isNeeded ? install.instance : null } },
+  });
 }

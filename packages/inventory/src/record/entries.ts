@@ -82,7 +82,11 @@ export class Entries {
     const lines = new Set([...(known?.resource.secretLines ?? []), ...(given.secretLines ?? [])]);
     // What showed it is gone, so it lasts until a step wants the object again.
     const belongsWith = renew ? undefined : (given.belongsWith ?? known?.resource.belongsWith);
-    const resource = asStored({ ...given, belongsWith, secretLines: lines.size > 0 ? [...lines] : undefined });
+    const resource = asStored({
+      ...given,
+      belongsWith,
+      secretLines: lines.size > 0 ? [...lines] : undefined,
+    });
     if (!isDeepStrictEqual(known?.resource, resource))
       for (const other of known?.slots ?? []) this.#touch(other);
     if (!slot.keys.has(key)) this.#touch(slot);

@@ -34,11 +34,15 @@ export interface Found {
 }
 
 /** The data that would go with each of these objects, or be left with nothing that leads to it. */
-export async function findDependents(doomed: readonly KubeObject[], lookout: Lookout): Promise<Map<KubeObject, Found>> {
+export async function findDependents(
+  doomed: readonly KubeObject[],
+  lookout: Lookout,
+): Promise<Map<KubeObject, Found>> {
   const { owners, policy } = lookout;
   const byUid = new Map(doomed.map((object) => [object.metadata.uid, object]));
   const found = new Map<KubeObject, Found>();
-  for (const object of doomed) found.set(object, { dependents: [], unchecked: await whyUnchecked(object, lookout) });
+  for (const object of doomed)
+    found.set(object, { dependents: [], unchecked: await whyUnchecked(object, lookout) });
   const doomedAbove = async (object: KubeObject) =>
     (await owners.chainsAbove(object)).flatMap((chain) => {
       const owner = byUid.get(chain.at(-1)?.metadata.uid);
@@ -50,7 +54,10 @@ export async function findDependents(doomed: readonly KubeObject[], lookout: Loo
   const withClaims = new Set(claims.map(({ metadata }) => metadata.namespace));
   const mayCount = (one: KubeObject) =>
     isPrecious(one) || isClaim(one) || (isSecret(one) && withClaims.has(one.metadata.namespace));
-  const all = await pLimit(8).map(listed.filter(mayCount), async (data) => ({ data, above: await doomedAbove(data) }));
+  const all = await pLimit(8).map(listed.filter(mayCount), async (data) => ({
+    data,
+    above: await doomedAbove(data),
+  }));
   const keys = await findKeys(
     all.flatMap(({ data, above }) => (above.length > 0 && isSecret(data) ? data : [])),
     lookout,
@@ -61,11 +68,13 @@ export async function findDependents(doomed: readonly KubeObject[], lookout: Loo
     const { belongsWith = [] } = keys.get(data) ?? {};
     const [owner] = await owners.of(data);
     if (isScratch(data, owner)) continue;
-    const isShared = owner !== undefined && (await owners.stays(data, ({ metadata }) => byUid.has(metadata.uid)));
+    const isShared =
+      owner !== undefined && (await owners.stays(data, ({ metadata }) => byUid.has(metadata.uid)));
     const maker = isClaim(data) ? sets.find(({ set }) => isClaimOf(set, data)) : undefined;
     const isOurs = !isShared && (!maker || isMadeFor(maker.set, data, policy.install));
     if (isPrecious(data) || belongsWith.length > 0)
-      for (const one of above) found.get(one.owner)?.dependents.push({ data, owners: one.chain, isOurs, belongsWith });
+      for (const one of above)
+        found.get(one.owner)?.dependents.push({ data, owners: one.chain, isOurs, belongsWith });
     if (maker && isOurs && !owner) found.get(maker.top)?.dependents.push({ data, owners: [], isOurs });
   }
   return found;
@@ -105,14 +114,20 @@ async function listData(doomed: readonly KubeObject[], lookout: Lookout): Promis
 async function listCustomData(doomed: readonly KubeObject[], { kube, signal }: Lookout): Promise<Listing> {
   if (doomed.length === 0) return { objects: [] };
   const namespaces = namespacesOf(doomed);
-  const places = namespaces.has(undefined) ? [{ allNamespaces: true }] : [...namespaces].map((namespace) => ({ namespace }));
-  const kinds = (await kube.discoverAll()).filter((one) => isCustom(one) && (one.namespaced || namespaces.has(undefined)));
+  const places = namespaces.has(undefined)
+    ? [{ allNamespaces: true }]
+    : [...namespaces].map((namespace) => ({ namespace }));
+  const kinds = (await kube.discoverAll()).filter(
+    (one) => isCustom(one) && (one.namespaced || namespaces.has(undefined)),
+  );
   const lists = await pLimit(8).map(
     kinds.flatMap((kind) => places.map((place) => ({ kind, place }))),
     ({ kind, place }) =>
-      withTimeLimit(KIND_LIMIT_MS, (limit) => listEachKind(kube.withSignal(limit), [kind], place), signal).catch(
-        () => (signal.throwIfAborted(), []),
-      ),
+      withTimeLimit(
+        KIND_LIMIT_MS,
+        (limit) => listEachKind(kube.withSignal(limit), [kind], place),
+        signal,
+      ).catch(() => (signal.throwIfAborted(), [])),
   );
   return { objects: lists.flat().filter((one) => one.metadata.ownerReferences?.length && holdsData(one)) };
 }
@@ -126,7 +141,8 @@ async function whyUnchecked(object: KubeObject, lookout: Lookout): Promise<strin
   // What lies between an operator's resource and a claim, and the password of that claim.
   for (const claim of namespace === undefined ? [] : claims.objects) {
     const unread = (await lookout.owners.lineageOf(claim)).find((one) => lookout.owners.isUnread(one));
-    if (unread) return `this user may not read ${describeObject(unread)}, which owns ${describeObject(claim)}`;
+    if (unread)
+      return `this user may not read ${describeObject(unread)}, which owns ${describeObject(claim)}`;
   }
   if (claims.objects.length === 0 || namespace === undefined) return undefined;
   return joined([await lookout.workloads(namespace), await lookout.metadata('Secret', namespace)]).refusal;

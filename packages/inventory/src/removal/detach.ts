@@ -9,8 +9,8 @@ import {
   type Kube,
   type KubeObject,
 } from '#kube';
-import { withOwner } from '../ownership/install.ts';
 import type { RecordContext } from '../record/recorder.ts';
+import { saveRecord } from '../record/records.ts';
 import { findDependents } from './dependents.ts';
 import { Lookout } from './lookout.ts';
 import { candidateFor, type Dependent } from './plan-removal.ts';
@@ -26,37 +26,43 @@ export async function detach(
   context: RecordContext,
   { isRecorded = true } = {},
 ): Promise<void> {
-  const { kube, record } = context;
   const dependents = (await retainClaims([live, ...foreseen.flatMap(({ owners }) => owners)], context))
     ? await withLatecomers(live, foreseen, context)
     : foreseen;
 
-  const unrecorded: Dependent[] = [];
-  for (const one of dependents.filter(({ isOurs }) => isRecorded && isOurs)) {
-    const known = await record.find(refOf(one.data));
-    if (!known || known.origin === 'claim') unrecorded.push(one);
-  }
-  if (unrecorded.length > 0)
-    await record.add(
-      unrecorded.map((one) => candidateFor(one, live).resource),
-      { dropped: true },
-    );
-  for (const { data } of unrecorded) {
-    const { uid, annotations } = withOwner(record.install, {
-      ...data,
-      metadata: { ...data.metadata, annotations: {} },
-    }).metadata;
-    await kube.patch(refOf(data), { metadata: { uid, annotations } }).catch(ignoreStatus(403, 404, 409));
-  }
+  if (isRecorded) await recordDependents(live, dependents, context);
   for (const {
     data,
     owners: [owner],
     isOurs,
   } of dependents) {
     if (!owner) continue;
-    await removeOwnerReference(data, owner, kube);
+    await removeOwnerReference(data, owner, context.kube);
     if (!isOurs || (!context.purge && isPrecious(data)))
       context.kept(describeObject(data), describeReason({ code: isOurs ? 'data' : 'found' }));
+  }
+}
+
+/** Makes the data that an object owns the install's, in the entry of `step`. */
+export async function recordDependents(
+  live: KubeObject,
+  dependents: readonly Dependent[],
+  context: RecordContext,
+  step = context.id,
+): Promise<void> {
+  const { kube, record } = context;
+  const ours = dependents.filter(({ isOurs }) => isOurs);
+  if (ours.length === 0) return;
+  const locked = await record.open();
+  const unrecorded = ours.filter(
+    ({ data }) => (locked.entries.find(refOf(data))?.origin ?? 'claim') === 'claim',
+  );
+  for (const one of unrecorded) locked.entries.add(step, candidateFor(one, live).resource, { renew: false });
+  await saveRecord(locked, context);
+  const annotations = { [record.install.annotation]: record.install.instance };
+  for (const { data } of unrecorded) {
+    const metadata = { uid: data.metadata.uid, annotations };
+    await kube.patch(refOf(data), { metadata }).catch(ignoreStatus(403, 404, 409));
   }
 }
 

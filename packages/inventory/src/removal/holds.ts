@@ -41,7 +41,9 @@ export async function findHolds(
 ): Promise<{ holds: Holds; decided: Decided[] }> {
   const { leaving, isDue, prerequisites = [], isShared } = teardown;
   const [entries, policy] = [await context.record.peek(), policyOf(context)];
-  const recorded = [...new Set(entries.all.flatMap(({ step }) => entries.resourcesOf(step)))].filter(isObject);
+  const recorded = [...new Set(entries.all.flatMap(({ step }) => entries.resourcesOf(step)))].filter(
+    isObject,
+  );
   const sighted = await sight(recorded.filter(isDue), context);
   // Namespaces and CRDs hold nothing up, and to look into them takes long.
   const containers = sighted.filter(({ resource }) => isContainer(resource));
@@ -56,12 +58,19 @@ export async function findHolds(
     const reason = whyStepStays(one, context);
     const { origin, parent } = one.resource;
     if (!reason || (origin !== 'made' && parent && (await isShared?.(parent)))) continue;
-    for (const step of entries.stepsWith(one.resource)) if (staying.get(step)?.code !== 'needed') staying.set(step, reason);
+    for (const step of entries.stepsWith(one.resource))
+      if (staying.get(step)?.code !== 'needed') staying.set(step, reason);
   }
 
-  const mayLoseOperator = decided.some(({ resource }) => isLongRunning(resource)) || prerequisites.some((one) => leaving.has(one));
-  const operated = mayLoseOperator ? await findOperated(recorded, decided, teardown, context) : NOTHING_OPERATED;
-  return { holds: planHolds({ entries: entries.all, leaving, staying, prerequisites, ...operated }), decided };
+  const mayLoseOperator =
+    decided.some(({ resource }) => isLongRunning(resource)) || prerequisites.some((one) => leaving.has(one));
+  const operated = mayLoseOperator
+    ? await findOperated(recorded, decided, teardown, context)
+    : NOTHING_OPERATED;
+  return {
+    holds: planHolds({ entries: entries.all, leaving, staying, prerequisites, ...operated }),
+    decided,
+  };
 }
 
 const NOTHING_OPERATED = { installed: [], resources: [], kinds: [] };
@@ -70,7 +79,9 @@ function whyStepStays({ live, decision }: Decided, { record }: RecordContext): R
   if (!live || (decision.verdict !== 'delete' && decision.verdict !== 'keep')) return undefined;
   const installs = installsNeeding(live, record.install);
   if (installs.length > 0) return { code: 'needed', installs };
-  return decision.verdict === 'keep' && decision.reason.code === 'unchecked' && !isSecret(live) ? decision.reason : undefined;
+  return decision.verdict === 'keep' && decision.reason.code === 'unchecked' && !isSecret(live)
+    ? decision.reason
+    : undefined;
 }
 
 /** The custom resources that would be left without an operator, and what shows which that is. */
@@ -82,7 +93,10 @@ async function findOperated(
 ): Promise<Pick<HoldFacts, 'installed' | 'resources' | 'kinds'>> {
   const isCustom = (one: ObjectRef) => !isBuiltInGroup(one.apiVersion);
   const isOfInterest = (one: ObjectRef) => isCustom(one) || isCrd(one) || isLongRunning(one) || isRbac(one);
-  const wanted = await sight(recorded.filter((one) => isOfInterest(one) && !isDue(one)), context);
+  const wanted = await sight(
+    recorded.filter((one) => isOfInterest(one) && !isDue(one)),
+    context,
+  );
   const doomed = decided.flatMap(({ live, decision }) => (live && decision.verdict === 'delete' ? live : []));
   const lookout = await Lookout.open(context, {}, doomed);
   const { entries, owners, policy, kube } = lookout;
@@ -98,13 +112,16 @@ async function findOperated(
     ),
   );
   const needsOperator = async (live: KubeObject) => {
-    if (!(await owners.stays(live, (one) => lookout.isGoing(one) || isGoingWithUser?.(one) === true))) return false;
+    if (!(await owners.stays(live, (one) => lookout.isGoing(one) || isGoingWithUser?.(one) === true)))
+      return false;
     const isData = holdsData(live) || keptForData.has(keyOf(refOf(live)));
     if (isOperatorsOwn(live) && !lookout.isOurs(live)) return isData && !policy.purge;
     return isData || isGoingWithUser !== undefined;
   };
 
-  const resources = new Map(objects.filter((one) => isCustom(refOf(one))).map((one) => [one.metadata.uid, one]));
+  const resources = new Map(
+    objects.filter((one) => isCustom(refOf(one))).map((one) => [one.metadata.uid, one]),
+  );
   const kinds = await pLimit(8).map(objects.filter(isCrd), async (crd) => {
     const { group, names } = (crd as BuiltIn<'CustomResourceDefinition'>).spec;
     const kind = { apiVersion: `${group}/`, kind: names.kind, steps: withSteps(crd).steps };
@@ -116,7 +133,9 @@ async function findOperated(
       return { ...kind, unlisted: policy.purge ? undefined : messageOf(error) };
     }
   });
-  const needy = await pLimit(8).map(resources.values(), async (one) => ((await needsOperator(one)) ? [one] : []));
+  const needy = await pLimit(8).map(resources.values(), async (one) =>
+    (await needsOperator(one)) ? [one] : [],
+  );
   return {
     installed: objects.map((live) => ({ ...withSteps(live), isDue: due.has(live) })),
     resources: needy.flat().map(withSteps),

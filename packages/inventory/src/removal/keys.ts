@@ -28,7 +28,10 @@ export interface KeyFacts extends Pick<Candidate, 'belongsWith' | 'unchecked' | 
 }
 
 /** For each Secret and ConfigMap among these objects, the data that it belongs with. */
-export async function findKeys(objects: readonly KubeObject[], lookout: Lookout): Promise<Map<KubeObject, KeyFacts>> {
+export async function findKeys(
+  objects: readonly KubeObject[],
+  lookout: Lookout,
+): Promise<Map<KubeObject, KeyFacts>> {
   const found = new Map<KubeObject, KeyFacts>();
   const possible = objects.filter((one) => isConfiguration(one) && mayBeKey(one));
   for (const [namespace, some] of groupBy(possible, ({ metadata }) => metadata.namespace)) {
@@ -39,13 +42,15 @@ export async function findKeys(objects: readonly KubeObject[], lookout: Lookout)
       const noted = notedFor(object, lookout).map(({ uid }) => uid);
       const all = planKey({ object, makers, noted }, stores);
       const staying = [];
-      for (const store of all) if (!lookout.policy.purge || (await outlivesPurge(store, lookout))) staying.push(store);
+      for (const store of all)
+        if (!lookout.policy.purge || (await outlivesPurge(store, lookout))) staying.push(store);
       found.set(object, {
         all: all.map(({ data }) => data),
         belongsWith: staying.map(({ data }) => data),
         unchecked: isSecret(object) ? claims.refusal : undefined,
         // A claim whose users cannot be listed outlives a purge.
-        unlisted: isSecret(object) && lookout.policy.purge && claims.stores.length > 0 ? claims.refusal : undefined,
+        unlisted:
+          isSecret(object) && lookout.policy.purge && claims.stores.length > 0 ? claims.refusal : undefined,
       });
     }
   }

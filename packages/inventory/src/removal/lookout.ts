@@ -50,7 +50,11 @@ export class Lookout {
     this.signal = context.signal;
   }
 
-  static async open(context: RecordContext, outlook: Outlook, going: readonly KubeObject[]): Promise<Lookout> {
+  static async open(
+    context: RecordContext,
+    outlook: Outlook,
+    going: readonly KubeObject[],
+  ): Promise<Lookout> {
     const lookout = new Lookout(context, await context.record.peek(), outlook);
     lookout.expectToGo(going);
     return lookout;

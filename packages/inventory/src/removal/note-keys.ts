@@ -2,6 +2,7 @@ import type { KubeObject } from '#kube';
 import { isOwn } from '../ownership/ownership.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import { saveRecord } from '../record/records.ts';
+import { recordDependents } from './detach.ts';
 import { findKeys } from './keys.ts';
 import { Lookout, type Outlook } from './lookout.ts';
 import { identityOf, type Candidate } from './plan-removal.ts';
@@ -22,7 +23,12 @@ export async function noteKeys(
   for (const { resource, live } of own) {
     const [known, belongsWith = []] = [entries.find(resource), keys.get(live)?.all.map(identityOf)];
     if (!known || belongsWith.length === 0) continue;
-    for (const step of entries.stepsWith(known)) entries.add(step, { ...known, belongsWith }, { renew: false });
+    for (const step of entries.stepsWith(known))
+      entries.add(step, { ...known, belongsWith }, { renew: false });
   }
   await saveRecord(locked, context);
+  for (const { resource, live, dependents = [] } of own) {
+    const owned = dependents.filter(({ belongsWith = [] }) => belongsWith.length > 0);
+    await recordDependents(live, owned, context, entries.stepsWith(resource)[0]);
+  }
 }

@@ -32,7 +32,10 @@ export async function foreseeRemoval(
 
 export function sight(resources: readonly RecordedResource[], { kube }: RecordContext): Promise<Candidate[]> {
   const read = readerOf(kube, resources);
-  return pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({ resource, live: await read(resource) }));
+  return pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({
+    resource,
+    live: await read(resource),
+  }));
 }
 
 /** Adds what depends on each candidate and what uses it, where that could stop its deletion. */
@@ -63,9 +66,15 @@ export async function lookAround(
     const { live } = one;
     if (!live || !isDoomed.has(live)) return one;
     if (isContainer(live))
-      return { ...one, ...(await findOccupants(live, context, outlook.isForecast ? lookout.isGoing : undefined)) };
+      return {
+        ...one,
+        ...(await findOccupants(live, context, outlook.isForecast ? lookout.isGoing : undefined)),
+      };
     const { dependents: own = [], unchecked = keys.get(live)?.unchecked } = found.get(live) ?? {};
-    const withUsers = own.map(async (dependent) => ({ ...dependent, ...(await usersOf(dependent.data, lookout)) }));
+    const withUsers = own.map(async (dependent) => ({
+      ...dependent,
+      ...(await usersOf(dependent.data, lookout)),
+    }));
     const { users, unlisted = keys.get(live)?.unlisted } = await usersOf(live, lookout);
     return {
       ...one,
@@ -83,10 +92,15 @@ async function usersOf(data: KubeObject, lookout: Lookout): Promise<Pick<Depende
   const { isGoing, isOurs, policy, entries } = lookout;
   // Kubernetes holds a claim up for our own pods too, where a Secret is simply ours to delete.
   const isMounted = isClaim(data) || isVolume(data);
-  const wasKept = isPrecious(data) || (isSecret(data) && entries.find(refOf(data))?.belongsWith !== undefined);
+  const wasKept =
+    isPrecious(data) || (isSecret(data) && entries.find(refOf(data))?.belongsWith !== undefined);
   if (!isMounted && !(policy.purge && wasKept)) return { users: [] };
   if (isMounted && !policy.purge && isPrecious(data)) return { users: [] };
-  const { objects, refusal } = await findUsers(data, (user) => isGoing(user) || (!isMounted && isOurs(user)), lookout);
+  const { objects, refusal } = await findUsers(
+    data,
+    (user) => isGoing(user) || (!isMounted && isOurs(user)),
+    lookout,
+  );
   return { users: objects.map(refOf), unlisted: refusal };
 }
 

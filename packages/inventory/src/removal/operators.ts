@@ -1,4 +1,13 @@
-import { accountOf, binds, containersOf, groupKind, groupOf, type BuiltIn, type KindRef, type KubeObject } from '#kube';
+import {
+  accountOf,
+  binds,
+  containersOf,
+  groupKind,
+  groupOf,
+  type BuiltIn,
+  type KindRef,
+  type KubeObject,
+} from '#kube';
 
 /** An object of the install, and the steps that have it. */
 export interface Installed {
@@ -25,15 +34,21 @@ export function isRbac({ apiVersion }: KindRef): boolean {
 }
 
 /** The install's workloads that look after a custom kind. Nothing states that, so the best sign that any of them gives decides. */
-export function operatorsOf(kind: KindRef, { definedBy, after }: Provenance, installed: readonly Installed[]): Installed[] {
+export function operatorsOf(
+  kind: KindRef,
+  { definedBy, after }: Provenance,
+  installed: readonly Installed[],
+): Installed[] {
   const objects = installed.map(({ live }) => live);
   const mayWrite = ({ live }: Installed, group: string) =>
     rulesOf(live, objects).some(
-      ({ apiGroups = [], verbs }) => apiGroups.includes(group) && verbs.some((verb) => /^(\*|update|patch)$/.test(verb)),
+      ({ apiGroups = [], verbs }) =>
+        apiGroups.includes(group) && verbs.some((verb) => /^(\*|update|patch)$/.test(verb)),
     );
   const isDefinedHere = definedBy.length > 0;
   const comesBefore = ({ steps }: Installed) => steps.some((step) => after.has(step));
-  const looksLikeOne = (one: Installed) => mayWrite(one, '*') || /operator|controller|manager/.test(one.live.metadata.name);
+  const looksLikeOne = (one: Installed) =>
+    mayWrite(one, '*') || /operator|controller|manager/.test(one.live.metadata.name);
 
   const signs: ((workload: Installed) => boolean)[] = [
     (one) => mayWrite(one, groupOf(kind.apiVersion)),
@@ -56,12 +71,16 @@ export function runSameProgram(one: KubeObject, other: KubeObject): boolean {
 
 /** Whoever writes a resource's status is its operator. One that wrote its spec too has made it for its own use. */
 export function isOperatorsOwn({ metadata: { managedFields = [] } }: KubeObject): boolean {
-  const writers = managedFields.filter(({ subresource }) => subresource === 'status').map(({ manager }) => manager);
+  const writers = managedFields
+    .filter(({ subresource }) => subresource === 'status')
+    .map(({ manager }) => manager);
   return writers.length > 0 && managedFields.every(({ manager }) => writers.includes(manager));
 }
 
 function rulesOf(workload: KubeObject, objects: readonly KubeObject[]): Rule[] {
-  const bindings = objects.filter((one) => isRbac(one) && one.kind.endsWith('Binding')) as BuiltIn<'RoleBinding'>[];
+  const bindings = objects.filter(
+    (one) => isRbac(one) && one.kind.endsWith('Binding'),
+  ) as BuiltIn<'RoleBinding'>[];
   return bindings
     .filter((binding) => binds(binding, accountOf(workload)))
     .flatMap(({ roleRef: { kind, name }, metadata }) => {

@@ -18,13 +18,11 @@ export class Owners {
     for (const { apiVersion, kind, name, uid } of ownerReferences) {
       const reading =
         this.#byUid.get(uid) ??
-        readLive(this.#kube, { apiVersion, kind, name, namespace }).catch(
-          (error: unknown) => {
-            ignoreStatus(403)(error);
-            this.#unread.add(uid);
-            return { apiVersion, kind, metadata: { name, namespace, uid } };
-          },
-        );
+        readLive(this.#kube, { apiVersion, kind, name, namespace }).catch((error: unknown) => {
+          ignoreStatus(403)(error);
+          this.#unread.add(uid);
+          return { apiVersion, kind, metadata: { name, namespace, uid } };
+        });
       this.#byUid.set(uid, reading);
       const owner = await reading;
       if (owner?.metadata.uid === uid) owners.push(owner);

@@ -18,7 +18,10 @@ export interface HoldFacts {
   /** The custom resources that stay, and need their operator. Those of others have no steps. */
   readonly resources: readonly Installed[];
   /** The kinds that the install has defined, and why their resources could not be listed. */
-  readonly kinds: readonly (KindRef & { readonly steps: readonly string[]; readonly unlisted?: string | undefined })[];
+  readonly kinds: readonly (KindRef & {
+    readonly steps: readonly string[];
+    readonly unlisted?: string | undefined;
+  })[];
   /** The steps that stand for a prerequisite, which may be an operator. */
   readonly prerequisites: readonly string[];
 }
@@ -42,20 +45,31 @@ export function planHolds(facts: HoldFacts): Holds {
     const before = ancestorsOf(ownSteps);
     const found = operatorsOf(kind, { definedBy, after: before }, facts.installed);
     const operators = facts.installed.filter((one) => found.includes(one));
-    const isReplaced = (old: KubeObject) => operators.some(({ live, isDue }) => !isDue && runSameProgram(live, old));
+    const isReplaced = (old: KubeObject) =>
+      operators.some(({ live, isDue }) => !isDue && runSameProgram(live, old));
     for (const { live, isDue, steps } of operators) if (isDue && !isReplaced(live)) hold(steps, reason);
     if (operators.length === 0 && definedBy.length === 0)
-      hold(prerequisites.filter((step) => before.has(step) && leaving.has(step)), reason);
+      hold(
+        prerequisites.filter((step) => before.has(step) && leaving.has(step)),
+        reason,
+      );
   };
 
   const custom = resources.filter(({ live }) => !isBuiltInGroup(live.apiVersion));
   for (const some of groupBy(custom, ({ live }) => groupKind(live)).values()) {
     const objects = some.map(({ live }) => refOf(live));
-    holdOperator(some[0].live, some.flatMap(({ steps }) => steps), { code: 'operator', objects });
+    holdOperator(
+      some[0].live,
+      some.flatMap(({ steps }) => steps),
+      { code: 'operator', objects },
+    );
   }
   for (const { unlisted, ...kind } of kinds)
     if (unlisted !== undefined) holdOperator(kind, [], { code: 'unchecked', error: unlisted });
   for (const step of [...holds.keys()])
-    hold([...ancestorsOf([step])].filter((one) => leaving.has(one)), { code: 'comes-before', step });
+    hold(
+      [...ancestorsOf([step])].filter((one) => leaving.has(one)),
+      { code: 'comes-before', step },
+    );
   return holds;
 }

@@ -104,7 +104,10 @@ function mayHoldData(object: KubeObject): boolean {
 }
 
 /** The candidate that a dependent becomes, once it has been cut loose from `parent`. */
-export function candidateFor({ data, users, unlisted, belongsWith }: Dependent, parent: KubeObject): Candidate {
+export function candidateFor(
+  { data, users, unlisted, belongsWith }: Dependent,
+  parent: KubeObject,
+): Candidate {
   const resource: RecordedResource = {
     ...refOf(data),
     origin: 'claim',
@@ -128,7 +131,9 @@ export function sharedWith(owners: readonly string[]): Decision | undefined {
  * in a finalizer, so what it looks after stays or goes together with its owner.
  */
 function decideByDependents(dependents: readonly Dependent[], { install, purge }: RemovalPolicy): Decision {
-  const isBound = ({ owners }: Dependent) => owners.some(({ apiVersion }) => !isBuiltInGroup(apiVersion));
+  // A resource that only fetches or issues a Secret, such as an ExternalSecret, need not stay for it.
+  const isBound = ({ data, owners }: Dependent) =>
+    owners.some((one) => !isBuiltInGroup(one.apiVersion) && (isPrecious(data) || !isKnownToHoldNone(one)));
   const bound = dependents.filter(isBound);
   const refsOf = (some: readonly Dependent[]) => some.map(({ data }) => refOf(data));
   if (!purge && bound.length > 0) return keep({ code: 'owns-data', objects: refsOf(bound) });

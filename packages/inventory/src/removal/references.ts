@@ -1,5 +1,13 @@
 import { isPlainObject, leavesOf } from '#core';
-import { groupKind, isBuiltInGroup, isClaim, isClaimOf, specIfStatefulSet, type KindRef, type KubeObject } from '#kube';
+import {
+  groupKind,
+  isBuiltInGroup,
+  isClaim,
+  isClaimOf,
+  specIfStatefulSet,
+  type KindRef,
+  type KubeObject,
+} from '#kube';
 
 /** A workload counts even while it has no pod. */
 export const WORKLOADS = ['StatefulSet', 'Deployment', 'DaemonSet', 'CronJob', 'Job', 'Pod'] as const;
@@ -20,7 +28,9 @@ export function canBeUsed(data: KindRef): boolean {
 }
 
 export function uses(workload: KubeObject, data: KubeObject): boolean {
-  return namedBy(workload, groupKind(data)).has(data.metadata.name) || (isClaim(data) && isClaimOf(workload, data));
+  return (
+    namedBy(workload, groupKind(data)).has(data.metadata.name) || (isClaim(data) && isClaimOf(workload, data))
+  );
 }
 
 export function usesAnyClaim(workload: KubeObject): boolean {

@@ -15,7 +15,11 @@ export async function findUsers(data: KubeObject, isGoing: IsGoing, lookout: Loo
   return { objects: ownerlessFirst(users), refusal };
 }
 
-async function findUsersOfVolume({ metadata }: KubeObject, isGoing: IsGoing, lookout: Lookout): Promise<Listing> {
+async function findUsersOfVolume(
+  { metadata }: KubeObject,
+  isGoing: IsGoing,
+  lookout: Lookout,
+): Promise<Listing> {
   const { kube, owners } = lookout;
   try {
     // What was listed for its owners has no spec.
@@ -23,7 +27,9 @@ async function findUsersOfVolume({ metadata }: KubeObject, isGoing: IsGoing, loo
     const { name, namespace, uid } = volume?.spec?.claimRef ?? {};
     const claim = name ? await kube.get(`pvc/${name}`, { namespace }) : undefined;
     if (!claim || claim.metadata.uid !== uid) return { objects: [] };
-    return (await owners.stays(claim, isGoing)) ? { objects: [claim] } : await findUsers(claim, isGoing, lookout);
+    return (await owners.stays(claim, isGoing))
+      ? { objects: [claim] }
+      : await findUsers(claim, isGoing, lookout);
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;
     return { objects: [], refusal: messageOf(error) };

@@ -124,7 +124,8 @@ async function foretellAll(
     if (!decision) continue;
     const foretold = foretell({ resource, live: undefined, decision }, context);
     // What a handler cannot remove ends the run, where an object is only left in place.
-    const stop = decision.verdict === 'keep' && !staysQuietly(decision.reason) && { note: wouldStop(refusalOf(decision.reason)) };
+    const stop = decision.verdict === 'keep' &&
+      !staysQuietly(decision.reason) && { note: wouldStop(refusalOf(decision.reason)) };
     changes.push(...foretold.map((change) => ({ ...change, ...stop })));
     if (decision.verdict !== 'delete' && decision.verdict !== 'gone') stayingWholes.add(keyOf(resource));
   }

@@ -1,5 +1,13 @@
 import { known, ownerOf, renderStep, type Node, type Preview } from '#core';
-import { describeRef, kindRef, readerOf, refOf, type Connection, type KubeObject, type ObjectRef } from '#kube';
+import {
+  describeRef,
+  kindRef,
+  readerOf,
+  refOf,
+  type Connection,
+  type KubeObject,
+  type ObjectRef,
+} from '#kube';
 import { describeReason, handlerOf, isOwner, otherOwners, type Entries, type Reason } from '#inventory';
 import { kubernetesOf } from '../session/sites.ts';
 import type { StepDefinition } from '../step/define.ts';
@@ -13,7 +21,8 @@ export async function reportForeign(
 ): Promise<void> {
   const { emit, halted } = preview.session;
   const report = (id: string, ref: ObjectRef, reason: Reason) => {
-    if (!entries.find(ref)) emit({ type: 'kept', id, object: describeRef(ref), reason: describeReason(reason) });
+    if (!entries.find(ref))
+      emit({ type: 'kept', id, object: describeRef(ref), reason: describeReason(reason) });
   };
 
   const namespaces = new Map<string, string>();
@@ -26,7 +35,8 @@ export async function reportForeign(
   for (const node of preview.nodes) {
     const { id, definition } = node.step;
     const isInstalled = entries.resourcesOf(id).some(({ kind }) => kind !== 'Namespace');
-    if (node.cluster !== output || isInstalled || !definition.render || ownerOf(node.step) !== undefined) continue;
+    if (node.cluster !== output || isInstalled || !definition.render || ownerOf(node.step) !== undefined)
+      continue;
     // `down` needs no inputs and no sources, so a step that cannot be rendered is passed over.
     const found = await findForeign(node, connection, preview).catch(() => (halted.throwIfAborted(), []));
     for (const { ref, reason } of found) report(id, ref, reason);
@@ -52,7 +62,9 @@ async function findForeign(node: Node, { cluster }: Connection, preview: Preview
     return (await Promise.all(refs.map(read))).flatMap((live) => {
       if (!live || isOwner(install, live) || live.metadata.deletionTimestamp) return [];
       const owners = otherOwners(install, live.metadata.annotations);
-      return [{ ref: refOf(live), reason: owners.length > 0 ? { code: 'others', owners } : { code: 'found' } }];
+      return [
+        { ref: refOf(live), reason: owners.length > 0 ? { code: 'others', owners } : { code: 'found' } },
+      ];
     });
   };
   const placement = { ...prospect, target: known(cluster) };

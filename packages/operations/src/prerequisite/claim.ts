@@ -66,7 +66,11 @@ async function relyOn(providers: readonly KubeObject[], name: string, context: F
   const told: KubeObject[] = [];
   const note = (objects: readonly KubeObject[]) =>
     record.add([
-      { ...prerequisiteRef(name), origin: 'found', data: objects.length > 0 ? { providers: objects.map(refOf) } : undefined },
+      {
+        ...prerequisiteRef(name),
+        origin: 'found',
+        data: objects.length > 0 ? { providers: objects.map(refOf) } : undefined,
+      },
     ]);
   await note(providers);
   for (const live of providers) {
@@ -75,7 +79,9 @@ async function relyOn(providers: readonly KubeObject[], name: string, context: F
       told.push(live);
     } catch (error) {
       if (!hasStatus(error, 403)) throw error;
-      context.warn(`this user may not say that it needs ${describeObject(live)}, so the install that made it may remove it`);
+      context.warn(
+        `this user may not say that it needs ${describeObject(live)}, so the install that made it may remove it`,
+      );
     }
   }
   await note(told);

@@ -61,10 +61,14 @@ const claim = defineStep<Detection, boolean>({
     // Once it is there, a plan that only waits for it is a user like any other.
     if (!options.installs) await awaitPresence(options, context);
     const full = fullContext(context);
-    const detectWith = (kube: Kube) => look(options, Object.create(context, { kube: { value: kube } }) as StepContext);
+    const detectWith = (kube: Kube) =>
+      look(options, Object.create(context, { kube: { value: kube } }) as StepContext);
     const mustInstall = await claimPrerequisite(
       options,
-      { isPresent, findProviders: () => context.retry(() => findProviders(detectWith, full), { if: mayPass }) },
+      {
+        isPresent,
+        findProviders: () => context.retry(() => findProviders(detectWith, full), { if: mayPass }),
+      },
       full,
     );
     context.progress(mustInstall ? 'it is missing, and is installed now' : 'it is there');

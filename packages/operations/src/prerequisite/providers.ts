@@ -24,7 +24,9 @@ export async function findProviders(detect: Detect, context: FullContext): Promi
   const hide = async (some: readonly KubeObject[]): Promise<KubeObject[]> => {
     if (some.length === 0) return [];
     const without = new Set([...hidden, ...some.map(({ metadata }) => metadata.uid)]);
-    const answer = await detect(replaying(context.kube, replies, without)).catch(() => context.signal.throwIfAborted());
+    const answer = await detect(replaying(context.kube, replies, without)).catch(() =>
+      context.signal.throwIfAborted(),
+    );
     if (isDeepStrictEqual(answer, found)) {
       for (const uid of without) hidden.add(uid);
       return [];
@@ -33,7 +35,9 @@ export async function findProviders(detect: Detect, context: FullContext): Promi
     const half = Math.ceil(some.length / 2);
     return [...(await hide(some.slice(0, half))), ...(await hide(some.slice(half)))];
   };
-  const needed = await hide([...new Map(seen.filter(mayBeInstalled).map((one) => [one.metadata.uid, one])).values()]);
+  const needed = await hide([
+    ...new Map(seen.filter(mayBeInstalled).map((one) => [one.metadata.uid, one])).values(),
+  ]);
 
   const kube = context.kube.quietly();
   const owners = new Owners(kube);
@@ -49,12 +53,18 @@ export async function findProviders(detect: Detect, context: FullContext): Promi
   return [...providers.values()];
 }
 
-async function isOfAnotherInstall(object: KubeObject, { kube, record: { install } }: FullContext): Promise<boolean> {
+async function isOfAnotherInstall(
+  object: KubeObject,
+  { kube, record: { install } }: FullContext,
+): Promise<boolean> {
   if (otherOwners(install, object.metadata.annotations).length > 0) return true;
   const { name, namespace } = releaseOf(object) ?? {};
   if (name === undefined) return false;
   const selector = { owner: 'helm', name, status: 'deployed' };
-  const revisions = await kube.quietly().list('secrets', { namespace, selector, metadataOnly: true }).catch(ignoreStatus(403));
+  const revisions = await kube
+    .quietly()
+    .list('secrets', { namespace, selector, metadataOnly: true })
+    .catch(ignoreStatus(403));
   return (revisions ?? []).some(({ metadata }) => otherOwners(install, metadata.labels).length > 0);
 }
 

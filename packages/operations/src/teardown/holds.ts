@@ -1,6 +1,14 @@
 import { known, Preview, type Session } from '#core';
 import { groupKind, isNotYet, type Connection, type KubeObject, type ObjectRef } from '#kube';
-import { findHolds, handlerOf, isStep, type Entries, type IsDue, type RecordedResource } from '#inventory';
+import {
+  findHolds,
+  handlerOf,
+  type Decided,
+  type Entries,
+  type Holds,
+  type IsDue,
+  type RecordedResource,
+} from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
 import { PREREQUISITE_KIND } from '../session/shared-installs.ts';
 import { kubernetesOf } from '../session/sites.ts';
@@ -17,34 +25,40 @@ export interface Due {
   readonly isGoingWithUser?: (resource: KubeObject) => boolean;
 }
 
-type Foreseen = Awaited<ReturnType<typeof findHolds>>;
-
-/** The steps that must stay whole. `up`, `diff` and `down` all ask here, and `then` gets the context that has looked. */
-export async function holdsOf(
-  due: Due,
-  session: Session,
-  then?: (foreseen: Foreseen, context: FullContext) => Promise<void>,
-): Promise<Foreseen> {
-  const { entries, connection, leaving, owner, isGoingWithUser } = due;
-  const steps = entries.all.filter(isStep);
-  const isDue = dueInEveryStep(due);
-  const entry = steps.find(({ step }) => entries.resourcesOf(step).some(isDue));
-  if (!entry) return { holds: new Map(), decided: [] };
-
+/** The steps that must stay whole. `up`, `diff` and `down` all ask here. */
+export async function holdsOf(due: Due, session: Session): Promise<{ holds: Holds; decided: Decided[] }> {
+  const { entries, leaving, isGoingWithUser } = due;
   const isPrerequisite = (one: ObjectRef) => groupKind(one) === groupKind(PREREQUISITE_KIND);
-  const prerequisites = steps.map(({ step }) => step).filter((step) => entries.resourcesOf(step).some(isPrerequisite));
-  const look = async (context: FullContext) => {
+  const prerequisites = entries.all
+    .map(({ step }) => step)
+    .filter((step) => entries.resourcesOf(step).some(isPrerequisite));
+  const look = (context: FullContext) => {
     const isShared = async (parent: ObjectRef) => {
       const whole = entries.find(parent);
-      const decision = whole && (await handlerOf(kubernetesOf(session).handlers, whole)?.decide(whole, context));
+      const decision =
+        whole && (await handlerOf(kubernetesOf(session).handlers, whole)?.decide(whole, context));
       return decision?.verdict === 'disown' || decision?.verdict === 'leave';
     };
-    const foreseen = await findHolds({ leaving, isDue, prerequisites, isShared, isGoingWithUser }, context);
-    await then?.(foreseen, context);
-    return foreseen;
+    return findHolds(
+      { leaving, isDue: dueInEveryStep(due), prerequisites, isShared, isGoingWithUser },
+      context,
+    );
   };
-  const work = (context: FullContext) => context.retry(() => look(context), { if: isNotYet });
-  return inRecordedStep(new Preview([], session), entry, known(connection.cluster), work, owner);
+  return (await forAllSteps(due, session, look)) ?? { holds: new Map(), decided: [] };
+}
+
+/** Does what concerns the whole record, as the first step that has anything due. */
+export async function forAllSteps<T>(
+  due: Due,
+  session: Session,
+  work: (context: FullContext) => Promise<T>,
+): Promise<T | undefined> {
+  const { entries, connection, owner } = due;
+  const entry = entries.all.find(({ step }) => entries.resourcesOf(step).some(dueInEveryStep(due)));
+  const persistently = (context: FullContext) => context.retry(() => work(context), { if: isNotYet });
+  return (
+    entry && inRecordedStep(new Preview([], session), entry, known(connection.cluster), persistently, owner)
+  );
 }
 
 /** An object goes with the last step that has it. */

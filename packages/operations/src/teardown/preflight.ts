@@ -18,7 +18,7 @@ import { inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from './clearance.ts';
-import { dueInEveryStep, holdsOf } from './holds.ts';
+import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';
 
 /** A clearance without the steps that must stay. */
 export interface Cleared extends Clearance {
@@ -26,7 +26,10 @@ export interface Cleared extends Clearance {
   readonly reportHeld: (context: FullContext) => void;
 }
 
-export function ownerOfRecord({ install }: LockedRecord, { session }: Pick<Run, 'session'>): string | undefined {
+export function ownerOfRecord(
+  { install }: LockedRecord,
+  { session }: Pick<Run, 'session'>,
+): string | undefined {
   return install.instance === session.settings.instance ? undefined : install.instance;
 }
 
@@ -35,9 +38,7 @@ export async function preflight(clearance: Clearance, run: Run): Promise<Cleared
   const { locked, isUninstall } = clearance;
   const { entries, connection, install } = locked;
   const due = { ...clearance, entries, connection, owner: ownerOfRecord(locked, run) };
-  const { holds, decided } = await holdsOf(due, run.session, (foreseen, context) =>
-    noteKeys(foreseen.decided, context, { isDue: dueInEveryStep(due) }),
-  );
+  const { holds, decided } = await holdsOf(due, run.session);
   for (const { resource, live } of isUninstall ? decided : []) {
     const isHeld = entries.stepsWith(resource).some((step) => holds.get(step)?.code === 'needed');
     const installs = live && isHeld ? installsNeeding(live, install) : [];
@@ -48,6 +49,12 @@ export async function preflight(clearance: Clearance, run: Run): Promise<Cleared
     ...clearance,
     leaving: new Set([...clearance.leaving].filter((step) => !holds.has(step))),
     isDue: (step, resource) => !holds.has(step) && clearance.isDue(step, resource),
+    async begin() {
+      const isDue = dueInEveryStep({ entries, isDue: cleared.isDue });
+      const going = decided.filter(({ resource }) => isDue(resource));
+      await forAllSteps(due, run.session, (context) => noteKeys(going, context, { isDue }));
+      await clearance.begin?.();
+    },
     reportHeld: (context) => reportHeld(clearance, holds, decided, context),
   };
   await checkHandled(cleared, run);
@@ -62,14 +69,17 @@ async function checkHandled({ locked, isDue }: Clearance, run: Run): Promise<voi
     for (const resource of due) {
       const handler = handlerOf(handlers, resource);
       const decision = await handler?.decide(resource, context);
-      if (decision?.verdict === 'keep' && !staysQuietly(decision.reason)) throw refuse(resource, decision.reason);
+      if (decision?.verdict === 'keep' && !staysQuietly(decision.reason))
+        throw refuse(resource, decision.reason);
       if (decision?.verdict === 'delete') for (const tool of handler?.tools ?? []) session.tool(tool);
     }
   };
 
   const preview = new Preview(nodes, session);
   for (const entry of entries.all.filter(isStep)) {
-    const due = entries.resourcesOf(entry.step).filter((one) => isDue(entry.step, one) && handlerOf(handlers, one));
+    const due = entries
+      .resourcesOf(entry.step)
+      .filter((one) => isDue(entry.step, one) && handlerOf(handlers, one));
     if (due.length === 0) continue;
     const work = (context: FullContext) => context.retry(() => check(due, context), { if: isNotYet });
     await inRecordedStep(preview, entry, known(connection.cluster), work, ownerOfRecord(locked, run));

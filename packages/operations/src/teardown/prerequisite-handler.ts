@@ -11,7 +11,13 @@ import {
   type RecordContext,
   type RecordedResource,
 } from '#inventory';
-import { PREREQUISITE_KIND, providersIn, sharedInstance, type SharedInstalls, type Usage } from '../session/shared-installs.ts';
+import {
+  PREREQUISITE_KIND,
+  providersIn,
+  sharedInstance,
+  type SharedInstalls,
+  type Usage,
+} from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from './clearance.ts';
 import { closeRecord } from './close-record.ts';
@@ -36,10 +42,15 @@ export function prerequisiteHandler(
     const [connection, owner] = [await connectionOf(context.kube), sharedInstance(name)];
     const decision = decideBy(await shared.peek(name, connection), context);
     if (decision.verdict !== 'delete') return decision;
-    const [own, entries] = [await context.record.peek(), await shared.recordersOf(owner).records.peek(connection)];
+    const [own, entries] = [
+      await context.record.peek(),
+      await shared.recordersOf(owner).records.peek(connection),
+    ];
     const isGoingWithUser = (live: KubeObject) => {
       const resource = own.find(refOf(live));
-      return !!resource && isOwn(resource, live, context.record.install) && (context.purge || !holdsData(live));
+      return (
+        !!resource && isOwn(resource, live, context.record.install) && (context.purge || !holdsData(live))
+      );
     };
     const leaving = new Set(entries.all.map(({ step }) => step));
     const due = { entries, connection, owner, leaving, isDue: () => true, isGoingWithUser };
@@ -58,7 +69,9 @@ export function prerequisiteHandler(
     const errorsBefore = removal.run.errors.length;
     const begin = () => shared.note(locked, { ...usage, state: 'removing' });
     const close = async (own: FullContext) => {
-      const state = locked.entries.all.filter(isStep).every(({ removed }) => removed) ? 'removed' : 'removing';
+      const state = locked.entries.all.filter(isStep).every(({ removed }) => removed)
+        ? 'removed'
+        : 'removing';
       await shared.note(locked, steps().length > 0 ? { users: {}, state } : undefined);
       await closeRecord(locked, own);
     };
@@ -117,6 +130,7 @@ export async function letGo(
 ): Promise<void> {
   for (const ref of providersIn(resource)) {
     const live = await readLive(kube.quietly(), ref);
-    if (live && !isStillNeeded(live)) await setNeed(kube.quietly(), live, record.install, false).catch(ignoreStatus(404, 409));
+    if (live && !isStillNeeded(live))
+      await setNeed(kube.quietly(), live, record.install, false).catch(ignoreStatus(404, 409));
   }
 }

@@ -1,4 +1,12 @@
-import { groupBy, readMemo, stepsBehind, withFunctionsOf, type Node, type RemovalStep, type Run } from '#core';
+import {
+  groupBy,
+  readMemo,
+  stepsBehind,
+  withFunctionsOf,
+  type Node,
+  type RemovalStep,
+  type Run,
+} from '#core';
 import { isStep, saveRecord, takeDown, takeDownContainers, type Entry, type LockedRecord } from '#inventory';
 import { nearestThatCount } from '../session/ancestors.ts';
 import { kubernetesOf } from '../session/sites.ts';
@@ -67,7 +75,7 @@ export async function tearDown(
     ];
   });
 
-  for (const { begin } of clearances) await begin?.();
+  for (const { begin } of cleared) await begin?.();
   const rest = others.map((other) => ({ ...other, after: nearest(other.like?.needs ?? []) }));
   await run.perform(inReverse([...stops, ...rest]), { aside });
 }
