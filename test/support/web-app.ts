@@ -68,9 +68,9 @@ ENTRYPOINT ["/start"]`,
 };
 
 /** Builds the images that the example names, where the engine lacks them. Resolves to a way to remove those. */
-export async function buildPublicImages() {
+export async function buildPublicImages(names = PUBLIC_IMAGES) {
   const built = [];
-  for (const name of PUBLIC_IMAGES) {
+  for (const name of names) {
     if (await engine('image', 'inspect', name).catch(() => false)) continue;
     await engine('build', `--tag=${name}`, await RECIPES[name]());
     built.push(name);

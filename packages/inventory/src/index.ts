@@ -35,7 +35,7 @@ export { handlerOf, type Handler } from './removal/handler.ts';
 export { findHolds } from './removal/holds.ts';
 export { policyOf } from './removal/lookout.ts';
 export { noteKeys } from './removal/note-keys.ts';
-export { foreseeRemoval, lookAround, sight } from './removal/observe.ts';
+export { foreseeRemoval, lookAround } from './removal/observe.ts';
 export { Owners } from './removal/owners.ts';
 export type { Holds } from './removal/plan-holds.ts';
 export { formerNamespacesOf, planPruning, worthReporting, type StepChange } from './removal/plan-pruning.ts';
@@ -49,6 +49,5 @@ export {
 } from './removal/plan-removal.ts';
 export { describeReason, refusalOf, staysQuietly, type Reason } from './removal/reasons.ts';
 export { removeObjects, report } from './removal/remove-objects.ts';
-export { usesAnyClaim } from './removal/references.ts';
 export { deleteRevivedRoles } from './removal/revived-roles.ts';
 export { takeDown, takeDownContainers, type IsDue } from './removal/take-down.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isClaim, isSecret, keyOf, readLive, refOf, toYaml, type KubeObject } from '#kube';
-import { isOwn, isPartOf, usesAnyClaim } from '#inventory';
+import { isSecret, keyOf, readLive, refOf, toYaml, type KubeObject } from '#kube';
+import { isOwn, isPartOf } from '#inventory';
 import { parseRendered } from '../program/rendered.ts';
 import { hookObjectsOf, objectsOf } from '../release/parts.ts';
 import type { Notes, Release } from '../release/release.ts';
@@ -87,7 +87,7 @@ export function isAmong(fields: readonly Field[], { object, path }: Field): bool
   return fields.some((one) => one.object === object && one.path === path);
 }
 
-/** Found without rendering the chart: an upgrade over claims, or an install over the Secrets of an earlier one. */
+/** Found without rendering the chart: an upgrade, or an install over the Secrets of an earlier one. */
 async function mayReplaceKeys(given: Rollout, deployed: Revision | undefined): Promise<boolean> {
   const { release } = given;
   const { kube, record } = release.context;
@@ -96,11 +96,8 @@ async function mayReplaceKeys(given: Rollout, deployed: Revision | undefined): P
     .flatMap(({ step }) => entries.resourcesOf(step))
     .filter((one) => isSecret(one) && one.parent && keyOf(one.parent) === keyOf(release.ref));
   if (recorded.some(({ belongsWith }) => belongsWith)) return true;
-  if (deployed) {
-    const objects = await objectsOf(deployed.release, release);
-    return objects.some((one) => isClaim(one) || usesAnyClaim(one)) && given.mayMention(GENERATORS);
-  }
   if (!(await given.mayMention(GENERATORS))) return false;
+  if (deployed) return true;
   const { namespace } = release.ref;
   const listed = await kube.quietly().list('secrets', { namespace, metadataOnly: true });
   return recorded.length > 0 || listed.some((one) => isPartOf(one, release.ref));

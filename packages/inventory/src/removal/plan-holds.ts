@@ -66,7 +66,7 @@ export function planHolds(facts: HoldFacts): Holds {
   }
   for (const { unlisted, ...kind } of kinds)
     if (unlisted !== undefined) holdOperator(kind, [], { code: 'unchecked', error: unlisted });
-  for (const step of [...holds.keys()])
+  for (const step of holds.keys())
     hold(
       [...ancestorsOf([step])].filter((one) => leaving.has(one)),
       { code: 'comes-before', step },
