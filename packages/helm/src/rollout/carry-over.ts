@@ -1,13 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isSecret, keyOf, readLive, refOf, toYaml, type KubeObject } from '#kube';
+import pLimit from 'p-limit';
+import {
+  isSecret,
+  keyOf,
+  PARALLEL_REQUESTS,
+  readLive,
+  refOf,
+  toYaml,
+  type KubeObject,
+  type ObjectRef,
+} from '#kube';
 import { isOwn, isPartOf } from '#inventory';
-import { parseRendered } from '../program/rendered.ts';
+import { hooksOf, parseRendered } from '../program/rendered.ts';
 import { hookObjectsOf, objectsOf } from '../release/parts.ts';
 import type { Notes, Release } from '../release/release.ts';
 import type { HelmRelease, Revision, StoredHook } from '../release/storage.ts';
 import type { Field } from './differences.ts';
 import { renderingOf } from './drafts.ts';
-import { GENERATORS } from './generated-values.ts';
+import { GENERATORS, regenerated } from './generated-values.ts';
 import { hasSameData, planCarryOver, type CarryOver } from './plan-carry-over.ts';
 import { writeStoredChart } from './repair.ts';
 import type { Rollout } from './rollout.ts';
@@ -27,42 +37,38 @@ export async function carryOver(
   tryOut: () => Promise<HelmRelease | undefined>,
 ): Promise<Carried | undefined> {
   const { release, drafts } = given;
-  const { masking, record } = release.context;
   const next = (await mayReplaceKeys(given, deployed)) ? await tryOut() : undefined;
   if (!next) return undefined;
 
-  const secrets = await ownSecretsIn(next, release);
-  const keptHooks = [];
-  for (const { live } of deployed ? [] : secrets) {
-    const resource = await record.find(refOf(live));
-    if (resource?.origin === 'hook' && resource.belongsWith) keptHooks.push(live);
-  }
-  const isAsBefore = secrets.every(({ object, live }) => hasSameData(object, live));
-  if (isAsBefore && keptHooks.length === 0) return undefined;
+  const stored = deployed ? await allObjectsOf(deployed.release, release) : [];
+  const secrets = await secretsIn(next, stored, release);
+  const hasKeptHook =
+    !deployed &&
+    secrets.some(({ live, resource }) => live && resource?.origin === 'hook' && resource.belongsWith);
+  const missed = secrets.filter(({ isMissed }) => isMissed).map(({ object }) => object);
+  const isAsBefore = secrets.every(({ object, old }) => !old || hasSameData(object, old));
+  if (isAsBefore && !hasKeptHook && missed.length === 0) return undefined;
   const [first, second] = [await drafts.first(), await drafts.another()];
   if (!first || !second) return undefined;
 
-  const others = deployed ? renderingOf(deployed.release).objects.filter((one) => !isSecret(one)) : [];
-  const plan = planCarryOver(
-    renderingOf(next),
-    [first, second],
-    [...others, ...secrets.map(({ live }) => live)],
-  );
-  if (plan.carried.length + plan.lost.length + keptHooks.length === 0) return undefined;
-  masking.learn(plan.carried.flatMap(({ text }) => (/^\S{8,}$/.test(text) ? text : [])));
+  const previous = [...stored.filter((one) => !isSecret(one)), ...secrets.flatMap(({ old }) => old ?? [])];
+  const plan = planCarryOver(renderingOf(next), [first, second], previous);
+  const lost = [...plan.lost, ...regenerated({ objects: missed, notes: '' }, first, second)];
+  if (plan.carried.length + lost.length === 0 && !hasKeptHook) return undefined;
+  release.context.masking.learn(plan.carried.flatMap(({ text }) => (/^\S{8,}$/.test(text) ? text : [])));
 
   const revision = edited(next, plan);
   // Helm deletes a hook's object before it makes it again, and a kill in between would lose it.
   const hooks = new Set<StoredHook>();
   for (const hook of revision.hooks ?? []) {
     const [object] = await hookObjectsOf([hook], release);
-    const live = object && secrets.find((one) => keyOf(refOf(one.live)) === keyOf(refOf(object)))?.live;
+    const live = object && secrets.find((one) => isSame(one.object, object))?.live;
     if (live && hasSameData(object, live)) hooks.add(hook);
   }
   const rollout = given.ofStored(
     await writeStoredChart({ release: revision }, { objects: [], hooks }, given),
   );
-  return { revision, rollout, transformed: given.triedTransform(), carried: plan.carried, lost: plan.lost };
+  return { revision, rollout, transformed: given.triedTransform(), carried: plan.carried, lost };
 }
 
 /** Stores the real chart with the revision that Helm has made, as `finishRepair` does. */
@@ -103,21 +109,33 @@ async function mayReplaceKeys(given: Rollout, deployed: Revision | undefined): P
   return recorded.length > 0 || listed.some((one) => isPartOf(one, release.ref));
 }
 
-async function ownSecretsIn(next: HelmRelease, release: Release) {
-  const { kube, record, masking } = release.context;
-  const rendered = [...(await objectsOf(next, release)), ...(await hookObjectsOf(next.hooks ?? [], release))];
-  const found: { object: KubeObject; live: KubeObject }[] = [];
-  for (const object of rendered.filter(isSecret)) {
-    const [live, resource] = [
-      await readLive(kube.quietly(), refOf(object)),
-      await record.find(refOf(object)),
-    ];
-    if (!live || !(isPartOf(live, release.ref) || (resource && isOwn(resource, live, record.install))))
-      continue;
-    masking.notice(live);
-    found.push({ object, live });
-  }
-  return found;
+/** Each Secret of a revision, and what it held before: in the cluster, or else in the deployed revision. */
+async function secretsIn(next: HelmRelease, stored: readonly KubeObject[], release: Release) {
+  const { record, masking } = release.context;
+  const kube = release.context.kube.quietly();
+  const examine = async (object: KubeObject) => {
+    const [found, resource] = [await readLive(kube, refOf(object)), await record.find(refOf(object))];
+    const isOurs =
+      found && (isPartOf(found, release.ref) || (resource && isOwn(resource, found, record.install)));
+    const live = isOurs ? found : undefined;
+    if (live) masking.notice(live);
+    // A hook that Helm deletes when it has run is meant to be new each time.
+    const old = live ?? (hooksOf(object).length > 0 ? undefined : stored.find((one) => isSame(one, object)));
+    const exists = async (data: ObjectRef & { uid?: string }) =>
+      (await readLive(kube, data))?.metadata.uid === data.uid;
+    const isMissed =
+      !old && !found && (await Promise.all((resource?.belongsWith ?? []).map(exists))).includes(true);
+    return { object, resource, live, old, isMissed };
+  };
+  return pLimit(PARALLEL_REQUESTS).map((await allObjectsOf(next, release)).filter(isSecret), examine);
+}
+
+async function allObjectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {
+  return [...(await objectsOf(stored, release)), ...(await hookObjectsOf(stored.hooks ?? [], release))];
+}
+
+function isSame(one: KubeObject, other: KubeObject): boolean {
+  return keyOf(refOf(one)) === keyOf(refOf(other));
 }
 
 function edited(next: HelmRelease, { apply, applyToText }: CarryOver): HelmRelease {
