@@ -4,7 +4,17 @@ import { describe, expect, test } from 'vitest';
 import { helmChart, kubectlApply } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith, writeFiles } from '../support/files.ts';
-import { claim, configMap, deployment, hook, job, NOWHERE, object, widgets } from '../support/objects.ts';
+import {
+  claim,
+  configMap,
+  deployment,
+  hook,
+  job,
+  NOWHERE,
+  object,
+  widgets,
+  HELD,
+} from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
 
 const cluster = useCluster();
@@ -145,7 +155,7 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm: program }) => {
     const templates = (...more) => ({
       'all.yaml': [
         deployment('operator'),
-        widget('w', { metadata: { finalizers: ['example.com/hold'] } }),
+        widget('w', { metadata: HELD }),
         job('setup', {}, {}, hook('post-install')),
         configMap('farewell', {}, hook('post-delete')),
         ...more,

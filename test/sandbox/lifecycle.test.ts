@@ -11,6 +11,7 @@ import {
   NOWHERE,
   object,
   statefulSet,
+  HELD,
   widgets,
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
@@ -319,9 +320,7 @@ describe.concurrent('down', () => {
     const { crd, widget, apiVersion } = widgets({ status: false });
     const operator = step('operator', [crd, deployment('operator')]);
     const between = task('between', { after: operator, run() {} });
-    await install([
-      step('resource', [widget('w', { metadata: { finalizers: ['example.com/hold'] } })], { after: between }),
-    ]);
+    await install([step('resource', [widget('w', { metadata: HELD })], { after: between })]);
 
     const { error, diagnosis, statuses } = await timingOut(
       6000,

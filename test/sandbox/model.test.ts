@@ -42,7 +42,7 @@ test.concurrent.for(rounds)(
       one: draftWith(structuredClone(one), 'app'),
       two: draftWith(structuredClone(two), 'other'),
     };
-    const model = { drafts, expect, tally, log: [JSON.stringify({ one, two })] };
+    const model = { drafts, expect, tally, born: new Map(), log: [JSON.stringify({ one, two })] };
     const real = await openWorld(fresh(), helm, onTestFinished);
     const up = command('up', { instance: 'one' }, upping);
     // Shrinking would take minutes, so a failure shows every command up to it.

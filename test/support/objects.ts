@@ -124,3 +124,6 @@ export function database(name = 'db', secretName = 'login') {
 
 export const secretWith = (name, stringData, metadata = {}) =>
   object('v1', 'Secret', name, { stringData, metadata });
+
+/** Metadata with a finalizer, for an object that holds no data. */
+export const HELD = { finalizers: ['example.com/hold'], annotations: { 'slipway/keep': 'false' } };

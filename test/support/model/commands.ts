@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { ignoreStatus } from '#kube';
 import { claim, configMap, deployment, object } from '../objects.ts';
-import { NAMES, PLACES, PLANTED, planOf } from './plans.ts';
-import { casualties, deleted, done, foretold, losses, stored } from './promises.ts';
+import { GIVEN, NAMES, PLACES, PLANTED, planOf, theirChart } from './plans.ts';
+import { casualties, deleted, done, foretold, lockedOut, losses, notePasswords, stored } from './promises.ts';
 
 const oneOf = (...values) => fc.constantFrom(...values);
 const sometimes = oneOf(false, false, true);
@@ -68,6 +68,15 @@ const CLUSTER_EDITS = [
     await kube.create(configMap('extra', {}), { ...where, manager: 'kubectl-create' });
     await kube.create(configMap('theirs', { k: 'v' }, FOREIGN), { ...where, manager: 'kubectl-create' });
   }),
+  drawing(
+    'someone else installs it first',
+    { stage: oneOf(0, 1, 1), release: oneOf('app', 'other', 'typo'), how: oneOf('helm', 'kubectl') },
+    async ({ stage, release, how }, _model, { kube, namespaces, helmInstall }) => {
+      const where = { namespace: namespaces[stage], manager: 'kubectl-client-side-apply' };
+      if (how === 'helm') await helmInstall(release, theirChart(FOREIGN), where.namespace);
+      else await kube.create(configMap('url', { url: 'theirs' }, FOREIGN), where).catch(ignoreStatus(409));
+    },
+  ),
   meddling(
     'a person uses a claim',
     { claimName: oneOf('files', 'data-db-0') },
@@ -98,19 +107,29 @@ const CLUSTER_EDITS = [
   }),
 ];
 
+const inputsOf = (leavesOut) => (leavesOut ? {} : { dbPassword: GIVEN });
+
 /** Runs `up` or `down`, and checks what holds of every run. */
-async function performing(verb, { instance, ...options }, model, world) {
-  const { expect, drafts, tally } = model;
+async function performing(verb, { instance, leavesOut, ...options }, model, world) {
+  const { expect, drafts, tally, born } = model;
   const before = await world.snapshot();
-  const outcome = await world.perform(verb, planOf(world.id, drafts[instance]), { instance, ...options });
+  notePasswords(before, born);
+  const inputs = verb === 'up' ? inputsOf(leavesOut) : undefined;
+  const subject = planOf(world.id, drafts[instance], instance);
+  const outcome = await world.perform(verb, subject, { instance, inputs, ...options });
   const after = await world.snapshot();
-  const { wasKilled, error, warnings, result } = outcome;
+  const { wasKilled, error, result } = outcome;
   const kind = `${verb} ${wasKilled ? 'killed' : error ? 'refused' : 'done'}`;
   tally[kind] = (tally[kind] ?? 0) + 1;
   model.log.push(`  ${kind} ${error?.message ?? ''}`);
 
   expect(outcome.shown).not.toMatch(PLANTED);
-  expect(losses(before, after, { purge: options.purge, warnings })).toEqual([]);
+  expect(losses(before, after, { purge: options.purge })).toEqual([]);
+  // A purge may delete a Secret that the plan has dropped, while the plan goes on using the claim.
+  if (verb === 'up' && options.purge)
+    for (const [uid, { label }] of born) if (before.has(label) && !after.has(label)) born.set(uid, {});
+  expect(lockedOut(after, born, inputs?.dbPassword)).toEqual([]);
+  notePasswords(after, born);
   const { stage, release } = drafts[instance];
   if (verb === 'up' && !options.prune)
     expect(casualties(before, after, { namespace: `${world.id}-${stage}`, release })).toEqual([]);
@@ -123,9 +142,14 @@ async function performing(verb, { instance, ...options }, model, world) {
   return { ...outcome, before, after };
 }
 
-async function previewing({ instance, prune, purge }, { expect, drafts }, world) {
+async function previewing({ instance, prune, purge, leavesOut }, { expect, drafts }, world) {
   const before = await world.snapshot();
-  const { changes, shown } = await world.diff(planOf(world.id, drafts[instance]), { instance, prune, purge });
+  const { changes, shown } = await world.diff(planOf(world.id, drafts[instance], instance), {
+    instance,
+    prune,
+    purge,
+    inputs: inputsOf(leavesOut),
+  });
   expect(shown).not.toMatch(PLANTED);
   expect(done(before, await world.snapshot())).toEqual([]);
   return changes;
@@ -149,6 +173,11 @@ async function downing(drawn, model, world) {
   if (error) model.expect([error.code, result.removed]).toEqual(['NEEDS_PURGE', []]);
 }
 
+async function reinstalling(drawn, model, world) {
+  await downing({ instance: drawn.instance }, model, world);
+  await upping(drawn, model, world);
+}
+
 const flags = { instance: who, prune: sometimes, purge: oneOf(false, false, false, true) };
 const killAt = fc.integer({ min: 1, max: 12 });
 const up = drawing('up', flags, upping);
@@ -158,6 +187,8 @@ export const COMMANDS = [
   ...PLAN_EDITS.slice(0, 2),
   ...CLUSTER_EDITS,
   ...Array.from({ length: 6 }, () => up),
+  drawing('leave an input out', { ...flags, leavesOut: fc.constant(true) }, upping),
+  drawing('down, then up', { instance: who, leavesOut: sometimes }, reinstalling),
   drawing('diff', flags, previewing),
   drawing('down', { instance: who, purge: sometimes }, downing),
   drawing('down', { instance: who, purge: sometimes }, downing),

@@ -1,7 +1,8 @@
-import { plan, sensitive } from 'slipway';
+import { z } from 'zod';
+import { input, plan, sensitive } from 'slipway';
 import { helmChart, kubectlApply, secret } from 'slipway/steps';
 import { chartWith } from '../files.ts';
-import { claim, configMap, deployment, object, statefulSet } from '../objects.ts';
+import { claim, configMap, database, deployment, secretWith } from '../objects.ts';
 
 /** Every planted secret has this in it, as have most things that a chart can make of one. */
 export const PLANTED = /planted/i;
@@ -18,8 +19,8 @@ const THINGS = {
     ),
   url: (_thing, password) => configMap('url', { url: password }),
   files: () => claim('files'),
-  db: () => {
-    const set = statefulSet('db');
+  db: (_thing, _password, login) => {
+    const set = database('db', login);
     return { ...set, spec: { ...set.spec, persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } } };
   },
 };
@@ -37,18 +38,23 @@ export const draftWith = (things, release) => ({
   ids: { first: 'first', second: 'second', chart: 'chart' },
 });
 
-export function planOf(id, { things, release, stage, password, keys, ids }) {
+/** What a user gives for the password of a database in a manifest, unless the input is left out. */
+export const GIVEN = 'Planted-by-hand';
+
+export function planOf(id, { things, release, stage, password, keys, ids }, instance) {
   const planted = sensitive(`it's Planted/${password}`);
+  const given = secret(`${instance}-given`, {
+    keys: { password: input('dbPassword', z.string().default('change-me'), { secret: true }) },
+  });
+  const loginAt = (place) => (place === 'chart' ? '{{ .Release.Name }}-generated' : `${instance}-given`);
   const objectsAt = (place, spelling) =>
     Object.entries(things).flatMap(([name, thing]) =>
-      thing.place === place ? THINGS[name](thing, spelling) : [],
+      thing.place === place ? THINGS[name](thing, spelling, loginAt(place)) : [],
     );
   const manifests = ['first', 'second']
     .filter((place) => objectsAt(place).length > 0)
-    .map((place) => kubectlApply(ids[place], { objects: objectsAt(place, planted) }));
-  const generated = object('v1', 'Secret', '{{ .Release.Name }}-generated', {
-    stringData: { password: '{{ randAlphaNum 12 }}' },
-  });
+    .map((place) => kubectlApply(ids[place], { objects: objectsAt(place, planted), after: given }));
+  const generated = secretWith(loginAt('chart'), { password: '{{ randAlphaNum 12 }}' });
   const chart = chartWith({
     'all.yaml': [
       generated,
@@ -60,11 +66,22 @@ export function planOf(id, { things, release, stage, password, keys, ids }) {
     namespace: `${id}-${stage}`,
     stateNamespace: `${id}-state`,
     steps: [
+      given,
       ...manifests,
       helmChart(ids.chart, { chart, release, values: { password: planted }, after: manifests }),
       ...(keys.length > 0
         ? [secret('login', { keys: Object.fromEntries(keys.map((key) => [key, { generate: 12 }])) })]
         : []),
+    ],
+  });
+}
+
+/** Someone else's chart, with the names of the plan's. */
+export function theirChart(metadata) {
+  return chartWith({
+    'all.yaml': [
+      secretWith('{{ .Release.Name }}-generated', { password: 'theirs' }, metadata),
+      configMap('{{ .Release.Name }}-own', { by: 'them' }, metadata),
     ],
   });
 }

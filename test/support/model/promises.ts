@@ -7,7 +7,7 @@ const isClaim = ({ kind }) => kind === 'PersistentVolumeClaim';
 const isSame = (one, other) => one?.metadata.uid === other?.metadata.uid;
 const entries = (snapshot) => [...snapshot.values()];
 
-export function losses(before, after, { purge, warnings }) {
+export function losses(before, after, { purge }) {
   const uids = new Set(entries(after).map(({ metadata }) => metadata.uid));
   const isOrphan = ({ metadata }) => metadata.ownerReferences?.some(({ uid }) => !uids.has(uid));
   const isInUse = ({ metadata: { name, namespace } }) =>
@@ -33,9 +33,30 @@ export function losses(before, after, { purge, warnings }) {
       return now && isDeepStrictEqual([now.data, now.spec], [old.data, old.spec])
         ? []
         : `${label} is not ours`;
-    // A chart's Secret goes with its release, and an upgrade may change it once that has been said.
-    const wasTold = warnings.some((warning) => warning.includes(`data.password of Secret/${name}`));
-    return name.endsWith('-generated') && now && !wasTold ? changed(['password']) : [];
+    // A Secret goes with its release or its step, unless a claim has its password.
+    return name.endsWith('-generated') && now ? changed(['password']) : [];
+  });
+}
+
+/** Notes, for each claim that is new, the password that its database has started with. */
+export function notePasswords(snapshot, born) {
+  for (const claim of entries(snapshot).filter((one) => isClaim(one) && one.metadata.name === 'data-db-0')) {
+    const { namespace, uid } = claim.metadata;
+    const [reader] = snapshot.get(`StatefulSet/${namespace}/db`)?.spec.template.spec.containers ?? [];
+    const label = `Secret/${namespace}/${reader?.env[0].valueFrom.secretKeyRef.name}`;
+    const secret = snapshot.get(label);
+    if (!born.has(uid) && secret) born.set(uid, { label, password: secret.data.password });
+  }
+}
+
+/** A claim that is still there has the password that it was made with, unless the user has given another. */
+export function lockedOut(snapshot, born, given) {
+  return entries(snapshot).flatMap(({ metadata: { uid } }) => {
+    const { label, password } = born.get(uid) ?? {};
+    const now = snapshot.get(label)?.data.password;
+    if (label && given !== undefined && now === btoa(given)) born.set(uid, { label, password: now });
+    else if (label && now !== password) return `${label} has lost the password of a claim`;
+    return [];
   });
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { diff, down, run } from 'slipway';
 import { clusterFromKubeconfig } from 'slipway/kube';
 import { folderWith } from '../files.ts';
@@ -12,7 +13,7 @@ const KINDS = ['configmaps', 'secrets', 'persistentvolumeclaims', 'deployments',
 export const labelOf = ({ kind, metadata }) => `${kind}/${metadata.namespace}/${metadata.name}`;
 
 /** The real side of the model: two namespaces of the sandbox, and runs that reach it through a proxy. */
-export async function openWorld({ kube, kubeconfigText, namespace: id }, helm, cleanUp) {
+export async function openWorld({ kube, kubeconfig, kubeconfigText, namespace: id }, helm, cleanUp) {
   const namespaces = ['a', 'b'].map((stage) => `${id}-${stage}`);
   for (const name of namespaces) await kube.create(object('v1', 'Namespace', name));
 
@@ -50,6 +51,23 @@ export async function openWorld({ kube, kubeconfigText, namespace: id }, helm, c
           .filter(isOfInterest)
           .map((one) => [labelOf(one), one]),
       );
+    },
+
+    /** As a person does it. Helm refuses where the release, or one of its objects, exists. */
+    async helmInstall(release, chart, namespace) {
+      const taken = await Promise.all([
+        kube.list('secrets', { namespace, selector: { owner: 'helm', name: release } }).then(([one]) => one),
+        kube.get(`secret/${release}-generated`, { namespace }),
+        kube.get(`cm/${release}-own`, { namespace }),
+      ]);
+      if (!taken.some(Boolean))
+        await execa(helm, [
+          'install',
+          release,
+          chart,
+          `--namespace=${namespace}`,
+          `--kubeconfig=${kubeconfig}`,
+        ]);
     },
 
     async diff(subject, options) {
