@@ -1,6 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { down, plan, sensitive, status } from 'slipway';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
@@ -8,6 +6,7 @@ import { clusterFromKubeconfig } from '#kube';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, hook } from '../support/objects.ts';
+import { restore } from '../support/recordings.ts';
 import { attempt, start, succeeded } from '../support/runs.ts';
 import { ownSandbox } from '../support/sandbox.ts';
 import { proxyTo } from '../support/servers.ts';
@@ -47,7 +46,7 @@ test('20,000 resources are split over Secrets, are read back whole, and leave no
     origin: 'made',
     uid: crypto.randomUUID(),
   }));
-  const holding = (some) => task('big', { run: (_, { record }) => record.hold(some) });
+  const holding = (some) => task('big', { run: (_, { record }) => record.add(some) });
   await cluster.install([holding(resources)]);
   const first = await recordOf(cluster);
   const read = task('read', {
@@ -70,11 +69,11 @@ test('a newer format is refused before anything changes, and a damaged entry is 
   await cluster.install([map('a')]);
   const [{ metadata }] = await recordOf(cluster);
   const amend = (patch) => cluster.kube.patch(`secret/${metadata.name}`, patch, { namespace: 'slipway' });
-  await amend({ metadata: { labels: { 'slipway/format': '2' } } });
+  await amend({ metadata: { labels: { 'slipway/format': '3' } } });
   for (const { error } of [await cluster.attempt([map('b')]), await cluster.beginDown().ended])
     expect([error.code, error.message]).toEqual([
       'RECORD_FORMAT',
-      expect.stringContaining('has format 2, and this Slipway knows format 1'),
+      expect.stringContaining('has format 3, and this Slipway knows format 2'),
     ]);
   await amend({ metadata: { labels: { 'slipway/format': '1' } }, data: { entry: btoa('junk') } });
   expect((await cluster.attempt([map('b')])).error.message).toContain(
@@ -124,7 +123,7 @@ test('a record of format 1 opens whole', async () => {
   });
   const subject = plan('sample', { namespace: 'shop', outputs: { seed } });
 
-  await restore(kube, JSON.parse(readFileSync(sample, 'utf8')));
+  await restore(kube, sample);
 
   const health = await status(subject, { cluster });
   expect(health.map(({ id, state }) => [id, state])).toEqual([
@@ -149,21 +148,3 @@ test('a record of format 1 opens whole', async () => {
   ]);
   expect(calls).toEqual([[{ token: 'hunter2hunter2' }, { at: new Date(0) }]]);
 });
-
-/** The server gives each object a new UID, so the record's own are replaced by those, and nothing else of it. */
-async function restore(kube, objects) {
-  const uids = new Map();
-  const isRecord = ({ type }) => type === 'slipway/record';
-  for (const {
-    metadata: { uid, resourceVersion: _version, ...metadata },
-    ...object
-  } of objects.toSorted((a, b) => isRecord(a) - isRecord(b))) {
-    if (isRecord(object)) {
-      const text = gunzipSync(Buffer.from(object.data.entry, 'base64')).toString();
-      object.data.entry = gzipSync(text.replaceAll(/[\da-f-]{36}/g, (old) => uids.get(old) ?? old)).toString(
-        'base64',
-      );
-    }
-    uids.set(uid, (await kube.create({ ...object, metadata })).metadata.uid);
-  }
-}

@@ -1,11 +1,12 @@
 import { SlipwayError } from '../errors.ts';
+import { keyDigest, makeSalt, matchesDigest } from '../secrets/keyed-digest.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { AnyDefinition } from '../step/definition.ts';
-import { digestOf, readMemo, writeMemo, type Memo } from './memo.ts';
+import { digestOf, outcomeFor, readMemo, writeStepMemo, type Memo } from './memo.ts';
 import type { StepMemory } from './open-platform.ts';
 import type { PreparedStep } from './prepare-step.ts';
 
-/** Keeps a step's options and result in the record, where it runs `once` or can be undone. */
+/** Keeps a step's memo in the record, where it runs `once` or can be undone. */
 export class Remembering {
   /** The result of an earlier run that stands in for this one. */
   readonly replay: Memo['outcome'];
@@ -13,6 +14,8 @@ export class Remembering {
   readonly #secrets: Secrets;
   readonly #memo: Memo | undefined;
   readonly #canBeUndone: boolean;
+  /** The step has gained or lost its undo since it ran, so the record needs its options, or no longer does. */
+  readonly #hasUndoChanged: boolean = false;
 
   constructor(
     memory: StepMemory | undefined,
@@ -31,10 +34,13 @@ export class Remembering {
     this.#canBeUndone = definition.destroy !== undefined;
     if (!memory || !(once || this.#canBeUndone)) return;
 
-    const digest = digestOf(options.values, namespace);
+    const plain = digestOf(options.values, namespace);
     const earlier = memory.memo === undefined ? undefined : readMemo(memory.memo, secrets);
-    const outcome = earlier?.digest === digest ? earlier.outcome : undefined;
+    const digest =
+      earlier && matchesDigest(earlier.digest, plain) ? earlier.digest : keyDigest(plain, makeSalt());
+    const outcome = outcomeFor(earlier, options.values, namespace);
     this.#memo = { options: options.values, digest, ...(outcome && { outcome }) };
+    this.#hasUndoChanged = this.#canBeUndone !== (earlier?.options !== undefined);
     this.replay = once ? outcome : undefined;
   }
 
@@ -44,7 +50,8 @@ export class Remembering {
 
   /** An action that is cut off half-way must be undone too, so its options are recorded first. */
   async beforeAction(): Promise<void> {
-    if (this.replay) this.#memory?.retain();
+    if (this.replay)
+      await this.#memory?.retain(this.#hasUndoChanged && this.#memo ? this.#write(this.#memo) : undefined);
     else if (this.#canBeUndone || !this.#memo) await this.#save(this.#memo);
   }
 
@@ -53,6 +60,10 @@ export class Remembering {
   }
 
   async #save(memo: Memo | undefined): Promise<void> {
-    await this.#memory?.remember(memo && writeMemo(memo, this.#secrets));
+    await this.#memory?.remember(memo && this.#write(memo));
+  }
+
+  #write(memo: Memo): string {
+    return writeStepMemo(memo, this.#canBeUndone, this.#secrets);
   }
 }

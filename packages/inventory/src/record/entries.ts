@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { keyOf, type ObjectRef } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { Entry, StoredEntry } from './entry.ts';
-import type { RecordStore } from './store.ts';
+import { withKeyedDigests, type Entry } from './entry.ts';
+import type { LoadedRecord, RecordStore } from './store.ts';
 
 interface Slot {
   entry: Entry;
@@ -16,28 +15,26 @@ interface Slot {
 
 /** One install's record in one cluster, in memory. An object has one resource, however many steps have it. */
 export class Entries {
+  /** The key of its digests. It is one for the whole install, so that a workload can move to another step without a restart. */
+  readonly salt: string;
   readonly #store: RecordStore;
   readonly #slots = new Map<string, Slot>();
   readonly #resources = new Map<string, { resource: RecordedResource; slots: Set<Slot> }>();
   readonly #unsaved = new Set<Slot>();
-  #salt: string | undefined;
 
-  constructor(store: RecordStore, entries: readonly StoredEntry[]) {
+  constructor(store: RecordStore, { entries, salt, migrated }: LoadedRecord) {
+    this.salt = salt;
     this.#store = store;
     for (const { holdings: resources, ...entry } of entries) {
       const slot = this.#addSlot(entry);
       for (const resource of resources) this.#link(slot, resource);
+      if (migrated.has(entry.step)) this.#touch(slot);
     }
   }
 
   /** The steps of which there is something to say. */
   get all(): Entry[] {
     return [...this.#slots.values()].filter((slot) => !isBlank(slot)).map((slot) => slot.entry);
-  }
-
-  /** One for the whole install, so that a workload can move to another step without a restart. */
-  get salt(): string {
-    return (this.#salt ??= this.all.find(({ salt }) => salt)?.salt ?? randomBytes(16).toString('hex'));
   }
 
   get(step: string): Entry | undefined {
@@ -79,8 +76,9 @@ export class Entries {
     if (!slot) throw new Error(`The step "${step}" has no entry.`);
     const key = keyOf(given);
     const known = this.#resources.get(key);
-    const lines = new Set([...(known?.resource.secretLines ?? []), ...(given.secretLines ?? [])]);
-    const resource = asStored({ ...given, secretLines: lines.size > 0 ? [...lines] : undefined });
+    const keyed = withKeyedDigests(given, this.salt);
+    const lines = new Set([...(known?.resource.secretLines ?? []), ...(keyed.secretLines ?? [])]);
+    const resource = asStored({ ...keyed, secretLines: lines.size > 0 ? [...lines] : undefined });
     if (!isDeepStrictEqual(known?.resource, resource))
       for (const other of known?.slots ?? []) this.#touch(other);
     if (!slot.keys.has(key)) this.#touch(slot);
@@ -116,7 +114,7 @@ export class Entries {
       const { step } = slot.entry;
       try {
         if (isBlank(slot)) await this.#store.erase(step);
-        else await this.#store.save({ ...slot.entry, holdings: this.resourcesOf(step) });
+        else await this.#store.save({ ...slot.entry, salt: this.salt, holdings: this.resourcesOf(step) });
       } catch (error) {
         slot.isDirty = true;
         throw error;

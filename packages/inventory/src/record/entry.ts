@@ -1,3 +1,4 @@
+import { keyDigest, keyFingerprint } from '#core';
 import type { ObjectRef } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
 
@@ -10,7 +11,7 @@ export interface OutdatedPods {
   readonly isRefreshed: boolean;
 }
 
-/** What the record says of one step, beside its resources. This is format 1, and docs/record.md describes it. */
+/** What the record says of one step, beside its resources. This is format 2, and docs/record.md describes it. */
 export interface Entry {
   readonly step: string;
   readonly kind: string;
@@ -21,17 +22,19 @@ export interface Entry {
   readonly after: readonly string[];
   /** Fingerprints of the fields that it applied, in base64. */
   readonly fields?: string;
-  /** Its options and result, if it runs `once` or can be undone. */
+  /** Its result, if it runs `once` or can be undone. For an undo, its options too. */
   readonly memo?: string;
   readonly undo?: boolean;
   /** What the step carries from run to run, until one has succeeded. It is stored as a memo is. */
   readonly carried?: string;
-  /** The key of the digests that `restartOn` puts on pods. */
+  /** The install's key for digests, in the record and on pods. */
   readonly salt?: string;
   /** The pods that were running when the step changed what they read. */
   readonly outdated?: readonly OutdatedPods[];
   /** It has been taken down, and what it still has was kept. */
   readonly removed?: boolean;
+  /** While it is `removed`: its undo has kept what it made, so `once` holds. `false`: it must run again in any case. */
+  readonly resultStands?: boolean;
   /** The entry stands for another cluster, which has a record of this install too. */
   readonly server?: string;
   /** That cluster's identity. An entry without one is known by its name and its server. */
@@ -39,6 +42,16 @@ export interface Entry {
 }
 
 export interface StoredEntry extends Entry {
-  /** Format 1's name for its resources. They are in the order in which the step recorded them. */
+  /** Its resources, in the order in which the step recorded them. */
   readonly holdings: readonly RecordedResource[];
+}
+
+/** The resource as it may be stored. */
+export function withKeyedDigests(resource: RecordedResource, salt: string): RecordedResource {
+  const { applied, secretLines } = resource;
+  return {
+    ...resource,
+    ...(applied && { applied: keyDigest(applied, salt) }),
+    ...(secretLines && { secretLines: secretLines.map((line) => keyFingerprint(line, salt)) }),
+  };
 }

@@ -144,12 +144,12 @@ export class Records {
         this.#lifetime.signal,
       );
     const store = new RecordStore(withClient, this.install);
-    const entries = await store.load();
-    for (const resource of entries.flatMap(({ holdings }) => holdings)) {
+    const loaded = await store.load();
+    for (const resource of loaded.entries.flatMap(({ holdings }) => holdings)) {
       this.#session.secrets.expect(resource.secretLines ?? []);
       addNames(this.#session.secrets, resource);
     }
-    return { store, entries: new Entries(store, entries) };
+    return { store, entries: new Entries(store, loaded) };
   }
 
   /** Writes what is left to write, and gives up the lock. The record can then be opened anew. */

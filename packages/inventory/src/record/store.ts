@@ -1,10 +1,12 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { messageOf, SlipwayError } from '#core';
+import { makeSalt, messageOf, SlipwayError } from '#core';
 import type { BuiltIn, Kube } from '#kube';
 import { digest, type Install } from '../ownership/install.ts';
 import type { StoredEntry } from './entry.ts';
+import { fromFormat1 } from './format-1.ts';
 
-const FORMAT = 1;
+/** A release that knows only format 1 would take each keyed digest for a change, and repeat every `once` task. */
+const FORMAT = 2;
 const RECORD_LABEL = 'slipway/record';
 const FORMAT_LABEL = 'slipway/format';
 const STEP = 'slipway/step';
@@ -15,6 +17,13 @@ type Secret = BuiltIn<'Secret'>;
 
 /** Lends a client for one request, and bounds how long that may take. */
 export type WithClient = <T>(use: (kube: Kube) => Promise<T>) => Promise<T>;
+
+export interface LoadedRecord {
+  readonly entries: readonly StoredEntry[];
+  readonly salt: string;
+  /** The steps whose entries are still stored in an older format. */
+  readonly migrated: ReadonlySet<string>;
+}
 
 /** The record as Secrets: one for each step, and further parts where that is not enough. */
 export class RecordStore {
@@ -28,17 +37,21 @@ export class RecordStore {
     this.#install = install;
   }
 
-  async load(): Promise<StoredEntry[]> {
+  async load(): Promise<LoadedRecord> {
     const { stateNamespace: namespace, name } = this.#install;
     const secrets = await this.#withClient((kube) =>
       kube.list('secrets', { namespace, selector: { [RECORD_LABEL]: name } }),
     );
     for (const secret of secrets) this.#assertKnownFormat(secret);
     const byName = new Map(secrets.map((secret) => [secret.metadata.name, secret]));
-    const entries = secrets.filter(isHead).map((head) => this.#decode(head, byName));
+    const stored = secrets.filter(isHead).map((head) => ({ head, entry: this.#decode(head, byName) }));
     const used = new Set([...this.#partsOf.values()].flat());
     this.#strays = secrets.filter((one) => !isHead(one) && !used.has(one.metadata.name)).map(nameOf);
-    return entries;
+    const salt = stored.find(({ entry }) => entry.salt)?.entry.salt ?? makeSalt();
+    const old = stored.filter(({ head }) => head.metadata.labels?.[FORMAT_LABEL] === '1');
+    const migrated = new Set(old.map(({ entry }) => entry.step));
+    const entries = stored.map(({ entry }) => (migrated.has(entry.step) ? fromFormat1(entry, salt) : entry));
+    return { entries, salt, migrated };
   }
 
   /** Parts go first, under new names, so that a reader sees the old entry or the new one, whole. */
@@ -91,7 +104,7 @@ export class RecordStore {
 
   #assertKnownFormat({ metadata }: Secret): void {
     const format = metadata.labels?.[FORMAT_LABEL];
-    if (format === String(FORMAT)) return;
+    if (format === '1' || format === String(FORMAT)) return;
     throw new SlipwayError(
       'RECORD_FORMAT',
       `the record of "${this.#install.instance}" has format ${format}, and this Slipway knows format ${FORMAT}. A newer Slipway wrote it: upgrade this one.`,

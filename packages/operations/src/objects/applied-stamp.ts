@@ -1,10 +1,10 @@
-import { withSortedKeys } from '#core';
+import { matchesDigest, withSortedKeys } from '#core';
 import { appliedClientSide, satisfies, withMetadata, type KubeObject, type Update } from '#kube';
 import { digest, type RecordedResource } from '#inventory';
 
 /**
  * A digest of what was applied, and of the fields that this left with `manager`. Whoever changes or removes such a
- * field takes it from that manager, while a new status leaves the stamp as it is.
+ * field takes it from that manager, while a new status leaves the stamp as it is. The record keys it.
  */
 export function stampOf(body: KubeObject, live: KubeObject, manager: string): string {
   const ours = live.metadata.managedFields?.filter((entry) => entry.manager === manager);
@@ -22,5 +22,9 @@ export function isAsApplied(
   manager: string,
 ): boolean {
   // A webhook can change a value without taking the field.
-  return known?.applied === stampOf(body, live, manager) && satisfies(live, body) && !appliedClientSide(live);
+  return (
+    matchesDigest(known?.applied, stampOf(body, live, manager)) &&
+    satisfies(live, body) &&
+    !appliedClientSide(live)
+  );
 }

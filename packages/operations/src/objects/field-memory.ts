@@ -1,4 +1,4 @@
-import { isPlainObject } from '#core';
+import { hmacOf, isPlainObject } from '#core';
 import {
   childOf,
   keyOf,
@@ -33,7 +33,7 @@ export async function rememberFields(
   const { id: step, record } = context;
   const [{ entries }, { fields }] = [await record.open(), record.findings()];
   for (const object of objects)
-    for (const print of printsOf(object, rootOf(object, context))) fields.add(print);
+    for (const print of printsOf(object, rootOf(object, context), entries.salt)) fields.add(print);
   const earlier = replace ? [] : unpack(entries.get(step)?.fields);
   entries.describe({ step, fields: pack(new Set([...earlier, ...fields])) });
   // Nothing waits for this write, and the end of the run repeats one that fails.
@@ -64,7 +64,7 @@ export function conflictResolverFor(context: FullContext): ConflictResolver {
 }
 
 async function recallFields(context: FullContext): Promise<WasApplied> {
-  const { all } = await context.record.peek();
+  const { all, salt } = await context.record.peek();
   const prints = new Set(all.flatMap(({ fields }) => unpack(fields)));
 
   return (object, location) => {
@@ -73,23 +73,25 @@ async function recallFields(context: FullContext): Promise<WasApplied> {
       value = childOf(value, key);
       path = extend(path, key, value);
     }
-    return prints.has(printOf(path, value));
+    return prints.has(printOf(path, value, salt));
   };
 }
 
 /** Answers whether the step last applied all of an object just so. */
 export async function recallObjects(context: FullContext): Promise<(object: KubeObject) => boolean> {
-  const prints = new Set(unpack((await context.record.peek()).get(context.id)?.fields));
+  const entries = await context.record.peek();
+  const prints = new Set(unpack(entries.get(context.id)?.fields));
   // A field's fingerprint covers all that is below it.
   return (object) =>
-    prints.size > 0 && printsOf(object, rootOf(object, context), 1).every((print) => prints.has(print));
+    prints.size > 0 &&
+    printsOf(object, rootOf(object, context), entries.salt, 1).every((print) => prints.has(print));
 }
 
 function rootOf(object: KubeObject, { namespace }: FullContext): string {
   return keyOf({ namespace, ...refOf(object) });
 }
 
-function printsOf(object: KubeObject, root: string, deepest = DEEPEST): string[] {
+function printsOf(object: KubeObject, root: string, salt: string, deepest = DEEPEST): string[] {
   const prints: string[] = [];
   const visit = (parent: unknown, path: string, depth: number) => {
     const children = Array.isArray(parent)
@@ -99,7 +101,7 @@ function printsOf(object: KubeObject, root: string, deepest = DEEPEST): string[]
         : [];
     for (const [key, value] of children) {
       const here = extend(path, key, value);
-      if (depth > 1 || !IDENTITY.test(String(key))) prints.push(printOf(here, value));
+      if (depth > 1 || !IDENTITY.test(String(key))) prints.push(printOf(here, value, salt));
       if ((depth < deepest || (depth === 1 && key === 'metadata')) && key !== 'openAPIV3Schema')
         visit(value, here, depth + 1);
     }
@@ -113,6 +115,6 @@ function extend(path: string, key: string | number, value: unknown): string {
   return `${path}\0${typeof key === 'number' ? (nameOf(value) ?? key) : key}`;
 }
 
-function printOf(path: string, value: unknown): string {
-  return digest(`${path}\0${JSON.stringify(value)}`, PRINT_BYTES);
+function printOf(path: string, value: unknown, salt: string): string {
+  return hmacOf(digest(`${path}\0${JSON.stringify(value)}`, PRINT_BYTES), salt);
 }

@@ -16,11 +16,10 @@ export type Restarter = (object: KubeObject, beside?: readonly KubeObject[]) => 
  */
 export async function restarterFor(
   values: unknown,
-  { hasCluster, record, id, namespace }: FullContext,
+  { hasCluster, record, namespace }: FullContext,
   { writes }: { writes: boolean },
 ): Promise<Restarter> {
   const entries = !hasCluster ? undefined : writes ? (await record.open()).entries : await record.peek();
-  if (writes) entries?.describe({ step: id, salt: entries.salt });
   return (object, beside = []) => {
     const template = object.spec?.template;
     if (!ROLLS.test(groupKind(object)) || !isPlainObject(template)) return object;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { StepContext } from 'slipway/define';
+import { restoreHidden, type StepContext } from 'slipway/define';
 import {
   groupKind,
   ignoreStatus,
@@ -18,6 +18,7 @@ export interface PatchedField {
   readonly path: Path;
   /** `null` where there was no such field, as a merge patch spells it. */
   readonly before: unknown;
+  /** It is only compared with the live value, so the record has its secrets as digests. */
   readonly after: unknown;
   readonly byproducts?: readonly Byproduct[];
 }
@@ -83,7 +84,11 @@ export function undoPatch(fields: readonly PatchedField[], live: KubeObject): ob
   const isUndone = (leaf: Path) => fields.some(({ path }) => isDeepStrictEqual(path, leaf));
   const byproducts = fields
     .flatMap((field) => field.byproducts ?? [])
-    .filter(({ path, after, of }) => of.every(isUndone) && isDeepStrictEqual(valueAt(live, path), after));
+    .filter(
+      ({ path, after, of }) =>
+        of.every(isUndone) &&
+        isDeepStrictEqual(valueAt(live, path), restoreHidden(after, valueAt(live, path))),
+    );
   return patchOf([
     ...fields
       .filter(({ path }) => !byproducts.some((one) => startsWith(path, one.path)))

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { defineHandler, type StepContext } from 'slipway/define';
+import { defineHandler, restoreHidden, type StepContext } from 'slipway/define';
 import { describeRef, groupKind, ignoreStatus, PATCH_MANAGERS, refOf, type KubeObject } from 'slipway/kube';
 import { hasPatch, patchOf, undoPatch, valueAt, type PatchedField } from './fields.ts';
 
@@ -9,6 +9,11 @@ export const fieldHandler = defineHandler<PatchedField>({
   kind: 'Field',
   // Some fields are valid only together, as a strategy's type and its settings.
   batchOf: ({ data: { object } }) => `${groupKind(object)} ${describeRef(object)}`,
+  forRecord: ({ after, byproducts, ...field }, hide) => ({
+    ...field,
+    after: hide(after),
+    byproducts: byproducts?.map((one) => ({ ...one, after: hide(one.after) })),
+  }),
 
   async observe({ data: field }, context) {
     const live = await readPatched(field, context);
@@ -53,5 +58,5 @@ function isAsPatched(
   live: KubeObject,
   context: StepContext,
 ): Promise<boolean> {
-  return hasPatch(live, patchOf([[path, after]]), context);
+  return hasPatch(live, patchOf([[path, restoreHidden(after, valueAt(live, path))]]), context);
 }
