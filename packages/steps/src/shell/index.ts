@@ -35,7 +35,9 @@ export const shell = defineTask<ShellContext, ShellExtras>(
   async (action, { tools = [] }, context) => {
     const { $, commandOf } = namingCommands(await bindShell(context, tools));
     try {
-      return await action({ ...context, $ });
+      // Spreading would read `purge`, which tells the record that an undo depends on it.
+      const copy = Object.defineProperties({}, Object.getOwnPropertyDescriptors(context)) as StepContext;
+      return await action(Object.assign(copy, { $ }));
     } catch (error) {
       context.signal.throwIfAborted();
       throw explainShellError(error, commandOf(error));
