@@ -5,6 +5,7 @@ export {
   CommandError,
   findTool,
   installableTool,
+  restoreHidden,
   sensitive,
   sharedStep,
   SlipwayError,

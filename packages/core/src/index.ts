@@ -1,4 +1,7 @@
-export { digestOf, readMemo, withFunctionsOf, writeMemo } from './engine/memo.ts';
+export { digestOf, readMemo, withFunctionsOf, writeMemo, writeStepMemo, type Memo } from './engine/memo.ts';
+export { keyFingerprint } from './secrets/fingerprints.ts';
+export { hideTexts, restoreHidden } from './secrets/hidden-texts.ts';
+export { hmacOf, keyDigest, makeSalt, matchesDigest } from './secrets/keyed-digest.ts';
 export type { OpenPlatform, StepMemory, Target } from './engine/open-platform.ts';
 export type { Platform } from './engine/platform.ts';
 export { checkedGraph, preflightSteps } from './engine/preflight.ts';

@@ -11,8 +11,8 @@ export type Target = { readonly value: unknown } | undefined;
 export interface StepMemory {
   readonly memo: string | undefined;
   remember(memo: string | undefined): Promise<void>;
-  /** The step does not run this time, and still holds all that it did. */
-  retain(): void;
+  /** The step does not run this time, and still holds all that it did. `memo` replaces its memo. */
+  retain(memo: string | undefined): Promise<void>;
 }
 
 /** What the steps of one session need of the platform. */

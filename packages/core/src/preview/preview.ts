@@ -1,5 +1,5 @@
 import { Activity } from '../engine/activity.ts';
-import { digestOf, readMemo, type Memo } from '../engine/memo.ts';
+import { outcomeFor, readMemo, type Memo } from '../engine/memo.ts';
 import { conditionsHold, prepareStep, resolveTarget, type PreparedStep } from '../engine/prepare-step.ts';
 import type { Session } from '../engine/session.ts';
 import { messageOf } from '../errors.ts';
@@ -95,7 +95,7 @@ export class Preview {
     const look = (limit: AbortSignal) => abandonOnAbort(platform.recall(node, target), limit);
     const text = await withTimeLimit(this.#options.readLimitMs ?? READ_LIMIT_MS, look, halted);
     const memo = text === undefined ? undefined : readMemo(text, secrets);
-    return memo?.digest === digestOf(options.values, namespace) ? memo.outcome : undefined;
+    return outcomeFor(memo, options.values, namespace);
   }
 
   async withContext<T>(

@@ -17,7 +17,7 @@ import { describeRegenerated } from '../rollout/generated-values.ts';
 import { makeWayForPorts } from '../rollout/ports.ts';
 import { finishRepair } from '../rollout/repair.ts';
 import { operationAfter, type Rollout } from '../rollout/rollout.ts';
-import { transformedNotes } from '../rollout/transformed.ts';
+import { transformedNotes, withoutStoredSecrets } from '../rollout/transformed.ts';
 import { vet } from '../rollout/vet.ts';
 import { explainFailure, warnOfRepeats } from './explain.ts';
 import { foresee, type Foreseen } from './foresee.ts';
@@ -68,10 +68,8 @@ async function leave({ foreseen, history, isOwn, note }: Attempt): Promise<HelmR
   const notes = await release.notes();
   const latest = (await finishRepair(history, release)) as Revision;
   const stored = latest.release;
-  await note(
-    { deployedAt: stored.info.last_deployed, transformed: isNoted ? notes.transformed : undefined },
-    stored,
-  );
+  const transformed = isNoted ? withoutStoredSecrets(notes.transformed, stored) : undefined;
+  await note({ deployedAt: stored.info.last_deployed, transformed }, stored);
   await recordParts(stored, release, isOwn, { jobsHaveRun });
   await identifyHooks(latest, release);
   if (isOwn && !release.isOwned(latest))
@@ -140,7 +138,8 @@ async function change(
   });
 
   const stored = repairing ? ((await finishRepair(await release.history(), release))?.release ?? made) : made;
-  const transformedNow = editing && options.transform && transformedNotes(editing, rollout.key);
+  const transformedNow =
+    editing && options.transform && withoutStoredSecrets(transformedNotes(editing, rollout.key), stored);
   await note(
     { deployedAt: stored.info.last_deployed, transformed: repairing ? transformed : transformedNow },
     stored,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ExecOptions } from '#core';
+import { keyDigest, type ExecOptions } from '#core';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { keyFrom } from '../chart/seal.ts';
 import { isVersioned } from '../chart/source.ts';
@@ -69,7 +69,9 @@ export class Rollout {
     for (const { secrets } of parts.decrypted.values()) masking.give(secrets);
     const secretAt = placesOfSecrets(parts.values, masking.given);
     const restarting = await withRestarts(options, release.context, { writes });
-    return new Rollout(release, restarting, { ...parts, secretAt, history });
+    const { hasCluster, record } = release.context;
+    const digest = hasCluster ? keyDigest(parts.digest, (await record.peek()).salt) : parts.digest;
+    return new Rollout(release, restarting, { ...parts, digest, secretAt, history });
   }
 
   /** Where the values hold secrets: the key for what the chart renders, wherever Slipway stores that. */
@@ -168,7 +170,7 @@ export class Rollout {
     const mayDiffer = this.options.refresh === true || this.#flags.some(readsFiles);
     if (notes.digest !== this.digest || !isThatOne || mayDiffer) return false;
     const { transform } = this.options;
-    return !transform || transformsAsNoted(transform, transformed, keyFrom(this.values));
+    return !transform || transformsAsNoted(transform, transformed, keyFrom(this.values), latest.release);
   }
 
   async #run(

@@ -1,8 +1,11 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { transformObject, type KubeObject, type Transform } from '#kube';
+import { hideTexts, isPlainObject, keyDigest, makeSalt, matchesDigest, restoreHidden } from '#core';
+import { isSecret, transformObject, type KubeObject, type Transform } from '#kube';
 import { digest } from '#inventory';
 import { seal, unseal } from '../chart/seal.ts';
 import type { Notes } from '../release/release.ts';
+import type { HelmRelease } from '../release/storage.ts';
+import { plainObjectsIn } from './drafts.ts';
 import type { Editing } from './edits.ts';
 
 /** What the record keeps of a `transform`. With a `key`, the objects hold secrets, and are not stored in plain. */
@@ -10,10 +13,25 @@ export function transformedNotes(
   { rendered, transformed }: Editing,
   key: string | undefined,
 ): Notes['transformed'] {
-  if (key === undefined) return { from: rendered, digest: digestOf(transformed) };
+  const keyed = keyDigest(digestOf(transformed), makeSalt());
+  if (key === undefined) return { from: rendered, digest: keyed };
   // What is encrypted no longer shrinks with the rest of the record.
   const sealed = seal(gzipSync(JSON.stringify(rendered)).toString('base64'), key);
-  return { from: [], sealed, digest: digestOf(transformed) };
+  return { from: [], sealed, digest: keyed };
+}
+
+/** The record needs no copy of a password that the chart has made, where the stored release has it too. */
+export function withoutStoredSecrets(noted: Notes['transformed'], stored: HelmRelease): Notes['transformed'] {
+  const salt = noted?.digest.split('.')[1];
+  if (!noted || !salt) return noted;
+  const hide = (part: unknown, twin: unknown) => {
+    if (!isPlainObject(part) || !isPlainObject(twin)) return part;
+    const entries = Object.entries(part);
+    return Object.fromEntries(
+      entries.map(([key, value]) => [key, hideTexts(value, (text) => text === twin[key], salt)]),
+    );
+  };
+  return { ...noted, from: mapSecretData(noted.from, stored, hide) };
 }
 
 /** A function cannot be compared, but what it makes of the same objects can. */
@@ -21,16 +39,33 @@ export async function transformsAsNoted(
   transform: Transform,
   noted: Notes['transformed'],
   key: string,
+  stored: HelmRelease,
 ): Promise<boolean> {
   const from = noted?.sealed
     ? (JSON.parse(gunzipSync(Buffer.from(unseal(noted.sealed, key), 'base64')).toString()) as object[])
-    : (noted?.from ?? []);
+    : mapSecretData(noted?.from ?? [], stored, restoreHidden);
   const results = [];
   for (const object of from)
     results.push(
       ...(await transformObject({ object: object as KubeObject, source: 'the chart' }, transform)),
     );
-  return noted?.digest === digestOf(results.map(({ object }) => object));
+  return matchesDigest(noted?.digest, digestOf(results.map(({ object }) => object)));
+}
+
+/** Passes the data of each Secret through `change`, with that of its namesake in the stored release. */
+function mapSecretData(
+  objects: readonly object[],
+  { manifest = '' }: HelmRelease,
+  change: (part: unknown, twin: unknown) => unknown,
+): object[] {
+  let twins: KubeObject[] | undefined;
+  return (objects as KubeObject[]).map((object) => {
+    if (!isSecret(object)) return object;
+    twins ??= plainObjectsIn(manifest).filter(isSecret);
+    const twin = twins.find(({ metadata }) => metadata.name === object.metadata.name);
+    const fields = ['data', 'stringData'].filter((field) => field in object);
+    return { ...object, ...Object.fromEntries(fields.map((one) => [one, change(object[one], twin?.[one])])) };
+  });
 }
 
 function digestOf(objects: readonly KubeObject[]): string {

@@ -11,8 +11,6 @@ export interface Install {
   readonly name: string;
   /** The ownership annotation, on what it owns. On a Helm release it is a label. */
   readonly annotation: string;
-  /** @deprecated Use `annotation`. */
-  readonly mark: string;
   /** Each install owns its fields under a name of its own, so that two cannot undo each other unseen. */
   readonly manager: string;
 }
@@ -37,7 +35,6 @@ export function installOf(instance: string, stateNamespace = DEFAULT_STATE_NAMES
     stateNamespace,
     name,
     annotation,
-    mark: annotation,
     manager: `slipway/${home ? `${stateNamespace}/${name}` : instance}`,
   };
 }

@@ -106,7 +106,7 @@ async function waitReady(
   await context.wait((waiting) => awaitObjects(waiting, manifests));
   for (const job of manifests.filter(isExpiringJob)) {
     const resource = applied.has(keyOf(refOf(job))) && (await record.find(refOf(job)));
-    if (resource) await record.add([{ ...resource, data: proofOfRun(job) }]);
+    if (resource) await record.add([{ ...resource, data: proofOfRun(job, (await record.peek()).salt) }]);
   }
 }
 

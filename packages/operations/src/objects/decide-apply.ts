@@ -1,3 +1,4 @@
+import { keyDigest, matchesDigest } from '#core';
 import { isExpiringJob, planApply, refOf, type ApplyDecision, type ApplyRules, type KubeObject } from '#kube';
 import { digest, isOwner, otherOwners, resourceFor, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
@@ -45,10 +46,11 @@ export function decideApply(
 }
 
 /** What a Job's resource keeps once it has succeeded, so that its absence is not taken for drift. */
-export function proofOfRun(job: KubeObject): string {
-  return `ran ${digest(JSON.stringify(job), 16)}`;
+export function proofOfRun(job: KubeObject, salt: string): string {
+  return `ran ${keyDigest(digest(JSON.stringify(job), 16), salt)}`;
 }
 
 export function hasRunAndExpired(desired: KubeObject, resource: RecordedResource | undefined): boolean {
-  return isExpiringJob(desired) && resource?.data === proofOfRun(desired);
+  const proof = typeof resource?.data === 'string' ? resource.data.replace('ran ', '') : undefined;
+  return isExpiringJob(desired) && matchesDigest(proof, digest(JSON.stringify(desired), 16));
 }

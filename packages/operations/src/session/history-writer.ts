@@ -65,6 +65,7 @@ export class HistoryWriter {
       ...this.#changes,
       ...removed.map(({ id, object }) => ({ id, action: 'delete', object })),
     ];
+    const scrub = (text: string) => this.#session.secrets.scrub(text);
     const write = async (signal: AbortSignal) => {
       const kube = new KubeClient({
         connect: () => connection,
@@ -78,7 +79,9 @@ export class HistoryWriter {
         actor: await (this.#actor ??= findActor(kube, signal)),
         ok: !failure,
         durationMs: Date.now() - this.#startedAt,
-        changes: changes.slice(0, MOST_CHANGES).map((one) => ({ ...one, object: clip(one.object, 200) })),
+        changes: changes
+          .slice(0, MOST_CHANGES)
+          .map((one) => ({ ...one, object: clip(scrub(one.object), 200) })),
         changeCount: changes.length,
         ...(failure && { error: { code: failure.code, message: clip(failure.message, 1000) } }),
       });

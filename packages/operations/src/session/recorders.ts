@@ -155,19 +155,21 @@ export class Recorders {
 
   async #memoryOf({ step }: Node, target: Target): Promise<StepMemory> {
     const { entries } = await this.#open(step.id, target);
+    const store = (memo: string | undefined) => {
+      entries.describe({ step: step.id, memo, undo: (memo && step.definition.destroy && true) || undefined });
+      return entries.flush();
+    };
     return {
       memo: entries.get(step.id)?.memo,
-      retain: () => entries.renewAll(step.id),
+      retain: async (memo) => {
+        entries.renewAll(step.id);
+        if (memo) await store(memo);
+      },
       remember: async (memo) => {
         if (memo === entries.get(step.id)?.memo) return;
         if (memo && readMemo(memo, this.#session.secrets).outcome)
           this.history.note(step.id, 'run', step.definition.kind);
-        entries.describe({
-          step: step.id,
-          memo,
-          undo: (memo && step.definition.destroy && true) || undefined,
-        });
-        await entries.flush();
+        await store(memo);
       },
     };
   }
@@ -185,11 +187,11 @@ export class Recorders {
         step.definition.cluster !== 'provides' &&
         ownerOf(step) === this.#owner) ||
       this.records.locked.some(({ entries }) => entries.get(step.id));
-    // A result from before a "down" that was cut off no longer stands.
+    // A result from before a "down" no longer stands, unless the undo has kept what the step made.
     const stale = locked.entries.get(id)?.removed && {
-      memo: undefined,
-      undo: undefined,
+      ...(!locked.entries.get(id)?.resultStands && { memo: undefined, undo: undefined }),
       removed: undefined,
+      resultStands: undefined,
     };
     const { kind } = node.step.definition;
     locked.entries.describe({

@@ -1,4 +1,4 @@
-import { SlipwayError, type Awaitable, type Change, type Tool } from '#core';
+import { hideTexts, SlipwayError, type Awaitable, type Change, type Tool } from '#core';
 import { compareObjects, groupKind, isBuiltInGroup, keyOf, type KindRef, type Readiness } from '#kube';
 import { refTo, type Handler, type RecordedResource } from '#inventory';
 import type { StepContext } from './context.ts';
@@ -32,6 +32,8 @@ export interface HandlerDefinition<Data> extends KindRef {
   ): Awaitable<unknown>;
   /** Resources with one key are removed by one call. Default: each has its own. */
   batchOf?(resource: HandledResource<Data>): string;
+  /** What to store of `data`. `hide` puts a digest in place of each text that holds a secret, and `restoreHidden` compares it. */
+  forRecord?(data: Data, hide: <Part>(part: Part) => Part): Data;
   /** Programs that `remove` needs. They are looked for before anything is removed. */
   readonly tools?: readonly Tool[];
 }
@@ -64,16 +66,20 @@ export function defineHandler<Data>(definition: HandlerDefinition<Data>): Resour
   const handler: ResourceHandler<Data> = {
     apiVersion,
     kind,
-    record: (resources, context) =>
-      context.record.add(
+    async record(resources, context) {
+      const { masking, record } = fullContext(context);
+      const { salt } = (await record.open()).entries;
+      const hide = <Part>(part: Part) => hideTexts(part, (text) => masking.scrub(text) !== text, salt);
+      await record.add(
         resources.map((one) => ({
           ...refFor(one),
           origin: 'made',
           handled: true,
-          data: one.data,
-          secretLines: fullContext(context).masking.fingerprint(one.data),
+          data: definition.forRecord ? definition.forRecord(one.data, hide) : one.data,
+          secretLines: masking.fingerprint(one.data),
         })),
-      ),
+      );
+    },
     find: async (name, { record }) => (await record.find(refFor(name)))?.data as Data | undefined,
     compare: (live, resource) =>
       compareObjects(live === undefined ? undefined : view(resource, live), view(resource, resource.data)),

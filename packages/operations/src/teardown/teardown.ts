@@ -29,6 +29,7 @@ import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from './clearance.ts';
 import { prerequisiteHandler } from './prerequisite-handler.ts';
+import { afterUndo, beforeUndo, callUndo, type UndoCall } from './undo.ts';
 
 /** A removal step, with the ids of those that it came after when it was installed. */
 export interface Stop extends Omit<RemovalStep, 'needs' | 'work'> {
@@ -112,22 +113,25 @@ async function retire(
   const { entries } = locked;
   const { step, memo, undo } = entry;
   entries.describe({ step, removed: true, fields: undefined, outdated: undefined });
+  const begun = beforeUndo(entry, {
+    purge: context.purge,
+    hasResources: entries.resourcesOf(step).length > 0,
+  });
+  entries.describe({ step, ...begun });
   await saveRecord(locked, context);
+  let call: UndoCall | undefined;
   const { definition, own } = node?.step ?? {};
   if (undo && memo !== undefined && definition?.destroy) {
     const { options, outcome } = readMemo(memo, run.session.secrets);
     context.progress('undoing');
-    await definition.destroy(
-      withFunctionsOf(own, options) as Record<string, unknown>,
-      context,
-      outcome?.value,
-    );
+    const values = withFunctionsOf(own, options) as Record<string, unknown>;
+    call = await callUndo((watched) => definition.destroy?.(values, watched, outcome?.value), context);
   } else if (undo) {
     const reason = `${node ? 'its step no longer has one' : 'its step is no longer in the plan'}, so it cannot be run`;
     context.kept(`the undo of "${step}"`, context.purge ? reason : `${reason}. --purge forgets it`);
     if (!context.purge) return;
   }
-  entries.describe({ step, memo: undefined, undo: undefined });
+  entries.describe({ step, ...afterUndo({ ...entry, ...begun }, call, context.purge) });
   await saveRecord(locked, context);
 }
 

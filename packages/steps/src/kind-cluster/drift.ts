@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, createHmac, randomBytes } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Install } from 'slipway/define';
 import type { Kube } from 'slipway/kube';
@@ -45,7 +45,8 @@ export function visibleDifferences(
 
 /** Most of a configuration leaves no trace that can be read back, so a new cluster keeps its digest, and its maker. */
 export async function storeConfig(kube: Kube, config: KindConfig, { annotation }: Install): Promise<void> {
-  const data = { digest: digestOf(config), madeBy: annotation };
+  const salt = randomBytes(16).toString('hex');
+  const data = { digest: keyed(digestOf(config), salt), salt, madeBy: annotation };
   await kube.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: NOTE, data }, { force: true });
 }
 
@@ -54,9 +55,18 @@ export async function makerOf(kube: Kube): Promise<string | undefined> {
 }
 
 export async function hasOtherConfig(kube: Kube, config: KindConfig): Promise<boolean> {
-  const digest = (await kube.get(`configmap/${NOTE.name}`, NOTE))?.data?.digest;
+  const { digest, salt } = (await kube.get(`configmap/${NOTE.name}`, NOTE))?.data ?? {};
   // A plan that asks for nothing in particular is content with any cluster of its name.
-  return digest !== undefined && digest !== digestOf(config) && digestOf(config) !== digestOf(PLAIN_CONFIG);
+  return (
+    digest !== undefined &&
+    digest !== keyed(digestOf(config), salt) &&
+    digestOf(config) !== digestOf(PLAIN_CONFIG)
+  );
+}
+
+/** A configuration may hold a registry's password. An older cluster's digest has no salt. */
+function keyed(digest: string, salt: string | undefined): string {
+  return salt ? createHmac('sha256', salt).update(digest).digest('hex') : digest;
 }
 
 function digestOf(config: KindConfig): string {
