@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseManifests } from 'slipway/kube';
-import { decodeText, parseYaml, toYaml } from '#kube';
+import { assertSeparated, decodeText, parseYaml, splitDocuments, toYaml } from '#kube';
 
 const HEAD = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n';
 const shared = process.env.SLIPWAY_SHARED;
@@ -122,4 +122,36 @@ test('what is written as YAML reads back the same', () => {
     expect(parseYaml(toYaml({ written }), 'test')).toEqual([{ written }]);
   };
   fc.assert(fc.property(value, roundTrips), { seed: 1, numRuns: 500 });
+});
+
+const ITEM = HEAD.replaceAll(/^(?=.)/gm, '  ');
+const LIST = `apiVersion: v1\nkind: List\nitems:\n-${ITEM.slice(1)}`;
+
+describe.each([
+  ['as a manifest', (text) => parseManifests(text, 'a.yaml')],
+  ['as a rendering', (text) => splitDocuments(text).map((document) => assertSeparated(document, 'a.yaml'))],
+])('read %s', (_way, read) => {
+  test.each([
+    ['a lost separator', HEAD + HEAD, 5],
+    ['one in a later document, with CRLF', `${HEAD}---\n${HEAD}${HEAD}`.replaceAll('\n', '\r\n'), 10],
+    ['a separator that has joined a line', `${HEAD.trim()}---\n${HEAD}`, 5],
+    ['indented objects', ITEM + ITEM, 5],
+    ['JSON', '{"kind": "A", "metadata": {},\n"kind" : "B", "metadata": {}}', 2],
+    ['a lost dash in a list', LIST + ITEM, 8],
+    ['two lists', LIST + LIST, 8],
+    ['a list and an object', LIST + HEAD, 8],
+  ])('two objects in one are refused: %s', (_name, text, line) => {
+    expect(() => read(text)).toThrow(`a.yaml, line ${line}: one object has "kind" and "metadata" twice.`);
+  });
+
+  test.each([
+    ['metadata', `${HEAD}metadata:\n  name: a\n`],
+    ['kind and apiVersion', `apiVersion: v1\nkind: ConfigMap\n${HEAD}`],
+    ['both, further in', `${HEAD}data:\n${ITEM}${ITEM}`],
+    ['both, in a text', `${HEAD}text: |\n${ITEM}${ITEM}`],
+    ['both, as values', `${HEAD}a: kind\nb: metadata\nc: [kind, metadata]\n`],
+    ['both, by a merge', `base: &base { kind: A, metadata: {} }\n<<: *base\n${HEAD}`],
+  ])('a repeated key is harmless: %s', (_name, text) => {
+    expect(read(text)).toHaveLength(1);
+  });
 });

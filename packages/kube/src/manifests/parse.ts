@@ -18,7 +18,7 @@ export function parseManifests(text: string, source = 'manifest'): KubeObject[] 
 
 export function parseSourced(text: string, source: string, variables?: Variables): SourcedObject[] {
   const { text: marked, fill } = withStandIns(text, variables);
-  return parseWithLines(marked, source).flatMap(({ value, line }) =>
+  return parseWithLines(marked, source, 'objects').flatMap(({ value, line }) =>
     toObjects(fill(value), `${source}, line ${line}`),
   );
 }

@@ -1,13 +1,15 @@
 import yaml from 'js-yaml';
 import { isPlainObject, mapLeaves, MAX_NESTING, messageOf, SlipwayError } from '#core';
 import { Allowance, MOST_LINES, MOST_MERGED_KEYS } from './limits.ts';
+import { MergedObjectsError, WrittenKeys } from './merged-objects.ts';
 import { KUBECTL_SCHEMA, TEXT_SCHEMA, WRITING_SCHEMA } from './schemas.ts';
 import { explainSyntax, type YamlDocument } from './syntax-errors.ts';
 
 // With `json`, a repeated key replaces the earlier one, as in kubectl.
 const LOAD_OPTIONS = { json: true, maxDepth: MAX_NESTING, maxTotalMergeKeys: MOST_MERGED_KEYS };
 
-type Scalars = 'typed' | 'as written';
+/** `objects` is `typed`, and refuses two objects that are written as one. */
+type Reading = 'objects' | 'typed' | 'as written';
 
 /** Splits at `---` lines before parsing, as kubectl does, so that each object knows its line. */
 export function splitDocuments(text: string): YamlDocument[] {
@@ -26,13 +28,13 @@ export function splitDocuments(text: string): YamlDocument[] {
 export function parseWithLines(
   text: string,
   source: string,
-  scalars: Scalars = 'typed',
+  reading: Reading = 'typed',
 ): { value: unknown; line: number }[] {
   if (countLines(text) > MOST_LINES)
     throw new SlipwayError('INVALID_MANIFEST', `${source} has more than ${MOST_LINES / 1e6} million lines.`);
   const allowance = new Allowance();
   return splitDocuments(text).flatMap((document) =>
-    parseDocument(document, source, allowance, scalars).map((value) => ({ value, line: document.line })),
+    parseDocument(document, source, allowance, reading).map((value) => ({ value, line: document.line })),
   );
 }
 
@@ -45,21 +47,39 @@ export function parseDocument(
   { text, line }: YamlDocument,
   source: string,
   allowance = new Allowance(),
-  scalars: Scalars = 'typed',
+  reading: Reading = 'typed',
 ): unknown[] {
-  const schema = scalars === 'typed' ? KUBECTL_SCHEMA : TEXT_SCHEMA;
+  const schema = reading === 'as written' ? TEXT_SCHEMA : KUBECTL_SCHEMA;
+  const [count, keys] = [counter(allowance), reading === 'objects' ? new WrittenKeys() : undefined];
+  const listener: typeof count = (event, state) => {
+    count(event, state);
+    keys?.notice(event, state);
+  };
   try {
     const values = yaml
-      .loadAll(text, null, { ...LOAD_OPTIONS, schema, listener: counter(allowance) })
+      .loadAll(text, null, { ...LOAD_OPTIONS, schema, listener })
       .filter((value) => value !== null && value !== undefined);
     for (const value of values) allowance.countExpanded(value);
+    const second = values.map((value) => keys?.findSecondObject(value)).find(Boolean);
+    if (second) throw new MergedObjectsError(source, line + second.line, second.isItem);
     // Each use of an anchor gets a copy of its own, so that changing one changes no other.
     return values.map((value) => mapLeaves(value, (leaf) => leaf));
   } catch (error) {
+    if (error instanceof MergedObjectsError) throw error;
     const isSyntax = error instanceof yaml.YAMLException;
     const at = line + (isSyntax ? error.mark.line : 0);
     const fault = isSyntax ? explainSyntax(error.reason, { text, line }, at) : messageOf(error);
     throw new SlipwayError('INVALID_MANIFEST', `${source}, line ${at}: ${fault}.`);
+  }
+}
+
+/** Throws only for two objects that are written as one. Any other fault is for whoever reads the text to report. */
+export function assertSeparated(document: YamlDocument, source: string): void {
+  if (!mayRepeatKind(document.text)) return;
+  try {
+    parseDocument(document, source, new Allowance(), 'objects');
+  } catch (error) {
+    if (error instanceof MergedObjectsError) throw error;
   }
 }
 
@@ -91,6 +111,12 @@ function counter(allowance: Allowance): (event: yaml.EventType, state: yaml.Stat
     if (event === 'close' && (!justClosed || justClosed.result !== result)) allowance.countWritten();
     justClosed = event === 'close' ? { result } : undefined;
   };
+}
+
+/** A chart's CRDs may be megabytes, and are spared the parser: in a block, only the outermost `kind` counts. */
+function mayRepeatKind(text: string): boolean {
+  const isPlainBlock = /^kind: (?!.*List)/m.test(text);
+  return (text.match(isPlainBlock ? /^["']?kind\b/gm : /\bkind\b/g)?.length ?? 0) > 1;
 }
 
 function countLines(text: string): number {

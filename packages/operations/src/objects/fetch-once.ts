@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSlipwayError } from '#core';
-import { notYet } from '#kube';
+import { MergedObjectsError, notYet } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
+import { PlanFault } from './objection.ts';
 
 /** For a step that cannot be tried before the run, since its sources may only be published by an earlier step. */
 export function notFetchedYet(): Error {
@@ -27,5 +28,8 @@ export async function fetchOnce<T>(
       findings.fetched = { key, value };
   };
   await value.then(() => keep(), keep);
-  return value;
+  return value.catch((error: unknown) => {
+    // No change to the cluster can mend that.
+    throw error instanceof MergedObjectsError ? new PlanFault(error.code, error.message) : error;
+  });
 }
