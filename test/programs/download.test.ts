@@ -74,6 +74,22 @@ test.each([
   expect([await outcomeOf(download(...argsFor(url))), logins]).toEqual(['found', [login, login, undefined]]);
 });
 
+test.each([
+  ['t0ken@', 't0ken:'],
+  [':t0ken@', ':t0ken'],
+])('the login %s is sent', async (written, sent) => {
+  const { url } = await serve((request, response) => response.end(request.headers.authorization));
+  expect(await outcomeOf(download(url.replace('//', `//${written}`), { signal }))).toBe(
+    `Basic ${btoa(sent)}`,
+  );
+});
+
+test('a login for plain HTTP beyond loopback is refused before any connection', async () => {
+  expect(await outcomeOf(download('http://t0ken@files.invalid/a', { signal }))).toMatch(
+    /^INVALID_OPTION the login for files\.invalid would go over plain HTTP/,
+  );
+});
+
 test('a pin is of the bytes, in either case, and another content is refused with both sums', async () => {
   const { url } = await serve((request, response) => response.end(request.url));
   const sumOf = (text) => createHash('sha256').update(text).digest('hex');

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -8,6 +8,7 @@ import { chartWith, folderWith } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
 import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
+import { serve } from '../support/servers.ts';
 
 const cluster = useCluster();
 afterEach(() => void vi.unstubAllEnvs());
@@ -76,6 +77,49 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     expect(await errorFrom({ credentials: LOGIN, version: '9.9.9' })).toMatch(/cannot fetch "demo".*9\.9\.9/);
   });
 
+  /** A Helm that notes its arguments. */
+  function watched() {
+    const folder = folderWith({ helm: `#!/bin/sh\necho "$@" >>"$0.argv"\nexec '${helm}' "$@"\n` });
+    return {
+      tools: { helm: join(folder, 'helm') },
+      argv: () => readFileSync(join(folder, 'helm.argv'), 'utf8'),
+    };
+  }
+
+  /** A repository whose index names its chart by a whole address. It notes the logins that it is sent. */
+  async function repositoryAt(addressOf) {
+    const [archive, logins] = [readFileSync(await pack('1.0.0')), []];
+    const { url } = await serve((request, response) => {
+      logins.push(atob(request.headers.authorization?.slice('Basic '.length) ?? ''));
+      const demo = [{ apiVersion: 'v2', name: 'demo', version: '1.0.0', urls: [addressOf(url)] }];
+      response.end(
+        request.url.endsWith('.tgz') ? archive : JSON.stringify({ apiVersion: 'v1', entries: { demo } }),
+      );
+    });
+    return { url, logins };
+  }
+
+  test("a token in a repository's address is sent as a login, shows in no argv, and gets no other token's chart", async () => {
+    const [{ versionFrom }, { tools, argv }] = [fresh(), watched()];
+    const { url, logins } = await repositoryAt((own) => `${own}/demo-1.0.0.tgz`);
+    for (const login of ['t0ken-one', 't0ken-two', 't0ken-three:x-oauth-basic']) {
+      await versionFrom(
+        { repo: url.replace('//', `//${login}@`), chart: 'demo', version: '1.0.0' },
+        { tools },
+      );
+      expect(logins.splice(0)).toEqual(Array(2).fill(login.includes(':') ? login : `${login}:`));
+    }
+    expect(argv()).not.toContain('t0ken');
+  });
+
+  test('Helm is stopped from passing a login on over plain HTTP', async () => {
+    const { url: repo } = await repositoryAt(() => 'http://charts.invalid/demo-1.0.0.tgz');
+    const { error } = await fresh().attempt([
+      helmChart('app', { repo, chart: 'demo', credentials: LOGIN, args: ['--pass-credentials'] }),
+    ]);
+    expect(error.message).toContain('the login for charts.invalid would go over plain HTTP');
+  });
+
   test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL)(
     "an OCI registry, by credentials or by the user's own login",
     async () => {
@@ -97,6 +141,10 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
       const source = { chart: `oci://${host}/charts/demo`, args: ['--plain-http'] };
       expect((await attempt([helmChart('app', source)])).error.code).toBe('DOWNLOAD_FAILED');
       expect(await versionFrom({ ...source, version: '1.0.0', credentials: LOGIN })).toBe('1.0.0');
+      const { tools, argv } = watched();
+      const chart = source.chart.replace('//', '//shipper:open%20sesame@');
+      expect(await versionFrom({ ...source, chart, version: '1.0.0' }, { tools })).toBe('1.0.0');
+      expect(argv()).not.toMatch(/shipper|sesame/);
       expect(readdirSync(home)).toEqual([]);
       await logIn({});
       expect(await versionFrom(source)).toBe('1.0.0');

@@ -1,9 +1,10 @@
 import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { SlipwayError } from '#core';
-import { parseYaml, readText } from '#kube';
+import { assertMayLogIn, credentialsIn, parseYaml, readText, splitLogin } from '#kube';
 import type { FullContext } from '#operations';
 import type { Helm } from '../program/helm.ts';
+import { withLoginGuard } from './login-guard.ts';
 import { filesOf } from './survey.ts';
 
 interface Dependency {
@@ -23,8 +24,14 @@ export async function withDependencies(chart: string, helm: Helm, context: FullC
   const dependencies = await dependenciesOf(chart);
   const update = async () => {
     const present = await readdir(join(chart, 'charts')).catch(() => []);
-    if (!dependencies.every(({ name }) => present.some((entry) => isCopyOf(name, entry))))
-      await helm.run(['dependency', 'update', chart]);
+    if (dependencies.every(({ name }) => present.some((entry) => isCopyOf(name, entry)))) return;
+    const addresses = dependencies.map(({ repository }) => String(repository));
+    for (const address of addresses) assertMayLogIn(address);
+    context.conceal(addresses.flatMap(credentialsIn));
+    const run = (env = {}) => helm.run(['dependency', 'update', chart], { env });
+    await (addresses.some((address) => splitLogin(address).login)
+      ? withLoginGuard(context.signal, run)
+      : run());
   };
   const updating = (updates.get(chart) ?? Promise.resolve()).then(update, update);
   updates.set(chart, updating);

@@ -12,6 +12,7 @@ import {
 import { LARGEST_SOURCE_BYTES } from '../manifests/limits.ts';
 import { decodeText } from '../manifests/read-text.ts';
 import { describeUrl, httpGet, networkFault, type HttpRequest, type PinnedUrl } from './http.ts';
+import { assertMayLogIn } from './logins.ts';
 import { urlSource, type Fetching } from './source.ts';
 
 export interface DownloadLimits {
@@ -41,6 +42,7 @@ export async function download(
   limits = SOURCE_LIMITS,
 ): Promise<Buffer> {
   const { url, sha256 } = typeof location === 'string' ? { url: location, sha256: undefined } : location;
+  assertMayLogIn(url, credentials);
   const fetchAll = (limit: AbortSignal) =>
     withBackoff(
       () => httpGet(url, { signal: limit, credentials }, (response) => readBody(response, limits)),

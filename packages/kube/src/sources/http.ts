@@ -1,7 +1,9 @@
-import { unescape } from 'node:querystring';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import type { Response } from 'undici';
 import { proxyFor } from '../connection/proxy.ts';
 import { secureContextFor } from '../connection/trust.ts';
+import { splitLogin } from './logins.ts';
 
 export interface HttpRequest {
   readonly signal: AbortSignal;
@@ -28,8 +30,8 @@ export function isUrl(location: string | PinnedUrl): location is Url {
 export function describeUrl(location: string | PinnedUrl): string {
   const url = typeof location === 'string' ? location : location.url;
   if (!URL.canParse(url)) return url.replace(/\/\/.*@/, '//').replace(/\?.*/, '');
-  const { origin, pathname } = new URL(url);
-  return origin + pathname;
+  const { protocol, host, pathname } = new URL(url);
+  return `${protocol}//${host}${pathname}`;
 }
 
 /** A GET through the proxy that the environment names. No connection outlives `read`. */
@@ -38,7 +40,38 @@ export async function httpGet<T>(
   { signal, credentials }: HttpRequest,
   read: (response: Response) => Promise<T>,
 ): Promise<T> {
-  const { Agent, fetch, Pool, ProxyAgent } = await import('undici');
+  const [{ fetch }, dispatcher] = await Promise.all([import('undici'), openDispatcher()]);
+  // fetch refuses credentials in a URL. As a header, it drops them on a redirect to another origin.
+  const { address, login } = splitLogin(location, credentials);
+  const pair = login && Buffer.from(`${login.username}:${login.password}`).toString('base64');
+  try {
+    const headers = pair ? { authorization: `Basic ${pair}` } : undefined;
+    return await read(await fetch(new URL(address), { signal, dispatcher, headers }));
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** Passes on a request that has come to a proxy of ours, and its answer. */
+export async function forwardRequest(
+  url: URL,
+  request: IncomingMessage,
+  response: ServerResponse,
+  signal: AbortSignal,
+): Promise<void> {
+  const dispatcher = await openDispatcher();
+  try {
+    const { method = 'GET', headers } = request;
+    const [path, body] = [url.pathname + url.search, method === 'POST' ? request : null];
+    const answer = await dispatcher.request({ origin: url.origin, path, method, headers, body, signal });
+    await pipeline(answer.body, response.writeHead(answer.statusCode, answer.headers));
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+async function openDispatcher() {
+  const { Agent, Pool, ProxyAgent } = await import('undici');
   // It is asked for each origin, since a redirect may lead to one that takes another way.
   const factory = (origin: string | URL) => {
     const patience = { headersTimeout: SILENCE_LIMIT_MS, bodyTimeout: SILENCE_LIMIT_MS };
@@ -47,20 +80,7 @@ export async function httpGet<T>(
     const uri = proxy.href.replace(/^socks5h:/, 'socks5:');
     return new ProxyAgent({ ...patience, uri, requestTls: trustFor(origin), proxyTls: trustFor(proxy) });
   };
-  const dispatcher = new Agent({ factory });
-
-  // fetch refuses credentials in a URL. As a header, it drops them on a redirect to another origin.
-  const url = new URL(location);
-  const pair = credentials
-    ? `${credentials.username}:${credentials.password}`
-    : url.username && unescape(`${url.username}:${url.password}`);
-  [url.username, url.password] = ['', ''];
-  const headers = pair ? { authorization: `Basic ${Buffer.from(pair).toString('base64')}` } : undefined;
-  try {
-    return await read(await fetch(url, { signal, dispatcher, headers }));
-  } finally {
-    await dispatcher.destroy();
-  }
+  return new Agent({ factory });
 }
 
 /** fetch hides the reason for a failed connection in the error's cause. */

@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
-import { installableTool, leavesOf, type ExecResult, type Tool } from '#core';
+import { installableTool, leavesOf, SlipwayError, type ExecResult, type Tool } from '#core';
+import { readText } from '../manifests/read-text.ts';
+import { assertSeparated, splitDocuments } from '../manifests/yaml.ts';
+import { assertMayLogIn, credentialsIn, splitLogin } from './logins.ts';
 import { readYaml } from './read-yaml.ts';
 import type { KustomizationSource } from './source.ts';
 
@@ -21,21 +24,48 @@ interface Kustomization {
 }
 
 /** The local resources of a kustomization that hold nothing. kustomize passes over those in silence. */
-export async function emptyResourcesOf(label: string, cwd: string): Promise<EmptyFile[]> {
-  const statOf = (path: string) => stat(resolve(cwd, path)).catch(() => undefined);
-  // kustomize has accepted these files, so one that cannot be read here is at least not empty.
-  const documentsOf = (path: string) => readYaml(path, cwd).catch(() => [{}]);
-  const found = await statOf(label);
-  if (!found?.isDirectory())
-    return found && (await documentsOf(label)).length === 0 ? [{ file: label, label }] : [];
-
+export async function emptyResourcesOf(location: string, cwd: string): Promise<EmptyFile[]> {
   const empty: EmptyFile[] = [];
-  for (const path of FILE_NAMES.map((name) => join(label, name))) {
-    const [{ resources, bases, components } = {}] = (await documentsOf(path)) as Kustomization[];
-    for (const entry of [resources, bases, components].flatMap((list) => list ?? []))
-      empty.push(...(await emptyResourcesOf(isAbsolute(entry) ? entry : join(label, entry), cwd)));
+  for (const label of await resourcesOf(location, cwd)) {
+    // kustomize has accepted these files, so one that cannot be read here is at least not empty.
+    if ((await readYaml(label, cwd).catch(() => [{}])).length === 0) empty.push({ file: label, label });
   }
   return empty;
+}
+
+/** Refuses a login that kustomize would give away, and objects that are written as one, whose file it does not name. */
+export async function checkKustomization(location: string, cwd: string): Promise<void> {
+  if (isRemoteKustomization(location) && credentialsIn(location).length > 0)
+    throw new SlipwayError('INVALID_OPTION', 'option "kustomize" holds a secret, which would show in argv.');
+  for (const resource of await resourcesOf(location, cwd)) {
+    assertMayLogIn(resource);
+    if (splitLogin(resource).login && !/\.(ya?ml|json)(\?|$)/i.test(resource))
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `the kustomization ${location} names a repository with a login, which would show in git's argv. Use a credential helper of git's.`,
+      );
+    const text = await readText(resolve(cwd, resource), resource).catch(() => '');
+    for (const document of splitDocuments(text)) assertSeparated(document, resource);
+  }
+}
+
+/** The files and the remote addresses that a kustomization lists, at any depth. */
+async function resourcesOf(label: string, cwd: string, seen = new Set<string>()): Promise<string[]> {
+  const path = resolve(cwd, label);
+  if (isRemoteKustomization(label) || !(await stat(path).catch(() => undefined))?.isDirectory())
+    return [label];
+  if (seen.has(path)) return [];
+  seen.add(path);
+  const found: string[] = [];
+  for (const name of FILE_NAMES) {
+    const [content] = (await readYaml(join(label, name), cwd).catch(() => [])) as Kustomization[];
+    const entries = [content?.resources, content?.bases, content?.components].flat();
+    for (const entry of entries.filter((one) => typeof one === 'string')) {
+      const isWhole = isAbsolute(entry) || isRemoteKustomization(entry);
+      found.push(...(await resourcesOf(isWhole ? entry : join(label, entry), cwd, seen)));
+    }
+  }
+  return found;
 }
 
 export function isRemoteKustomization(location: string): boolean {
@@ -84,6 +114,7 @@ export async function buildKustomization(
   location: string,
   context: Kustomizing,
 ): Promise<{ text: string; warnings: string[] }> {
+  await checkKustomization(location, context.cwd);
   const target = isRemoteKustomization(location) ? location : resolve(context.cwd, location);
   const { stdout, stderr } = await context.exec(installableTool('kubectl'), ['kustomize', '--', target]);
   return {

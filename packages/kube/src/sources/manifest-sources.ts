@@ -10,13 +10,14 @@ import { downloadText } from './download.ts';
 import { describeUrl, isUrl } from './http.ts';
 import {
   buildKustomization,
+  checkKustomization,
   emptyResourcesOf,
   isRemoteKustomization,
   surveyKustomization,
   type EmptyFile,
   type Kustomizing,
 } from './kustomization.ts';
-import { pathsIn, sourcesAt, type Locations } from './locations.ts';
+import { checkLogins, pathsIn, sourcesAt, type Locations } from './locations.ts';
 import type { Fetching, Source } from './source.ts';
 
 /** Where objects come from. They are read in this order. */
@@ -79,6 +80,8 @@ export async function checkManifests(
 ): Promise<void> {
   const { kustomize: folder } = sources;
   if (folder !== undefined && !isRemoteKustomization(folder)) await statOf(folder, cwd);
+  if (folder !== undefined) await checkKustomization(folder, cwd);
+  checkLogins(sources.from);
   const read = await Promise.all(pathsIn(sources.from).map((path) => readPath(path, sources, cwd)));
   const objects = [...read.flat(), ...readInline(sources)];
   if (!hasTransform) withoutDuplicates(objects, '');

@@ -1,6 +1,6 @@
 import type { PinnedUrl } from './http.ts';
 
-interface Login {
+export interface Login {
   readonly username: string;
   readonly password: string;
 }
