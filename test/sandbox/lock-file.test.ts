@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -8,8 +9,10 @@ import { folderWith, writeFiles } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
 import { LOGIN } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
+import { serve } from '../support/servers.ts';
 
 const cluster = useCluster();
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 
 /** A plan's folder and a repository, with a cache of their own. `REPO` in the steps is the repository's URL. */
 async function project(steps, { before = '', more = '', login } = {}) {
@@ -60,7 +63,7 @@ test('lock pins what any condition or preset reaches, with no cluster, and names
     `${FROM_URL},
      helmChart('off', { repo: REPO, chart: 'demo', version: '1.0.0', when: false }),
      helmChart('app', { repo: REPO, chart: 'demo', version: input('version', given('^1')) }),
-     own('own', { url: REPO + '/own.txt?ref=v1&token=hunter2' }),
+     own('own', { url: REPO + '/own.txt?ref=v1' }),
      kubectlApply('late', { from: task('find', { run: () => REPO + '/a.yaml' }) })`,
     {
       before: `const own = defineStep({ kind: 'own', sources: ({ url }) => [{ type: 'url', url }], apply() {} });`,
@@ -172,8 +175,63 @@ test('no login reaches the lock file', async () => {
      kubectlApply('a', { from: REPO.replace('//', '//shipper:open%20sesame@') + '/a.yaml' })`,
     { login: LOGIN },
   );
-  expect(await ok('lock')).toContain('pins 2 sources');
+  expect(await ok('lock')).toMatch(/pins 1 source\.\na: not pinned: a source's address holds a secret/);
   expect(lockText()).not.toMatch(/shipper|sesame/);
+});
+
+/** A server whose manifest is named after the values in the query, and a step for each query. */
+async function projectWithQueries(...queries) {
+  const manifestFor = (path) =>
+    JSON.stringify(configMap(['cm', ...(path.match(/(?<==)\w+/g) ?? [])].join('-')));
+  const { url } = await serve((request, response) => response.end(manifestFor(request.url)));
+  const steps = queries.map((query, index) => `kubectlApply('s${index}', { from: '${url}/a${query}' })`);
+  return { ...(await project(steps.join())), url, manifestFor };
+}
+
+test('addresses that differ in a query are two sources', async () => {
+  const { ok, names } = await projectWithQueries('?design=blue', '?design=green', '?key=red');
+  expect(await ok('lock')).toContain('pins 3 sources');
+  await ok('up', '--frozen', '--offline');
+  expect(await names('cm')).toEqual(['cm-blue', 'cm-green', 'cm-red']);
+});
+
+test('an address with a token is neither pinned nor cached, unless the plan has its digest', async () => {
+  const { ok, run, write, names, lockText, cache, url, manifestFor } = await projectWithQueries(
+    '?token=first',
+    '?token=second',
+  );
+  expect(await ok('lock')).toContain('pins 0 sources');
+  for (const flag of ['--frozen', '--offline'])
+    expect((await run('up', flag)).all).toMatch(/a\?token=… is not in .* holds a secret cannot be locked/);
+  await ok('up');
+  expect([await names('cm'), /first|second/.test(lockText()), readdirSync(cache)]).toEqual([
+    ['cm-first', 'cm-second'],
+    false,
+    [],
+  ]);
+
+  write(
+    `kubectlApply('s0', { from: { url: '${url}/a?token=first', sha256: '${sha256(manifestFor('=first'))}' } })`,
+  );
+  await ok('render', '--frozen');
+  await ok('render', '--frozen', '--offline');
+});
+
+test("an older lock file's shortened address gives no step another's content", async () => {
+  const { ok, run, cwd, cache, names, namespace, url, manifestFor } = await projectWithQueries(
+    '?design=blue',
+    '',
+  );
+  const blue = manifestFor('=blue');
+  const sources = [{ url: `${url}/a`, sha256: sha256(blue) }];
+  writeFiles(cwd, { 'slipway.lock': { format: 1, plans: { [namespace]: { sources } } } });
+  writeFiles(cache, { [`v1/sha256/${sha256(blue)}`]: blue });
+  for (const command of ['up', 'diff', 'render', 'lock'])
+    expect((await run(command)).all).toMatch(/"s1".*\/a has changed.*lock --upgrade/);
+
+  await ok('lock', '--upgrade');
+  await ok('up', '--frozen', '--offline');
+  expect(await names('cm')).toEqual(['cm', 'cm-blue']);
 });
 
 test('a kustomization with a remote part is pinned as it builds', async () => {

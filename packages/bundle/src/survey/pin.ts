@@ -1,6 +1,14 @@
 import { describeStep, withPrefix, type Plan } from '#core';
 import { isRemoteSource, type RemoteSource, type Source } from '#kube';
-import { keyOfSource, kubernetesOf, surveySources, type Lock, type Pin, type StepSources } from '#operations';
+import {
+  identityOf,
+  keyOfSource,
+  kubernetesOf,
+  surveySources,
+  type Lock,
+  type Pin,
+  type StepSources,
+} from '#operations';
 import { BUNDLE } from '#platform';
 import { underEachPreset, type SurveyOptions } from './presets.ts';
 
@@ -17,7 +25,8 @@ export async function pinSources(
   plan: Plan<unknown>,
   { upgrade, ...options }: SurveyOptions,
 ): Promise<Pinned> {
-  const pins = new Map<string, Promise<Pin>>();
+  // By source, and then by login.
+  const pins = new Map<string, Map<string, Promise<Pin>>>();
   const contents = new Map<string, Buffer>();
   const unpinned = new Map<string, string>();
   const uses: Pinned['uses'][number][] = [];
@@ -32,21 +41,52 @@ export async function pinSources(
         throw withPrefix(describeStep(node.step), error);
       });
       contents.set(sha256, bytes);
-      return { ...store.identify(source), ...(version && { version }), sha256 };
+      return { ...identityOf(source), ...(version && { version }), sha256 };
     };
 
-    for (const step of await surveySources(nodes, preview)) {
+    const steps = await surveySources(nodes, preview);
+    await store.compareWith(steps);
+    for (const step of steps) {
       const { id } = step.node.step;
       if (step.gap) unpinned.set(id, step.gap);
       for (const source of step.sources) uses.push({ id, source });
       for (const source of step.sources.filter(isRemoteSource)) {
-        const key = keyOfSource(store.identify(source));
-        if (session.secrets.scrub(key) !== key) unpinned.set(id, "a source's address holds a secret");
-        else if (!pins.has(key)) pins.set(key, session.limit(pin, source, step));
+        if (store.holdsSecret(source)) {
+          unpinned.set(id, "a source's address holds a secret");
+          continue;
+        }
+        const [key, login] = [keyOf(source), JSON.stringify(['credentials' in source && source.credentials])];
+        const byLogin = pins.get(key) ?? new Map<string, Promise<Pin>>();
+        if (!byLogin.has(login)) pins.set(key, byLogin.set(login, session.limit(pin, source, step)));
       }
     }
-    await Promise.all(pins.values());
+    await Promise.all([...pins.values()].map((byLogin) => answersTo(byLogin.values())));
   });
-  const lock = { sources: await Promise.all(pins.values()), unpinned: Object.fromEntries(unpinned) };
-  return { lock, contents, uses };
+
+  const sources: Pin[] = [];
+  for (const [key, byLogin] of pins) {
+    const found = await answersTo(byLogin.values());
+    if (new Set(found.map(({ sha256 }) => sha256)).size === 1) sources.push(...found.slice(0, 1));
+    else
+      for (const { id, source } of uses)
+        if (isRemoteSource(source) && keyOf(source) === key)
+          unpinned.set(id, "a source's content differs between the plan's logins");
+  }
+  const pinned = new Set(sources.map(({ sha256 }) => sha256));
+  return {
+    lock: { sources, unpinned: Object.fromEntries(unpinned) },
+    contents: new Map([...contents].filter(([sha256]) => pinned.has(sha256))),
+    uses,
+  };
+}
+
+/** One login that works is enough, since a step's own may be known only during the run. */
+async function answersTo(logins: Iterable<Promise<Pin>>): Promise<Pin[]> {
+  const tries = [...logins];
+  const answers = (await Promise.allSettled(tries)).flatMap((one) => ('value' in one ? one.value : []));
+  return answers.length > 0 ? answers : Promise.all(tries);
+}
+
+function keyOf(source: RemoteSource): string {
+  return keyOfSource(identityOf(source));
 }

@@ -1,5 +1,6 @@
 import { buildKustomization, download, type ChartSource } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
+import { credentialsOf } from './identity.ts';
 import type { Download, Once } from './store.ts';
 
 export type PullChart = (source: ChartSource, context: FullContext, once: Once) => ReturnType<Download>;
@@ -12,7 +13,7 @@ export function downloadWith(pullChart: PullChart): Download {
       for (const warning of warnings) context.warn(warning);
       return { bytes: Buffer.from(text) };
     }
-    context.conceal(source.credentials?.password);
+    context.conceal([credentialsOf(source), source.credentials?.password]);
     if (source.type === 'chart') return pullChart(source, context, once);
     return { bytes: await download(source.url, { signal: context.signal, credentials: source.credentials }) };
   };

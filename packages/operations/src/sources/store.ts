@@ -1,9 +1,19 @@
+import { scrypt } from 'node:crypto';
+import { promisify } from 'node:util';
 import { abandonOnAbort, SlipwayError } from '#core';
-import { assertDigest, type RemoteSource } from '#kube';
+import { assertDigest, isRemoteSource, type RemoteSource } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
 import { readCached, readCachedAs, sha256Of, sourceCacheFolder, writeCached, type Content } from './cache.ts';
-import { describeSource, identityOf, isOneVersion, keyOfSource, type Identity } from './identity.ts';
+import {
+  credentialsOf,
+  describeSource,
+  identityOf,
+  isOneVersion,
+  isShortFor,
+  keyOfSource,
+} from './identity.ts';
 import { LOCK_FILE, type Lock, type Pin } from './lock-file.ts';
+import type { StepSources } from './survey.ts';
 
 /** Does `work` once in a run for each key, for all the steps that ask. What fails is tried anew. */
 export type Once = <T>(key: string, work: () => Promise<T>) => Promise<T>;
@@ -25,6 +35,8 @@ export interface StoreOptions {
   readonly folder?: string | undefined;
 }
 
+const UNPINNABLE = 'An address that holds a secret cannot be locked: give the source a "sha256" in the plan.';
+
 /** A source's content is not what the lock file says. */
 export class DigestError extends SlipwayError {}
 
@@ -32,7 +44,8 @@ export class DigestError extends SlipwayError {}
 export class SourceStore {
   readonly #options: StoreOptions;
   readonly #underWay = new Map<string, { result: Promise<unknown>; signal: AbortSignal }>();
-  #pins: Promise<Map<string, Pin>> | undefined;
+  readonly #doubted = new Set<Pin>();
+  #lock: Promise<{ pins: Map<string, Pin>; unpinned: Lock['unpinned'] }> | undefined;
 
   constructor(options: StoreOptions) {
     this.#options = options;
@@ -41,17 +54,32 @@ export class SourceStore {
   /** Whether anything may have to be refused before a run. */
   async isStrict(): Promise<boolean> {
     return (
-      this.#options.frozen === true || this.#options.offline === true || (await this.#readPins()).size > 0
+      this.#options.frozen === true ||
+      this.#options.offline === true ||
+      (await this.#readLock()).pins.size > 0
     );
   }
 
-  identify(source: RemoteSource): Identity {
-    return identityOf(source, this.#options.scrub);
+  /** Such a source is never pinned or packed. */
+  holdsSecret(source: RemoteSource): boolean {
+    const key = keyOfSource(identityOf(source));
+    return credentialsOf(source).length > 0 || this.#options.scrub(key) !== key;
+  }
+
+  /** A pin that may have been made for another of the plan's addresses is checked against its server. */
+  async compareWith(steps: readonly StepSources[]): Promise<void> {
+    const { pins, unpinned } = await this.#readLock();
+    const unknown = steps
+      .filter(({ node }) => this.#options.folder === undefined && !unpinned?.[node.step.id])
+      .flatMap(({ sources }) => sources.filter(isRemoteSource).map(identityOf))
+      .filter((identity) => !pins.has(keyOfSource(identity)));
+    for (const pin of pins.values())
+      if (unknown.some((identity) => isShortFor(pin, identity))) this.#doubted.add(pin);
   }
 
   /** A pin that disagrees with the plan's own digest is older than that. */
   async pinOf(source: RemoteSource): Promise<Pin | undefined> {
-    const pin = (await this.#readPins()).get(keyOfSource(this.identify(source)));
+    const pin = (await this.#readLock()).pins.get(keyOfSource(identityOf(source)));
     const declared = declaredDigestOf(source);
     return declared === undefined || declared === pin?.sha256 ? pin : undefined;
   }
@@ -59,38 +87,41 @@ export class SourceStore {
   /** `afresh`: for the lock file, which takes no word of the cache's for what a version holds. */
   async fetch(source: RemoteSource, context: FullContext, { afresh = false } = {}): Promise<Content> {
     const { frozen, offline, folder } = this.#options;
-    const label = describeSource(this.identify(source));
-    const pin = await this.pinOf(source);
-    if (frozen && !pin)
+    const label = describeSource(identityOf(source));
+    const [pin, declared] = [await this.pinOf(source), declaredDigestOf(source)];
+    const isSecret = !pin && this.holdsSecret(source);
+    if (frozen && !pin && !(isSecret && declared))
       throw new SlipwayError(
         'NOT_LOCKED',
-        `${label} is not in ${LOCK_FILE}, and --frozen is set. Run "slipway lock".`,
+        `${label} is not in ${LOCK_FILE}, and --frozen is set. ${isSecret ? UNPINNABLE : 'Run "slipway lock".'}`,
       );
-    const declared = declaredDigestOf(source);
     const sha256 = pin?.sha256 ?? declared;
     // A signature is checked as the chart is pulled.
     const asksAnew =
       afresh ||
       (source.type === 'chart' && (source.refresh === true || source.args?.includes('--verify') === true));
-    const name = this.#nameOf(source);
+    const name = sha256 === undefined ? await nameOf(source) : undefined;
+    const isDoubted = pin !== undefined && this.#doubted.has(pin);
 
     const once = this.#onceFor(context.signal);
     const obtain = async (): Promise<Content> => {
       const mayBeCached = offline || !asksAnew;
       const bytes =
         sha256 !== undefined &&
-        (pin ?? mayBeCached) &&
+        (pin ? !isDoubted : mayBeCached) &&
         (await readCached(sha256, [folder ?? [], sourceCacheFolder()].flat()));
       if (bytes) return { bytes, sha256, version: pin?.version };
       const known = sha256 === undefined && name !== undefined && mayBeCached && (await readCachedAs(name));
       if (known) return known;
       if (offline) {
-        const remedy =
-          (pin ?? name) ? 'Run once without --offline' : 'Run "slipway lock", which also fills the cache';
-        throw new SlipwayError(
-          'NOT_CACHED',
-          `${label} is not in the cache, and --offline is set. ${remedy}.`,
-        );
+        const remedy = isDoubted
+          ? `Its entry in ${LOCK_FILE} may be another address's: run "slipway lock".`
+          : (sha256 ?? name)
+            ? 'Run once without --offline.'
+            : isSecret
+              ? UNPINNABLE
+              : 'Run "slipway lock", which also fills the cache.';
+        throw new SlipwayError('NOT_CACHED', `${label} is not in the cache, and --offline is set. ${remedy}`);
       }
 
       const downloaded = await this.#options.download(atVersion(source, pin), context, once);
@@ -103,27 +134,21 @@ export class SourceStore {
         );
       // What nothing pins would never be read again, and may hold secrets.
       if (afresh || sha256 !== undefined || source.type === 'chart')
-        await writeCached(content, name ?? this.#nameOf(source, content.version));
+        await writeCached(content, name ?? (await nameOf(source, content.version)));
       return content;
     };
     // What may change is fetched for each step, since an earlier one may publish it.
     const stable = sha256 ?? name;
-    return stable === undefined ? obtain() : once(`${label} ${stable} ${asksAnew}`, obtain);
+    return stable === undefined
+      ? obtain()
+      : once(JSON.stringify([identityOf(source), stable, asksAnew]), obtain);
   }
 
-  /** What the cache knows one version of a chart by. A login is part of it, as another may not see that chart. */
-  #nameOf(source: RemoteSource, resolved?: string): string | undefined {
-    if (source.type !== 'chart') return undefined;
-    const exact = { ...source, version: resolved ?? source.version ?? source.installed };
-    return isOneVersion(exact)
-      ? `${describeSource(this.identify(exact))} ${source.credentials?.username ?? ''}`
-      : undefined;
-  }
-
-  #readPins(): Promise<Map<string, Pin>> {
-    return (this.#pins ??= this.#options
-      .readLock()
-      .then((lock) => new Map(lock?.sources.map((pin) => [keyOfSource(pin), pin]))));
+  #readLock() {
+    return (this.#lock ??= this.#options.readLock().then((lock) => ({
+      pins: new Map(lock?.sources.map((pin) => [keyOfSource(pin), pin])),
+      unpinned: lock?.unpinned,
+    })));
   }
 
   #onceFor(signal: AbortSignal): Once {
@@ -142,6 +167,18 @@ export class SourceStore {
     };
     return once;
   }
+}
+
+/** What the cache knows one version of a chart by. The login is part of it, as another may get another chart. */
+async function nameOf(source: RemoteSource, resolved?: string): Promise<string | undefined> {
+  if (source.type !== 'chart') return undefined;
+  const exact = { ...source, version: resolved ?? source.version ?? source.installed };
+  if (!isOneVersion(exact)) return undefined;
+  const [identity, { credentials }] = [identityOf(exact), source];
+  if (!credentials && credentialsOf(source).length === 0) return keyOfSource(identity);
+  // A slow hash, so that a file's name does not give a password away.
+  const secret = JSON.stringify([identity, credentials?.username, credentials?.password]);
+  return ((await promisify(scrypt)(secret, describeSource(identity), 32)) as Buffer).toString('hex');
 }
 
 function declaredDigestOf(source: RemoteSource): string | undefined {
