@@ -1,5 +1,6 @@
 import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { afterAll, expect, test } from 'vitest';
 import { sensitive } from 'slipway';
 import { image, kubectlApply } from 'slipway/steps';
@@ -26,7 +27,7 @@ const DOCKERFILE = 'FROM busybox:stable\nARG GREETING\nCOPY . /app\nRUN echo "$G
 test('changed source is built, loaded and rolled out, and nothing else is', async () => {
   const { install, diff, status, kube } = cluster();
   const context = folderWith({ Dockerfile: DOCKERFILE, 'page.txt': 'one', '.dockerignore': '*.log' });
-  const built = image('app', { name, context, args: { GREETING: sensitive('hello there') } });
+  const built = image('app', { name, context, args: { GREETING: 'hello there' } });
   const steps = [
     kubectlApply('web', {
       objects: [deployment('web', { container: { image: built } }), deployment('other')],
@@ -56,6 +57,43 @@ test('changed source is built, loaded and rolled out, and nothing else is', asyn
   expect([await generations(), (await kube.exec('deploy/web', ['cat', '/app/page.txt'])).stdout]).toEqual([
     [1, 2],
     'two',
+  ]);
+});
+
+const TOKEN = 'the-build-token';
+const hasSecrets = await execa('docker', ['build', '--help'], {
+  env: { DOCKER_BUILDKIT: '1' },
+  reject: false,
+}).then(({ stdout }) => stdout?.includes('--secret'));
+const withToken = (lines) =>
+  image('app', {
+    name,
+    context: folderWith({ Dockerfile: `FROM busybox:stable\nARG GREETING\n${lines}\n` }),
+    args: { GREETING: 'hello', TOKEN: sensitive(TOKEN) },
+  });
+const MOUNTS = 'RUN --mount=type=secret,id=TOKEN echo "$GREETING $(wc -c </run/secrets/TOKEN)" >/seen';
+
+test('a Dockerfile that takes a secret as an ARG is refused before the run', async () => {
+  const { error } = await cluster().attempt([withToken('ARG TOKEN')]);
+  expect([error.code, error.message]).toEqual([
+    'INVALID_OPTION',
+    expect.stringContaining('--mount=type=secret,id=TOKEN'),
+  ]);
+});
+
+test.runIf(hasSecrets)('a secret reaches the build, and stays out of the image', async () => {
+  const { built } = (await cluster().install([], { outputs: { built: withToken(MOUNTS) } })).outputs;
+  expect((await engine('run', '--rm', built, 'cat', '/seen')).stdout).toBe(`hello ${TOKEN.length}`);
+  const kept = [await engine('history', '--no-trunc', built), await engine('inspect', built)];
+  expect(kept.map(({ stdout }) => stdout).join()).not.toContain(TOKEN);
+});
+
+test.skipIf(hasSecrets)('an engine with no build secrets builds nothing with one', async () => {
+  const before = await imagesOf();
+  const { error } = await cluster().attempt([withToken(MOUNTS)]);
+  expect([error.message, await imagesOf()]).toEqual([
+    expect.stringContaining('has no build secrets'),
+    before,
   ]);
 });
 

@@ -6,6 +6,7 @@ import { image, kindCluster } from 'slipway/steps';
 import { folderWith } from '../../../test/support/files.ts';
 import { explainBuild } from '../src/image/build-log.ts';
 import { qualifiedImage as qualified } from 'slipway/kube';
+import { isExpectedAsArg } from '../src/image/secrets.ts';
 import { digestOfSource } from '../src/image/source.ts';
 
 const BASE = {
@@ -43,6 +44,25 @@ test.each([
   ['a link that leads in a circle', {}, {}, (folder) => symlinkSync('..', join(folder, 'src/up'))],
 ])('the digest depends on %s', async (_name, ...change) => {
   expect(await digestOf(...change)).not.toBe(await digestOf());
+});
+
+test("the digest depends on a secret's name, and not on its value", async () => {
+  const withArgs = (args) => digestOf({}, { args, isSecret: () => true });
+  expect(await withArgs({ A: 'one' })).toBe(await withArgs({ A: 'two' }));
+  expect(await withArgs({ A: 'one' })).not.toBe(await withArgs({ B: 'one' }));
+});
+
+test.each([
+  ['TOKEN', 'ARG TOKEN', true],
+  ['TOKEN', '  arg TOKEN=default\r\n', true],
+  ['TOKEN', 'ARG A="x y" \\\n  # why\n  TOKEN', true],
+  ['TOKEN', 'ARG TOKEN\nRUN --mount=type=secret,id=TOKEN true', true],
+  ['HTTPS_PROXY', 'RUN apk add git', true],
+  ['HTTPS_PROXY', 'RUN --mount=type=secret,id=HTTPS_PROXY,env=HTTPS_PROXY apk add git', false],
+  ['TOKEN', '# ARG TOKEN\nRUN --mount=type=secret,id=TOKEN true', false],
+  ['TOKEN', 'ARG TOKEN_FILE A="the TOKEN here" B=TOKEN', false],
+])('whether %s is expected as an ARG by %j', (name, dockerfile, expected) => {
+  expect(isExpectedAsArg(name, dockerfile)).toBe(expected);
 });
 
 test('a .dockerignore with a byte order mark keeps its first line', async () => {

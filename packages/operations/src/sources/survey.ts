@@ -1,6 +1,7 @@
 import {
   describeStep,
   hasPlaceholder,
+  holdsSecret,
   knownAfter,
   leavesOf,
   messageOf,
@@ -47,9 +48,10 @@ async function surveyStep(node: Node, preview: Preview): Promise<StepSources> {
   try {
     prospect = await preview.consider(bare, { withCluster: false });
     if (!prospect) return nothing();
-    const { values } = prospect.options;
+    const { values, secrets } = prospect.options;
+    const isSecret = (value: unknown) => holdsSecret(value, secrets);
     const listed =
-      (await hookOf(node)?.(values, { cwd: preview.session.settings.cwd, name: step.name })) ?? [];
+      (await hookOf(node)?.(values, { cwd: preview.session.settings.cwd, name: step.name, isSecret })) ?? [];
     const sources = listed.map(withoutUnknownLogin).filter((source) => !isUnknown(source));
     const gap =
       sources.length < listed.length

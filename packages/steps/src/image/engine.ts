@@ -10,6 +10,10 @@ import { argsOf, locateSource } from './source.ts';
 const ENGINES_OWN =
   /^(PATH|HOME|TMPDIR|(DOCKER|BUILDKIT|BUILDX|BUILDAH|CONTAINERS?|XDG|LD|SSH|SSL)_.*|(HTTPS?|NO|ALL)_PROXY)$/i;
 
+const SECRET_PREFIX = 'SLIPWAY_BUILD_SECRET_';
+/** Docker's older builder knows no secrets. Other engines ignore this. */
+const WITH_BUILDKIT = { DOCKER_BUILDKIT: '1' };
+
 export function builderTool(): Tool {
   return { ...engineTool(), hint: 'Building an image needs a container engine. Install Docker or Podman' };
 }
@@ -37,16 +41,19 @@ export async function build(reference: string, options: ImageOptions, context: S
   const { target, platform } = options;
   // Podman would put `localhost/` before a short name, so the tag is qualified.
   // Given by name alone, an argument is read from the environment, and so stays out of argv.
-  const args = argsOf(options);
+  const { plain: args, secret } = argsOf({ ...options, isSecret: context.isSecret });
   const flags = [
     `--tag=${qualifiedImage(reference)}`,
     `--file=${paths.dockerfile}`,
     ...args.map(([name, value]) => `--build-arg=${name}${ENGINES_OWN.test(name) ? `=${value}` : ''}`),
+    ...secret.map(([name]) => `--secret=id=${name},env=${SECRET_PREFIX}${name}`),
     ...(target ? [`--target=${target}`] : []),
     ...(platform ? [`--platform=${platform}`] : []),
   ];
   const env = {
     ...Object.fromEntries(args.filter(([name]) => !ENGINES_OWN.test(name))),
+    ...Object.fromEntries(secret.map(([name, value]) => [SECRET_PREFIX + name, value])),
+    ...(secret.length > 0 && WITH_BUILDKIT),
     BUILDKIT_PROGRESS: 'plain',
   };
 
@@ -69,8 +76,20 @@ export async function build(reference: string, options: ImageOptions, context: S
   }
 }
 
-export function hasSecretInArgv({ args = {} }: Partial<ImageOptions>): string | undefined {
-  return Object.keys(args).find((name) => ENGINES_OWN.test(name));
+/** Refuses a secret among the arguments where the engine could pass it only as one that stays in the image. */
+export async function assertTakesSecrets(options: ImageOptions, context: StepContext): Promise<void> {
+  const name = argsOf({ ...options, isSecret: context.isSecret }).secret[0]?.[0];
+  if (name === undefined) return;
+  const help = await context
+    .exec(builderTool(), ['build', '--help'], { env: WITH_BUILDKIT })
+    .catch((error: unknown) => {
+      if (!(error instanceof CommandError)) throw error;
+    });
+  if (help?.stdout.includes('--secret')) return;
+  throw new SlipwayError(
+    'MISSING_TOOL',
+    `"${name}" in option "args" is a secret, and this container engine has no build secrets. Install Docker's buildx plugin, or use Podman.`,
+  );
 }
 
 export async function push(reference: string, context: StepContext): Promise<void> {

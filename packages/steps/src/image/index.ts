@@ -10,8 +10,9 @@ import { qualifiedImage } from 'slipway/kube';
 import { loadImages } from '../kind-cluster/load-images.ts';
 import { findKindCluster, isOnEveryNode } from '../kind-cluster/node-images.ts';
 import { isPlainObject } from '../shared/schemas.ts';
-import { build, builderTool, hasSecretInArgv, isBuilt, isPushed, push } from './engine.ts';
+import { assertTakesSecrets, build, builderTool, isBuilt, isPushed, push } from './engine.ts';
 import { IMAGE_NAME, IMAGE_NAME_RULE, IMAGE_SCHEMAS, type ImageOptions } from './options.ts';
+import { checkSecretArgs } from './secrets.ts';
 import { digestOfSource, locateSource } from './source.ts';
 
 export type { ImageOptions };
@@ -35,27 +36,23 @@ const buildStep = defineStep<ImageOptions, string>({
   sources: async (options, context) => [{ type: 'image', reference: await referenceOf(options, context) }],
   tools: (_options, { sandbox }) => (sandbox ? [] : [builderTool()]),
 
-  async validate(options, { name, given, cwd, sensitive }) {
+  async validate(options, { name, given, cwd, isSecret }) {
     if (!given.has('name') && !IMAGE_NAME.test(nameIn(name)))
       throw new SlipwayError(
         'INVALID_OPTION',
         `its id is no image name (${IMAGE_NAME_RULE}). Set the option "name".`,
       );
-    const exposed = sensitive.has('args') && hasSecretInArgv(options);
-    if (exposed)
-      throw new SlipwayError(
-        'INVALID_OPTION',
-        `option "args" holds a secret, and "${exposed}" would show in argv.`,
-      );
     const { context } = options;
-    if (context !== undefined && given.has('dockerfile') === 'dockerfile' in options)
-      await locateSource({ ...options, context }, cwd);
+    if (context === undefined || given.has('dockerfile') !== 'dockerfile' in options) return;
+    await locateSource({ ...options, context }, cwd);
+    await checkSecretArgs({ ...options, context, isSecret }, cwd);
   },
 
   async apply(options, context) {
     const reference = await referenceOf(options, context);
     if (context.sandbox) context.progress('nothing is built for a sandbox');
     else if (await needsBuild(reference, options, context)) {
+      await assertTakesSecrets(options, context);
       await build(reference, options, context);
       context.progress(`built ${reference}`);
     } else context.progress(`${reference} is up to date`);
@@ -75,7 +72,9 @@ const buildStep = defineStep<ImageOptions, string>({
 
   async diff(options, context) {
     const reference = await referenceOf(options, context);
-    return (await needsBuild(reference, options, context)) ? [changeOf(reference, 'it would be built')] : [];
+    if (!(await needsBuild(reference, options, context))) return [];
+    await assertTakesSecrets(options, context);
+    return [changeOf(reference, 'it would be built')];
   },
 });
 
@@ -131,10 +130,10 @@ function nameIn(buildId: string): string {
 
 async function referenceOf(
   options: ImageOptions,
-  context: Pick<StepContext, 'cwd' | 'name'> & { signal?: AbortSignal },
+  context: Pick<StepContext, 'cwd' | 'name' | 'isSecret'> & { signal?: AbortSignal },
 ): Promise<string> {
   const { registry, name = nameIn(context.name) } = options;
-  const tag = await digestOfSource(options, context.cwd, context.signal);
+  const tag = await digestOfSource({ ...options, isSecret: context.isSecret }, context.cwd, context.signal);
   return `${registry ? `${registry.replace(/\/$/, '')}/` : ''}${name}:${tag}`;
 }
 

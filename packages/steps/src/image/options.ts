@@ -7,7 +7,7 @@ export interface ImageOptions {
   context: string;
   /** A path, from the same folder as `context`. Default: `Dockerfile` in the context. */
   dockerfile?: string;
-  /** Build arguments. The engine keeps them in the image's history. */
+  /** Build arguments. One that holds a secret is passed as a build secret, for `RUN --mount=type=secret,id=NAME`. */
   args?: Readonly<Record<string, string | number | boolean | undefined>>;
   /** The stage to build. Default: the last. */
   target?: string;

@@ -7,7 +7,15 @@ import type { ImageOptions } from './options.ts';
 
 const TAG_LENGTH = 16;
 
-type Recipe = Pick<ImageOptions, 'context' | 'dockerfile' | 'args' | 'target' | 'platform'>;
+export interface Recipe extends Pick<
+  ImageOptions,
+  'context' | 'dockerfile' | 'args' | 'target' | 'platform'
+> {
+  /** Says which of the arguments are secrets. */
+  readonly isSecret?: (value: unknown) => boolean;
+}
+
+type Argument = [name: string, value: string];
 
 /** The absolute paths of the context and the Dockerfile. It throws if either is missing. */
 export async function locateSource(
@@ -30,7 +38,10 @@ export async function locateSource(
 /** A digest of all that the engine builds from. It is the same on any machine, whatever the files' times and owners. */
 export async function digestOfSource(recipe: Recipe, cwd: string, signal?: AbortSignal): Promise<string> {
   const { context, dockerfile } = await locateSource(recipe, cwd);
-  const hash = createHash('sha256').update(JSON.stringify([argsOf(recipe), recipe.target, recipe.platform]));
+  // Whoever sees the tag could test guesses at a secret's value, so only its name counts.
+  const { plain, secret } = argsOf(recipe);
+  const args = [...plain, ...secret.map(([name]) => [name])];
+  const hash = createHash('sha256').update(JSON.stringify([args, recipe.target, recipe.platform]));
   await addFile(hash, dockerfile, signal);
 
   const { ignores, hasExceptions } = await readIgnoreFile(context, dockerfile);
@@ -56,9 +67,14 @@ export async function digestOfSource(recipe: Recipe, cwd: string, signal?: Abort
 }
 
 /** In a fixed order, and without those whose output is undefined. */
-export function argsOf({ args = {} }: Recipe): [name: string, value: string][] {
+export function argsOf({ args = {}, isSecret }: Recipe): { plain: Argument[]; secret: Argument[] } {
   const given = Object.keys(args).filter((name) => args[name] !== undefined);
-  return given.toSorted().map((name) => [name, String(args[name])]);
+  const pick = (wantsSecret: boolean) =>
+    given
+      .filter((name) => (isSecret?.(args[name]) ?? false) === wantsSecret)
+      .toSorted()
+      .map((name): Argument => [name, String(args[name])]);
+  return { plain: pick(false), secret: pick(true) };
 }
 
 async function addFile(hash: Hash, path: string, signal?: AbortSignal): Promise<void> {
