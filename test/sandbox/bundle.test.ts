@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -182,6 +191,78 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
     expect(await refusal()).toEqual([true, '', expect.any(String)]);
   });
 
+  test('never trusts a damaged copy, before a run or during one', async () => {
+    const { namespace, kubeconfig, names } = cluster();
+    const cwd = folderWith({
+      'k8s/a.yaml': configMap('a'),
+      'k8s/b.yaml': [configMap('b'), configMap('c')],
+      'data/.hidden/note': 'whole',
+      'plan.ts': planFile(`import { rmSync, truncateSync } from 'node:fs';
+        const harm = { delete: rmSync, cut: (path) => truncateSync(path, 0) }[process.env.HARM];
+        const cleaner = task('cleaner', { run: () => harm?.(new URL('./k8s/b.yaml', import.meta.url)) });
+        const app = kubectlApply('app', { from: './k8s', variables: { A: cleaner.map(() => 'a') } });
+        export default plan('${namespace}', { namespace: '${namespace}', files: ['./data'], steps: [app] });`),
+    });
+    const { file } = await bundleOf(cwd);
+    const SLIPWAY_CACHE = join(folderWith(), 'cache');
+    const run = bareMachine({ KUBECONFIG: kubeconfig, SLIPWAY_CACHE });
+    const bundles = join(SLIPWAY_CACHE, 'bundles');
+    const copies = () =>
+      readdirSync(bundles, { withFileTypes: true }).flatMap((one) =>
+        one.isDirectory() ? join(bundles, one.name) : [],
+      );
+    const up = async (HARM) => [
+      (await run(file, ['up', '--prune'], { env: { HARM } })).exitCode,
+      await names('cm'),
+    ];
+
+    expect(await up()).toEqual([0, ['a', 'b', 'c']]);
+    const [first] = copies();
+    await run(file, ['graph'], { reject: true });
+    expect([copies(), ...[SLIPWAY_CACHE, first].map((path) => statSync(path).mode & 0o77)]).toEqual([
+      [first],
+      0,
+      0,
+    ]);
+
+    for (const harm of [
+      (copy) => writeFiles(copy, { 'files/k8s/d.yaml': configMap('d') }),
+      (copy) => writeFiles(copy, { 'files/data/.hidden/note': 'other' }),
+      (copy) => truncateSync(join(copy, 'bin/node'), 1000),
+    ]) {
+      const [copy] = copies();
+      harm(copy);
+      await run(file, ['graph'], { reject: true });
+      expect(copies()).toEqual([expect.not.stringContaining(copy)]);
+    }
+
+    rmSync(join(copies()[0], 'files/k8s/b.yaml'));
+    expect(await Promise.all([up(), run(file, ['render']).then(({ exitCode }) => exitCode)])).toEqual([
+      [0, ['a', 'b', 'c']],
+      0,
+    ]);
+    expect(await up('delete')).toEqual([0, ['a', 'b', 'c']]);
+    expect(await up('cut')).toEqual([1, ['a', 'b', 'c']]);
+    expect([await up(), copies().length]).toEqual([[0, ['a', 'b', 'c']], 1]);
+  });
+
+  test("packs no answer to its author's token, and fetches with its user's", async () => {
+    const { url } = await serve((request, response) =>
+      response.end(JSON.stringify(configMap(`for-${request.url.at(-1)}`))),
+    );
+    const cwd = folderWith({
+      'plan.ts': planFile(`import { input, text } from 'slipway';
+        const token = input('token', { '~standard': { version: 1, vendor: 'test', validate: (value) => ({ value }) } }, { secret: true });
+        export default plan('p', { steps: [kubectlApply('a', { from: text\`${url}/a?for=\${token}\` })] });`),
+    });
+    const { file, stdout } = await bundleOf(cwd, [], { SLIPWAY_INPUT_TOKEN: 'the-token-1' });
+    const rendered = await bareMachine({ SLIPWAY_INPUT_TOKEN: 'the-token-2' })(file, ['render']);
+    expect([stdout, rendered.stdout]).toEqual([
+      expect.stringContaining('with 0 sources'),
+      expect.stringContaining('for-2'),
+    ]);
+  });
+
   test('for another platform has the programs of their makers, checked, from a stand-in mirror', async () => {
     const stem = 'node-v24.11.1-darwin-arm64';
     const source = folderWith({ [`${stem}/bin/node`]: 'node for a Mac' });
@@ -214,6 +295,11 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
   test.for([
     ['a kubeconfig', `{ files: ['./data'] }`, 'data/admin.conf is a kubeconfig with a credential'],
     ['a file of credentials', `{ files: ['./.env'] }`, '.env has the name of a file of credentials'],
+    [
+      'a token in a kustomization',
+      `{ files: ['./k'] }`,
+      'k/kustomization.yaml has an address with a credential',
+    ],
     ['a file that is missing', `{ files: ['./absent'] }`, 'absent'],
     ['an absolute path', `{ steps: [kubectlApply('a', { from: 'HERE/a.yaml' })] }`, 'the plan spells out'],
     [
@@ -222,13 +308,28 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
       'the password of its source is written in the plan',
     ],
     [
+      'a token in the plan',
+      `{ steps: [kubectlApply('a', { from: 'http://t0ken@HOST/a.yaml' })] }`,
+      'is written in the plan',
+    ],
+    [
+      'a token in a query',
+      `{ steps: [kubectlApply('a', { from: 'http://HOST/a.yaml?token=t0ken' })] }`,
+      'is written in the plan',
+    ],
+    [
       'a file that is read but not listed',
       `{ notes: readFileSync(new URL('a.yaml', import.meta.url), 'utf8') }`,
       'The plan does not load in a bundle',
     ],
   ])('is not made with %s', async ([, options, said]) => {
     const { url } = await serve((_request, response) => response.end(JSON.stringify(configMap('a'))));
-    const cwd = folderWith({ 'data/admin.conf': KUBECONFIG, '.env': 'A=1', 'a.yaml': configMap('a') });
+    const cwd = folderWith({
+      'data/admin.conf': KUBECONFIG,
+      '.env': 'A=1',
+      'k/kustomization.yaml': { resources: [`${url}/a.yaml?token=t0ken`] },
+      'a.yaml': configMap('a'),
+    });
     const given = options.replace('HERE', cwd).replace('HOST', new URL(url).host);
     writeFiles(cwd, {
       'plan.ts': planFile(`import { readFileSync } from 'node:fs';\nexport default plan('p', ${given});`),

@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { list } from 'tar';
 import { expect, test } from 'vitest';
+import { levelsOf } from '../src/file/launcher.ts';
 import { layOut, memberWith, tarOf } from '../src/file/tar.ts';
 import { nameOnNodes, placeOf, REGISTRY } from '../src/images/place.ts';
 import { movesBetween } from '../src/survey/moves.ts';
@@ -48,6 +49,17 @@ test('a move shows the versions, or the digests where those are the same', () =>
     { source: 'the chart "c"', from: 'sha256:x', to: 'sha256:y' },
     { source: 'the chart "d"', from: '1' },
     { source: 'the chart "e"', to: '1' },
+  ]);
+});
+
+test("a copy's levels reach hidden files, and no name is written out", () => {
+  expect(levelsOf(['files/', 'files/a b', 'files/.x/$(y)', 'files/..data']).split('\n')).toEqual([
+    './*',
+    './*/*',
+    './*/..?*',
+    './*/.[!.]*',
+    './*/.[!.]*/*',
+    '',
   ]);
 });
 

@@ -7,7 +7,7 @@ export interface Platform {
 
 /** A SHA-256 in hex, and a newline. */
 export const TRAILER_BYTES = 65;
-const LAUNCHER_BYTES = 4096;
+export const LAUNCHER_BYTES = 4096;
 
 const UNAME: Readonly<Record<string, string>> = {
   'linux-amd64': 'Linux x86_64',
@@ -17,8 +17,11 @@ const UNAME: Readonly<Record<string, string>> = {
 };
 
 /**
- * The script at a bundle's start. It checks the file, unpacks its runtime once, and starts that. It is one block, so
- * that a shell runs no part of one that is cut off.
+ * The script at a bundle's start. It checks the file, unpacks its runtime unless a whole copy is there, and starts
+ * that. It is one block, so that a shell runs no part of one that is cut off.
+ *
+ * A copy's seal has the stamps of all its files and folders. A damaged copy is never mended here, since a run may be
+ * using it: a new one takes its link.
  */
 export function launcherFor(
   { os, arch }: Platform,
@@ -39,6 +42,8 @@ fail() { printf '%s: %s\\n' "$0" "$1" >&2; exit 3; }
 [ "$(uname -sm)" = '${UNAME[`${os}-${arch}`]}' ] || fail "it is for ${os}-${arch}, and this machine is $(uname -sm)."
 [ $(wc -c <"$0") -eq ${size} ] || fail 'the file is cut off or altered: it should have ${size} bytes. Get it again.'
 
+mask=$(umask)
+umask 077
 cache=\${SLIPWAY_CACHE:-\${XDG_CACHE_HOME:-\${HOME:-/dev/null}/.cache}/slipway}
 if ! { mkdir -p "$cache/bundles" 2>/dev/null && [ -w "$cache/bundles" ]; }; then
   cache=\${TMPDIR:-/tmp}/slipway-$(id -u)
@@ -56,16 +61,37 @@ if [ -z "$stamp" ] || [ "$stamp" != "$(cat "$folder.checked" 2>/dev/null)" ]; th
   echo "$stamp" >"$folder.checked"
 fi
 
-whole() { [ -f "$folder/${PLACES.programs}/node" ] && [ -f "$folder/${PLACES.code}" ]; }
-if ! whole; then
+stamps() (
+  export LC_ALL=C TZ=UTC0
+  cd "$1" && [ -O . ] && ${stamp} . && while read -r level; do ${stamp} $level || exit; done <${PLACES.levels}
+)
+whole() { copy=$(cd -P "$folder" && pwd) && now=$(stamps "$copy") && [ "$now" = "$(cat "$copy.seal")" ]; }
+true >"$folder.run-$$"
+if ! whole 2>/dev/null; then
   draft=$(mktemp -d "$folder.XXXXXX") || fail "it cannot unpack in $cache."
-  tail -c +${LAUNCHER_BYTES + 1} <"$0" 2>/dev/null | head -c ${runtime.size} | tar -xzmof - -C "$draft" ||
+  tail -c +${LAUNCHER_BYTES + 1} <"$0" 2>/dev/null | head -c ${runtime.size} | (cd "$draft" && umask "$mask" && tar -xzmof -) ||
     { rm -rf "$draft"; fail "it cannot unpack in $cache. Set SLIPWAY_CACHE to a folder with room."; }
-  ln -sn "\${draft##*/}" "$folder" 2>/dev/null || { whole && rm -rf "$draft"; } || ln -sfn "\${draft##*/}" "$folder"
+  stamps "$draft" >"$draft.seal" 2>/dev/null
+  if ! ln -sn "\${draft##*/}" "$folder" 2>/dev/null && whole 2>/dev/null; then rm -rf "$draft" "$draft.seal"; else
+    copy=$draft
+    [ "$folder" -ef "$copy" ] || { [ -L "$folder" ] || rm -rf "$folder"; ln -sfn "\${copy##*/}" "$folder"; }
+  fi
 fi
-[ -x "$folder/${PLACES.programs}/node" ] || fail "programs cannot run in $cache. Set SLIPWAY_CACHE to a folder where they can."
-PATH=$folder/${PLACES.programs}:$PATH exec "$folder/${PLACES.programs}/node" "$folder/${PLACES.code}" "$0" "$@"
+umask "$mask"
+[ -x "$copy/${PLACES.programs}/node" ] || fail "programs cannot run in $cache. Set SLIPWAY_CACHE to a folder where they can."
+PATH=$copy/${PLACES.programs}:$PATH exec "$copy/${PLACES.programs}/node" "$copy/${PLACES.code}" "$0" "$@"
 }
 `;
   return Buffer.from(script.padEnd(LAUNCHER_BYTES, '\n'));
+}
+
+/** Shell patterns that match all these files and their folders, one a line. A bare machine has no `find`. */
+export function levelsOf(names: readonly string[]): string {
+  const patternFor = (part: string) =>
+    part.startsWith('..') ? '..?*' : part.startsWith('.') ? '.[!.]*' : '*';
+  const levels = names.flatMap((name) => {
+    const parts = name.split('/').filter(Boolean).map(patternFor);
+    return parts.map((_, depth) => `./${parts.slice(0, depth + 1).join('/')}\n`);
+  });
+  return [...new Set(levels)].toSorted().join('');
 }

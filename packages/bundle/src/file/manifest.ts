@@ -3,6 +3,7 @@ import type { Lock } from '#operations';
 /** Where things are in a bundle's unpacked folder. */
 export const PLACES = {
   manifest: 'bundle.json',
+  levels: 'levels',
   code: 'app/main.mjs',
   programs: 'bin',
   files: 'files',

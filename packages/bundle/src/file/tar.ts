@@ -5,7 +5,7 @@ import { Header, Pax } from 'tar';
 import { SlipwayError } from '#core';
 import type { Span } from './manifest.ts';
 
-/** A file of an archive. Its content is in memory, or at a path. */
+/** A file of an archive, or a folder if its name ends in a slash. Its content is in memory, or at a path. */
 export interface Member {
   readonly name: string;
   readonly size: number;
@@ -65,8 +65,9 @@ export function layOut(members: readonly Member[]): { spans: Map<Member, Span>; 
 
 function headerOf({ name: path, size, isExecutable }: Member): Buffer {
   const block = Buffer.alloc(BLOCK);
-  const mode = isExecutable ? 0o755 : 0o644;
-  const header = new Header({ path, size, mode, type: 'File', uid: 0, gid: 0, mtime: new Date(0) });
+  const type = path.endsWith('/') ? 'Directory' : 'File';
+  const mode = isExecutable || type === 'Directory' ? 0o755 : 0o644;
+  const header = new Header({ path, size, mode, type, uid: 0, gid: 0, mtime: new Date(0) });
   return header.encode(block) ? Buffer.concat([new Pax({ path, size }).encode(), block]) : block;
 }
 

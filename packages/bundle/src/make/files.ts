@@ -1,9 +1,9 @@
 import { readdir, realpath } from 'node:fs/promises';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { SlipwayError, withPrefix } from '#core';
 import { statPath } from '#kube';
 import { PLACES, type Item } from '../file/manifest.ts';
-import { digestOf, memberAt, type Member } from '../file/tar.ts';
+import { digestOf, memberAt, memberWith, type Member } from '../file/tar.ts';
 import { assertNoLoginIn } from './logins.ts';
 import type { Compiled } from './compile.ts';
 
@@ -36,7 +36,8 @@ export async function packFiles(
   const root = commonFolderOf(cwd, [...[...paths, ...placed].map(dirname), ...passed]);
   const nameOf = (path: string, from = root) => relative(from, path).replaceAll(sep, '/');
 
-  const members: Member[] = [];
+  // Programs start there, even if it holds no file.
+  const members = [memberWith(posix.join(PLACES.files, nameOf(cwd), '/'), '')];
   const items: Item[] = [];
   for (const path of paths) {
     members.push(await memberAt(`${PLACES.files}/${nameOf(path)}`, path));

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { exec, findTool, optionsOf, sortedBy, Workspace, type Plan } from '#core';
-import type { Platform } from '../file/launcher.ts';
+import { levelsOf, type Platform } from '../file/launcher.ts';
 import { FORMAT, PLACES, type Item, type Manifest } from '../file/manifest.ts';
 import { digestOf, memberAt, memberWith, type Member } from '../file/tar.ts';
 import { writeBundle } from '../file/write.ts';
@@ -122,7 +122,9 @@ async function assemble(request: BundleRequest, stage: string, workspace: Worksp
   const own = memberWith(PLACES.manifest, JSON.stringify(manifest));
   await tryOut([own, ...light.flatMap(({ members }) => members)], workspace, signal);
 
-  const runtime = sortedBy([own, ...parts.flatMap(({ members }) => members)], ({ name }) => name);
+  const packed = [own, ...parts.flatMap(({ members }) => members)];
+  const levels = memberWith(PLACES.levels, levelsOf(packed.map(({ name }) => name)));
+  const runtime = sortedBy([levels, ...packed], ({ name }) => name);
   const written = await writeBundle(runtime, images?.members ?? [], { ...request, stage, signal });
   return { ...written, manifest };
 }

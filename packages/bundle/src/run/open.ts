@@ -1,10 +1,11 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plan } from '#core';
 import type { Bundled } from '#operations';
 import { PLACES, type Manifest } from '../file/manifest.ts';
 import { imageFileOf } from './image-file.ts';
+import { UnpackedCopy } from './unpacked-copy.ts';
 import { withImages } from './with-images.ts';
 
 /** The compiled code asks this global where one of its files is now, in place of `import.meta`. */
@@ -27,8 +28,7 @@ export function openBundle(
   const { lock, results, images } = manifest;
   const [path, cwd] = [resolve(file), join(folder, PLACES.files, manifest.cwd)];
   const load = async () => {
-    // Programs start there, and an archive has no empty folders.
-    mkdirSync(cwd, { recursive: true });
+    const { guard } = new UnpackedCopy(path, folder, manifest);
     Reflect.set(globalThis, Symbol.for(PLACE_OF_MODULE), (fromCwd: string) => {
       const filename = resolve(cwd, fromCwd);
       return { filename, dirname: dirname(filename), url: pathToFileURL(filename).href };
@@ -37,7 +37,11 @@ export function openBundle(
     const { plan, relocation } = images
       ? await withImages(own, imageFileOf(path, images))
       : { plan: own, relocation: undefined };
-    return { plan, folder: cwd, bundle: { lock, results, relocation, folder: join(folder, PLACES.sources) } };
+    return {
+      plan,
+      folder: cwd,
+      bundle: { lock, results, relocation, guard, folder: join(folder, PLACES.sources) },
+    };
   };
   return { manifest, folder, load };
 }

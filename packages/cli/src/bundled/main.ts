@@ -1,6 +1,6 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { openBundle } from '#bundle';
+import { openBundle, sweepCopies } from '#bundle';
 import type { Plan } from '#core';
 import { runProgram } from '../terminal/run-program.ts';
 import { makeBundledProgram, withPlanArgument } from './program.ts';
@@ -8,7 +8,9 @@ import { makeBundledProgram, withPlanArgument } from './program.ts';
 /** Where a bundle starts. Its launcher passes the path of its file first. */
 export async function main(codeUrl: string, importPlan: () => Promise<{ default: Plan }>): Promise<void> {
   const [file = '', ...args] = process.argv.slice(2);
-  const bundle = openBundle(file, fileURLToPath(new URL('..', codeUrl)), importPlan);
+  const folder = dirname(dirname(fileURLToPath(codeUrl)));
+  process.once('exit', () => sweepCopies(folder));
+  const bundle = openBundle(file, folder, importPlan);
   const program = makeBundledProgram(bundle, basename(file));
   await runProgram(program, withPlanArgument(program, args));
 }

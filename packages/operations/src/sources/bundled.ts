@@ -1,4 +1,4 @@
-import type { AnyDefinition, BaseContext, Session } from '#core';
+import type { AnyDefinition, Awaitable, BaseContext, Session } from '#core';
 import type { Relocation } from '../step/full-context.ts';
 import type { Lock } from './lock-file.ts';
 
@@ -10,6 +10,8 @@ export interface Bundled {
   readonly folder?: string;
   /** What each `prebuilt` step yields, by its id. */
   readonly results?: Readonly<Record<string, unknown>>;
+  /** Runs a step's work while the bundle's files are whole. `reads`: the step has `sources`. */
+  readonly guard?: <T>(work: () => Awaitable<T>, reads: boolean) => Promise<T>;
   /** Only where it holds images. */
   readonly relocation?: ((id: string, session: Session) => Promise<Relocation>) | undefined;
 }
@@ -27,7 +29,7 @@ export function asBundled(definition: AnyDefinition, bundle: Bundled | undefined
       apply: (options, context) => definition.apply({ ...options, images: [] }, context),
     };
   const results = bundle?.results;
-  if (!results || !isPrebuilt(definition)) return definition;
+  if (!results || !isPrebuilt(definition)) return guarded(definition, bundle);
   const apply = (_options: unknown, { id }: BaseContext) => results[id];
   const { kind, cluster, publicResult } = definition;
   return {
@@ -37,5 +39,17 @@ export function asBundled(definition: AnyDefinition, bundle: Bundled | undefined
     apply,
     read: (options, context) => ({ output: apply(options, context) }),
     diff: () => [],
+  };
+}
+
+/** A step that found one of its files missing would take that for a change in the plan, and delete its objects. */
+function guarded(definition: AnyDefinition, bundle: Bundled | undefined): AnyDefinition {
+  const guard = bundle?.guard;
+  if (!guard) return definition;
+  const [{ diff }, reads] = [definition, 'sources' in definition];
+  return {
+    ...definition,
+    apply: (options, context) => guard(() => definition.apply(options, context), reads),
+    ...(diff && { diff: (options, context) => guard(() => diff(options, context), reads) }),
   };
 }
