@@ -251,7 +251,7 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
       response.end(JSON.stringify(configMap(`for-${request.url.at(-1)}`))),
     );
     const cwd = folderWith({
-      'plan.ts': planFile(`import { input, text } from 'slipway';
+      'plan.ts': planFile(`import { input } from 'slipway';
         const token = input('token', { '~standard': { version: 1, vendor: 'test', validate: (value) => ({ value }) } }, { secret: true });
         export default plan('p', { steps: [kubectlApply('a', { from: text\`${url}/a?for=\${token}\` })] });`),
     });

@@ -8,21 +8,24 @@ import { serve } from '../support/servers.ts';
 const cluster = useCluster();
 const textOf = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
 const MERGED = textOf('a') + textOf('b');
-const refusalIn = (file) =>
-  new RegExp(`${file}(, as rendered)?, line 5: one object has "kind" and "metadata" twice`);
+const REFUSAL = /all\.yaml(, as rendered)?, line 5: one object has "kind" and "metadata" twice/;
 const first = () => kubectlApply('first', { objects: [configMap('first')] });
 
-async function expectRefusal({ attempt, diff, names }, steps, file, staying = []) {
-  await expect(diff(steps)).rejects.toThrow(refusalIn(file));
-  const { error } = await attempt(steps);
-  expect([error.message, await names('cm')]).toEqual([expect.stringMatching(refusalIn(file)), staying]);
+const refusedWithNoChange = [expect.stringMatching(REFUSAL), expect.stringMatching(REFUSAL), []];
+
+/** What `diff` and `up` say, and what is in the cluster then. */
+async function outcomeOf({ attempt, diff, names }, steps) {
+  const previewed = await diff(steps).catch(({ message }) => message);
+  return [previewed, (await attempt(steps)).error?.message, await names('cm')];
 }
 
 test('at a URL or in a kustomization, it is refused before any change', async () => {
   const { url } = await serve((_request, response) => response.end(MERGED));
   const kustomize = folderWith({ 'kustomization.yaml': { resources: ['all.yaml'] }, 'all.yaml': MERGED });
   for (const source of [{ from: `${url}/all.yaml` }, { kustomize }])
-    await expectRefusal(cluster(), [kubectlApply('app', { ...source, after: [first()] })], 'all.yaml');
+    expect(await outcomeOf(cluster(), [kubectlApply('app', { ...source, after: [first()] })])).toEqual(
+      refusedWithNoChange,
+    );
 });
 
 describe.each(HELMS)('Helm $major', ({ helm }) => {
@@ -40,7 +43,9 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     ],
   ])('in %s, it is refused before any change', async ([, templates, others, options]) => {
     const chart = chartWith(templates, others);
-    await expectRefusal(fresh(), [helmChart('app', { chart, ...options, after: [first()] })], 'all.yaml');
+    expect(await outcomeOf(fresh(), [helmChart('app', { chart, ...options, after: [first()] })])).toEqual(
+      refusedWithNoChange,
+    );
   });
 
   test('it is refused in a step that has had no dry run, as it installs or upgrades', async () => {
@@ -51,9 +56,9 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
         values: { late: task('late', { run: () => 1 }) },
       }),
     ];
-    expect((await attempt(app(MERGED))).error.message).toMatch(refusalIn('all.yaml'));
+    expect((await attempt(app(MERGED))).error.message).toMatch(REFUSAL);
     await install(app(`${textOf('a')}---\n${textOf('b')}`));
-    expect((await attempt(app(MERGED))).error.message).toMatch(refusalIn('all.yaml'));
+    expect((await attempt(app(MERGED))).error.message).toMatch(REFUSAL);
     expect(await names('cm')).toEqual(['a', 'b']);
   });
 

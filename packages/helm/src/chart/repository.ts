@@ -44,7 +44,8 @@ export async function fetchRepository(
   // Helm prints the cause on standard output, and before Helm 4 it may not even fail.
   const assertFetched = () => {
     const cause = /Unable to get an update from .*:\n\s*(.*)/.exec(output.join('\n'))?.[1];
-    if (cause) throw fromHelm(new CommandError(cause, cause));
+    if (cause)
+      throw fromHelm(new CommandError(cause, `it is no chart repository, or cannot be reached: ${cause}`));
   };
   await new Helm(context, context.namespace)
     .run(['repo', 'update'], {

@@ -1,7 +1,11 @@
 import { unescape } from 'node:querystring';
 import { SlipwayError } from '#core';
 import { isLoopback } from '../connection/proxy.ts';
-import type { Login } from './source.ts';
+
+export interface Login {
+  readonly username: string;
+  readonly password: string;
+}
 
 /** A name alone, as in `ssh://git@host`, is no login: SSH has its keys elsewhere. */
 const LOGIN = /^(?!(?:git\+)?ssh:\/\/[^:/]*@)([\w+]+:\/\/)([^/?#]*)@/i;

@@ -1,9 +1,5 @@
 import type { PinnedUrl } from './http.ts';
-
-export interface Login {
-  readonly username: string;
-  readonly password: string;
-}
+import type { Login } from './logins.ts';
 
 export interface UrlSource {
   readonly type: 'url';
