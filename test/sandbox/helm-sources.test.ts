@@ -8,7 +8,7 @@ import { chartWith, folderWith } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
 import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
-import { serve } from '../support/servers.ts';
+import { selfSigned, serve } from '../support/servers.ts';
 
 const cluster = useCluster();
 afterEach(() => void vi.unstubAllEnvs());
@@ -87,7 +87,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
   }
 
   /** A repository whose index names its chart by a whole address. It notes the logins that it is sent. */
-  async function repositoryAt(addressOf) {
+  async function repositoryAt(addressOf, options) {
     const [archive, logins] = [readFileSync(await pack('1.0.0')), []];
     const { url } = await serve((request, response) => {
       logins.push(atob(request.headers.authorization?.slice('Basic '.length) ?? ''));
@@ -95,7 +95,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
       response.end(
         request.url.endsWith('.tgz') ? archive : JSON.stringify({ apiVersion: 'v1', entries: { demo } }),
       );
-    });
+    }, options);
     return { url, logins };
   }
 
@@ -110,6 +110,18 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
       expect(logins.splice(0)).toEqual(Array(2).fill(login.includes(':') ? login : `${login}:`));
     }
     expect(argv()).not.toContain('t0ken');
+  });
+
+  test("Helm's flags for a certificate reach the repository", async () => {
+    const [{ versionFrom, attempt }, tls] = [fresh(), await selfSigned()];
+    const { url: repo } = await repositoryAt(() => 'demo-1.0.0.tgz', { tls });
+    const source = { repo, chart: 'demo', refresh: true, credentials: LOGIN };
+    expect((await attempt([helmChart('app', source)])).error.message).toMatch(
+      /cannot be reached.*certificate/,
+    );
+    const authority = join(folderWith({ 'ca.pem': tls.cert }), 'ca.pem');
+    for (const args of [['--ca-file', authority], ['--insecure-skip-tls-verify']])
+      expect(await versionFrom({ ...source, args })).toBe('1.0.0');
   });
 
   test('Helm is stopped from passing a login on over plain HTTP', async () => {
