@@ -16,7 +16,14 @@ import {
   type RenderedStep as Rendered,
 } from '#core';
 import { maskSecretData, type KubeObject } from '#kube';
-import { diffSteps, readOutputs, statusOfSteps, type StepDiff, type StepHealth } from '#operations';
+import {
+  compareSources,
+  diffSteps,
+  readOutputs,
+  statusOfSteps,
+  type StepDiff,
+  type StepHealth,
+} from '#operations';
 import { platformFor } from './platform.ts';
 import type { RunOptions } from './run.ts';
 
@@ -57,7 +64,9 @@ export type RenderedStep = Rendered<KubeObject>;
 
 /** What `run` would change, by server-side dry run, with Secrets masked. It writes nothing, and runs no task. */
 export function diff(plan: Plan<unknown>, options: DiffOptions = {}): Promise<StepDiff[]> {
-  return inspectPlan(plan, { ...options, readLimitMs: READ_LIMIT_MS }, platformFor(options), diffSteps);
+  return inspectPlan(plan, { ...options, readLimitMs: READ_LIMIT_MS }, platformFor(options), (preview) =>
+    compareSources(preview).then(() => diffSteps(preview)),
+  );
 }
 
 /** How each step is doing now, and why if it is stuck. It changes nothing. */
@@ -72,7 +81,9 @@ export function status(plan: Plan<unknown>, options: StatusOptions = {}): Promis
 
 /** The objects that each step would apply. It changes nothing, and runs no task. */
 export async function render(plan: Plan<unknown>, options: RenderOptions = {}): Promise<RenderedStep[]> {
-  const steps = (await inspectPlan(plan, options, platformFor(options), renderSteps)) as RenderedStep[];
+  const steps = (await inspectPlan(plan, options, platformFor(options), (preview) =>
+    compareSources(preview).then(() => renderSteps(preview)),
+  )) as RenderedStep[];
   return options.reveal
     ? steps
     : steps.map((step) => ({ ...step, objects: step.objects.map(maskSecretData) }));

@@ -69,6 +69,7 @@ export { renderStep, renderSteps, type RenderedStep } from './preview/render-ste
 export { CommandError, exec, type ExecOptions, type ExecResult } from './process/exec.ts';
 export { cacheFolder, findTool, installableTool, toolFolder, toolName, type Tool } from './process/tools.ts';
 export { Workspace } from './process/workspace.ts';
+export { holdsSecret } from './secrets/holds-secret.ts';
 export { MASK, Secrets } from './secrets/secrets.ts';
 export type { Change } from './step/change.ts';
 export type { BaseContext, Lifetime, Pulse, RetryOptions } from './step/context.ts';

@@ -1,3 +1,4 @@
+export { checkChartLogins } from './chart/logins.ts';
 export { chartMetadataOf } from './chart/metadata.ts';
 export type { HelmChartOptions } from './chart/options.ts';
 export { pullChart } from './chart/pull.ts';

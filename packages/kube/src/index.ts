@@ -74,11 +74,19 @@ export { withoutDuplicates } from './manifests/duplicates.ts';
 export { Allowance, LARGEST_SOURCE_BYTES } from './manifests/limits.ts';
 export { parseManifests, parseSourced, toObjects, type SourcedObject } from './manifests/parse.ts';
 export { asSent, placeOffline } from './manifests/placement.ts';
+export { MergedObjectsError } from './manifests/merged-objects.ts';
 export { mergeValues } from './manifests/merge-values.ts';
 export { decodeText, fileError, readText, statPath } from './manifests/read-text.ts';
 export { transformObject, type Transform } from './manifests/transform.ts';
 export { withStandIns, type Variables } from './manifests/variables.ts';
-export { parseDocument, parseLeavingText, parseYaml, splitDocuments, toYaml } from './manifests/yaml.ts';
+export {
+  assertSeparated,
+  parseDocument,
+  parseLeavingText,
+  parseYaml,
+  splitDocuments,
+  toYaml,
+} from './manifests/yaml.ts';
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
@@ -121,9 +129,17 @@ export {
 } from './readiness/status/verdict.ts';
 export { isUnservedInSandbox } from './readiness/webhook-backends.ts';
 export { assertDigest, assertNoPage, download, downloadText } from './sources/download.ts';
-export { describeUrl, isUrl, type PinnedUrl } from './sources/http.ts';
+export { describeUrl, forwardRequest, isUrl, type PinnedUrl } from './sources/http.ts';
 export { buildKustomization, type EmptyFile } from './sources/kustomization.ts';
-export { checkPaths, pathsIn, sourcesAt, type Locations } from './sources/locations.ts';
+export { checkLogins, checkPaths, pathsIn, sourcesAt, type Locations } from './sources/locations.ts';
+export {
+  assertMayLogIn,
+  credentialsIn,
+  maySendLoginTo,
+  plainLoginError,
+  splitLogin,
+  withoutCredentials,
+} from './sources/logins.ts';
 export {
   checkManifests,
   readSources,

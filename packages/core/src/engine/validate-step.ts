@@ -4,6 +4,7 @@ import { givenOptions } from '../plan/check-plan.ts';
 import { findInvalidOptions } from '../plan/option-schemas.ts';
 import { COMMON_SCHEMAS } from '../plan/step.ts';
 import type { Tool } from '../process/tools.ts';
+import { holdsSecret } from '../secrets/holds-secret.ts';
 import type { ValidationContext } from '../step/definition.ts';
 import type { StepSpec } from '../step/spec.ts';
 import type { Session } from './session.ts';
@@ -68,7 +69,7 @@ export function toolsOf(step: StepSpec, options: StepOptions, session: Session):
 
 function validationContext(
   step: StepSpec,
-  { sensitive }: StepOptions,
+  { sensitive, secrets }: StepOptions,
   session: Session,
 ): ValidationContext<Record<string, unknown>> {
   return {
@@ -78,5 +79,6 @@ function validationContext(
     given: givenOptions(step),
     tool: (tool) => session.tool(tool),
     sensitive,
+    isSecret: (value) => holdsSecret(value, secrets),
   };
 }

@@ -30,6 +30,8 @@ export interface ValidationContext<Options> {
   readonly given: ReadonlySet<keyof Options>;
   /** The options that hold a sensitive value. */
   readonly sensitive: ReadonlySet<keyof Options>;
+  /** Whether a string or a number from the options holds a secret. */
+  isSecret(this: void, value: unknown): boolean;
   /** The path of a program: from a setting, PATH or Slipway's cache. */
   tool(this: void, tool: Tool): string;
 }

@@ -3,6 +3,7 @@ import { ignoreStatus, kindRef, notYet, untilAccepted } from '#kube';
 import { recordNamespace } from '#operations';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { OUTDATED_RELEASE } from '../program/errors.ts';
+import { checkFirstInstall } from '../program/separators.ts';
 import { handOver } from '../release/hand-over.ts';
 import { forgetUnserved } from '../release/manifest.ts';
 import { objectsOf, place } from '../release/parts.ts';
@@ -59,6 +60,7 @@ export async function deploy(
   const rollout = await Rollout.prepare(release, options, firstHistory, { writes: true });
   const notes = await release.notes();
   const current = deployedIn(firstHistory)?.release;
+  if (!current) await checkFirstInstall(rollout);
   // The manifest is parsed while the server lists the CRDs. Whoever needs it reports what is wrong with it.
   const [crds] = await Promise.all([
     settleCrds(rollout),

@@ -9,6 +9,7 @@ import type { FullContext } from '#operations';
 import type { Helm } from './helm.ts';
 import { writePlugins } from './plugins.ts';
 import { parseRendered } from './rendered.ts';
+import { assertChartSeparated } from './separators.ts';
 
 const RELAY = fileURLToPath(new URL('./relay.js', import.meta.url));
 
@@ -88,6 +89,7 @@ async function asPlugin(folder: string, helm: Helm, { cwd }: FullContext): Promi
 }
 
 async function editManifest(manifest: string, edit: Edit): Promise<string> {
+  assertChartSeparated(manifest);
   const documents: string[] = [];
   for (const { text, objects } of parseRendered(manifest)) {
     const edited: KubeObject[] = [];

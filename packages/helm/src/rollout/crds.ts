@@ -10,7 +10,7 @@ import {
   type KubeObject,
   type SourcedObject,
 } from '#kube';
-import { applyObjects, diffObjects, recordExisting, type FullContext } from '#operations';
+import { applyObjects, diffObjects, PlanFault, recordExisting, type FullContext } from '#operations';
 import { isFromCrdsFolder, parseRendered } from '../program/rendered.ts';
 import type { KnownCrd, Notes } from '../release/release.ts';
 import { toKnown, unchangedCrds } from './known-crds.ts';
@@ -138,7 +138,7 @@ async function crdsOf(rollout: Rollout): Promise<SourcedObject[] | 'none' | 'for
     rendered.set(values, crds);
     return crds;
   } catch (error) {
-    if (options.crds === 'upgrade' || context.signal.aborted) throw error;
+    if (options.crds === 'upgrade' || context.signal.aborted || error instanceof PlanFault) throw error;
     // The chart renders only against a cluster.
     return 'for Helm';
   }

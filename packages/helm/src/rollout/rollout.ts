@@ -9,6 +9,7 @@ import { readValues, type Decrypted } from '../chart/values.ts';
 import { argsFor, parseFlags, readsFiles, updatesDependencies, type Flag } from '../program/args.ts';
 import { parseJson } from '../program/helm.ts';
 import { withPostRenderer, type HelmExtras } from '../program/post-renderer.ts';
+import { checkRendering } from '../program/separators.ts';
 import { change } from '../release/change.ts';
 import type { Notes, Release } from '../release/release.ts';
 import { storable } from '../release/size.ts';
@@ -102,11 +103,13 @@ export class Rollout {
   }
 
   /** Renders on this machine, for the step's cluster if there is one. */
-  template(args: readonly string[]): Promise<string> {
-    return this.#template(this.options, args).catch(async (error: unknown) => {
+  async template(args: readonly string[]): Promise<string> {
+    const manifest = await this.#template(this.options, args).catch(async (error: unknown) => {
       await this.drafts.conceal();
       throw error;
     });
+    checkRendering(this.values, { manifest });
+    return manifest;
   }
 
   async #template(options: HelmChartOptions, args: readonly string[]): Promise<string> {
@@ -139,6 +142,7 @@ export class Rollout {
     const { made } = await this.#run(history, false, (args, given) =>
       this.release.helm.json([...args, '--dry-run=server'], given),
     );
+    checkRendering(this.values, made);
     this.#tried = { base, made: storable(made) };
     return made;
   }

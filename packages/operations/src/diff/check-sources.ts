@@ -12,6 +12,7 @@ import { isRemoteSource, type RemoteSource } from '#kube';
 import { ancestorsOf } from './forecast.ts';
 import { mayPublish } from './plan-refusals.ts';
 import type { KubernetesOptions } from '../session/options.ts';
+import { kubernetesOf } from '../session/sites.ts';
 import { DigestError, type SourceStore } from '../sources/store.ts';
 import { surveySources, type StepSources } from '../sources/survey.ts';
 
@@ -39,6 +40,7 @@ export async function checkSources(
     });
   };
   const steps = await surveySources(nodes, preview);
+  await store.compareWith(steps);
   await Promise.all(
     steps.flatMap((step) =>
       step.sources.filter(isRemoteSource).map((source) => session.limit(check, step, source)),
@@ -57,4 +59,12 @@ export async function checkSources(
       faults[0].code,
       listSome(faults.map(({ message }) => message).toSorted(), 20, '\n'),
     );
+}
+
+/** For `diff` and `render`, which fetch each source only as its step asks for it. */
+export async function compareSources({ nodes, session }: Preview): Promise<void> {
+  const store = kubernetesOf(session).sources;
+  if (!(await store.isStrict())) return;
+  const preview = new Preview(nodes, session, { withoutClusters: true, isSilent: true });
+  await store.compareWith(await surveySources(nodes, preview));
 }

@@ -70,7 +70,8 @@ async function tryOne(node: Node, preview: Preview): Promise<readonly TriedChang
   findings.dryRun = { mayFetch: !ancestorsOf(node).some(mayPublish) };
   try {
     const placement = { ...prospect, timeoutMs: Math.min(prospect.timeoutMs, LIMIT_MS) };
-    const diff = async (context: BaseContext) => step.definition.diff?.(prospect.options.values, context);
+    const definition = preview.session.substitute(step.definition);
+    const diff = async (context: BaseContext) => definition.diff?.(prospect.options.values, context);
     return (await preview.withContext(step, placement, diff)).value;
   } catch (error) {
     const restsOn =

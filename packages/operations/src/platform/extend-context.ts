@@ -1,4 +1,5 @@
 import {
+  holdsSecret,
   optionsOf,
   runsOnNoCluster,
   type Session,
@@ -80,6 +81,7 @@ export function extendContext(
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),
     lookFor: (goal) => lookForObjects(goal, context),
     untilAccepted: (action) => untilAccepted(context, action),
+    isSecret: (value) => holdsSecret(value, secrets),
     disclose: (text) => masking.disclose(text),
     childEnvironment: pinned,
     sandbox:

@@ -46,6 +46,8 @@ export interface StepContext extends BaseContext {
   lookFor(this: void, goal: ObjectWait): Promise<{ readonly output: unknown } | 'absent'>;
   /** Repeats `action` for as long as the cluster is not ready for it, and meanwhile says why that is. */
   untilAccepted<T>(this: void, action: () => Promise<T>): Promise<T>;
+  /** Whether a string or a number from the options holds a secret. */
+  isSecret(this: void, value: unknown): boolean;
   /** Declares a text to be no secret, although it stands in a Secret. */
   disclose(this: void, text: string): void;
   /** What pins a child to the step's cluster and namespace. `exec` applies it by itself. */

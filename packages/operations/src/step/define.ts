@@ -37,7 +37,7 @@ export type StepDefinition<Options, Result> = Definition<Options, Result, StepCo
   sources?(
     this: void,
     options: NoInfer<Options>,
-    context: { readonly cwd: string; readonly name: string },
+    context: { readonly cwd: string; readonly name: string; readonly isSecret: (value: unknown) => boolean },
   ): Awaitable<readonly Source[]>;
   /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */
   readonly prebuilt?: boolean;

@@ -2,6 +2,7 @@ import { defineStep, SlipwayError, type StepContext, type StepFactory } from 'sl
 import { checkPaths, refOf, type KubeObject, type ObjectRef } from 'slipway/kube';
 import {
   awaitParts,
+  checkChartLogins,
   checkLocalChart,
   checkSopsFiles,
   checkValuesFiles,
@@ -91,6 +92,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
         'INVALID_OPTION',
         'option "test" needs a release that is ready, so "wait" cannot be false.',
       );
+    checkChartLogins(options);
     storageKind();
     toJson(options.values ?? {});
     const repoMayCome = given.has('repo') && !('repo' in options);

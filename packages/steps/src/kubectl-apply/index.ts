@@ -25,7 +25,7 @@ export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>(
     if (!SOURCE_OPTIONS.some((name) => given.has(name))) {
       throw new SlipwayError('INVALID_OPTION', `it needs one of the options ${SOURCE_OPTIONS.join(', ')}.`);
     }
-    if (sensitive.has('kustomize') || /:\/\/[^/]*:[^/]*@/.test(options.kustomize ?? ''))
+    if (sensitive.has('kustomize'))
       throw new SlipwayError(
         'INVALID_OPTION',
         'option "kustomize" holds a secret, which would show in argv.',
