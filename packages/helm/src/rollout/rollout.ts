@@ -9,6 +9,7 @@ import { readValues, type Decrypted } from '../chart/values.ts';
 import { argsFor, parseFlags, readsFiles, updatesDependencies, type Flag } from '../program/args.ts';
 import { parseJson } from '../program/helm.ts';
 import { withPostRenderer, type HelmExtras } from '../program/post-renderer.ts';
+import { checkRendering } from '../program/separators.ts';
 import { change } from '../release/change.ts';
 import type { Notes, Release } from '../release/release.ts';
 import { storable } from '../release/size.ts';
@@ -106,11 +107,13 @@ export class Rollout {
   }
 
   /** Renders on this machine, for the step's cluster if there is one. */
-  template(args: readonly string[]): Promise<string> {
-    return this.#template(this.options, args).catch(async (error: unknown) => {
+  async template(args: readonly string[]): Promise<string> {
+    const manifest = await this.#template(this.options, args).catch(async (error: unknown) => {
       await this.drafts.conceal();
       throw error;
     });
+    checkRendering(this.values, { manifest });
+    return manifest;
   }
 
   async #template(options: HelmChartOptions, args: readonly string[]): Promise<string> {
@@ -143,6 +146,7 @@ export class Rollout {
     const { made, editing } = await this.#run(history, false, (args, given) =>
       this.release.helm.json([...args, '--dry-run=server'], given),
     );
+    checkRendering(this.values, made);
     this.#tried = { base, made: storable(made), editing };
     return made;
   }

@@ -37,7 +37,7 @@ export type StepDefinition<Options, Result> = Definition<Options, Result, StepCo
   sources?(
     this: void,
     options: NoInfer<Options>,
-    context: { readonly cwd: string; readonly name: string },
+    context: { readonly cwd: string; readonly name: string; readonly isSecret: (value: unknown) => boolean },
   ): Awaitable<readonly Source[]>;
   /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
   installs?(this: void, options: NoInfer<Options>, context: StepContext): ObjectRef;
