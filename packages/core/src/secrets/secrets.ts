@@ -1,24 +1,24 @@
 import { isPlainObject, leavesOf } from '../plain-data.ts';
+import { Finder, type Span } from './finder.ts';
 import { Fingerprints, fingerprintsOf } from './fingerprints.ts';
-import { formsOf } from './forms.ts';
+import { formsOf, plainFormsOf, SHORTEST_SECRET, withSingleSpaces } from './forms.ts';
 import { isWord, Names } from './names.ts';
 
 export const MASK = '[redacted]';
 
-/** Shorter text turns up by chance, and masking it would garble every message. */
-const SHORTEST_SECRET = 4;
 /** What is merely derived from a secret is often a plain word, such as "done". */
 const SHORTEST_DERIVED = 8;
-const LONGEST_CLIPPED = 500;
 
 /** The secrets that one run has seen, so that free text can be scrubbed of them. */
 export class Secrets {
   readonly names = new Names();
-  readonly #forms = new Set<string>();
+  /** Each secret, and from which length on its lines count. */
+  readonly #added = new Map<string, number>();
+  readonly #finder = new Finder((form) => !this.isDisclosed(form));
   readonly #given = new Set<unknown>();
-  readonly #disclosed = new Set<string>();
+  /** Each text that is no secret and each of its lines, with that text. */
+  readonly #disclosed = new Map<unknown, string>();
   readonly #earlier = new Fingerprints();
-  #longestFirst: string[] | undefined;
 
   add(value: unknown): void {
     this.#addLeaves(value, SHORTEST_SECRET);
@@ -36,12 +36,13 @@ export class Secrets {
 
   /** Declares that a text is no secret, although a Secret holds it. */
   disclose(text: string): void {
-    this.#disclosed.add(text);
-    this.#longestFirst = undefined;
+    for (const form of [...plainFormsOf(text), withSingleSpaces(text.trim())])
+      this.#disclosed.set(form, text);
   }
 
   isDisclosed(value: unknown): boolean {
-    return typeof value === 'string' && this.#disclosed.has(value) && !this.#given.has(value);
+    const text = this.#disclosed.get(value);
+    return text !== undefined && !this.#given.has(text) && !this.#given.has(value);
   }
 
   /** Takes the fingerprints that earlier runs have recorded, for `recognise`. */
@@ -60,20 +61,23 @@ export class Secrets {
 
   /** A fingerprint for each secret in each line of `value`. */
   fingerprint(value: unknown): string[] {
-    if (this.#forms.size === 0) return [];
+    if (this.#added.size === 0) return [];
     return linesOf(value).flatMap((line) => fingerprintsOf(line, this.within([line])));
   }
 
   scrub(text: string): string {
-    this.#longestFirst ??= [...this.#forms]
-      .filter((form) => !this.isDisclosed(form))
-      .toSorted((a, b) => b.length - a.length);
-    // Splitting keeps one secret from matching inside the mask of another.
-    let pieces = [text];
-    for (const form of this.#longestFirst) {
-      if (text.includes(form)) pieces = pieces.flatMap((piece) => this.#split(piece, form));
+    let [scrubbed, at] = ['', 0];
+    // Secrets that overlap get one mask.
+    for (const { start, end } of this.#spansIn(text).toSorted((a, b) => a.start - b.start)) {
+      if (start >= at) scrubbed += text.slice(at, start) + MASK;
+      at = Math.max(at, end);
     }
-    return pieces.map((piece) => (piece.includes('…') ? this.#maskClipped(piece) : piece)).join(MASK);
+    return scrubbed + text.slice(at);
+  }
+
+  /** Of a text that comes in chunks: how much of it can be scrubbed now, since no secret goes on beyond that. */
+  settledIn(text: string): number {
+    return this.#finder.settledIn(text);
   }
 
   /** A copy of plain data, scrubbed. `field` is the key under which it stands. */
@@ -94,40 +98,17 @@ export class Secrets {
     return isName ? value : this.scrub(value);
   }
 
-  #split(text: string, form: string): string[] {
-    if (!isWord(form)) return text.split(form);
-    const pieces: string[] = [];
-    let start = 0;
-    for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length)) {
-      if (this.names.covers(text, at, at + form.length)) continue;
-      pieces.push(text.slice(start, at));
-      start = at + form.length;
-    }
-    return [...pieces, text.slice(start)];
-  }
-
-  /** Text that was shortened before it got here may end in the first part of a secret. */
-  #maskClipped(text: string): string {
-    return text
-      .split('…')
-      .map((before, index, all) => {
-        if (index === all.length - 1) return before;
-        for (
-          let start = Math.max(before.length - LONGEST_CLIPPED, 0);
-          start <= before.length - SHORTEST_SECRET;
-          start++
-        ) {
-          const tail = before.slice(start);
-          if (this.#longestFirst?.some((form) => form.startsWith(tail))) return before.slice(0, start) + MASK;
-        }
-        return before;
-      })
-      .join('…');
+  #spansIn(text: string): Span[] {
+    if (this.#added.size === 0) return [];
+    const whole = this.#finder
+      .matchesIn(text)
+      .filter(({ form, start, end }) => !(isWord(form) && this.names.covers(text, start, end)));
+    return [...whole, ...this.#finder.clippedIn(text)];
   }
 
   occurIn(value: unknown): boolean {
-    if (this.#forms.size === 0) return false;
-    return leavesOf(value).some((leaf) => typeof leaf === 'string' && this.scrub(leaf) !== leaf);
+    if (this.#added.size === 0) return false;
+    return leavesOf(value).some((leaf) => typeof leaf === 'string' && this.#spansIn(leaf).length > 0);
   }
 
   /** The secrets that these values hold, each in the form that it has there. */
@@ -135,9 +116,10 @@ export class Secrets {
     const texts = values.map((value) =>
       typeof value === 'string' || typeof value === 'number' ? `${value}` : '',
     );
-    return [...this.#forms].filter(
-      (form) => !this.isDisclosed(form) && texts.some((text) => text.includes(form)),
+    const found = texts.flatMap((text) =>
+      this.#finder.matchesIn(text).map(({ start, end }) => text.slice(start, end)),
     );
+    return [...new Set(found)];
   }
 
   #addLeaves(value: unknown, shortest: number): void {
@@ -145,8 +127,9 @@ export class Secrets {
       if (typeof leaf !== 'string' && typeof leaf !== 'number') continue;
       const secret = String(leaf);
       if (secret.trim().length < shortest || secret === 'true' || secret === 'false') continue;
-      for (const form of formsOf(secret)) this.#forms.add(form);
-      this.#longestFirst = undefined;
+      if ((this.#added.get(secret) ?? Infinity) <= shortest) continue;
+      this.#added.set(secret, shortest);
+      for (const form of formsOf(secret, shortest)) this.#finder.add(form);
     }
   }
 }
