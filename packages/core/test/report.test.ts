@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { plan, sensitive } from 'slipway';
@@ -100,4 +100,13 @@ test('a folder that cannot be written is refused before any step starts', async 
     report: 'file/out',
   });
   expect([error.message, started]).toEqual([expect.stringContaining('The report cannot be written'), []]);
+});
+
+test('only its owner can read a report, even where an earlier one was open to all', async () => {
+  const cwd = folderWith({ 'old/index.html': 'old', 'old/events.jsonl': 'old', 'old/mine.txt': 'kept' });
+  chmodSync(join(cwd, 'old'), 0o755);
+  const steps = [task('save', { run: (_values, { saveEvidence }) => saveEvidence('a.log', 'text') })];
+  for (const report of ['old', 'new']) await attempt(plan('shop', { steps }), { cwd, report });
+  const open = readdirSync(cwd, { recursive: true }).filter((name) => statSync(join(cwd, name)).mode & 0o077);
+  expect(open.toSorted()).toEqual(['old', 'old/mine.txt']);
 });

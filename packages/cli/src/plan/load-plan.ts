@@ -8,6 +8,7 @@ import {
   isOutput,
   isPlan,
   isSlipwayError,
+  makePrivateFolder,
   messageOf,
   SlipwayError,
   type Plan,
@@ -60,10 +61,10 @@ async function importFile(path: string): Promise<Record<string, unknown>> {
   const { createJiti } = require('jiti') as typeof Jiti;
   // With these, a plan in a folder with no node_modules runs too.
   const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
-  // Its own choice of cache is a folder that every user of the machine can read.
-  return createJiti(path, { alias, interopDefault: false, fsCache: join(cacheFolder(), 'plans') }).import(
-    path,
-  );
+  // A compiled plan may hold a password, and the loader writes files that every user of the machine can read.
+  const cache = join(cacheFolder(), 'plans');
+  const fsCache = makePrivateFolder(cache) && cache;
+  return createJiti(path, { alias, interopDefault: false, fsCache }).import(path);
 }
 
 function explainLoadError(message: string): string {

@@ -1,13 +1,17 @@
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, SlipwayError } from '../errors.ts';
 import type { KnownEvent } from '../events/events.ts';
+import { closeToOthers, writePrivateFile } from '../process/private-files.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { renderPage, type SavedFile } from './page.ts';
 
 const MOST_EVIDENCE_BYTES = 100 * 2 ** 20;
 
-/** A folder that outlives the cluster. Events and evidence are written as they come, so a killed run leaves them too. */
+/**
+ * A folder that outlives the cluster. Events and evidence are written as they come, so a killed run leaves them too.
+ * Only this user can read them, since a log may hold a secret that the run does not know.
+ */
 export class Report {
   readonly page: string;
   readonly #folder: string;
@@ -24,8 +28,12 @@ export class Report {
     this.#secrets = secrets;
     this.page = join(folder, 'index.html');
     try {
-      mkdirSync(folder, { recursive: true });
-      writeFileSync(join(folder, 'events.jsonl'), '');
+      // A folder that is there already is the user's, and may hold other things.
+      mkdirSync(dirname(folder), { recursive: true });
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writePrivateFile(join(folder, 'events.jsonl'), '');
+      // An earlier run's page stays until this one ends.
+      if (existsSync(this.page)) closeToOthers(this.page);
     } catch (error) {
       throw new SlipwayError('INVALID_OPTION', `The report cannot be written: ${messageOf(error)}`);
     }
@@ -34,8 +42,8 @@ export class Report {
   record(event: KnownEvent): void {
     this.#events.push(event);
     this.#write(() => {
-      appendFileSync(join(this.#folder, 'events.jsonl'), `${JSON.stringify(event)}\n`);
-      if (event.type === 'result') writeFileSync(this.page, renderPage(this.#events, event, this.#files));
+      appendFileSync(join(this.#folder, 'events.jsonl'), `${JSON.stringify(event)}\n`, { mode: 0o600 });
+      if (event.type === 'result') writePrivateFile(this.page, renderPage(this.#events, event, this.#files));
     });
   }
 
@@ -48,8 +56,8 @@ export class Report {
       .map((part) => part.replaceAll(/[^\w.-]|^\./g, '_').slice(0, 240));
     const path = [this.#evidence, ...safe].join('/');
     this.#write(() => {
-      mkdirSync(dirname(join(this.#folder, path)), { recursive: true });
-      writeFileSync(join(this.#folder, path), this.#secrets.scrub(content), { mode: 0o600 });
+      mkdirSync(dirname(join(this.#folder, path)), { recursive: true, mode: 0o700 });
+      writePrivateFile(join(this.#folder, path), this.#secrets.scrub(content));
       if (!this.#files.some((file) => file.path === path)) this.#files.push({ step, name, path });
     });
   }
