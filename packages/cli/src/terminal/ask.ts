@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { asOwnOutput } from '#core';
 
 export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
@@ -10,7 +11,7 @@ export function ask(question: string, { hidden = false } = {}): Promise<string |
   let isMuted = false;
   const output = new Writable({
     write(chunk: Buffer, _encoding, done) {
-      if (!isMuted) process.stderr.write(chunk);
+      if (!isMuted) asOwnOutput(() => process.stderr.write(chunk));
       done();
     },
   });
