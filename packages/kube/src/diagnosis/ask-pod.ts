@@ -1,4 +1,5 @@
 import { addAbortSignal } from 'node:stream';
+import { clip } from '#core';
 import { connectionOf } from '../client/kube-client.ts';
 import type { Kube } from '../client/kube.ts';
 import type { Answer, Pod } from './case/evidence.ts';
@@ -29,7 +30,8 @@ export async function askPod(
     const response = await transport.relay({ path: proxy + pathname + search }, signal);
     const tookMs = performance.now() - startedAt;
     const [chunk = ''] = (await addAbortSignal(signal, response).take(1).toArray()) as Buffer[];
-    const body = chunk.toString().slice(0, MOST_BODY_BYTES);
+    // The mark of the cut lets masking find a secret that it has split.
+    const body = clip(chunk.toString(), MOST_BODY_BYTES);
     return /"kind": ?"Status"/.test(body) ? undefined : { status: response.statusCode ?? 0, body, tookMs };
   } catch {
     return undefined;

@@ -156,7 +156,8 @@ export class Reader {
         });
         // The kubelet answers 200 with this where the container has been removed.
         if (log.startsWith('unable to retrieve container logs')) throw new Error(log);
-        return log;
+        // The mark of a cut lets masking find a secret that it has split.
+        return Buffer.byteLength(log) >= lines * 1024 ? `${log}…` : log;
       },
       Math.max(this.#limitMs, this.#isRefreshed ? LAST_LOG_LIMIT_MS : 0),
     );

@@ -13,7 +13,7 @@ const SAVE_LIMIT_MS = 15_000;
 
 /** Saves the objects, events and logs of the suspects, if a report was asked for. It never throws. */
 export async function saveEvidence(
-  { saveEvidence: save, warn }: Waiter,
+  { saveEvidence: save, warn, masking }: Waiter,
   reader: Reader,
   suspects: Suspects,
   judged: Evidence | undefined,
@@ -29,8 +29,12 @@ export async function saveEvidence(
       events: latestOf(both.flatMap(({ events }) => events)),
       logs: { ...judged?.logs, ...full?.logs },
     };
+    // YAML and JSON escape a text in ways of their own, so it is scrubbed before that.
     for (const object of evidence.objects)
-      save(`objects/${describeObject(object).replaceAll('/', '_')}.yaml`, toYaml(maskSecretData(object)));
+      save(
+        `objects/${describeObject(object).replaceAll('/', '_')}.yaml`,
+        toYaml(masking.scrubData(maskSecretData(object))),
+      );
     for (const [key, log] of Object.entries(evidence.logs)) save(`logs/${key.replaceAll('/', '_')}.log`, log);
     save(
       'events.txt',
@@ -39,7 +43,7 @@ export async function saveEvidence(
         .map(toLine)
         .join(''),
     );
-    if (judged) save('evidence.json', JSON.stringify(judged));
+    if (judged) save('evidence.json', JSON.stringify(masking.scrubData(judged)));
   } catch (error) {
     warn(`the evidence could not be saved: ${String(error)}`);
   }

@@ -10,6 +10,7 @@ export class Masking {
   readonly #run: Secrets;
   #given: readonly unknown[];
   #own: Secrets | undefined;
+  #hasLearnt = false;
 
   constructor(run: Secrets, given: readonly unknown[]) {
     this.#run = run;
@@ -24,6 +25,11 @@ export class Masking {
     );
   }
 
+  /** Whether the step has been given a secret, or has made or looked up one. */
+  get hasSecrets(): boolean {
+    return this.#hasLearnt || this.#given.length > 0;
+  }
+
   /** Adds secrets that the step has read from elsewhere, such as a SOPS file. */
   give(secrets: readonly unknown[]): void {
     this.#run.addGiven(secrets);
@@ -35,10 +41,15 @@ export class Masking {
   learn(texts: readonly string[]): void {
     this.#run.add(texts);
     this.#ownSecrets().add(texts);
+    this.#hasLearnt ||= texts.length > 0;
   }
 
   scrub(text: string): string {
     return this.#run.scrub(text);
+  }
+
+  scrubData(value: unknown): unknown {
+    return this.#run.scrubData(value);
   }
 
   disclose(text: string): void {
@@ -47,7 +58,7 @@ export class Masking {
 
   /** For the record: where the step's secrets stand in `value`. */
   fingerprint(value: unknown): string[] | undefined {
-    const prints = this.#given.length > 0 ? this.#ownSecrets().fingerprint(value) : [];
+    const prints = this.hasSecrets ? this.#ownSecrets().fingerprint(value) : [];
     return prints.length > 0 ? prints : undefined;
   }
 
