@@ -21,7 +21,7 @@ const NAMING =
 
 /** What follows these in an error is a template's own text, or quotes a value. */
 const QUOTING =
-  /(?:execution error at \(.*?\)|error calling \w+|error (?:converting YAML to JSON|unmarshaling JSON)): (.*)/s;
+  /(?:execution error at \(.*?\)|error calling \w+|error (?:converting YAML to JSON|unmarshaling JSON)|range can't iterate(?= over)):? (.*)/s;
 
 export async function learnFromRendering(
   real: Rendering,
@@ -30,13 +30,23 @@ export async function learnFromRendering(
   context: FullContext,
 ): Promise<Conceal> {
   const { rendering, keepsSigns } = await renderStandIns(render, options, context);
+  return learnFromDifferences(real, rendering, keepsSigns, context);
+}
+
+/** Masks what `real` has and a rendering with stand-ins has not. Where those keep some signs, it masks whole lines. */
+export function learnFromDifferences(
+  real: Rendering,
+  rendering: Rendering | undefined,
+  keepsSigns: boolean,
+  context: FullContext,
+): Conceal {
   const others = fieldsOf(alignedWith(real, rendering ?? { objects: [], notes: '' }));
-  const keys = [...fieldsOf(real)].flatMap(([key, { text, isInSecret }]) =>
-    isInSecret || others.get(key)?.text === text ? [] : key,
+  const keys = [...fieldsOf(real)].flatMap(([key, { text, path, isInSecret }]) =>
+    (isInSecret && path.startsWith('data.')) || others.get(key)?.text === text ? [] : key,
   );
   const elsewhere = new Set([...others.values()].map(({ text }) => text));
 
-  const isOfSecret = (text: string) => context.masking.given.some((secret) => String(secret).includes(text));
+  const given = context.masking.given.join('\n');
   if (rendering)
     context.masking.learn(partsThatDiffer([...keysIn(real)].join('\n'), [...keysIn(rendering)].join('\n')));
 
@@ -45,12 +55,13 @@ export async function learnFromRendering(
     const parts = keys.flatMap((key) => {
       const [field, other] = [fields.get(key), others.get(key)?.text];
       if (!field || elsewhere.has(field.text)) return [];
-      if (other && !keepsSigns) return partsThatDiffer(field.text, other);
-      const lines = field.text.split('\n').filter((line) => !other?.split('\n').includes(line));
-      return other
+      if (other !== undefined && !keepsSigns) return partsThatDiffer(field.text, other);
+      const shared = new Set(other?.split('\n'));
+      const lines = field.text.split('\n').filter((line) => !shared.has(line));
+      return other !== undefined
         ? lines
         : lines.filter(
-            (line) => (line.length >= SHORTEST_UNMATCHED || isOfSecret(line)) && !NAMING.test(field.path),
+            (line) => (line.length >= SHORTEST_UNMATCHED || given.includes(line)) && !NAMING.test(field.path),
           );
     });
     context.masking.learn(parts);
@@ -68,16 +79,32 @@ export async function learnFromError(
 ): Promise<void> {
   if (!isSlipwayError(error) || error.code !== 'INVALID_MANIFEST') return;
   const other = await render(withStandIns(options, context, false)).then(() => '', messageOf);
-  const quoted = QUOTING.exec(error.message)?.[1];
   const secrets = context.masking.given.map(String);
   const standIns = secrets.map((secret) => standInFor(secret, false));
   // Where the secrets are only quoted, the words between them can stay.
-  if (quoted === undefined || without(secrets, error.message) === without(standIns, other)) return;
-  const lead = error.message.slice(0, -quoted.length);
+  if (without(secrets, error.message) !== without(standIns, other))
+    learnFromQuote(error.message, other, context);
+}
+
+/** Masks what an error quotes, and the error of a rendering with stand-ins does not. */
+export function learnFromQuote(message: string, other: string, context: FullContext): void {
+  const quoted = QUOTING.exec(message)?.[1];
+  if (quoted === undefined) return;
   // If the stand-ins do not fail in the same place, there is no telling which words are the secret's.
-  context.masking.learn(
-    other.startsWith(lead) ? partsThatDiffer(quoted, other.slice(lead.length)) : quoted.split('\n'),
-  );
+  const rival = failsAlike(message, other) ? QUOTING.exec(other)?.[1] : undefined;
+  context.masking.learn(rival === undefined ? quoted.split('\n') : partsThatDiffer(quoted, rival));
+}
+
+/** Whether two errors are from the same lines of a chart. A wrapped `lookup` moves the columns. */
+export function failsAlike(message: string, other: string): boolean {
+  const placeOf = (text: string) => {
+    const lead = text.slice(0, text.length - (QUOTING.exec(text)?.[1]?.length ?? 0));
+    return lead
+      .match(/[\w-]\/[\w./-]+(:\d+)?/g)
+      ?.filter((place) => !place.includes('_slipway-'))
+      .join();
+  };
+  return placeOf(message) === placeOf(other);
 }
 
 function without(secrets: readonly string[], text: string): string {
@@ -100,13 +127,17 @@ async function renderStandIns(render: Render, options: HelmChartOptions, context
 }
 
 function withStandIns(options: HelmChartOptions, context: FullContext, keepsSigns: boolean): ValuesOptions {
-  const secrets = context.masking.given.map(String).toSorted((a, b) => b.length - a.length);
+  const secrets = new Set(context.masking.given.map(String));
+  const known = new Secrets();
+  known.add([...secrets]);
+  // `known` passes over these. A secret of a letter or two would turn up in every other value.
+  const unlisted = [...secrets].filter((one) => one.length > 2 && !known.within([one]).includes(one));
   const replace = (leaf: unknown) => {
-    if (typeof leaf === 'number')
-      return secrets.includes(`${leaf}`) ? Number(standInFor(`${leaf}`, true)) : leaf;
+    if (typeof leaf === 'number') return secrets.has(`${leaf}`) ? Number(standInFor(`${leaf}`, true)) : leaf;
     if (typeof leaf !== 'string') return leaf;
-    // A secret of a letter or two would turn up in every other value.
-    const within = secrets.filter((secret) => secret === leaf || secret.length > 2);
+    const within = [...new Set([leaf, ...known.within([leaf]), ...unlisted])]
+      .filter((text) => secrets.has(text))
+      .toSorted((a, b) => b.length - a.length);
     return within.reduce(
       (text, secret) => text.replaceAll(secret, () => standInFor(secret, keepsSigns)),
       leaf,
