@@ -1,11 +1,16 @@
 import { hasPlaceholder, isPlainObject, leavesOf, mapLeaves, MASK, type Change, type Secrets } from '#core';
 import { childOf, counterpart, isSecret, withEncodedData, type KubeObject } from '#kube';
+import { hideOthersValues, type OwnedChange } from './others-values.ts';
 
 /** Hides what scrubbing would miss, and still shows that it changes. */
-export function maskChange(change: Change, secrets: Secrets): Change {
+export function maskChange({ isOthers, ...change }: OwnedChange, secrets: Secrets): Change {
+  secrets.recognise([change.before, change.after]);
+  return maskOwn(isOthers ? hideOthersValues(change) : change, secrets);
+}
+
+function maskOwn(change: Change, secrets: Secrets): Change {
   const [before, after] = [change.before, change.after] as (KubeObject | undefined)[];
   const subject = after ?? before;
-  secrets.recognise([before, after]);
   if (typeof subject?.apiVersion !== 'string' || !isSecret(subject)) {
     const mayBeSecret = (text: string) => secrets.occurIn(text) || hasPlaceholder(text);
     // Scrubbing leaves numbers alone, and a PIN may be one.
