@@ -10,6 +10,7 @@ import { toolFolder } from '#core';
 import { benchBundle } from './bundle.ts';
 import { benchGrowth } from './growth.ts';
 import { benchLargeChart, benchManyObjects } from './large.ts';
+import { benchMasking } from './masking.ts';
 import { SCRATCH, write, type Row } from './measure.ts';
 import { benchMemory, benchStartUp } from './objects.ts';
 import { benchRunner } from './runner.ts';
@@ -32,6 +33,7 @@ const ON_SANDBOX: Benchmarks = {
   bundle: benchBundle,
   runner: benchRunner,
   growth: benchGrowth,
+  masking: benchMasking,
 };
 
 const args = process.argv.slice(2);
