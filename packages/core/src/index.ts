@@ -67,6 +67,8 @@ export { inspectPlan, withPreview } from './preview/inspect-plan.ts';
 export { Preview, type Prospect } from './preview/preview.ts';
 export { renderStep, renderSteps, type RenderedStep } from './preview/render-steps.ts';
 export { CommandError, exec, type ExecOptions, type ExecResult } from './process/exec.ts';
+export { asOwnOutput, keepOutputMasked } from './process/masked-output.ts';
+export { makePrivateFolder } from './process/private-files.ts';
 export { cacheFolder, findTool, installableTool, toolFolder, toolName, type Tool } from './process/tools.ts';
 export { Workspace } from './process/workspace.ts';
 export { MASK, Secrets } from './secrets/secrets.ts';

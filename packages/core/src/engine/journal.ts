@@ -3,6 +3,7 @@ import { isSlipwayError, messageOf } from '../errors.ts';
 import type { Diagnosis } from '../events/diagnosis.ts';
 import type { Reporter, Untimed } from '../events/events.ts';
 import type { Failure, Kept, Removed } from '../events/result.ts';
+import { asOwnOutput } from '../process/masked-output.ts';
 import { Report } from '../report/report.ts';
 import { Secrets } from '../secrets/secrets.ts';
 
@@ -31,7 +32,7 @@ export class Journal {
     if (timed.type === 'kept') this.kept.push({ id: timed.id, object: timed.object, reason: timed.reason });
     this.report?.record(timed);
     try {
-      this.#reporter?.(timed);
+      asOwnOutput(() => this.#reporter?.(timed));
     } catch (error) {
       // A broken reporter must not leave an install half done.
       process.emitWarning(`onEvent threw on a "${event.type}" event: ${messageOf(error)}`);

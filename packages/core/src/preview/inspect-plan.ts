@@ -6,6 +6,7 @@ import { Session } from '../engine/session.ts';
 import type { BaseRunOptions } from '../engine/settings.ts';
 import { SlipwayError } from '../errors.ts';
 import type { Plan } from '../plan/plan.ts';
+import { maskOutput } from '../process/masked-output.ts';
 import { abandonOnAbort } from '../time/signals.ts';
 import { Preview } from './preview.ts';
 
@@ -27,8 +28,9 @@ export async function inspectPlan<Answer extends { readonly id: string; readonly
   ask: (preview: Preview) => Promise<Answer[]>,
 ): Promise<Answer[]> {
   return withPreview(plan, options, platform, async (preview) => {
-    const answer = await ask(preview);
     const { secrets } = preview.session;
+    preview.session.defer(maskOutput(secrets));
+    const answer = await ask(preview);
     return reveal
       ? answer
       : answer.map((step) => ({ ...(secrets.scrubData(step) as Answer), id: step.id, kind: step.kind }));

@@ -5,6 +5,7 @@ import type { InputSources } from '../inputs/input-values.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Plan } from '../plan/plan.ts';
 import { selectSteps } from '../plan/select.ts';
+import { maskOutput } from '../process/masked-output.ts';
 import { abandonOnAbort, withTimeLimit } from '../time/signals.ts';
 import { Journal } from '../engine/journal.ts';
 import type { Platform } from '../engine/platform.ts';
@@ -40,6 +41,7 @@ export async function conduct(
     for (const { step } of nodes) journal.secrets.names.add(step.id);
     if (options.report !== undefined) journal.openReport(resolve(options.cwd ?? '.', options.report));
     run = new Run(nodes, new Session(plan, options, journal, platform), journal);
+    run.session.defer(maskOutput(journal.secrets));
     run.session.platform.check(nodes);
     await body(run);
   } catch (error) {

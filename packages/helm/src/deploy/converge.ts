@@ -172,7 +172,7 @@ async function forgetJobRuns(staying: readonly KubeObject[], release: Release): 
 
 function fingerprint(made: HelmRelease | undefined, { context }: Release): string[] | undefined {
   const masking = context.masking;
-  if (!made || masking.given.length === 0) return undefined;
+  if (!made || !masking.hasSecrets) return undefined;
   const { objects, notes } = renderingOf(made);
   return masking.fingerprint([objects.filter((object) => !isSecret(object)), notes]);
 }

@@ -18,6 +18,8 @@ import { capabilitiesOf } from './capabilities.ts';
 import { Drafts, plainObjectsIn, renderingOf } from './drafts.ts';
 import { makeEditing, withRestarts, type Editing, type Yielding } from './edits.ts';
 import { gatherParts } from './gather.ts';
+import { LookedUpSecrets } from './looked-up-secrets.ts';
+import { withWrappedLookups } from './lookup-calls.ts';
 import { transformsAsNoted } from './transformed.ts';
 
 interface Parts extends ChartSurvey {
@@ -27,6 +29,7 @@ interface Parts extends ChartSurvey {
   readonly secretAt: readonly number[];
   readonly decrypted: Decrypted;
   readonly history?: readonly Revision[];
+  readonly lookedUp?: LookedUpSecrets;
 }
 
 /** A chart, fetched, with its values: all that Helm needs to try or to make a revision. */
@@ -40,6 +43,7 @@ export class Rollout {
   readonly values: readonly string[];
   readonly #flags: readonly Flag[];
   readonly #parts: Parts;
+  readonly #lookedUp: LookedUpSecrets;
   #valuesArgs: Promise<ValuesArgs> | undefined;
   #tried: { readonly base: number | undefined; readonly made: HelmRelease } | undefined;
 
@@ -56,6 +60,8 @@ export class Rollout {
     this.values = parts.values;
     this.#parts = parts;
     this.drafts = new Drafts(parts.history ? this.#waysToDraft(parts.history) : [], options, release);
+    this.#lookedUp =
+      parts.lookedUp ?? new LookedUpSecrets(parts, (copy) => this.#renderCopy(copy), release.context);
   }
 
   static async prepare(
@@ -88,6 +94,7 @@ export class Rollout {
       decrypted: this.#parts.decrypted,
       digest: this.digest,
       mayHaveCrds: false,
+      lookedUp: this.#lookedUp,
     });
   }
 
@@ -130,6 +137,17 @@ export class Rollout {
       notes: '',
     });
     return context.hasCluster ? [onServer, here] : [here];
+  }
+
+  /** Renders against the cluster, with a copy of the chart whose `lookup` is wrapped if one is given. */
+  async #renderCopy(copy: string | undefined) {
+    const { helm, name, context } = this.release;
+    const { history = [], secretAt } = this.#parts;
+    const texts = copy ? this.values.map(withWrappedLookups) : this.values;
+    const { args, input } = await valuesArgs(texts, secretAt, context);
+    const command = [...this.#verbFor(history), name, copy ?? this.chart, ...args, '--dry-run=server'];
+    const more = [...(copy ? ['--verify=false'] : []), ...(this.options.adopt ? ['--take-ownership'] : [])];
+    return renderingOf(await helm.json([...command, ...more], { input }));
   }
 
   /** The revision that Helm would make. It changes nothing, and failed attempts do not change the answer. */
@@ -179,6 +197,7 @@ export class Rollout {
     const { options, release } = this;
     const { args, input } = await this.#argsFor(history, options);
     await this.drafts.conceal();
+    await this.#lookedUp.learn();
     const relocation = await release.context.relocation();
     const isEdited = yielding || options.transform || options.ignoreFields?.length || relocation;
     const editing = isEdited ? makeEditing(options, release.context, yielding, relocation) : undefined;
@@ -187,6 +206,7 @@ export class Rollout {
       ? withPostRenderer(editing.edit, release.helm, release.context, run)
       : command(args, { input }));
     if (release.context.masking.given.length > 0) await this.drafts.conceal(renderingOf(made));
+    this.#lookedUp.conceal(() => renderingOf(made));
     return { made, editing };
   }
 

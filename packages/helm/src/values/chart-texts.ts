@@ -1,6 +1,5 @@
-import { gunzipSync } from 'node:zlib';
-import { LARGEST_SOURCE_BYTES } from '#kube';
 import { filesOf } from '../chart/survey.ts';
+import { unpack, type Files } from '../chart/unpack.ts';
 
 /** The files that tell which values a chart has, by their path in it, and the same of each of its subcharts. */
 export interface ChartTexts {
@@ -9,8 +8,6 @@ export interface ChartTexts {
   readonly crdFiles?: Files;
   readonly subcharts: readonly ChartTexts[];
 }
-
-type Files = (readonly [name: string, content: Buffer])[];
 
 const DEEPEST_SUBCHART = 10;
 const DECLARATIONS = /^(Chart\.yaml|requirements\.yaml|values\.yaml|values\.schema\.json)$/;
@@ -45,22 +42,4 @@ async function textsOf(files: Files, depth: number): Promise<ChartTexts> {
     crdFiles,
     subcharts: await Promise.all([...nested.values()].map((one) => textsOf(one, depth + 1))),
   };
-}
-
-/** An archive's files, without the folder that holds them all. */
-async function unpack(archive: Buffer): Promise<Files> {
-  const { Parser } = await import('tar');
-  const tar = gunzipSync(archive, { maxOutputLength: LARGEST_SOURCE_BYTES });
-  const files: Files = [];
-  await new Promise((resolve, reject) => {
-    const parser = new Parser({
-      onReadEntry(entry) {
-        const chunks: Buffer[] = [];
-        entry.on('end', () => files.push([entry.path.replace(/^[^/]*\//, ''), Buffer.concat(chunks)]));
-        entry.on('data', (chunk: Buffer) => chunks.push(chunk));
-      },
-    });
-    parser.on('end', resolve).on('error', reject).end(tar);
-  });
-  return files;
 }

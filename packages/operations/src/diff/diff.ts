@@ -22,6 +22,7 @@ import { fullContext } from '../step/full-context.ts';
 import { diffPruning } from './diff-pruning.ts';
 import { ancestorsOf, deletedBy, followingOn, wantedBy, type Forecast, type StepDiff } from './forecast.ts';
 import { maskChange } from './mask-change.ts';
+import { markOthers } from './others-values.ts';
 import { isOpaque, planRefusals, retriesOf } from './plan-refusals.ts';
 
 /** What `up` would change. It writes nothing, and runs no task. */
@@ -133,8 +134,8 @@ async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'i
   if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);
   if (options.unknown) notes.push(`Some values are placeholders: they are ${knownAfter(step.own)}.`);
   try {
-    const { value: changes } = await preview.withContext(step, prospect, (context) =>
-      changesOf(definition, prospect, context),
+    const { value: changes } = await preview.withContext(step, prospect, async (context) =>
+      markOthers(await changesOf(definition, prospect, context), fullContext(context)),
     );
     const connection =
       target?.unknown || definition.cluster === 'none'
