@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { clip } from '../shared/phrases.ts';
 
 /** How Docker's older builder, Podman and BuildKit announce an instruction. BuildKit numbers all its lines. */
 const INSTRUCTION =
@@ -31,7 +32,7 @@ export function explainBuild(output: readonly string[]): string {
   const earlier = before.filter((line) => TROUBLE.test(line)).slice(0, SHOWN.earlier);
   const shown = [...earlier, ...(before.length > earlier.length ? ['…'] : []), ...printed.slice(-SHOWN.last)];
   return [
-    `the build failed${instruction ? ` at: ${instruction.slice(0, 200)}` : ':'}`,
-    ...shown.map((line) => `  | ${line.slice(0, 500)}`),
+    `the build failed${instruction ? ` at: ${clip(instruction, 200)}` : ':'}`,
+    ...shown.map((line) => `  | ${clip(line, 500)}`),
   ].join('\n');
 }

@@ -1,7 +1,7 @@
 import { CommandError, SlipwayError, type StepContext, type Tool } from 'slipway/define';
 import { qualifiedImage } from 'slipway/kube';
 import { engineTool } from '../kind-cluster/engine.ts';
-import { lastLines } from '../shared/phrases.ts';
+import { clip, lastLines } from '../shared/phrases.ts';
 import { explainBuild, instructionIn } from './build-log.ts';
 import type { ImageOptions } from './options.ts';
 import { argsOf, locateSource } from './source.ts';
@@ -61,7 +61,7 @@ export async function build(reference: string, options: ImageOptions, context: S
   const onLine = (line: string) => {
     output.push(line);
     const instruction = instructionIn(line);
-    if (instruction) context.progress(instruction.slice(0, 200));
+    if (instruction) context.progress(clip(instruction, 200));
   };
   try {
     await context.exec(builderTool(), ['build', ...flags, paths.context], {

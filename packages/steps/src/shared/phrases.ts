@@ -6,3 +6,8 @@ export function listSome(items: readonly string[], most: number): string {
 export function lastLines(text: string, most: number): string {
   return text.trim().split('\n').slice(-most).join('\n');
 }
+
+/** The ellipsis tells masking that a secret may have been cut short there. */
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
