@@ -1,5 +1,5 @@
 import { input, plan, text } from 'slipway';
-import { checkVersion, helmChart, secret } from 'slipway/steps';
+import { checkPermissions, checkVersion, helmChart, secret } from 'slipway/steps';
 import * as v from 'valibot';
 import { database, gateway, inMarketplace } from './shared.ts';
 
@@ -17,6 +17,10 @@ export function app(name: string) {
   });
 
   const supported = checkVersion('kubernetes', { range: '>=1.29' });
+  // The prerequisites' `ready` is our own code, so `slipway job` must be told what it reads.
+  const allowed = checkPermissions('rights', {
+    can: [{ verbs: ['list'], resources: ['deployments'], namespace: '*' }],
+  });
   const login = secret('login', {
     keys: {
       ADMIN_PASSWORD: { value: adminPassword, generate: 20 },
@@ -32,7 +36,7 @@ export function app(name: string) {
 
   return plan(name, {
     namespace: name,
-    steps: [supported, release],
+    steps: [supported, allowed, release],
     presets: { small: { memory: '32Mi' }, large: { memory: '128Mi' } },
     outputs: { adminPassword: login.map((keys) => keys.ADMIN_PASSWORD) },
     notes: text`"${title}" answers at http://${name}.${name}. Its password is the output adminPassword.`,

@@ -56,7 +56,8 @@ test.runIf(process.platform === 'linux')(
       `--namespace=${namespace}`,
       '--input=title=$(HOME) & co',
     ];
-    const { stdout: input } = await slipway(args, { cwd: 'examples/marketplace', reject: true });
+    const options = { cwd: 'examples/marketplace', env: { KUBECONFIG: kubeconfig }, reject: true };
+    const { stdout: input } = await slipway(args, options);
     await createNamespace();
     await kube.create(
       object('v1', 'Secret', 'wiki-inputs', { stringData: { adminPassword: 'from-the-secret' } }),

@@ -142,23 +142,19 @@ test.concurrent.each(HELMS)(
   },
 );
 
-test.concurrent('the account of a Job with the least role is told why an install is stuck', async () => {
+test.concurrent('the role is enough to be told why an install is stuck', async () => {
   const name = unique();
   sandbox.pods({ name: 'crashing' }).crash({ log: 'fatal: no such table' });
   const cwd = folderWith({
     'plan.ts': planFile(`export default plan('${name}', { namespace: '${name}', steps: [
       kubectlApply('web', { objects: [${JSON.stringify(deployment('crashing'))}], giveUpAfter: '1s' })] });`),
   });
-  const config = await grant(['job', 'plan.ts', '--least-role'], { cwd }, [
-    'slipway-jobs',
-    `${name}-limited`,
+  const config = await grant(['role', 'plan.ts', `--service-account=default:${name}`], { cwd }, [
+    'default',
+    name,
   ]);
-  const [{ spec }] = await kube.list('jobs', { namespace: 'slipway-jobs' });
   const { all } = await slipway(['up', 'plan.ts', `--kubeconfig=${config}`], { cwd, all: true });
-  expect([spec.template.spec.serviceAccountName, all]).toEqual([
-    `${name}-limited`,
-    expect.stringContaining('fatal: no such table'),
-  ]);
+  expect(all).toContain('fatal: no such table');
 });
 
 test.concurrent('with no cluster it says what it has guessed, and what it has left out', async () => {

@@ -1,21 +1,28 @@
 import { Option, type Command } from 'commander';
 import { optionsOf, SlipwayError, stepsBehind } from '#core';
 import { toYaml } from '#kube';
+import { JOB_NAMESPACE } from '#inventory';
 import { inputs } from '#sdk';
 import { withInputFlags, type InputFlags } from '../inputs/gather.ts';
 import { jobManifests, type JobSettings } from '../job/manifests.ts';
-import { PLAN_ARGUMENT } from '../plan/flags.ts';
+import { PLAN_ARGUMENT, withClusterFlags } from '../plan/flags.ts';
 import type { PlanSource } from '../plan/load-plan.ts';
 import { openPlan } from '../plan/open-plan.ts';
-import type { Subject } from '../role/manifests.ts';
+import { ALLOW_OTHER_RECORDS } from './role.ts';
 
 type JobFlags = InputFlags &
-  Omit<JobSettings, 'file' | 'isBundle' | 'values' | 'roleFor'> & { readonly leastRole?: boolean };
+  Omit<JobSettings, 'file' | 'isBundle' | 'values' | 'namespace' | 'findAccess'> & {
+    readonly namespace?: string;
+    readonly clusterRole?: string;
+    readonly allowOtherRecords?: boolean;
+  };
 
 /** `bundle` is the name of the bundle's file, where the command is one's. */
 export function addJob(program: Command, bundle?: string): void {
   withInputFlags(
-    program.command('job').description('print a Job that runs a plan in the cluster, with its RBAC'),
+    withClusterFlags(
+      program.command('job').description('print a Job that runs a plan in the cluster, with its RBAC'),
+    ),
   )
     .argument(...PLAN_ARGUMENT)
     .option(
@@ -32,18 +39,19 @@ export function addJob(program: Command, bundle?: string): void {
     )
     .option('--instance <name>', "the identity of this install (default: the plan's name)")
     .option('--secret <name>', 'the Secret whose keys are the secret inputs (default: INSTANCE-inputs)')
-    .option('--cluster-role <name>', 'the rights of the Job', 'cluster-admin')
-    .option('--namespaced', "grant those rights in the Job's namespace alone")
-    .addOption(
-      new Option('--least-role', 'grant only what "slipway role" finds that the plan needs').conflicts([
-        'clusterRole',
-        'namespaced',
-      ]),
-    )
+    .option('--cluster-role <name>', 'give the Job this role (default: the least role that the plan needs)')
+    .option('--namespaced', "bind --cluster-role in the Job's namespace alone")
+    .addOption(new Option(...ALLOW_OTHER_RECORDS).conflicts('clusterRole'))
     .option('--down', 'remove the install')
     .option('--prune', 'remove steps that are no longer in the plan')
     .option('--purge', 'allow deleting volumes, claims, CRDs, namespaces and generated secrets')
     .action(async (file: PlanSource, flags: JobFlags) => {
+      if (flags.clusterRole === '') throw new SlipwayError('INVALID_OPTION', '--cluster-role is empty.');
+      if (flags.namespaced && flags.clusterRole === undefined)
+        throw new SlipwayError(
+          'INVALID_OPTION',
+          '--namespaced binds the role that --cluster-role names. Pass that too, such as --cluster-role admin.',
+        );
       const { plan, options, output } = await openPlan(file, flags);
       const { cluster, stateNamespace } = optionsOf(plan);
       const local = stepsBehind(cluster).find(({ definition }) =>
@@ -55,14 +63,15 @@ export function addJob(program: Command, bundle?: string): void {
           `A Job installs on the cluster that it runs in, but the plan's is the ${local.definition.kind} "${local.id}".`,
         );
 
-      const roleFor = async (account: Subject) =>
-        (await import('../role/role-for.ts')).roleFor(plan, options, [account]);
+      const namespace = flags.namespace ?? (stateNamespace as string | undefined) ?? JOB_NAMESPACE;
+      const findAccess = async () =>
+        (await import('../job/access-for.ts')).accessFor(plan, options, { ...flags, namespace });
       const settings = {
         ...flags,
-        namespace: flags.namespace ?? (stateNamespace as string | undefined),
+        namespace,
         file: typeof file === 'string' ? file : (bundle ?? ''),
         isBundle: bundle !== undefined,
-        roleFor: flags.leastRole ? roleFor : undefined,
+        findAccess,
         values: options.inputs ?? {},
       };
       for (const object of await jobManifests(plan, await inputs(plan), settings))

@@ -5,7 +5,13 @@ import type { PlanSource } from '../plan/load-plan.ts';
 import { openPlan } from '../plan/open-plan.ts';
 import type { Subject } from '../role/manifests.ts';
 
-type RoleFlags = PlanFlags & Partial<Record<'serviceAccount' | 'user' | 'group', Subject[]>>;
+type RoleFlags = PlanFlags &
+  Partial<Record<'serviceAccount' | 'user' | 'group', Subject[]>> & { readonly allowOtherRecords?: boolean };
+
+export const ALLOW_OTHER_RECORDS = [
+  '--allow-other-records',
+  'grant what the plan needs even if that reaches the records of other installs',
+] as const;
 
 export function addRole(program: Command): void {
   withPlanFlags(
@@ -16,11 +22,13 @@ export function addRole(program: Command): void {
     .option('--service-account <namespace:name>', 'also bind it to this account (repeatable)', addAccount)
     .option('--user <name>', 'also bind it to this user (repeatable)', adding('User'))
     .option('--group <name>', 'also bind it to this group (repeatable)', adding('Group'))
+    .option(...ALLOW_OTHER_RECORDS)
     .action(async (file: PlanSource, flags: RoleFlags) => {
       const { roleFor } = await import('../role/role-for.ts');
       const { plan, options, output } = await openPlan(file, flags);
-      const { serviceAccount = [], user = [], group = [] } = flags;
-      for (const object of await roleFor(plan, options, [...serviceAccount, ...user, ...group]))
+      const { serviceAccount = [], user = [], group = [], allowOtherRecords } = flags;
+      const subjects = [...serviceAccount, ...user, ...group];
+      for (const object of await roleFor(plan, options, { subjects, allowOtherRecords }))
         output.write(`---\n${toYaml(object)}`);
     });
 }

@@ -1,10 +1,10 @@
 import { isAbsolute, basename, posix, relative, sep } from 'node:path';
 import { checkInputs, isOutput, SlipwayError, variableOf, type Plan } from '#core';
 import type { KubeObject } from '#kube';
-import { digest, installOf } from '#inventory';
+import { digest, installOf, JOB_VARIABLE, jobNamesOf } from '#inventory';
 import { platformFor } from '#platform';
 import type { InputsSchema } from '#sdk';
-import type { Subject } from '../role/manifests.ts';
+import type { JobAccess } from './rights.ts';
 
 export interface JobSettings {
   readonly file: string;
@@ -13,22 +13,16 @@ export interface JobSettings {
   readonly values: Readonly<Record<string, unknown>>;
   readonly image?: string;
   readonly path?: string;
-  readonly namespace?: string;
+  readonly namespace: string;
   readonly instance?: string;
   readonly preset?: string;
   readonly secret?: string;
-  readonly clusterRole: string;
   readonly namespaced?: boolean;
-  /** Gives the account its rights, in place of `clusterRole`. */
-  readonly roleFor?: ((account: Subject) => Promise<KubeObject[]>) | undefined;
+  readonly findAccess: () => Promise<JobAccess & { readonly namespaces: readonly KubeObject[] }>;
   readonly down?: boolean;
   readonly prune?: boolean;
   readonly purge?: boolean;
 }
-
-/** Not the record's own namespace, which a purge deletes. */
-const DEFAULT_NAMESPACE = 'slipway-jobs';
-const RBAC = 'rbac.authorization.k8s.io';
 
 /** A Job that runs the plan with no terminal, no home and a read-only root, and the account that it runs as. */
 export async function jobManifests(
@@ -36,17 +30,17 @@ export async function jobManifests(
   schema: InputsSchema,
   settings: JobSettings,
 ): Promise<KubeObject[]> {
-  const { namespace = DEFAULT_NAMESPACE, instance = plan.name, clusterRole, namespaced, down } = settings;
-  const stem = installOf(instance).name.replace('.', '-');
-  // An account of its own, since the other may still be bound to cluster-admin.
-  const account = { name: `${stem}-${settings.roleFor ? 'limited' : 'installer'}`, namespace };
+  const { namespace, instance = plan.name, namespaced, down } = settings;
+  const { stem } = jobNamesOf(installOf(instance));
+  const inputs = await environmentOf(plan, schema, settings.secret ?? `${stem}-inputs`, settings);
+  const { account, grant, objects, namespaces } = await settings.findAccess();
   const container = {
     name: 'slipway',
     image: settings.image ?? `${stem}-installer`,
     // An image that was loaded onto the nodes has no registry to be pulled from.
     imagePullPolicy: 'IfNotPresent',
     ...commandOf(settings),
-    env: await environmentOf(plan, schema, settings.secret ?? `${stem}-inputs`, settings),
+    env: [...inputs, { name: JOB_VARIABLE, value: `${namespace}/${grant}` }],
     resources: { requests: { cpu: '100m', memory: '256Mi' } },
     securityContext: {
       allowPrivilegeEscalation: false,
@@ -84,19 +78,11 @@ export async function jobManifests(
     template: { metadata: { labels }, spec: pod },
   };
 
-  const subject = { kind: 'ServiceAccount', ...account } as const;
-  const binding = {
-    apiVersion: `${RBAC}/v1`,
-    kind: namespaced ? 'RoleBinding' : 'ClusterRoleBinding',
-    metadata: namespaced ? account : { name: `slipway:${namespace}:${account.name}` },
-    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: clusterRole },
-    subjects: [subject],
-  };
-
   return [
     ...(namespaced ? [] : [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } }]),
-    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: account },
-    ...((await settings.roleFor?.(subject)) ?? [binding]),
+    ...namespaces,
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: account.name, namespace } },
+    ...objects,
     { apiVersion: 'batch/v1', kind: 'Job', metadata: { name, namespace, labels }, spec },
   ];
 }

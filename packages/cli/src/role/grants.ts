@@ -1,22 +1,43 @@
 import { hasPlaceholder } from '#core';
 import { isBuiltInGroup, isCrd, type BuiltIn, type KubeObject } from '#kube';
-import { builtInKind, definedKind, guessedKind, spellingOf, type RbacKind } from './kinds.ts';
-import type { StepSurvey } from './survey.ts';
-import { READ, recordIn, type Use } from './uses.ts';
+import type { Gap, StepGap } from './gaps.ts';
+import { builtInKind, definedKind, guessedKind, kindOfCrd, spellingOf, type RbacKind } from './kinds.ts';
+import { instancesOf, READ, type Use } from './uses.ts';
 
 export type Rule = NonNullable<BuiltIn<'ClusterRole'>['rules']>[number];
 
+/** What one step, or the record, does in the cluster. */
+export interface StepSurvey {
+  readonly id: string;
+  readonly kind: string;
+  /** `state`: the record and the lock themselves. `recorded`: what is installed now, and may have to be removed. */
+  readonly role: 'step' | 'state' | 'recorded';
+  /** The instance of the prerequisite that the step installs. */
+  readonly owner?: string | undefined;
+  /** The name of the prerequisite that the step asks for. */
+  readonly prerequisite?: string | undefined;
+  /** The namespaces that it creates if they are missing. */
+  readonly makes: readonly string[];
+  readonly uses: readonly Use[];
+  /** What the cluster says of the kinds that are not built in, by their spelling. */
+  readonly served: Readonly<Record<string, RbacKind>>;
+  readonly gaps: readonly Gap[];
+}
+
 /** A rule for one namespace, or for the whole cluster. */
 export interface Grant {
+  /** The step that needs it. */
+  readonly id: string;
   readonly namespace: string | undefined;
   readonly rule: Rule;
 }
 
 export interface LeastRole {
   readonly grants: readonly Grant[];
-  readonly notes: readonly { readonly id: string; readonly message: string }[];
+  readonly gaps: readonly StepGap[];
 }
 
+export const RECORD_ID = '(record)';
 export const RBAC = 'rbac.authorization.k8s.io';
 
 /** The requests that have an object's name in their path, which is all that RBAC sees of it. */
@@ -46,37 +67,43 @@ const BESIDE_WORKLOADS = [
 const WORKLOAD = /^(Pod|ReplicaSet|ReplicationController|Deployment|StatefulSet|DaemonSet|Job|CronJob)$/;
 
 /** The rules under which a plan can be installed, upgraded and removed. */
-export function leastRole(surveys: readonly StepSurvey[], stateNamespace: string): LeastRole {
+export function leastRole(surveys: readonly StepSurvey[]): LeastRole {
   const objects = surveys.flatMap(({ uses }) => uses.flatMap(({ object }) => object ?? []));
   const crds = objects.filter(isCrd);
   const served = new Map(surveys.flatMap((survey) => Object.entries(survey.served)));
   const grants: Grant[] = [];
-  const notes = surveys.flatMap(({ id, notes: own }) => own.map((message) => ({ id, message })));
+  const gaps = surveys.flatMap(({ id, gaps: own }) => own.map((gap) => ({ id, gap })));
 
   const grant = (use: Use, id: string) => {
-    const note = (message: string) => void notes.push({ id, message });
+    const note = (gap: Gap) => void gaps.push({ id, gap });
     const spelling = spellingOf(use.kind);
-    const known = builtInKind(use.kind) ?? definedKind(use.kind, crds) ?? served.get(spelling);
+    const known = use.isCrdName
+      ? kindOfCrd(use.kind)
+      : (builtInKind(use.kind) ?? definedKind(use.kind, crds) ?? served.get(spelling));
     const kind = known ?? guessedKind(use.kind);
-    if (!kind) return note(`the kind "${spelling}" is not known, and is left out`);
-    if (!known) note(`no CRD of ${spelling} is known, so it is taken to be "${kind.plural}" in a namespace`);
+    if (!kind) return note({ code: 'unknown-kind', kind: spelling });
+    if (!known)
+      note({
+        code: 'guessed-kind',
+        kind: spelling,
+        plural: kind.plural,
+        isApplied: id !== RECORD_ID && use.object !== undefined,
+      });
     const namespace = kind.namespaced ? use.namespace : undefined;
-    if (namespace !== undefined && hasPlaceholder(namespace))
-      return note('its namespace is not known yet, so what it does there is left out');
+    if (namespace !== undefined && hasPlaceholder(namespace)) return note({ code: 'unknown-namespace' });
 
-    grants.push(...rulesFor(use, kind).map((rule) => ({ namespace, rule })));
+    grants.push(...rulesFor(use, kind).map((rule) => ({ id, namespace, rule })));
     if (!use.object) return;
     const placed = { ...use.object, metadata: { ...use.object.metadata, namespace } };
-    grants.push(...forEscalation(placed, note));
+    grants.push(...forEscalation(placed).map((rule) => ({ id, namespace, rule })));
     for (const more of besideObject(placed)) grant(more, id);
   };
   for (const { id, uses } of surveys) for (const use of uses) grant(use, id);
-  for (const use of recordIn(stateNamespace)) grant(use, '');
 
   // A cluster is known by the uid of kube-system.
   const namespaces = new Set(['kube-system', ...grants.flatMap(({ namespace }) => namespace ?? [])]);
   for (const name of namespaces) grant({ kind: 'namespaces', name, verbs: ['get'] }, '');
-  return { grants, notes: [...new Map(notes.map((one) => [`${one.id} ${one.message}`, one])).values()] };
+  return { grants, gaps: [...new Map(gaps.map((one) => [JSON.stringify(one), one])).values()] };
 }
 
 /** In its namespace, a chart may make up names as it goes. All else is read or changed only by name. */
@@ -94,12 +121,11 @@ function rulesFor(
 }
 
 function besideObject(object: KubeObject): Use[] {
-  const { apiVersion, kind, metadata, spec } = object;
+  const { apiVersion, kind, metadata } = object;
   const { namespace } = metadata;
   const each = (kinds: readonly string[], verbs: readonly string[]) =>
     kinds.map((one) => ({ kind: one, namespace, verbs }));
-  // A purge deletes a CRD only once it has seen that no resource is left.
-  if (isCrd(object)) return spec ? [{ kind: metadata.name, verbs: ['list'] }] : [];
+  if (isCrd(object)) return hasPlaceholder(metadata.name) ? [] : [instancesOf(metadata.name)];
 
   const isCustom = !isBuiltInGroup(apiVersion);
   const definitions = isCustom ? [{ kind: 'crds', verbs: ['get'] }] : [];
@@ -107,9 +133,18 @@ function besideObject(object: KubeObject): Use[] {
     return isCustom ? [...definitions, ...each(['pvc', 'pv', 'namespaces', 'crds'], ['list'])] : [];
   // Charts put Services and roles into kube-system, which is no reason to read its Secrets.
   if (kind === 'Service') return each(AROUND_PODS, READ);
+  // The Secrets that belong with a kept claim are kept too, whoever made them, and a purge deletes them.
+  const keepingData = [
+    ...each(['secrets'], ['get', 'list']),
+    ...each(['pvc', 'secrets'], ['patch', 'delete']),
+  ];
   if (kind === 'PersistentVolumeClaim')
-    return [...each(AROUND_PODS, READ), ...each(['cronjobs', 'storageclasses'], ['get', 'list'])];
-  if (/^(Secret|ConfigMap)$/.test(kind)) return each([...AROUND_PODS, 'cronjobs'], ['list']);
+    return [
+      ...each(AROUND_PODS, READ),
+      ...each(['cronjobs', 'storageclasses'], ['get', 'list']),
+      ...keepingData,
+    ];
+  if (/^(Secret|ConfigMap)$/.test(kind)) return each([...AROUND_PODS, 'cronjobs', 'configmaps'], ['list']);
   if (!isCustom && !WORKLOAD.test(kind)) return each(['pvc'], ['list']);
   return [
     ...definitions,
@@ -118,14 +153,13 @@ function besideObject(object: KubeObject): Use[] {
     { kind: 'pods', subresource: 'log', namespace, verbs: ['get'] },
     { kind: 'nodes', verbs: ['get'] },
     // These make claims, which `down` cuts loose and a purge deletes.
-    ...(isCustom || kind === 'StatefulSet' ? each(['pvc'], ['patch', 'delete']) : []),
+    ...(isCustom || kind === 'StatefulSet' ? keepingData : []),
   ];
 }
 
 /** Kubernetes lets a user make a role only with rules that the user has, and bind one only with leave to do so. */
-function forEscalation(object: KubeObject, note: (message: string) => void): Grant[] {
+function forEscalation(object: KubeObject): Rule[] {
   if (!object.apiVersion.startsWith(`${RBAC}/`)) return [];
-  const { namespace, name } = object.metadata;
   const { rules, aggregationRule, roleRef } = object as Partial<
     BuiltIn<'ClusterRole'> & Pick<BuiltIn<'RoleBinding'>, 'roleRef'>
   >;
@@ -136,10 +170,5 @@ function forEscalation(object: KubeObject, note: (message: string) => void): Gra
   }
   // The request that creates it has no name to limit this to.
   if (aggregationRule) needed.push({ apiGroups: [RBAC], resources: ['clusterroles'], verbs: ['escalate'] });
-
-  const isAll = (some: readonly string[] | undefined) => some?.includes('*');
-  const hasAll = rules?.some((rule) => isAll(rule.apiGroups) && isAll(rule.resources) && isAll(rule.verbs));
-  if (namespace === undefined && (aggregationRule || hasAll || roleRef?.name === 'cluster-admin'))
-    note(`whoever may make ${object.kind}/${name} can get every right in the cluster`);
-  return needed.map((rule) => ({ namespace, rule }));
+  return needed;
 }

@@ -45,6 +45,12 @@ export function guessedKind(kind: KindRef | string): RbacKind | undefined {
   return { group, plural: isPlural ? name : plural, namespaced: true };
 }
 
+/** A CRD's name is `plural.group`. Its scope does not matter to a rule for the whole cluster. */
+export function kindOfCrd(crd: KindRef | string): RbacKind {
+  const { name, group } = partsOf(crd);
+  return { group, plural: name, namespaced: false };
+}
+
 export function spellingOf(kind: KindRef | string): string {
   return typeof kind === 'string' ? kind : [kind.kind, groupOf(kind.apiVersion)].filter(Boolean).join('.');
 }

@@ -24,15 +24,23 @@ export function roleManifests(
     const [apiVersion, kind] = [`${RBAC}/v1`, namespace ? 'Role' : 'ClusterRole'];
     const metadata = { name, ...(namespace && { namespace }) };
     const role = { apiVersion, kind, metadata, rules: merged(own.map(({ rule }) => rule)) };
-    const binding = {
-      apiVersion,
-      kind: `${kind}Binding`,
-      metadata,
-      roleRef: { apiGroup: RBAC, kind, name },
-      subjects,
-    };
-    return subjects.length > 0 ? [role, binding] : [role];
+    return subjects.length > 0 ? [role, bindingOf(metadata, { kind, name }, subjects)] : [role];
   });
+}
+
+/** A RoleBinding, or with no namespace a ClusterRoleBinding. */
+export function bindingOf(
+  { name, namespace }: { name: string; namespace?: string | undefined },
+  role: { kind: string; name: string },
+  subjects: readonly Subject[],
+): KubeObject {
+  return {
+    apiVersion: `${RBAC}/v1`,
+    kind: namespace ? 'RoleBinding' : 'ClusterRoleBinding',
+    metadata: { name, ...(namespace && { namespace }) },
+    roleRef: { apiGroup: RBAC, ...role },
+    subjects,
+  };
 }
 
 /** The same rights in few rules, in an order that does not depend on the plan's. */

@@ -4,6 +4,8 @@ import { splitSpec, type KindRef, type KubeObject, type ResourceSpec } from '#ku
 export interface Use {
   /** As a manifest has it, or as kubectl spells it. */
   readonly kind: KindRef | string;
+  /** `kind` is `plural.group`, so there is nothing to look up. */
+  readonly isCrdName?: boolean;
   readonly verbs: readonly string[];
   /** Left out for every namespace. It is ignored for a kind that has none. */
   readonly namespace?: string | undefined;
@@ -44,7 +46,7 @@ const STEP_USES: Readonly<Record<string, (step: KnownStep) => Use[] | undefined>
 };
 
 const NEEDS_NOTHING_MORE =
-  /^(kubectlApply|secret|image|imageBuild|check|checkVersion|checkApiGroup|(existing|kind|sandbox)Cluster)$/;
+  /^(kubectlApply|secret|images?|imageBuild|check|checkVersion|checkApiGroup|(existing|kind|sandbox)Cluster)$/;
 
 /** It looks for the controller in every namespace, and tries an Issuer as a dry run. */
 const CERT_MANAGER: Use[] = [
@@ -77,10 +79,9 @@ export function releasesIn(namespace: string): Use {
   return { kind, namespace, verbs: [...MANAGE, 'update'] };
 }
 
-/** The record and the lock. */
-export function recordIn(namespace: string): Use[] {
-  const verbs = ['get', 'list', 'create', 'patch', 'delete'];
-  return ['secrets', 'leases'].map((kind) => ({ kind, namespace, verbs }));
+/** An upgrade of a CRD, a purge of it and the removal of its operator all list its resources first. */
+export function instancesOf(crd: string): Use {
+  return { kind: crd, verbs: ['list'], isCrdName: true };
 }
 
 function subjectOf({ options, namespace: fallback }: KnownStep, verbs: readonly string[]): Use[] {

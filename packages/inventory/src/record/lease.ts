@@ -1,7 +1,17 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, SlipwayError } from '#core';
-import { ignoreStatus, isNotYet, kindRef, refOf, type BuiltIn, type Kube, type ObjectRef } from '#kube';
+import {
+  hasStatus,
+  ignoreStatus,
+  isNotYet,
+  kindRef,
+  refOf,
+  type BuiltIn,
+  type Kube,
+  type KubeObject,
+  type ObjectRef,
+} from '#kube';
 import type { Install } from '../ownership/install.ts';
 import { ensureNamespace } from '../ownership/namespace.ts';
 
@@ -22,6 +32,11 @@ export interface Bid {
 
 export function leaseOf({ name, stateNamespace }: Install): ObjectRef {
   return { ...kindRef('Lease'), name: `slipway.${name}`, namespace: stateNamespace };
+}
+
+/** The Lease that is only ever tried, to read the server's clock. */
+export function clockOf(lease: string): string {
+  return `${lease}.clock`;
 }
 
 export function nameHolder(token: string): string {
@@ -59,7 +74,8 @@ export async function takeLease(
     let lease = rival && ((await kube.get(refOf(rival.lease))) as Lease | undefined);
     if (!lease) {
       await ensureNamespace(kube, install.stateNamespace, install);
-      if (await kube.create({ apiVersion, kind, metadata, spec }).catch(ignoreStatus(409))) return bid.holder;
+      if (await createLease(kube, { apiVersion, kind, metadata, spec }).catch(ignoreStatus(409)))
+        return bid.holder;
       lease = (await kube.get(leaseOf(install))) as Lease | undefined;
     }
     if (!lease) return undefined;
@@ -104,6 +120,15 @@ export async function takeLease(
   }
 }
 
+/** RBAC sees no name in a POST, so a role that has only this Lease must create it with an apply. */
+function createLease(kube: Kube, lease: KubeObject, options?: { dryRun: boolean }): Promise<KubeObject> {
+  return kube.create(lease, options).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    // No object has version 1, so this fails if the Lease exists.
+    return kube.apply({ ...lease, metadata: { ...lease.metadata, resourceVersion: '1' } }, options);
+  });
+}
+
 function describeHolder({ spec }: Lease): string {
   const since = spec?.acquireTime ? `, since ${spec.acquireTime.replace(/\.\d+Z$/, 'Z')}` : '';
   return `${spec?.holderIdentity?.replace(/ \[.*\]$/, '')}${since}`;
@@ -114,9 +139,9 @@ async function ageOf({ apiVersion, kind, metadata }: Lease, kube: Kube): Promise
   const probe = {
     apiVersion,
     kind,
-    metadata: { name: `${metadata.name}.clock`, namespace: metadata.namespace },
+    metadata: { name: clockOf(metadata.name), namespace: metadata.namespace },
   };
-  const now = (await kube.create(probe, { dryRun: true }).catch(ignoreStatus(403)))?.metadata
+  const now = (await createLease(kube, probe, { dryRun: true }).catch(ignoreStatus(403)))?.metadata
     .creationTimestamp;
   const written = Math.max(...(metadata.managedFields ?? []).map(({ time }) => Date.parse(time ?? '')));
   // Both times are to the second.
