@@ -162,7 +162,7 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
     expect(readdirSync(unpacked, { withFileTypes: true }).filter((one) => one.isDirectory())).toHaveLength(1);
     expect((await run(file, ['up', '--registry=localhost:1'])).stderr).toContain('this bundle holds none');
 
-    const { stdout: job } = await slipway(['job', file, '--image=hello:1'], {
+    const { stdout: job } = await slipway(['job', file, '--image=hello:1', '--cluster-role=view'], {
       env: { SLIPWAY_CACHE: TMPDIR },
     });
     expect(job).toMatch(/command:\n\s+- \/plan\/installer\n\s+args:\n\s+- up\n/);

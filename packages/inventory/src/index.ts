@@ -1,3 +1,6 @@
+export { findJobBindings } from './job-rights/find.ts';
+export { GRANT_ANNOTATION, JOB_NAMESPACE, JOB_VARIABLE, jobNamesOf } from './job-rights/names.ts';
+export { revokeAll, revokeEarlier, type Revocation } from './job-rights/revoke.ts';
 export { digest, installOf, isOwner, otherOwners, withOwner, type Install } from './ownership/install.ts';
 export { ensureNamespace } from './ownership/namespace.ts';
 export { addOwner, isOwn, isPartOf, RELEASE_KIND, removeOwner, resourceFor } from './ownership/ownership.ts';
@@ -18,7 +21,8 @@ export {
 } from './record/other-clusters.ts';
 export type { Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
 export { Records, saveRecord, type LockedRecord } from './record/records.ts';
-export { findInstalls } from './record/store.ts';
+export { stateNames } from './record/state-names.ts';
+export { findInstalls, findInstallsIn, readRecord } from './record/store.ts';
 export { carryOut, foreseeOne } from './removal/delete-own.ts';
 export { detach } from './removal/detach.ts';
 export { foretell } from './removal/foretell.ts';

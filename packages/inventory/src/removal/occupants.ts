@@ -9,7 +9,7 @@ const LOOK_LIMIT_MS = 30_000;
 
 /** What the cluster, or a mesh, puts in every namespace. */
 const FIXTURES =
-  /^(ServiceAccount\/(default|builder|deployer)|ConfigMap\/(kube-root-ca\.crt|openshift-service-ca\.crt|istio-ca-root-cert)|Secret\/(default|builder|deployer)-(token|dockercfg)-\w+|RoleBinding\/system:(image-pullers|image-builders|deployers))$/;
+  /^(ServiceAccount\/(default|builder|deployer)|ConfigMap\/(kube-root-ca\.crt|openshift-service-ca\.crt|istio-ca-root-cert)|Secret\/(default|builder|deployer)-(token|dockercfg)-\w+|RoleBinding\/system:(image-pullers|image-builders|deployers)|Role(Binding)?\/slipway:job:.*)$/;
 
 /** The objects that deleting a namespace or a CRD would take with it. */
 export async function findOccupants(

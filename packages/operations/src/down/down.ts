@@ -24,6 +24,7 @@ import { clusterOutputsOf, findCluster, kubernetesOf } from '../session/sites.ts
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from '../teardown/clearance.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
+import { revokeAfterDown } from '../teardown/job-rights.ts';
 import { stepsOf, tearDown, type Stop } from '../teardown/teardown.ts';
 import { checkForLostRecord } from './lost-record.ts';
 
@@ -123,6 +124,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   if (steps.length > 0 && clearances.some(({ locked }) => stepsOf(locked).some(({ removed }) => !removed)))
     recorders.history.begin();
   await tearDown(run, clearances, { others });
+  await revokeAfterDown(run, sites);
   for (const { output, ids } of inhabitants) {
     // An object that was spared in a cluster has gone all the same if the cluster has.
     const maker = stepsBehind(output).find(({ definition }) => definition.cluster === 'provides');

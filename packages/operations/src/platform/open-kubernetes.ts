@@ -35,6 +35,7 @@ import type { SourceStore } from '../sources/store.ts';
 import type { StepContext } from '../step/context.ts';
 import { unwrapHandler, type ResourceHandler } from '../step/define-handler.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { revokeAfterUp } from '../teardown/job-rights.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
 import { warnOfOutdatedPods } from '../up/outdated-pods.ts';
@@ -159,6 +160,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     await prune(run, this);
     await warnOfOutdatedPods(run, this.recorders.records.locked);
     if (run.errors.length === 0) dropCarried(run, this.recorders.records.locked);
+    if (!this.isSandboxed) await revokeAfterUp(run);
   }
 
   conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
