@@ -119,8 +119,8 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
     await createNamespace();
     await kube.create(configMap('taken'));
     await diff(app);
-    expect(await live()).toBeUndefined();
-    expect((await attempt(app)).error.code).toBe('CONFLICT');
+    expect([(await attempt(app)).error.code, await live()]).toEqual(['CONFLICT', undefined]);
+    expect((await attempt(app, { validate: false })).error.code).toBe('CONFLICT');
     expect([await history(), await live()]).toEqual([[], expect.anything()]);
     await remove([], { purge: true });
     expect(await live()).toBeUndefined();

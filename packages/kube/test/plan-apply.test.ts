@@ -10,8 +10,8 @@ const live = (one, metadata) => ({
   ...one,
   metadata: { ...one.metadata, uid: 'u', annotations: OWNED, ...metadata },
 });
-const plan = (situation, rules = {}, purge = false) =>
-  planApply({ ownership: 'own', ...situation }, rules, { manager, annotations: OWNED, purge });
+const plan = (situation, rules = {}, purge = false, prune = false) =>
+  planApply({ ownership: 'own', ...situation }, rules, { manager, annotations: OWNED, purge, prune });
 
 const map = configMap('c');
 const expiring = job('j', {}, { ttlSecondsAfterFinished: 0 });
@@ -46,7 +46,7 @@ test.each([
     'what it finds',
     { desired: map, live: live(map, { annotations: {} }), ownership: 'foreign' },
     {},
-    { action: 'update', force: false },
+    { action: 'leave' },
   ],
   [
     'what it adopts',
@@ -64,7 +64,7 @@ test.each([
     'scaling down',
     { desired: sized(1), live: scaledBy(manager) },
     {},
-    { action: 'refuse', claims: ['data-db-1', 'data-db-2'] },
+    { action: 'refuse', refusal: { claims: ['data-db-1', 'data-db-2'] } },
   ],
   ["an autoscaler's replicas", { desired: sized(1), live: scaledBy('autoscaler') }, {}, { action: 'update' }],
   [
@@ -77,9 +77,60 @@ test.each([
   expect(plan(situation, rules)).toMatchObject(expected);
 });
 
-test('planApply does not annotate what is not its own', () => {
-  const { body } = plan({ desired: map, live: live(map, { annotations: {} }), ownership: 'foreign' });
-  expect(body.metadata.annotations).toBeUndefined();
+/** An object that `by` has made. */
+const theirs = (one, by = 'kubectl-client-side-apply') =>
+  live(one, {
+    annotations: { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(one) },
+    managedFields: [{ manager: by, fieldsV1: { 'f:data': { 'f:a': {} } } }],
+  });
+const outcomeOf = ({ action, refusal }) =>
+  [action, refusal?.code, refusal?.fields, refusal?.needs].join(' ').trim();
+const holding = (data) => configMap('c', data);
+
+test.each([
+  ['foreign', { a: '1' }, {}, {}, 'leave'],
+  ['foreign', {}, {}, {}, 'leave'],
+  ['foreign', { a: '2' }, {}, {}, 'refuse foreign data.a'],
+  ['foreign', { b: '1' }, {}, {}, 'refuse foreign data.b'],
+  ['foreign', { a: '2' }, {}, { forcesOwn: true }, 'refuse foreign data.a'],
+  ['foreign', { a: '2' }, {}, { ignoreFields: ['data.a'] }, 'leave'],
+  ['foreign', { a: '2' }, {}, { force: true }, 'update'],
+  ['foreign', { a: '1' }, {}, { force: true }, 'leave'],
+  ['foreign', { a: '1.0' }, { tried: holding({ a: '1' }) }, {}, 'leave'],
+  ['foreign', { a: '1' }, { tried: holding({ a: '1', stamp: 'now' }) }, {}, 'leave'],
+  ['foreign', {}, { tried: holding({}) }, {}, 'refuse foreign data.a'],
+  ['foreign', { b: '1' }, { isOpen: true }, {}, 'update'],
+  ['foreign', { a: '1' }, { isOpen: true }, {}, 'leave'],
+  ['foreign', { a: '2', b: '1' }, { isOpen: true }, {}, 'refuse foreign data.a'],
+  ['foreign', { a: '2' }, { isOpen: true, live: theirs(holding({ a: '1' }), manager) }, {}, 'update'],
+  ['foreign', { a: '2' }, { live: theirs(holding({ a: '1' }), manager) }, {}, 'refuse foreign data.a'],
+  ['foreign', { a: '2' }, { live: live(holding({ a: '1' })) }, {}, 'update'],
+  ['joined', { a: '1' }, {}, {}, 'update'],
+  ['joined', { b: '1' }, {}, {}, 'refuse foreign data.b'],
+  ['adopted', { a: '2' }, {}, { adopt: true }, 'update'],
+  ['adopted', { b: '1' }, {}, { adopt: true }, 'refuse drops data.a prune'],
+])('planApply on a %s object, for %j with %j and %j', (ownership, data, facts, rules, expected) => {
+  const situation = { desired: holding(data), live: theirs(holding({ a: '1' })), ownership, ...facts };
+  expect(outcomeOf(plan(situation, rules))).toBe(expected);
+});
+
+test("planApply drops a field in a take-over under --prune, and a Secret's key under --purge", () => {
+  const taking = (kind, purge, prune) => {
+    const of = (data) => object('v1', kind, 'x', { data });
+    const situation = { desired: of({}), live: theirs(of({ a: 'MQ==' })), ownership: 'adopted' };
+    return plan(situation, { adopt: true }, purge, prune).action;
+  };
+  expect([
+    taking('ConfigMap', false, true),
+    taking('Secret', false, true),
+    taking('Secret', true, false),
+  ]).toEqual(['update', 'refuse', 'update']);
+});
+
+test("planApply does not annotate someone else's object, nor take the fields that it does not set", () => {
+  const situation = { desired: holding({ b: '1' }), live: theirs(holding({ a: '1' })), ownership: 'foreign' };
+  const { body, takesOver } = plan(situation, { force: true });
+  expect([body.metadata.annotations, takesOver]).toEqual([undefined, false]);
 });
 
 test('planApply sends every generated key of ours that the plan does not name, but under a purge', () => {

@@ -10,7 +10,6 @@ const FLAGS: Readonly<Record<string, string>> = {
   insecureSkipTLSVerify: '--insecure-skip-tls-verify',
   skipSchemaValidation: '--skip-schema-validation',
   disableOpenAPIValidation: '--disable-openapi-validation',
-  cleanupOnFail: '--cleanup-on-fail',
   reuseValues: '--reuse-values',
 };
 
@@ -57,6 +56,10 @@ export function carrySettings({ release, state, options, args, todos, blockers }
       blockers.push(`"${name}" is not carried over. Write it as a "transform".`);
     else if (name === 'dependencies')
       blockers.push('"dependencies" is not carried over. Make each a step of its own.');
+    else if (name === 'cleanupOnFail')
+      todos.push(
+        '"cleanupOnFail" is not carried over. The next "up" prunes what a failed upgrade has left. See also "rollbackOnFailure".',
+      );
     else if (name === 'env') blockers.push('"env" is not carried over. Give those values as inputs.');
     else todos.push(`"${name}" is not carried over.`);
   }

@@ -62,6 +62,8 @@ export interface ChangeFlags {
   readonly deps?: boolean;
   readonly rotate?: string[];
   readonly upgrade?: boolean;
+  readonly adopt?: boolean;
+  readonly allowDowngrade?: boolean;
   readonly prune?: boolean;
 }
 
@@ -71,11 +73,14 @@ export function withChangeFlags(command: Command): Command {
     .option('--no-deps', 'with --only: leave out what it depends on, and read the outputs of that')
     .option('--rotate <step[.key]>', 'generate this secret anew (repeatable)', collect)
     .option('--upgrade', 'move charts that have no version to their newest one')
+    .option('--adopt', 'take over the objects and releases that exist already')
+    .option('--allow-downgrade', 'allow taking a chart to a lower version')
     .option('--prune', 'remove what steps have made that are now skipped, or no longer in the plan');
 }
 
-export function toChangeOptions({ only, deps, rotate, upgrade, prune }: ChangeFlags): ChangeFlags {
-  return { only, deps, rotate, upgrade, prune };
+export function toChangeOptions(flags: ChangeFlags): ChangeFlags {
+  const { only, deps, rotate, upgrade, adopt, allowDowngrade, prune } = flags;
+  return { only, deps, rotate, upgrade, adopt, allowDowngrade, prune };
 }
 
 export function toCluster({ context, kubeContext, kubeconfig }: ClusterFlags): StatusOptions['cluster'] {

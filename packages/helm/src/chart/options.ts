@@ -38,3 +38,8 @@ export interface HelmChartOptions extends ApplyPolicy {
   /** More flags for Helm, such as `--plain-http`. They may hold no secret, and may not name a cluster. */
   args?: readonly string[];
 }
+
+/** `--adopt` holds for each step that does not say otherwise. */
+export function withAdopt(options: HelmChartOptions, run: { readonly adopt: boolean }): HelmChartOptions {
+  return run.adopt ? { ...options, adopt: options.adopt ?? true } : options;
+}

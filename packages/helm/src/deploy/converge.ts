@@ -2,6 +2,7 @@ import { listSome } from '#core';
 import { describeObject, describeRef, isSecret, keyOf, refOf, type KubeObject } from '#kube';
 import { noteReaders, rememberFields } from '#operations';
 import { storeSuccess } from '../release/change.ts';
+import { forgetCharts } from '../release/chart-version.ts';
 import { guarding } from '../release/deletions.ts';
 import { findEdits, type Drift } from '../release/drift.ts';
 import { identifyHooks } from '../release/hook-identity.ts';
@@ -9,7 +10,7 @@ import { objectsOf, recordAllThatMayExist, recordParts } from '../release/parts.
 import { errorFor } from '../release/plan-release.ts';
 import { clearSpentHooks } from '../release/recover.ts';
 import type { Notes, Release } from '../release/release.ts';
-import { deployedIn, type HelmRelease, type Revision } from '../release/storage.ts';
+import { deployedIn, presentIn, type HelmRelease, type Revision } from '../release/storage.ts';
 import type { SettledCrds } from '../rollout/crds.ts';
 import { renderingOf } from '../rollout/drafts.ts';
 import { rememberFailedInstall, vetFailedInstall } from '../rollout/failed-install.ts';
@@ -39,8 +40,7 @@ export async function converge(
 ): Promise<HelmRelease> {
   const { release, options, digest } = rollout;
   const { context } = release;
-  const latest = history.at(-1);
-  const present = latest?.status === 'uninstalled' ? undefined : latest;
+  const present = presentIn(history);
   const isOwn =
     !present || release.isOwned(present) || release.otherOwners(present).length > 0 || options.adopt === true;
 
@@ -55,7 +55,9 @@ export async function converge(
       { ...release.resource(isOwn, { digest, ...crds, ...notes }), secretLines: fingerprint(made, release) },
     ]);
   const attempt = { foreseen, history, isOwn, note };
-  return foreseen.action === 'leave' ? leave(attempt) : change(attempt, crdArgs, onStart);
+  const stored = await (foreseen.action === 'leave' ? leave(attempt) : change(attempt, crdArgs, onStart));
+  await forgetCharts(release);
+  return stored;
 }
 
 async function leave({ foreseen, history, isOwn, note }: Attempt): Promise<HelmRelease> {
@@ -76,7 +78,7 @@ async function leave({ foreseen, history, isOwn, note }: Attempt): Promise<HelmR
   await identifyHooks(latest, release);
   if (isOwn && !release.isOwned(latest))
     await latest.amend(release.context.kube, { labels: release.ownerLabel });
-  if (release.isAuthorOf(latest)) await storeSuccess(latest.number, history, release);
+  if (isOwn && release.isAuthorOf(latest)) await storeSuccess(latest.number, history, release);
   // An attempt that was cut off after Helm had done its part has not got that far.
   if (release.isAuthorOf(latest) && !notes.deployedAt) await rememberApplied(stored, release);
   if (isOwn && drift) warnOf(drift.edits, release);

@@ -1,7 +1,7 @@
 import { messageOf } from '#core';
 import { ignoreStatus, kindRef, notYet, untilAccepted } from '#kube';
 import { recordNamespace } from '#operations';
-import type { HelmChartOptions } from '../chart/options.ts';
+import { withAdopt, type HelmChartOptions } from '../chart/options.ts';
 import { OUTDATED_RELEASE } from '../program/errors.ts';
 import { handOver } from '../release/hand-over.ts';
 import { forgetUnserved } from '../release/manifest.ts';
@@ -16,6 +16,7 @@ import { settleCrds } from '../rollout/crds.ts';
 import { operationAfter, Rollout } from '../rollout/rollout.ts';
 import { applyTemplatedCrds } from '../rollout/templated-crds.ts';
 import { converge } from './converge.ts';
+import { admit } from './standing.ts';
 
 /** An uninstall that takes longer than this was probably killed. */
 const UNINSTALL_PATIENCE_MS = 20_000;
@@ -34,10 +35,11 @@ export type BeforeChange = (fallback: Fallback) => void;
 /** Brings the release to what the options say, and makes no revision where it is that already. */
 export async function deploy(
   release: Release,
-  options: HelmChartOptions,
+  given: HelmChartOptions,
   beforeChange: BeforeChange,
 ): Promise<HelmRelease> {
   const { context } = release;
+  const options = withAdopt(given, context);
   const startedAt = Date.now();
   const home = { ...kindRef('Namespace'), name: context.namespace };
   const readHistory = async (): Promise<Revision[]> => {
@@ -57,6 +59,7 @@ export async function deploy(
 
   const firstHistory = await untilAccepted(context, readHistory);
   const rollout = await Rollout.prepare(release, options, firstHistory, { writes: true });
+  await untilAccepted(context, () => admit(rollout, firstHistory));
   const notes = await release.notes();
   const current = deployedIn(firstHistory)?.release;
   // The manifest is parsed while the server lists the CRDs. Whoever needs it reports what is wrong with it.

@@ -1,4 +1,3 @@
-import type { SlipwayError } from '#core';
 import { isSlipwayError, listSome, type Change } from '#core';
 import {
   compareObjects,
@@ -12,42 +11,43 @@ import {
   notYet,
   refOf,
   type KubeObject,
+  type ObjectRef,
 } from '#kube';
 import { foretell, isOwner, isPartOf } from '#inventory';
-import {
-  diffNamespace,
-  objectionTo,
-  PlanFault,
-  wouldStop,
-  type Objection,
-  type TriedChange,
-} from '#operations';
-import type { HelmChartOptions } from '../chart/options.ts';
+import { diffNamespace, PlanFault, wouldStop, type Objection, type TriedChange } from '#operations';
+import { withAdopt, type HelmChartOptions } from '../chart/options.ts';
 import { hooksOf } from '../program/rendered.ts';
+import { chartsOfKeptData } from '../release/chart-version.ts';
 import { hookObjectsOf, objectsOf } from '../release/parts.ts';
-import { errorFor } from '../release/plan-release.ts';
+import { errorFor, isOtherChart, planRelease, type Refusal } from '../release/plan-release.ts';
 import { asRecovered } from '../release/recover.ts';
 import type { Release } from '../release/release.ts';
-import { deployedIn, hooksFor, type HelmRelease } from '../release/storage.ts';
+import { deployedIn, hooksFor, type HelmRelease, type Revision } from '../release/storage.ts';
 import { diffCrds } from '../rollout/crds.ts';
 import { describeRegenerated } from '../rollout/generated-values.ts';
 import { renderChart } from '../rollout/render.ts';
 import { Rollout } from '../rollout/rollout.ts';
 import { diffParts } from './diff-parts.ts';
-import { foresee, type Foreseen, type TryOut } from './foresee.ts';
+import { foresee, type Foreseen } from './foresee.ts';
+import { policyOf, standingOf, UNTRIED, type TryOut } from './standing.ts';
 
 /** A chart without these renders the same in any cluster. */
 const ASKS_CLUSTER = /\blookup\b|\.APIVersions/;
 
+const BUSY = /^pending-|^uninstalling/;
+
 /** What a run would do to the release and its objects. */
-export async function diffChart(release: Release, options: HelmChartOptions): Promise<TriedChange[]> {
+export async function diffChart(release: Release, written: HelmChartOptions): Promise<TriedChange[]> {
   const { context } = release;
+  const options = withAdopt(written, context);
   const history = context.hasCluster ? asRecovered(await release.history()) : [];
   const [latest, deployed] = [history.at(-1), deployedIn(history)?.release];
+  if (context.record.findings().dryRun?.hasPlaceholders)
+    return tryWithPlaceholders(release, options, history);
   const given = await Rollout.prepare(release, options, history);
   const isDryRun = context.record.findings().dryRun !== undefined;
-  if (isDryRun && latest?.status === 'deployed' && (await release.notes()).digest === given.digest) return [];
-  const isBusy = /^pending-|^uninstalling/.test(latest?.status ?? '');
+  if (isDryRun && latest?.status === 'deployed' && (await isAsLastRun(latest, given))) return [];
+  const isBusy = BUSY.test(latest?.status ?? '');
   if (isDryRun && isBusy) throw notYet('another operation on it comes first');
   // A release goes with its namespace, so what it has now is no objection.
   const home =
@@ -57,15 +57,11 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
   const old = deployed ? await objectsOf(deployed, release) : [];
 
   let obstacle: string | undefined;
-  let takenByOthers: SlipwayError | undefined;
   const noteObstacle = (error: unknown) => {
     // Helm cannot try a kind that is still to come, or an object that is still to be handed over.
     if (/another operation/.test(String(error))) obstacle = `revision ${latest?.number} is ${latest?.status}`;
     else if (/ownership metadata/.test(String(error)))
-      [obstacle, takenByOthers] = [
-        'some of its objects exist, and are not part of it',
-        error as SlipwayError,
-      ];
+      obstacle = 'some of its objects exist, and are not part of it';
     else if (!isNotYet(error)) throw error;
     return undefined;
   };
@@ -99,8 +95,8 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
     });
     return [...around, describeRelease(release, deployed, deployed, 'unchanged'), ...old.map(unchanged)];
   }
-  // Its objects may have another install's secrets in them, which this one could not mask.
-  if (foreseen.refusal?.code === 'shared' && !isBusy) {
+  // Its objects may have someone else's secrets in them, which this one could not mask.
+  if (/^(shared|foreign|values)$/.test(foreseen.refusal?.code ?? '') && !isBusy) {
     const refused = { note: noteOn(foreseen, release), objection: objectionOf(foreseen, release) };
     return [...around, { ...describeRelease(release, deployed, deployed, 'update'), ...refused }];
   }
@@ -117,21 +113,45 @@ export async function diffChart(release: Release, options: HelmChartOptions): Pr
     before &&
     !isPartOf(before as KubeObject, release.ref) &&
     !isOwner(context.record.install, before as KubeObject);
+  const known = new Set(old.map((object) => keyOf(refOf(object))));
+  const taken = parts
+    .flatMap((change) =>
+      isForeign(change) && !next && !options.adopt ? refOf(change.before as KubeObject) : [],
+    )
+    .filter((ref) => !known.has(keyOf(ref)));
   const runsHooks = !options.args?.includes('--no-hooks');
   return [
     ...around,
     {
       ...describeRelease(release, deployed, next, deployed ? 'update' : 'create'),
       ...(note && { note }),
-      objection: isBusy
-        ? undefined
-        : (objectionOf(foreseen, release) ??
-          (parts.some(isForeign) ? objectionTo(release.ref, takenByOthers) : undefined)),
+      objection: isBusy ? undefined : (objectionOf(foreseen, release) ?? objectionToTaken(taken, release)),
     },
     ...parts.map((change) => (latest?.status === 'uninstalling' ? afterUninstall(change, release) : change)),
     ...(deployed && next && runsHooks ? await diffHooks(deployed, next, foreseen, release) : []),
     ...foreseen.deletions.doomed.flatMap((one) => foretell(one, context)),
   ];
+}
+
+/** Before its values are known, a step can still be refused for its chart, or for a value that it leaves out. */
+async function tryWithPlaceholders(
+  release: Release,
+  options: HelmChartOptions,
+  history: readonly Revision[],
+): Promise<TriedChange[]> {
+  const isBusy = BUSY.test(history.at(-1)?.status ?? '');
+  if (isBusy || (history.length === 0 && (await chartsOfKeptData(release)).length === 0)) return [];
+  const rollout = await Rollout.prepare(release, options, history);
+  const { state } = await standingOf(rollout, history, UNTRIED);
+  const objection = objectionOf(planRelease(state, undefined, policyOf(rollout)), release);
+  return objection ? [{ ...describeRelease(release, undefined, undefined, 'update'), objection }] : [];
+}
+
+/** Whether neither the step has changed since its last run, nor anyone else the release. */
+async function isAsLastRun(latest: Revision, { release, digest }: Rollout): Promise<boolean> {
+  const notes = await release.notes();
+  const isUntouched = release.isAuthorOf(latest) || notes.deployedAt === latest.release.info.last_deployed;
+  return notes.digest === digest && isUntouched;
 }
 
 async function hasKindToCome(objects: readonly KubeObject[], { kube }: Release['context']): Promise<boolean> {
@@ -146,15 +166,46 @@ function afterUninstall(change: TriedChange, { ref }: Release): TriedChange {
   return { ...change, action: 'recreate', note: 'the release is being uninstalled', objection: undefined };
 }
 
-function objectionOf({ refusal }: Foreseen, { name }: Release): Objection | undefined {
-  const error = refusal && errorFor(refusal, name);
-  return (
-    error && {
-      code: error.code,
-      message: error.message,
-      restsOn: refusal.code === 'emptied' ? 'plan' : 'object',
-    }
-  );
+function objectionOf({ refusal }: Pick<Foreseen, 'refusal'>, release: Release): Objection | undefined {
+  if (!refusal) return undefined;
+  const { code, message } = errorFor(refusal, release.name);
+  return { code, message, ...basisOf(refusal, release) };
+}
+
+function basisOf(refusal: Refusal, { ref }: Release): Omit<Objection, 'code' | 'message'> {
+  switch (refusal.code) {
+    case 'emptied':
+      return { restsOn: 'plan' };
+    case 'downgrade':
+      return { restsOn: 'flags', ignoresPlaceholders: true };
+    case 'overwrite':
+      return {
+        restsOn: 'object',
+        objects: [refusal.object, ...('users' in refusal.why ? refusal.why.users : [])],
+      };
+    case 'shared':
+      return { restsOn: 'object', objects: [ref] };
+    case 'foreign':
+      return {
+        restsOn: 'object',
+        objects: [ref],
+        ignoresPlaceholders: isOtherChart(refusal) || refusal.dropped.length > 0,
+      };
+    case 'values':
+      return { restsOn: 'object', objects: [ref], ignoresPlaceholders: true };
+    case 'other-chart':
+      return { restsOn: 'object', objects: [ref, ...refusal.objects] };
+    case 'data':
+    case 'hook':
+    case 'scaled-away':
+      return { restsOn: 'object' };
+  }
+}
+
+function objectionToTaken(objects: readonly ObjectRef[], { name }: Release): Objection | undefined {
+  if (objects.length === 0) return undefined;
+  const message = `the chart names what exists already, and is not part of release "${name}": ${listSome(objects.map(describeRef), 5)}. Set "adopt: true" to make it part of the release.`;
+  return { code: 'CONFLICT', message, restsOn: 'object', objects };
 }
 
 function noteOn({ refusal, drift, regenerated }: Foreseen, { name }: Release): string | undefined {

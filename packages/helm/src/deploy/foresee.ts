@@ -4,6 +4,7 @@ import { hooksOf } from '../program/rendered.ts';
 import { findScaledAway, judgeDeletions, NO_DELETIONS, type Deletions } from '../release/deletions.ts';
 import { findDrift, type Drift } from '../release/drift.ts';
 import { judgeHooks, vetStoredHooks, type HookRun } from '../release/hooks.ts';
+import { findErasing, findReplaced, hasLeftCrds } from '../release/overwrites.ts';
 import { objectsOf, place } from '../release/parts.ts';
 import { planRelease, type Effects, type ReleaseDecision } from '../release/plan-release.ts';
 import { deployedIn, type HelmRelease, type Revision } from '../release/storage.ts';
@@ -11,8 +12,10 @@ import type { Field } from '../rollout/differences.ts';
 import { renderingOf } from '../rollout/drafts.ts';
 import { GENERATORS, regenerated } from '../rollout/generated-values.ts';
 import { writeStoredChart } from '../rollout/repair.ts';
-import { isRepeat, type Rollout } from '../rollout/rollout.ts';
+import type { Rollout } from '../rollout/rollout.ts';
+import { templatedCrdsOf } from '../rollout/templated-crds.ts';
 import { warnOfValues } from '../values/warnings.ts';
+import { policyOf, standingOf, type TryOut } from './standing.ts';
 
 /** What a run would do to a release, and all that was found out on the way. */
 export interface Foreseen extends ReleaseDecision {
@@ -29,9 +32,6 @@ export interface Foreseen extends ReleaseDecision {
   readonly regenerated: readonly Field[];
 }
 
-/** Has Helm try a revision. A preview does without one that Helm cannot try yet, and has only its objects. */
-export type TryOut = (rollout: Rollout) => Promise<{ next?: HelmRelease; objects: readonly KubeObject[] }>;
-
 /** Gathers the facts for `planRelease`, as far as it needs them. It changes nothing. */
 export async function foresee(
   given: Rollout,
@@ -40,31 +40,20 @@ export async function foresee(
 ): Promise<Foreseen> {
   const { release, options } = given;
   const { context } = release;
-  const [latest, deployed, notes] = [
-    history.at(-1),
-    deployedIn(history),
-    context.hasCluster ? await release.notes() : {},
-  ];
-  const isInRepair =
-    latest !== deployed && notes.repair !== undefined && (latest?.number ?? 0) <= notes.repair;
-  const base = latest === deployed || isInRepair ? deployed : undefined;
-  const isNoted = base !== undefined && (await given.isAsNoted(base, notes));
-  const repeat = base && !isNoted ? (await tryOut(given)).next : undefined;
-  const isSame = isNoted || (!!base && !!repeat && isRepeat(repeat, base.release));
+  const [latest, deployed] = [history.at(-1), deployedIn(history)];
+  const { state: standing, notes, base, isNoted } = await standingOf(given, history, tryOut);
+  const { isSame } = standing;
+  const policy = policyOf(given);
+  const takesOver = policy.force || policy.adopt;
 
   // Without a record, or without waiting, nobody has seen how a Job ended.
   const jobsHaveRun = options.wait === false || (isSame && notes.digest === undefined);
+  const mayRepair = planRelease({ ...standing, needsRepair: true }, undefined, policy).action === 'repair';
   const drift =
-    base && isSame
+    base && mayRepair
       ? await findDrift(await objectsOf(base.release, release), options, context, { jobsHaveRun })
       : undefined;
-  const state = {
-    isDeployed: deployed !== undefined,
-    isSame,
-    needsRepair: isInRepair || Boolean(drift?.drifted.length),
-    sharers: latest && latest.status !== 'uninstalled' ? release.otherOwners(latest) : [],
-  };
-  const policy = { takesOver: Boolean(options.force || options.adopt), prune: context.prune };
+  const state = { ...standing, needsRepair: standing.needsRepair || Boolean(drift?.drifted.length) };
   const known = {
     rollout: given,
     isNoted,
@@ -77,7 +66,7 @@ export async function foresee(
   const first = planRelease(state, undefined, policy);
   const isDryRun = context.record.findings().dryRun !== undefined;
   if (!isSame && !isDryRun) await warnOfValues(given);
-  if (first.action === 'leave' || !context.hasCluster) return { ...known, ...first };
+  if (first.action === 'leave' || first.refusal || !context.hasCluster) return { ...known, ...first };
 
   const runsHooks = !options.args?.includes('--no-hooks');
   const stored = base && drift && runsHooks ? await vetStoredHooks('upgrade', base, release) : undefined;
@@ -99,13 +88,19 @@ export async function foresee(
       objection ? [{ hook: refOf(object), reason: objection }] : [],
     ),
     scaledAway: await findScaledAway(objects, release, {
-      force: policy.takesOver,
+      force: takesOver,
       fromClient: next?.apply_method !== 'ssa',
     }),
     emptied:
       deployed && next && !drift && isEmptied(deployed.release, next, objects)
         ? deletions.doomed.length + deletions.lost.length
         : 0,
+    dropped: deletions.doomed.flatMap(({ live }) => (live ? refOf(live) : [])),
+    overwrite:
+      (deployed && !takesOver
+        ? await findReplaced(objects, await objectsOf(deployed.release, release), release)
+        : undefined) ??
+      (await findErasing(deployed ? objects : await crdsToInstall(given), release, options)),
   };
   const decision = planRelease(state, effects, policy);
   // An install that has failed or was cut off may have made its objects, and a database may have started with them.
@@ -113,6 +108,14 @@ export async function foresee(
   const rendersAnew = earlier && decision.action !== 'repair' && !decision.refusal && !isDryRun;
   const generated = rendersAnew ? await findRegenerated(earlier.release, given, runsHooks) : [];
   return { ...known, ...decision, rollout, next, deletions, hooks, regenerated: generated };
+}
+
+/** A first install is not tried, and its CRDs matter only where it may meet older ones. */
+async function crdsToInstall(rollout: Rollout): Promise<KubeObject[]> {
+  const { options, release } = rollout;
+  const mayMeetAny =
+    (await rollout.mayMention(/CustomResourceDefinition/)) && (options.adopt || (await hasLeftCrds(release)));
+  return mayMeetAny ? (await templatedCrdsOf(rollout)).filter((crd) => hooksOf(crd).length === 0) : [];
 }
 
 async function hooksToRun(rollout: Rollout, next: HelmRelease | undefined, deployed: Revision | undefined) {

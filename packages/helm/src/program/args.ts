@@ -20,12 +20,19 @@ const REFUSED: readonly (readonly [RegExp, string])[] = [
   [/^(--output$|-o|--dry-run$)/, '"slipway render"'],
 ];
 
+/** With these, Helm deletes or overwrites objects by itself, past the rules for data and for other people's fields. */
+const UNGUARDED: readonly (readonly [RegExp, string])[] = [
+  [/^--(atomic|rollback-on-failure|cleanup-on-fail)$/, 'the option "rollbackOnFailure"'],
+  [/^--force(-replace)?$/, 'the option "force" or "recreate"'],
+  [/^--force-conflicts$/, 'the option "force"'],
+];
+const TURNED_OFF = /=(0|f|false)$/i;
+
 const FOR_CONNECTING = /^--(insecure-skip-tls-verify|ca-file|cert-file|key-file|pass-credentials)$/;
 const FOR_PULLING = /^--(plain-http|devel|verify|keyring|registry-config)$/;
 /** These stand in for a cluster, where there is none to ask. */
 const FOR_OFFLINE = /^(-a|--api-versions|--kube-version)$/;
-const UPGRADE_ONLY =
-  /^(-i|--(install|history-max|cleanup-on-fail|reuse-values|reset-values|reset-then-reuse-values))$/;
+const UPGRADE_ONLY = /^(-i|--(install|history-max|reuse-values|reset-values|reset-then-reuse-values))$/;
 const FOR_RENDERING =
   /^(-f.*|--(values|set.*|dependency-update|skip-schema-validation|no-hooks|enable-dns))$/;
 
@@ -36,12 +43,13 @@ export function parseFlags(args: readonly string[] = []): Flag[] {
     else if (flags.at(-1)?.words.length === 1) flags.at(-1)?.words.push(word);
     else throw new SlipwayError('INVALID_OPTION', `option "args" takes flags, but has "${word}".`);
   }
-  for (const { name } of flags) {
-    const instead = REFUSED.find(([pattern]) => pattern.test(name))?.[1];
+  for (const { name, words } of flags) {
+    const refused = TURNED_OFF.test(words[0] ?? '') ? REFUSED : [...REFUSED, ...UNGUARDED];
+    const instead = refused.find(([pattern]) => pattern.test(name.replaceAll('_', '-')))?.[1];
     if (instead)
       throw new SlipwayError('INVALID_OPTION', `option "args" may not have ${name}. Use ${instead}.`);
   }
-  return flags;
+  return flags.filter(({ name }) => !UNGUARDED.some(([pattern]) => pattern.test(name)));
 }
 
 /** What such a file holds may change while the flag stays the same. */

@@ -5,8 +5,8 @@ import type { Release } from './release.ts';
 import { untilStalled, type Operation } from './stall.ts';
 import type { Revision } from './storage.ts';
 
-/** With one of these, Helm waits for more than its hooks, and may rightly be silent for long. */
-const WAITS = /^--(wait|atomic|rollback-on-failure)(=|$)/;
+/** With this, Helm waits for more than its hooks, and may rightly be silent for long. */
+const WAITS = /^--wait(=|$)/;
 
 /**
  * Runs a Helm command that writes to the cluster, and resolves to its output. Helm is stopped as soon as the

@@ -1,7 +1,9 @@
-import { SlipwayError } from '#core';
-import { describeRef, scalingRefusal, type ObjectRef } from '#kube';
+import { listSome, SlipwayError } from '#core';
+import { applyError, describeRef, scalingRefusal, type ObjectRef } from '#kube';
 import { describeReason, refusalOf, type Reason } from '#inventory';
+import type { ChartId, Downgrade } from './chart-version.ts';
 import { describeLoss, type Deletions } from './deletions.ts';
+import type { Overwrite } from './overwrites.ts';
 
 /** The release as Helm has stored it, against what the step wants. */
 export interface ReleaseState {
@@ -12,6 +14,24 @@ export interface ReleaseState {
   readonly needsRepair: boolean;
   /** The other installs that own it. */
   readonly sharers: readonly string[];
+  /** It exists, and this install does not own it. */
+  readonly theirs?: Theirs | undefined;
+  readonly downgrade?: Downgrade | undefined;
+}
+
+export interface Theirs {
+  readonly chart: ChartId;
+  /** The step's chart, if that could be read. */
+  readonly wanted: ChartId | undefined;
+  /** The keys of the values that it has, and that the step does not give. */
+  readonly dropped: readonly string[];
+}
+
+export interface ReleasePolicy {
+  readonly adopt?: boolean;
+  readonly force?: boolean;
+  readonly prune?: boolean;
+  readonly allowDowngrade?: boolean;
 }
 
 /** What Helm would do on the way, which only a rendering shows. */
@@ -21,10 +41,18 @@ export interface Effects {
   readonly scaledAway: { readonly set: ObjectRef; readonly claims: readonly string[] } | undefined;
   /** How many objects go, if the chart has lost its templates or renders nothing of its own accord. */
   readonly emptied: number;
+  /** The objects that the old revision has, and the new one lacks. */
+  readonly dropped?: readonly ObjectRef[];
+  readonly overwrite?: Overwrite | undefined;
 }
 
 export type Refusal =
   | { readonly code: 'shared'; readonly owners: readonly string[] }
+  | ({ readonly code: 'foreign' } & Theirs)
+  | { readonly code: 'values'; readonly keys: readonly string[] }
+  | { readonly code: 'other-chart'; readonly chart: string; readonly objects: readonly ObjectRef[] }
+  | ({ readonly code: 'downgrade' } & Downgrade)
+  | ({ readonly code: 'overwrite' } & Overwrite)
   | { readonly code: 'emptied'; readonly objects: number }
   | { readonly code: 'data'; readonly lost: Deletions['lost'] }
   | ({ readonly code: 'hook' } & Effects['blockedHooks'][number])
@@ -38,14 +66,19 @@ export interface ReleaseDecision {
 
 /** What to do with a release. `up` carries it out, and `diff` shows it. */
 export function planRelease(
-  { isDeployed, isSame, needsRepair, sharers }: ReleaseState,
+  { isDeployed, isSame, needsRepair, sharers, theirs, downgrade }: ReleaseState,
   effects: Effects | undefined,
-  { takesOver, prune }: { readonly takesOver: boolean; readonly prune: boolean },
+  { adopt, force, prune, allowDowngrade }: ReleasePolicy,
 ): ReleaseDecision {
-  if (isSame && !needsRepair) return { action: 'leave' };
+  const isForeign = theirs !== undefined && sharers.length === 0 && !adopt;
+  // The drift of someone else's release is theirs too.
+  if (isSame && (isForeign || !needsRepair)) return { action: 'leave' };
   const action = isSame ? 'repair' : isDeployed ? 'upgrade' : 'install';
   const refuse = (refusal: Refusal): ReleaseDecision => ({ action, refusal });
-  if (!isSame && sharers.length > 0 && !takesOver) return refuse({ code: 'shared', owners: sharers });
+  if (isForeign) return refuse({ code: 'foreign', ...theirs });
+  if (!isSame && sharers.length > 0 && !adopt && !force) return refuse({ code: 'shared', owners: sharers });
+  if (theirs?.dropped.length) return refuse({ code: 'values', keys: theirs.dropped });
+  if (downgrade && !allowDowngrade) return refuse({ code: 'downgrade', ...downgrade });
   if (!effects) return { action };
 
   const {
@@ -53,9 +86,14 @@ export function planRelease(
     lost,
     blockedHooks: [blocked],
     scaledAway,
+    dropped = [],
+    overwrite,
   } = effects;
+  if (theirs && theirs.chart.name !== theirs.wanted?.name && dropped.length > 0 && !isSame && !prune)
+    return refuse({ code: 'other-chart', chart: theirs.chart.name, objects: dropped });
   if (emptied > 0 && !prune) return refuse({ code: 'emptied', objects: emptied });
   if (lost.length > 0) return refuse({ code: 'data', lost });
+  if (overwrite) return refuse({ code: 'overwrite', ...overwrite });
   if (blocked) return refuse({ code: 'hook', ...blocked });
   return scaledAway ? refuse({ code: 'scaled-away', ...scaledAway }) : { action };
 }
@@ -67,6 +105,30 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
         'CONFLICT',
         `release "${release}" is owned by "${refusal.owners.join('" and "')}" too, and this would change it. Give it another name or namespace, or set "force: true".`,
       );
+    case 'foreign':
+      return new SlipwayError(
+        'CONFLICT',
+        `release "${release}" exists, and this install did not make it. ${describeDifference(refusal)}. Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.`,
+      );
+    case 'values':
+      return new SlipwayError(
+        'CONFLICT',
+        `taking over release "${release}" would drop values that it has: ${listSome(refusal.keys, 50)}. Give each of them in "values", where null removes one. "helm get values ${release}" shows them.`,
+      );
+    case 'other-chart':
+      return new SlipwayError(
+        'CONFLICT',
+        `release "${release}" is of another chart, "${refusal.chart}", so taking it over would delete ${listSome(refusal.objects.map(describeRef), 5)}. Give it another name or namespace. If this is meant, pass --prune.`,
+      );
+    case 'downgrade':
+      return new SlipwayError(
+        'DOWNGRADE',
+        `${refusal.isRemoved ? `the data that was kept of release "${release}" is from` : `release "${release}" has run`} ${refusal.chart} ${refusal.from}, and the plan has the lower version ${refusal.to}. Pass --allow-downgrade to go back to it.`,
+      );
+    case 'overwrite': {
+      const { code, message } = applyError(refusal.why);
+      return new SlipwayError(code, `${describeRef(refusal.object)}: ${message}`);
+    }
     case 'emptied':
       return new SlipwayError(
         'INVALID_MANIFEST',
@@ -85,4 +147,17 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
         `${describeRef(refusal.set)}: ${scalingRefusal(refusal.claims).message}`,
       );
   }
+}
+
+/** Whether it has another chart than the step's, or another version of it. */
+export function isOtherChart({ chart, wanted = chart }: Pick<Theirs, 'chart' | 'wanted'>): boolean {
+  return chart.name !== wanted.name || chart.version !== wanted.version;
+}
+
+function describeDifference({ chart, wanted = chart, dropped }: Theirs): string {
+  if (isOtherChart({ chart, wanted }))
+    return `It has the chart ${chart.name} ${chart.version}, and the plan has ${wanted.name} ${wanted.version}`;
+  return dropped.length > 0
+    ? `It has values that the plan does not give: ${listSome(dropped, 10)}`
+    : 'Its values or its objects are not those of the plan';
 }

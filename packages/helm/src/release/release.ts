@@ -99,6 +99,11 @@ export class Release {
     return labels[AUTHOR] === this.#signature(number);
   }
 
+  /** Whether any install of Slipway has made this revision, or one that it descends from. */
+  isSlipways({ labels }: Revision): boolean {
+    return AUTHOR in labels;
+  }
+
   #signature(revision: number): string {
     return `${digest(this.context.record.install.annotation, 8)}.${revision}`;
   }

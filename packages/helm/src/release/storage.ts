@@ -11,7 +11,7 @@ export interface StoredHook {
   readonly last_run?: { readonly phase?: string };
 }
 
-interface StoredFile {
+export interface StoredFile {
   readonly name: string;
   /** In base64. */
   readonly data?: string | null;
@@ -30,7 +30,13 @@ export interface HelmRelease {
     readonly description?: string;
   };
   readonly chart: {
-    readonly metadata: { readonly name: string; readonly version: string };
+    readonly metadata: {
+      readonly name: string;
+      readonly version: string;
+      readonly dependencies?: readonly object[];
+    };
+    /** Its defaults. */
+    readonly values?: object | null;
     readonly templates?: readonly StoredFile[] | null;
     readonly files?: readonly StoredFile[] | null;
   };
@@ -137,6 +143,12 @@ export function hooksFor(action: Action, { hooks = [] }: HelmRelease): StoredHoo
   return hooks.filter(
     ({ events = [] }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`),
   );
+}
+
+/** The latest revision, unless the release has been uninstalled. */
+export function presentIn(history: readonly Revision[]): Revision | undefined {
+  const latest = history.at(-1);
+  return latest?.status === 'uninstalled' ? undefined : latest;
 }
 
 /** A release that has none must be installed again, or its install-only hooks would never run. */

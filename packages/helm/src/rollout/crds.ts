@@ -7,10 +7,12 @@ import {
   isCrd,
   refOf,
   untilAccepted,
+  type FullApplyRules,
   type KubeObject,
   type SourcedObject,
 } from '#kube';
 import { applyObjects, diffObjects, recordExisting, type FullContext } from '#operations';
+import type { HelmChartOptions } from '../chart/options.ts';
 import { isFromCrdsFolder, parseRendered } from '../program/rendered.ts';
 import type { KnownCrd, Notes } from '../release/release.ts';
 import { toKnown, unchangedCrds } from './known-crds.ts';
@@ -60,7 +62,7 @@ async function applyMissing(
   crds: readonly SourcedObject[],
   { options, release }: Rollout,
 ): Promise<KnownCrd[]> {
-  const { crds: policy = 'create', force, adopt } = options;
+  const { crds: policy = 'create', adopt } = options;
   const { context } = release;
   const missing: SourcedObject[] = [];
   const known: KnownCrd[] = [];
@@ -79,12 +81,13 @@ async function applyMissing(
     );
     known.push(toKnown(recorded, await differs(crd.object, recorded, context)));
   }
-  // Helm, not we, will have made the ones that an upgrade replaces.
-  const applied =
-    missing.length > 0
-      ? await applyObjects(context, missing, { force: force ?? policy === 'upgrade', adopt })
-      : [];
+  const applied = missing.length > 0 ? await applyObjects(context, missing, rulesOf(options)) : [];
   return [...known, ...applied.flatMap(({ live }) => (live ? toKnown(live, false) : []))];
+}
+
+/** Others write to a CRD that we own too, as Helm does where it installs one. */
+function rulesOf({ crds, force, adopt }: HelmChartOptions): FullApplyRules {
+  return { force, adopt, forcesOwn: force ?? crds === 'upgrade' };
 }
 
 export async function diffCrds(rollout: Rollout): Promise<Change[]> {
@@ -102,13 +105,17 @@ export async function diffCrds(rollout: Rollout): Promise<Change[]> {
   const changes = await diffObjects(
     context,
     objects.filter((object) => !spared.includes(object)),
-    { force: true },
+    options.crds === 'upgrade' ? rulesOf(options) : { force: true, adopt: options.adopt },
   );
   const isApplied = ({ action }: Change) => action !== 'update' || options.crds === 'upgrade';
   return [
-    ...changes.map((change) => (isApplied(change) ? change : { ...change, action: 'unchanged' })),
+    ...changes.map((change) => (isApplied(change) ? change : asUnchanged(change))),
     ...spared.map((after) => ({ action: 'create', object: describeObject(after), after })),
   ];
+}
+
+function asUnchanged({ object, before }: Change): Change {
+  return { action: 'unchanged', object, before, after: before };
 }
 
 /** The server takes as long to try a large CRD as to make it. Of those that are new, the smallest shows whether the user may. */

@@ -13,8 +13,8 @@ import {
 import { isPartOf } from '#inventory';
 import { hooksOf, objectsIn } from '../program/rendered.ts';
 import { asPartOf } from '../release/hand-over.ts';
-import { errorFor, planRelease } from '../release/plan-release.ts';
-import { deployedIn } from '../release/storage.ts';
+import { findErasing } from '../release/overwrites.ts';
+import { errorFor } from '../release/plan-release.ts';
 import type { Rollout } from './rollout.ts';
 
 /**
@@ -30,8 +30,13 @@ export async function applyTemplatedCrds(refusal: string, rollout: Rollout): Pro
   const isNeeded = (crd: KubeObject) => kindsOf(crd).some((kind) => missing.includes(kind));
   if (missing.length === 0) return false;
 
+  const needed = (await templatedCrdsOf(rollout)).filter(isNeeded);
+  // Helm could not try the revision, so nobody has yet asked what these would erase.
+  const erasing = await findErasing(needed, release, options);
+  if (erasing) throw errorFor({ code: 'overwrite', ...erasing }, release.name);
+
   const applied: KubeObject[] = [];
-  for (const crd of (await templatedCrdsOf(rollout)).filter(isNeeded)) {
+  for (const crd of needed) {
     const ref = { ...refOf(crd), namespace: undefined };
     const live = await readLive(kube, ref);
     // It only takes a moment more to be served, or to go.
@@ -50,9 +55,7 @@ export async function applyTemplatedCrds(refusal: string, rollout: Rollout): Pro
         'but the cluster has another, which is not part of the release. Set "adopt: true" to replace that',
       );
 
-    await assertMayChange(rollout);
-    const isOwn = (await record.find(release.ref))?.origin !== 'found';
-    await record.add([{ ...ref, origin: isOwn ? 'release' : 'found', parent: release.ref }], {
+    await record.add([{ ...ref, origin: 'release', parent: release.ref }], {
       dropped: true,
     });
     const { labels, annotations } = asPartOf(release);
@@ -67,25 +70,10 @@ export async function applyTemplatedCrds(refusal: string, rollout: Rollout): Pro
   return applied.length > 0;
 }
 
-/** Helm could not try the revision, so nobody has yet asked whether another install shares the release. */
-async function assertMayChange({ release, options }: Rollout): Promise<void> {
-  const deployed = deployedIn(await release.history());
-  if (!deployed) return;
-  const state = {
-    isDeployed: true,
-    isSame: false,
-    needsRepair: false,
-    sharers: release.otherOwners(deployed),
-  };
-  const policy = { takesOver: Boolean(options.force || options.adopt), prune: release.context.prune };
-  const { refusal } = planRelease(state, undefined, policy);
-  if (refusal) throw errorFor(refusal, release.name);
-}
-
 /** A step may wait long for a kind that another step brings, and the chart is rendered only once for that. */
 const found = new WeakMap<Rollout, KubeObject[]>();
 
-async function templatedCrdsOf(rollout: Rollout): Promise<KubeObject[]> {
+export async function templatedCrdsOf(rollout: Rollout): Promise<KubeObject[]> {
   const known = found.get(rollout);
   if (known) return known;
   const mayHaveAny = await rollout.mayMention(/CustomResourceDefinition/);

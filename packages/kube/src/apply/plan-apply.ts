@@ -1,19 +1,28 @@
-import { listSome, SlipwayError } from '#core';
 import { asksToBeKept, KEEP } from '../objects/data.ts';
 import { withAnnotations, withMetadata, type KubeObject } from '../objects/object.ts';
 import { isSecret, withEncodedData } from '../objects/secret-data.ts';
 import { claimsLostByScaling } from '../objects/stateful-sets.ts';
 import { BY_HAND, PATCH_MANAGERS } from './conflicts.ts';
+import { changesTo, changesToEntries, droppedByTakeOver } from './foreign.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import { fieldsOf, managersOf } from './managed-fields.ts';
-import type { ApplyRules } from './policy.ts';
+import type { FullApplyRules } from './policy.ts';
+import type { ApplyRefusal, Erasure } from './refusal.ts';
 
 /** One object, as it is wanted and as the cluster has it, and what is known of it. */
 export interface Situation {
   readonly desired: KubeObject;
   readonly live: KubeObject | undefined;
-  /** Whose `live` is. `adopted`: it has no owner, and is about to become ours. */
-  readonly ownership: 'own' | 'adopted' | 'foreign';
+  /** Whose `live` is. `adopted`: it has no owner, and is about to become ours. `joined`: it is about to be shared. */
+  readonly ownership: 'own' | 'adopted' | 'joined' | 'foreign';
+  /** The other installs that own it. */
+  readonly owners?: readonly string[];
+  /** Anyone may add fields of their own to it, as labels to a namespace. */
+  readonly isOpen?: boolean;
+  /** Of an object that is not ours: what the server would make of it. */
+  readonly tried?: KubeObject | undefined;
+  /** Of a CRD. */
+  readonly erasure?: Erasure | undefined;
   /** It is a Job that has failed. */
   readonly hasFailed?: boolean;
   /** It is a Job that has succeeded, and that its time to live may have removed. */
@@ -22,11 +31,12 @@ export interface Situation {
   readonly givenKeys?: readonly string[] | undefined;
 }
 
-/** Who applies, and whether it may delete data. */
+/** Who applies, and what it may delete. */
 export interface Owner {
   readonly manager: string;
   /** They go on what it owns. */
   readonly annotations: Readonly<Record<string, string>>;
+  readonly prune: boolean;
   readonly purge: boolean;
 }
 
@@ -42,7 +52,7 @@ export interface Update {
 }
 
 export type ApplyDecision =
-  /** A Job that has succeeded, and that its time to live has removed. */
+  /** Someone else's object that is as the plan wants it, or a Job that has succeeded and that its time to live has removed. */
   | { readonly action: 'leave' }
   /** An older one is terminating. Applying to it would succeed, and then it would vanish. */
   | { readonly action: 'wait' }
@@ -51,16 +61,13 @@ export type ApplyDecision =
       readonly body: KubeObject;
       readonly givenKeys?: readonly string[] | undefined;
     }
-  | { readonly action: 'refuse'; readonly claims: readonly string[] }
+  | { readonly action: 'refuse'; readonly refusal: ApplyRefusal }
   | Update;
 
 /** What to do with one object. `up` carries it out, and `diff` has the server try it. */
-export function planApply(
-  situation: Situation,
-  rules: ApplyRules,
-  { manager, annotations, purge }: Owner,
-): ApplyDecision {
-  const { desired, live, ownership, hasFailed, hasRun } = situation;
+export function planApply(situation: Situation, rules: FullApplyRules, owner: Owner): ApplyDecision {
+  const { desired, live, ownership, hasFailed, hasRun, erasure } = situation;
+  const { manager, annotations, purge } = owner;
   const { recreate, ignoreFields = [], givenKeys } = rules;
   if (!live)
     return hasRun
@@ -70,10 +77,14 @@ export function planApply(
   if (recreate && hasFailed) return { action: 'recreate', body: desired };
 
   // Once it is ours, `adopt` has done its work, and a controller's fields are its own again.
-  const force = rules.force === true || ownership === 'adopted';
+  const force =
+    rules.force === true || ownership === 'adopted' || (rules.forcesOwn === true && ownership !== 'foreign');
   const kept = keepLiveValues(desired, live, ignoredLocations(desired, ignoreFields));
+  const instead = respectOthers({ ...situation, desired: kept, live }, rules, owner);
+  if (instead) return instead;
   const claims = purge ? [] : claimsLostByApply(live, kept, { force });
-  if (claims.length > 0) return { action: 'refuse', claims };
+  if (claims.length > 0) return refuse({ code: 'scaled-away', claims });
+  if (erasure && !purge) return refuse({ code: 'erases', ...erasure });
 
   const hasGeneratedKeys = isSecret(live) && (givenKeys ?? situation.givenKeys) !== undefined;
   const unnamedKeys = hasGeneratedKeys
@@ -90,10 +101,40 @@ export function planApply(
       ...(hasGeneratedKeys && { resourceVersion }),
     }),
     force,
-    takesOver: givenKeys === undefined,
+    takesOver: givenKeys === undefined && ownership !== 'foreign',
     unnamedKeys,
     givenKeys: givenKeys ?? (spared.length > 0 ? keysOf(kept) : undefined),
   };
+}
+
+/** What to do in place of an update, where the object is not ours yet. */
+function respectOthers(
+  { desired, live, ownership, owners = [], isOpen, tried }: Situation & { readonly live: KubeObject },
+  { force, adopt, givenKeys }: FullApplyRules,
+  { manager, annotations, prune, purge }: Owner,
+): ApplyDecision | undefined {
+  // A copy of our object, as from a backup, is kept up to date, although it is never deleted.
+  const isCopy = Object.keys(annotations).some((key) => live.metadata.annotations?.[key] !== undefined);
+  if (ownership === 'own' || isCopy) return undefined;
+  if (ownership === 'adopted') {
+    const fields = givenKeys ? [] : droppedByTakeOver(live, desired);
+    const needs = isSecret(live) && fields.some((field) => field.startsWith('data.')) ? 'purge' : 'prune';
+    return fields.length === 0 || { prune, purge }[needs]
+      ? undefined
+      : refuse({ code: 'drops', fields, needs });
+  }
+
+  const entries = isOpen ? changesToEntries(live, desired, manager) : undefined;
+  const changed = entries?.changed ?? changesTo(live, desired, tried);
+  const fields = entries?.contested ?? changed;
+  if (fields.length > 0 && !force && !adopt) return refuse({ code: 'foreign', fields, owners });
+  // Fields that we have set there must go when the plan drops them.
+  const hasOurs = (isOpen || force) && live.metadata.managedFields?.some((one) => one.manager === manager);
+  return ownership === 'foreign' && changed.length === 0 && !hasOurs ? { action: 'leave' } : undefined;
+}
+
+function refuse(refusal: ApplyRefusal): ApplyDecision {
+  return { action: 'refuse', refusal };
 }
 
 /** The claims that go if a StatefulSet is scaled down. `fromClient`: by a patch that knows no conflicts, as Helm 3's. */
@@ -108,13 +149,6 @@ export function claimsLostByApply(
     manager === PATCH_MANAGERS.patching ||
     !(fromClient || BY_HAND.test(manager) || /^(helm|slipway)/.test(manager));
   return managersOf(live, 'spec.replicas').some(isLeftTo) ? [] : claims;
-}
-
-export function scalingRefusal(claims: readonly string[]): SlipwayError {
-  return new SlipwayError(
-    'NEEDS_PURGE',
-    `with "whenScaled: Delete", scaling it down deletes the claims ${listSome(claims, 3)}, which only --purge allows. To keep them, set "whenScaled: Retain".`,
-  );
 }
 
 /** A key counts as generated unless it is known to have been given, so that an old or a lost record loses none. */

@@ -22,7 +22,7 @@ import { fullContext } from '../step/full-context.ts';
 import { diffPruning } from './diff-pruning.ts';
 import { ancestorsOf, deletedBy, followingOn, wantedBy, type Forecast, type StepDiff } from './forecast.ts';
 import { maskChange } from './mask-change.ts';
-import { isOpaque, planRefusals, retriesOf } from './plan-refusals.ts';
+import { planRefusals, priorOf, retriesOf, whateverPlaceholders } from './plan-refusals.ts';
 
 /** What `up` would change. It writes nothing, and runs no task. */
 export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
@@ -79,14 +79,15 @@ async function forecastAll(nodes: readonly Node[], preview: Preview): Promise<Fo
     const earlier = ancestorsOf(node).flatMap((one) => {
       const forecast = byNode.get(one);
       const isKnown =
-        forecast?.outlook === 'skipped' || (forecast?.outlook === 'certain' && one.step.definition.dryRun);
-      return forecast ? { ...forecast, isOpaque: !isKnown && isOpaque(one) } : [];
+        forecast?.outlook === 'skipped' ||
+        (forecast?.outlook === 'certain' && one.step.definition.dryRun === true);
+      return forecast ? { ...forecast, ...priorOf(one, { changes: forecast.changes, isKnown }) } : [];
     });
-    // With placeholders, the fault may be theirs.
-    const changes =
+    const standing =
       own.outlook === 'certain'
-        ? planRefusals(own.changes, [...earlier, retriesOf(node)])
-        : own.changes.map(withoutObjection);
+        ? own.changes
+        : own.changes.map(own.isSureToRun ? whateverPlaceholders : withoutObjection);
+    const changes = planRefusals(standing, [...earlier, retriesOf(node)]);
     return followingOn(earlier, { ...own, changes });
   });
 }
@@ -142,6 +143,7 @@ async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'i
         : await kubernetesOf(preview.session).clusters.connect(target);
     return {
       outlook: isKnown && holds === true ? 'certain' : 'uncertain',
+      isSureToRun: holds === true && !target?.unknown,
       connection,
       namespace: prospect.namespace,
       changes,

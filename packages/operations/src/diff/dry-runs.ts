@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import {
+  hasPlaceholder,
   isSlipwayError,
   listSome,
   ownerOf,
@@ -14,7 +15,7 @@ import {
 import { PlanFault, type TriedChange } from '../objects/objection.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import { ancestorsOf } from './forecast.ts';
-import { isOpaque, mayPublish, planRefusals, retriesOf } from './plan-refusals.ts';
+import { mayPublish, planRefusals, priorOf, retriesOf, whateverPlaceholders } from './plan-refusals.ts';
 
 /** A cluster that does not answer is the steps' own to wait for. */
 const LIMIT_MS = 60_000;
@@ -23,6 +24,14 @@ export interface RunUnderWay {
   readonly nodes: readonly Node[];
   readonly results: ReadonlyMap<StepSpec, Evaluated>;
 }
+
+interface Trial {
+  readonly changes: readonly TriedChange[];
+  /** They are all that the step would do. */
+  readonly isKnown: boolean;
+}
+
+const UNKNOWN: Trial = { changes: [], isKnown: false };
 
 /** Tries the changed steps of one cluster side by side, and tells the session which of them can never work. */
 export async function tryAll(
@@ -37,11 +46,11 @@ export async function tryAll(
   const limit = pLimit(session.settings.concurrency);
   const tried = new Map(await limit.map(here, async (node) => [node, await tryOne(node, preview)] as const));
 
-  for (const [node, changes] of tried) {
-    if (!changes?.some(({ objection }) => objection)) continue;
+  for (const [node, { changes }] of tried) {
+    if (!changes.some(({ objection }) => objection)) continue;
     const earlier = ancestorsOf(node)
       .filter(({ step }) => !results.has(step))
-      .map((one) => ({ changes: tried.get(one) ?? [], isOpaque: !tried.get(one) && isOpaque(one) }));
+      .map((one) => priorOf(one, tried.get(one) ?? UNKNOWN));
     const refusals = planRefusals(changes, [...earlier, retriesOf(node)]).flatMap(
       ({ refusal }) => refusal ?? [],
     );
@@ -53,25 +62,29 @@ export async function tryAll(
     session.halt(new SlipwayError('ABORTED', 'A step can never work.'));
 }
 
-/** Nothing, where there is no telling what the step would do. */
-async function tryOne(node: Node, preview: Preview): Promise<readonly TriedChange[] | undefined> {
+async function tryOne(node: Node, preview: Preview): Promise<Trial> {
   const { step } = node;
   const prospect = await preview.consider(node).catch(() => 'unknown' as const);
-  if (!prospect) return [];
+  if (!prospect) return { changes: [], isKnown: true };
   if (
     prospect === 'unknown' ||
     prospect.holds !== true ||
-    prospect.options.unknown ||
+    hasPlaceholder(prospect.namespace) ||
     prospect.once ||
     ownerOf(step)
   )
-    return undefined;
+    return UNKNOWN;
+  const hasPlaceholders = prospect.options.unknown === true;
   const findings = kubernetesOf(preview.session).recorders.findingsOf(step.id);
-  findings.dryRun = { mayFetch: !ancestorsOf(node).some(mayPublish) };
+  findings.dryRun = { mayFetch: !ancestorsOf(node).some(mayPublish), hasPlaceholders };
   try {
     const placement = { ...prospect, timeoutMs: Math.min(prospect.timeoutMs, LIMIT_MS) };
     const diff = async (context: BaseContext) => step.definition.diff?.(prospect.options.values, context);
-    return (await preview.withContext(step, placement, diff)).value;
+    const { value: changes } = await preview.withContext(step, placement, diff);
+    if (!changes) return UNKNOWN;
+    return hasPlaceholders
+      ? { changes: changes.map(whateverPlaceholders), isKnown: false }
+      : { changes, isKnown: true };
   } catch (error) {
     const restsOn =
       error instanceof PlanFault
@@ -79,8 +92,12 @@ async function tryOne(node: Node, preview: Preview): Promise<readonly TriedChang
         : isSlipwayError(error) && /^(INVALID_|REMOVED_API)/.test(error.code)
           ? 'cluster'
           : undefined;
+    if (!restsOn || hasPlaceholders) return UNKNOWN;
     const { code, message } = error as SlipwayError;
-    return restsOn && [{ action: 'update', object: step.id, objection: { code, message, restsOn } }];
+    return {
+      changes: [{ action: 'update', object: step.id, objection: { code, message, restsOn } }],
+      isKnown: true,
+    };
   } finally {
     findings.dryRun = undefined;
   }

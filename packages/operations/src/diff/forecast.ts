@@ -17,6 +17,8 @@ export interface Forecast extends StepDiff {
   readonly namespace?: string;
   /** `certain`: its changes name all that it would have. */
   readonly outlook: 'certain' | 'uncertain' | 'skipped';
+  /** It runs, and on that cluster, although some of its options may not be known yet. */
+  readonly isSureToRun?: boolean;
 }
 
 /** What these steps would have, changed or not. */

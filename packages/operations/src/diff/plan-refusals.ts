@@ -8,12 +8,15 @@ export interface Prior {
   readonly changes: readonly Change[];
   /** It may do anything, as a task may, or wait while someone else does. */
   readonly isOpaque: boolean;
+  /** It only applies objects, so whatever they are, it takes none of someone else's out of the way. */
+  readonly onlyApplies?: boolean;
 }
 
 const GUARDS = /^(Namespace|ResourceQuota|LimitRange|\w+WebhookConfiguration|\w+AdmissionPolicy(Binding)?)$/;
 /** Turns each objection that nothing before it could mend into a refusal. `up` stops for those, and `diff` lists them. */
 export function planRefusals(changes: readonly TriedChange[], earlier: readonly Prior[]): Change[] {
   const isOpaque = earlier.some((one) => one.isOpaque);
+  const mayClearTheWay = earlier.some((one) => one.isOpaque && !one.onlyApplies);
   const refsIn = (some: readonly Change[]) =>
     some.flatMap(({ action, before, after }) =>
       action === 'unchanged' ? [] : (refIn(after ?? before) ?? []),
@@ -21,7 +24,7 @@ export function planRefusals(changes: readonly TriedChange[], earlier: readonly 
   const [before, beside] = [refsIn(earlier.flatMap((one) => one.changes)), refsIn(changes)];
 
   const mayBeMended = (
-    { restsOn, message, isSchemaFault }: Objection,
+    { code, restsOn, message, isSchemaFault, objects }: Objection,
     subject: ObjectRef | undefined,
   ): boolean => {
     const others = beside.filter((ref) => !subject || keyOf(ref) !== keyOf(subject));
@@ -39,7 +42,15 @@ export function planRefusals(changes: readonly TriedChange[], earlier: readonly 
               ref.kind === 'MutatingWebhookConfiguration',
           )
         );
+      case 'flags':
+        return false;
       case 'object':
+        if (objects) {
+          const keys = new Set(objects.map(keyOf));
+          return (
+            (code === 'CONFLICT' ? mayClearTheWay : isOpaque) || before.some((ref) => keys.has(keyOf(ref)))
+          );
+        }
         return (
           isOpaque ||
           before.some((ref) => !subject || subject.kind === 'Release' || keyOf(ref) === keyOf(subject))
@@ -67,8 +78,21 @@ export function planRefusals(changes: readonly TriedChange[], earlier: readonly 
   );
 }
 
+/** `isKnown`: its changes are all that the step would do. */
+export function priorOf(
+  node: Node,
+  { changes, isKnown }: Pick<Prior, 'changes'> & { isKnown: boolean },
+): Prior {
+  return { changes, isOpaque: !isKnown && isOpaque(node), onlyApplies: node.step.definition.dryRun === true };
+}
+
+/** Without an objection that may be the fault of a placeholder. */
+export function whateverPlaceholders({ objection, ...change }: TriedChange): TriedChange {
+  return objection?.ignoresPlaceholders ? { ...change, objection } : change;
+}
+
 /** Whether a step that is not tried may change anything. */
-export function isOpaque({ step: { definition } }: Node): boolean {
+function isOpaque({ step: { definition } }: Node): boolean {
   return !definition.gate && !runsOnNoCluster(definition);
 }
 

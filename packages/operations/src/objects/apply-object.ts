@@ -1,6 +1,7 @@
 import { messageOf } from '#core';
 import {
   actionOf,
+  applyError,
   applyResolving,
   asSent,
   describeObject,
@@ -8,13 +9,12 @@ import {
   keysOf,
   notYet,
   refOf,
-  scalingRefusal,
   takeOverFields,
   warnOfEdits,
   withMetadata,
   type Action,
-  type ApplyRules,
   type ConflictResolver,
+  type FullApplyRules,
   type KubeObject,
   type ObjectRef,
   type SourcedObject,
@@ -44,7 +44,7 @@ export interface Applied {
   readonly action: Action;
 }
 
-/** An object, and what is in its place. One that the record does not know is presumed to be missing. */
+/** An object, and what is in its place. One that the record does not know may be presumed to be missing. */
 export interface Sighted {
   readonly desired: KubeObject;
   readonly before: KubeObject | undefined;
@@ -55,10 +55,17 @@ export interface Sighted {
 export class Applier {
   readonly #context: FullContext;
   readonly #locked: LockedRecord;
-  readonly #rules: ApplyRules;
+  readonly #rules: FullApplyRules;
+  readonly #objects: readonly KubeObject[];
   readonly #resolveConflicts: ConflictResolver;
 
-  constructor(context: FullContext, locked: LockedRecord, rules: ApplyRules) {
+  constructor(
+    context: FullContext,
+    locked: LockedRecord,
+    rules: FullApplyRules,
+    objects: readonly KubeObject[],
+  ) {
+    this.#objects = objects;
     this.#context = context;
     this.#locked = locked;
     this.#rules = rules;
@@ -69,16 +76,22 @@ export class Applier {
   async sight(
     { object, file }: SourcedObject,
     read: (ref: ObjectRef) => Promise<KubeObject | undefined>,
+    isTaken: (ref: ObjectRef) => boolean,
   ): Promise<Sighted> {
     const { kube, namespace, id } = this.#context;
     const { entries } = this.#locked;
     const desired = asSent(object, (await kube.discover(object)).namespaced, namespace);
     const known = entries.find(refOf(desired));
-    const before = known && (await read(refOf(desired)));
+    const before = known || isTaken(refOf(desired)) ? await read(refOf(desired)) : undefined;
     const isAsRecorded = known && (before ?? hasRunAndExpired(desired, known));
     const secretLines = this.#context.masking.fingerprint(desired);
     entries.add(id, { ...(isAsRecorded ? known : { ...refOf(desired), origin: 'made' }), file, secretLines });
     return { desired, before, file };
+  }
+
+  /** Throws what `put` would be refused with, and changes no object. */
+  async vet(sighted: Sighted): Promise<void> {
+    await this.#decide(sighted);
   }
 
   async put(sighted: Sighted): Promise<Applied> {
@@ -86,10 +99,12 @@ export class Applier {
     const { install, entries } = this.#locked;
     const { desired, before, file } = sighted;
     const known = entries.find(refOf(desired));
-    const decision = decideApply({ desired, live: before, known }, this.#rules, context);
-    if (decision.action === 'leave') return { desired, live: undefined, action: 'unchanged' };
+    const decision = await this.#decide(sighted);
+    if (decision.action === 'leave') {
+      if (before) entries.add(context.id, { ...decision.resource, file });
+      return { desired, live: before, action: 'unchanged' };
+    }
     if (decision.action === 'wait') throw notYet('an older one is still terminating', 'NOT_READY');
-    if (decision.action === 'refuse') throw scalingRefusal(decision.claims);
     const resource = { ...decision.resource, file, applied: before && known?.applied };
     if (!before) return this.#create(sighted, decision.body, resource);
 
@@ -114,6 +129,16 @@ export class Applier {
       if (this.#rules.recreate) return this.#recreate(sighted, before, resource);
       throw Object.assign(error as Error, { message: `${messageOf(error)}. ${RECREATE_HINT}` });
     }
+  }
+
+  async #decide({ desired, before, file }: Sighted) {
+    const { entries } = this.#locked;
+    const subject = { desired, live: before, known: entries.find(refOf(desired)), beside: this.#objects };
+    const decision = await decideApply(subject, this.#rules, this.#context);
+    if (decision.action !== 'refuse') return decision;
+    // The record has presumed that it would be made.
+    if (decision.resource.origin === 'found') entries.add(this.#context.id, { ...decision.resource, file });
+    throw applyError(decision.refusal);
   }
 
   async #create(sighted: Sighted, body: KubeObject, resource: RecordedResource): Promise<Applied> {

@@ -13,12 +13,14 @@ import {
   readerOf,
   refOf,
   untilAccepted,
-  type ApplyRules,
+  type FullApplyRules,
   type SourcedObject,
 } from '#kube';
 import { saveRecord } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { Applier, type Applied, type Sighted } from './apply-object.ts';
+import { findTakenNames } from './taken-names.ts';
+import { hasPassedDryRun } from './try-changed.ts';
 
 /**
  * Applies objects server-side, in stages, and records them. What the cluster is not ready for is
@@ -27,10 +29,17 @@ import { Applier, type Applied, type Sighted } from './apply-object.ts';
 export async function applyObjects(
   context: FullContext,
   objects: readonly SourcedObject[],
-  rules: ApplyRules,
+  rules: FullApplyRules,
 ): Promise<Applied[]> {
   const locked = await context.record.open();
-  const applier = new Applier(context, locked, rules);
+  const all = placeOffline(
+    objects.map(({ object }) => object),
+    context.namespace,
+  );
+  const applier = new Applier(context, locked, rules, all);
+  // One object alone meets its refusal before any write.
+  const isTaken =
+    objects.length > 1 && !hasPassedDryRun(context) ? await findTakenNames(all, context) : () => false;
   const done = new Map<SourcedObject, Applied>();
 
   const applyRemaining = async () => {
@@ -44,7 +53,7 @@ export async function applyObjects(
       );
       const read = readerOf(context.kube, placed.map(refOf));
       await forEach(unseen, context, obstacles, async (item) =>
-        sighted.set(item, await applier.sight(item, read)),
+        sighted.set(item, await applier.sight(item, read, isTaken)),
       );
       await saveRecord(locked, context);
     };
@@ -52,6 +61,8 @@ export async function applyObjects(
     const remaining = objects.filter((item) => !done.has(item));
     // One write to the record serves every stage, but for the kinds that an earlier stage brings.
     await sight(remaining);
+    const existing = objects.length > 1 ? remaining.filter((item) => sighted.get(item)?.before) : [];
+    await forEach(existing, context, obstacles, (item) => applier.vet(sighted.get(item) as Sighted));
     for (const stage of inStages(remaining, (item) => item.object)) {
       await sight(stage);
       await forEach(

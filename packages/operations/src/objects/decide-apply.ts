@@ -1,47 +1,104 @@
-import { isExpiringJob, planApply, refOf, type ApplyDecision, type ApplyRules, type KubeObject } from '#kube';
-import { digest, isOwner, otherOwners, resourceFor, type RecordedResource } from '#inventory';
+import {
+  compareObjects,
+  findErasure,
+  groupKind,
+  ignoredLocations,
+  isCrd,
+  isExpiringJob,
+  keepLiveValues,
+  kindRef,
+  planApply,
+  readLive,
+  refOf,
+  takesEntries,
+  type ApplyDecision,
+  type FullApplyRules,
+  type KubeObject,
+} from '#kube';
+import { digest, isOwn, isOwner, otherOwners, resourceFor, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { isFailedJob } from './recreate.ts';
 
 /** A decision of `planApply`, and what the record is to say of the object afterwards. */
 export type RecordedDecision = ApplyDecision & { readonly resource: RecordedResource };
 
-/** Tells `planApply` what the record knows. `up` and `diff` both ask here. */
-export function decideApply(
-  {
-    desired,
-    live,
-    known,
-  }: { desired: KubeObject; live: KubeObject | undefined; known: RecordedResource | undefined },
-  rules: ApplyRules,
+/** Under a name of its own, a dry run takes nothing away that a real apply of ours once set. */
+const AS_ONLOOKER = { manager: 'slipway-onlooker', dryRun: true, force: true };
+
+interface Subject {
+  readonly desired: KubeObject;
+  readonly live: KubeObject | undefined;
+  readonly known: RecordedResource | undefined;
+  /** All that the step applies. */
+  readonly beside: readonly KubeObject[];
+}
+
+/** Tells `planApply` what the record and the cluster know. `up` and `diff` both ask here. */
+export async function decideApply(
+  { desired, live, known, beside }: Subject,
+  given: FullApplyRules,
   context: FullContext,
-): RecordedDecision {
-  const { install } = context.record;
+): Promise<RecordedDecision> {
+  const { kube, record, prune, purge } = context;
+  const { install } = record;
+  const { manager } = install;
+  const rules = { ...given, adopt: given.adopt ?? context.adopt };
   const resource = live
     ? resourceFor(live, known, install, rules.adopt)
     : { ...refOf(desired), origin: 'made' as const };
-  const hasOwner =
-    live && (isOwner(install, live) || otherOwners(install, live.metadata.annotations).length > 0);
+  const owners = otherOwners(install, live?.metadata.annotations);
+  const isOurs = !live || isOwner(install, live);
+  const ownership =
+    resource.origin !== 'made' ? 'foreign' : isOurs ? 'own' : owners.length > 0 ? 'joined' : 'adopted';
+  const isOthers = !isOurs && ownership !== 'adopted';
+  const isOpen = isOthers && (takesEntries(desired, rules) || (await isOwnFixture(desired, context)));
+  const wanted = () => keepLiveValues(desired, live, ignoredLocations(desired, rules.ignoreFields ?? []));
   const decision = planApply(
     {
       desired,
       live,
-      ownership: resource.origin !== 'made' ? 'foreign' : hasOwner ? 'own' : 'adopted',
+      ownership,
+      owners,
+      isOpen,
+      tried: isOthers && !isOpen ? await tryOn(live, wanted(), context) : undefined,
+      erasure:
+        live && isCrd(live) && !purge
+          ? await findErasure(kube, live, wanted(), { objects: beside, isOurs: (one) => one === manager })
+          : undefined,
       hasFailed: live && isFailedJob(live, context),
       hasRun: hasRunAndExpired(desired, known),
       givenKeys: known?.givenKeys,
     },
     rules,
-    {
-      manager: install.manager,
-      annotations: { [install.annotation]: install.instance },
-      purge: context.purge,
-    },
+    { manager, annotations: { [install.annotation]: install.instance }, prune, purge },
   );
+  // A take-over that is refused has not begun.
+  if (decision.action === 'refuse' && live && !isOurs && !isOwn(known, live, install))
+    return { ...decision, resource: { ...refOf(live), origin: 'found' } };
   return {
     ...decision,
     resource: { ...resource, givenKeys: 'body' in decision ? decision.givenKeys : undefined },
   };
+}
+
+/** Kubernetes puts this account into every namespace, so in one of ours it is nobody else's. */
+async function isOwnFixture(object: KubeObject, { record }: FullContext): Promise<boolean> {
+  const { name, namespace = '' } = object.metadata;
+  if (groupKind(object) !== 'ServiceAccount' || name !== 'default') return false;
+  const home = await record.find({ ...kindRef('Namespace'), name: namespace });
+  return home !== undefined && home.origin !== 'found';
+}
+
+/** Only the server knows that `cpu: 0.5` is the `500m` that it has. Nothing, where it does not say. */
+async function tryOn(live: KubeObject, wanted: KubeObject, { kube, signal }: FullContext) {
+  const tried = await kube
+    .quietly()
+    .apply(wanted, AS_ONLOOKER)
+    .catch(() => signal.throwIfAborted());
+  if (!tried || tried.metadata.resourceVersion === live.metadata.resourceVersion) return tried ?? undefined;
+  // A controller has written meanwhile, and its change is none of ours.
+  const now = await readLive(kube, refOf(live));
+  return now && compareObjects(now, tried).action === 'unchanged' ? live : tried;
 }
 
 /** What a Job's resource keeps once it has succeeded, so that its absence is not taken for drift. */

@@ -1,8 +1,9 @@
 import pLimit from 'p-limit';
 import type { SlipwayError } from '#core';
-import { messageOf, type Change } from '#core';
+import { hasPlaceholder, messageOf, type Change } from '#core';
 import {
   appliedClientSide,
+  applyError,
   applyResolving,
   asSent,
   blockedStrategy,
@@ -17,11 +18,13 @@ import {
   PARALLEL_REQUESTS,
   readerOf,
   refOf,
-  scalingRefusal,
+  secretValuesOf,
   warnOfEdits,
   withMetadata,
   withoutDropped,
+  type ApplyRefusal,
   type ApplyRules,
+  type FullApplyRules,
   type KubeObject,
   type Update,
 } from '#kube';
@@ -38,7 +41,8 @@ import { isImmutable, whyNotRecreated } from './recreate.ts';
 export function diffObjects(
   context: FullContext,
   objects: readonly KubeObject[],
-  rules: ApplyRules,
+  rules: FullApplyRules,
+  beside = objects,
 ): Promise<TriedChange[]> {
   const resolveConflicts = conflictResolverFor(context);
   const dryRun = async ({ body, force, takesOver }: Update, before: KubeObject) => {
@@ -68,10 +72,11 @@ export function diffObjects(
     const [found, known] = [await read(refOf(desired)), await record.find(refOf(desired))];
     // The run waits until one that is terminating has gone.
     const live = found?.metadata.deletionTimestamp ? undefined : found;
-    const decision = decideApply({ desired, live, known }, rules, context);
+    const decision = await decideApply({ desired, live, known, beside }, rules, context);
 
-    if (decision.action === 'leave' || decision.action === 'wait') return compareObjects(desired, desired);
-    if (decision.action === 'refuse') return stoppedBy(scalingRefusal(decision.claims), guess(live, desired));
+    if (decision.action === 'leave' || decision.action === 'wait')
+      return compareObjects(live ?? desired, live ?? desired);
+    if (decision.action === 'refuse') return refused(decision.refusal, live, desired);
     const { resource, body } = decision;
     if (!live)
       return tryChange(
@@ -140,6 +145,17 @@ export async function diffRecreate(
   return refusal
     ? { ...stoppedBy(refusal, recreated), note: `${cause}, and ${wouldStop(refusal)}` }
     : recreated;
+}
+
+function refused(refusal: ApplyRefusal, live: KubeObject | undefined, desired: KubeObject): TriedChange {
+  const { objection, ...stopped } = stoppedBy(applyError(refusal), guess(live, desired));
+  const objects = [refOf(desired), ...(refusal.code === 'erases' ? refusal.users : [])];
+  const ignoresPlaceholders = !hasPlaceholder(JSON.stringify([desired, secretValuesOf(desired)]));
+  return {
+    ...stopped,
+    action: 'update',
+    objection: objection && { ...objection, objects, ignoresPlaceholders },
+  };
 }
 
 function stoppedBy(error: SlipwayError, change: Change): TriedChange {

@@ -11,9 +11,13 @@ export interface Objection {
   readonly label?: string | undefined;
   /**
    * What would have to change for it to go: nothing but the `plan`, the live `object`, its kind's `definition`,
-   * someone's `rights`, or anything in the `cluster`.
+   * someone's `rights`, anything in the `cluster`, or the `flags` of the run.
    */
-  readonly restsOn: 'plan' | 'object' | 'definition' | 'rights' | 'cluster';
+  readonly restsOn: 'plan' | 'object' | 'definition' | 'rights' | 'cluster' | 'flags';
+  /** It stands whatever the step's placeholders turn out to be. */
+  readonly ignoresPlaceholders?: boolean;
+  /** The live objects that it rests on, where that is known. */
+  readonly objects?: readonly ObjectRef[] | undefined;
 }
 
 export interface TriedChange extends Change {

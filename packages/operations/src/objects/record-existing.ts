@@ -17,7 +17,7 @@ export async function recordNamespace(context: FullContext): Promise<void> {
 export async function recordExisting(
   context: FullContext,
   live: KubeObject,
-  adopt?: boolean,
+  adopt = context.adopt,
 ): Promise<KubeObject> {
   const { entries, install } = await context.record.open();
   const resource = resourceFor(live, entries.find(refOf(live)), install, adopt);

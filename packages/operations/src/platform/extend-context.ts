@@ -86,6 +86,8 @@ export function extendContext(
       isSandboxed ||
       (cluster ?? (isCluster(options.cluster) ? options.cluster : undefined))?.sandbox === true,
     upgrade: options.upgrade ?? false,
+    adopt: options.adopt ?? false,
+    allowDowngrade: options.allowDowngrade ?? false,
     prune: options.prune ?? false,
     purge: options.purge ?? false,
     rotate,

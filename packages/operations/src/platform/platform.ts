@@ -35,6 +35,8 @@ export function kubernetes(options: KubernetesOptions, equipment: Equipment): Pl
     runOptions: {
       sandbox: booleanOption,
       upgrade: booleanOption,
+      adopt: booleanOption,
+      allowDowngrade: booleanOption,
       prune: booleanOption,
       purge: booleanOption,
       validate: booleanOption,

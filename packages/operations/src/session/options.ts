@@ -9,6 +9,10 @@ export interface KubernetesOptions {
   cluster?: CallerCluster;
   /** Move charts that have no `version` to their newest one. */
   upgrade?: boolean;
+  /** Take over what exists already, as if every step had `adopt: true`. */
+  adopt?: boolean;
+  /** Allow taking a chart to a lower version than the one that is installed. */
+  allowDowngrade?: boolean;
   /** Remove what steps have made that are now skipped, or no longer in the plan. */
   prune?: boolean;
   /** Allow deleting what holds data: volumes, claims, CRDs, namespaces and generated secrets. */

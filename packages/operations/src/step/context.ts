@@ -30,6 +30,10 @@ export interface StepContext extends BaseContext {
   readonly prune: boolean;
   /** The caller allows deleting what holds data: volumes, claims, CRDs, namespaces and generated secrets. */
   readonly purge: boolean;
+  /** The caller asked to take over what exists already. `objects.apply` does so by itself. */
+  readonly adopt: boolean;
+  /** The caller allows going to a lower version than the one that is installed. */
+  readonly allowDowngrade: boolean;
   /** The step's cluster is a sandbox, so no container runs there. */
   readonly sandbox: boolean;
   /** The caller asked to move what has no pinned version to the newest one. */
