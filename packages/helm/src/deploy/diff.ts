@@ -62,7 +62,8 @@ export async function diffChart(release: Release, written: HelmChartOptions): Pr
     if (/another operation/.test(String(error))) obstacle = `revision ${latest?.number} is ${latest?.status}`;
     else if (/ownership metadata/.test(String(error)))
       obstacle = 'some of its objects exist, and are not part of it';
-    else if (!isNotYet(error)) throw error;
+    // A fault of the network must not make someone else's release seem to differ.
+    else if (!isNotYet(error) || (isDryRun && error.code === 'UNREACHABLE')) throw error;
     return undefined;
   };
   const tried = new Map<Rollout, Awaited<ReturnType<TryOut>>>();

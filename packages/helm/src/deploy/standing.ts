@@ -12,11 +12,11 @@ import {
 } from '../release/plan-release.ts';
 import type { Notes } from '../release/release.ts';
 import { deployedIn, presentIn, type HelmRelease, type Revision } from '../release/storage.ts';
-import { isEquivalent } from '../rollout/equivalence.ts';
 import { isRepeat, type Rollout } from '../rollout/rollout.ts';
 import { readChartTexts } from '../values/chart-texts.ts';
 import { droppedValues } from '../values/compare-values.ts';
 import { keysSetBy } from '../values/warnings.ts';
+import { isEquivalent } from './equivalence.ts';
 
 /** Has Helm try a revision. A preview does without one that Helm cannot try yet, and has only its objects. */
 export type TryOut = (rollout: Rollout) => Promise<{ next?: HelmRelease; objects: readonly KubeObject[] }>;

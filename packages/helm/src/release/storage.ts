@@ -17,6 +17,12 @@ export interface StoredFile {
   readonly data?: string | null;
 }
 
+interface Dependency {
+  readonly name: string;
+  readonly alias?: string;
+  readonly repository?: string;
+}
+
 /** What Helm does to a release, as the events of hooks name it. */
 export type Action = 'install' | 'upgrade' | 'rollback' | 'delete';
 
@@ -33,8 +39,9 @@ export interface HelmRelease {
     readonly metadata: {
       readonly name: string;
       readonly version: string;
-      readonly dependencies?: readonly object[];
+      readonly dependencies?: readonly Dependency[];
     };
+    readonly lock?: { readonly digest?: string } | null;
     /** Its defaults. */
     readonly values?: object | null;
     readonly templates?: readonly StoredFile[] | null;

@@ -47,7 +47,7 @@ export async function findErasure(
     const list = () =>
       kube.quietly().list({ apiVersion: `${group}/${version}`, kind: names.kind }, { allNamespaces: true });
     const explain = (error: unknown) => {
-      if (!isSlipwayError(error) || /^(ABORTED|TIMEOUT)$/.test(error.code)) throw error;
+      if (!isSlipwayError(error) || /^(ABORTED|TIMEOUT|UNREACHABLE)$/.test(error.code)) throw error;
       return error.message;
     };
     stored.set(version, version ? await list().catch(explain) : 'it serves no version');

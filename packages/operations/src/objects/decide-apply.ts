@@ -1,3 +1,4 @@
+import { isSlipwayError } from '#core';
 import {
   compareObjects,
   findErasure,
@@ -94,7 +95,9 @@ async function tryOn(live: KubeObject, wanted: KubeObject, { kube, signal }: Ful
   const tried = await kube
     .quietly()
     .apply(wanted, AS_ONLOOKER)
-    .catch(() => signal.throwIfAborted());
+    .catch((error: unknown) => {
+      if (signal.aborted || !isSlipwayError(error) || error.code === 'UNREACHABLE') throw error;
+    });
   if (!tried || tried.metadata.resourceVersion === live.metadata.resourceVersion) return tried ?? undefined;
   // A controller has written meanwhile, and its change is none of ours.
   const now = await readLive(kube, refOf(live));

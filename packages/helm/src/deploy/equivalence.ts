@@ -4,7 +4,7 @@ import { isVersioned } from '../chart/source.ts';
 import { objectsOf } from '../release/parts.ts';
 import type { HelmRelease, Revision, StoredFile } from '../release/storage.ts';
 import { areSameValues } from '../values/compare-values.ts';
-import type { Rollout } from './rollout.ts';
+import type { Rollout } from '../rollout/rollout.ts';
 
 /**
  * Whether a revision of which the record knows nothing has the chart and the values of `next`. What the chart
@@ -13,19 +13,24 @@ import type { Rollout } from './rollout.ts';
 export async function isEquivalent(next: HelmRelease, base: Revision, rollout: Rollout): Promise<boolean> {
   const { options, release } = rollout;
   const stored = base.release;
-  const gist = ({ chart: { metadata, templates, values } }: HelmRelease) => [
+  const gist = ({ chart: { metadata, templates } }: HelmRelease) => [
     metadata.name,
     metadata.version,
     contentsOf(templates),
-    values ?? {},
   ];
   if (!isDeepStrictEqual(gist(next), gist(stored))) return false;
   if (!areSameValues(next.config ?? {}, stored.config ?? {}, next.chart.values)) return false;
 
-  // Helm stores no subchart, so only a published version vouches for those.
+  const rest = ({ chart: { metadata, files, values, lock } }: HelmRelease) => [
+    contentsOf(files),
+    values ?? {},
+    metadata.dependencies ?? [],
+    lock?.digest,
+  ];
+  // Helm stores no subchart, so only a published version vouches for one.
   const isWholeChart =
-    isDeepStrictEqual(contentsOf(next.chart.files), contentsOf(stored.chart.files)) &&
-    (isVersioned(options) || ![next, stored].some(hasSubcharts));
+    isDeepStrictEqual(rest(next), rest(stored)) &&
+    (isVersioned(options) || ![next, stored].some(hasLocalSubcharts));
   const mayBeEdited =
     options.transform || options.refresh || release.isSlipways(base) || (await release.context.relocation());
   return (isWholeChart && !mayBeEdited) || rendersAlike(next, stored, rollout);
@@ -55,6 +60,14 @@ function contentsOf(files: readonly StoredFile[] | null | undefined): Map<string
   return new Map((files ?? []).map(({ name, data }) => [name, data ?? '']));
 }
 
-function hasSubcharts({ chart, manifest = '' }: HelmRelease): boolean {
-  return Boolean(chart.metadata.dependencies?.length) || /^# Source: [^/]+\/charts\//m.test(manifest);
+function hasLocalSubcharts({ chart, manifest = '' }: HelmRelease): boolean {
+  const { dependencies = [] } = chart.metadata;
+  const published = dependencies.filter(
+    ({ repository = '' }) => chart.lock && /^(https?|oci):/.test(repository),
+  );
+  const rendered = [...manifest.matchAll(/^# Source: [^/]+\/charts\/([^/]+)/gm)].map(([, name]) => name);
+  return (
+    published.length < dependencies.length ||
+    rendered.some((one) => !published.some(({ name, alias }) => one === (alias ?? name)))
+  );
 }
