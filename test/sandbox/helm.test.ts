@@ -164,7 +164,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     const { error } = await attempt([helmChart('second', { chart })]);
     expect([error.code, error.message]).toEqual([
       'CONFLICT',
-      expect.stringContaining('current value is "first"'),
+      expect.stringMatching(/part of Release\/\S+\/first/),
     ]);
   });
 

@@ -11,9 +11,8 @@ import {
   notYet,
   refOf,
   type KubeObject,
-  type ObjectRef,
 } from '#kube';
-import { foretell, isOwner, isPartOf } from '#inventory';
+import { foretell, isOwner, isPartOf, releaseOf } from '#inventory';
 import { diffNamespace, PlanFault, wouldStop, type Objection, type TriedChange } from '#operations';
 import { withAdopt, type HelmChartOptions } from '../chart/options.ts';
 import { hooksOf } from '../program/rendered.ts';
@@ -115,11 +114,9 @@ export async function diffChart(release: Release, written: HelmChartOptions): Pr
     !isPartOf(before as KubeObject, release.ref) &&
     !isOwner(context.record.install, before as KubeObject);
   const known = new Set(old.map((object) => keyOf(refOf(object))));
-  const taken = parts
-    .flatMap((change) =>
-      isForeign(change) && !next && !options.adopt ? refOf(change.before as KubeObject) : [],
-    )
-    .filter((ref) => !known.has(keyOf(ref)));
+  const taken = (next || options.adopt ? [] : parts.filter(isForeign))
+    .map(({ before }) => before as KubeObject)
+    .filter((live) => !known.has(keyOf(refOf(live))));
   const runsHooks = !options.args?.includes('--no-hooks');
   return [
     ...around,
@@ -203,10 +200,14 @@ function basisOf(refusal: Refusal, { ref }: Release): Omit<Objection, 'code' | '
   }
 }
 
-function objectionToTaken(objects: readonly ObjectRef[], { name }: Release): Objection | undefined {
-  if (objects.length === 0) return undefined;
-  const message = `the chart names what exists already, and is not part of release "${name}": ${listSome(objects.map(describeRef), 5)}. Set "adopt: true" to make it part of the release.`;
-  return { code: 'CONFLICT', message, restsOn: 'object', objects };
+function objectionToTaken(taken: readonly KubeObject[], { name }: Release): Objection | undefined {
+  if (taken.length === 0) return undefined;
+  const names = taken.map((live) => {
+    const other = releaseOf(live);
+    return describeObject(live) + (other ? ` (part of ${describeRef(other)})` : '');
+  });
+  const message = `the chart names what exists already, and is not part of release "${name}": ${listSome(names, 5)}. Set "adopt: true" to make it part of the release.`;
+  return { code: 'CONFLICT', message, restsOn: 'object', objects: taken.map(refOf) };
 }
 
 function noteOn({ refusal, drift, regenerated }: Foreseen, { name }: Release): string | undefined {

@@ -35,7 +35,10 @@ export async function findReplaced(
   const found = await pLimit(PARALLEL_REQUESTS).map(staying, async (object) => {
     const live = await read(refOf(object)).catch(ignoreStatus(403));
     const isOthers = live && !live.metadata.deletionTimestamp && !isOurs(live, release);
-    const fields = isOthers ? changesTo(live, object, undefined) : [];
+    // A chart's own Job may make an object anew, without the chart's labels.
+    const fields = isOthers
+      ? changesTo(live, object, undefined).filter((field) => !field.startsWith('metadata.'))
+      : [];
     return fields.length > 0
       ? [{ object: refOf(object), why: { code: 'foreign', fields, owners: [] } } as const]
       : [];
@@ -68,9 +71,7 @@ export async function hasLeftCrds(release: Release): Promise<boolean> {
     .list('crds', { metadataOnly: true })
     .catch(ignoreStatus(403));
   return (
-    crds?.some(
-      (crd) => isNamedPart(crd as KubeObject, release) || isOwner(release.context.record.install, crd),
-    ) ?? true
+    crds?.some((crd) => isNamedPart(crd, release) || isOwner(release.context.record.install, crd)) ?? true
   );
 }
 
