@@ -1,7 +1,8 @@
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, prerequisite } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
-import { chartWith } from '../support/files.ts';
+import { planFile, slipway } from '../support/command.ts';
+import { chartWith, folderWith } from '../support/files.ts';
 import { configMap, deployment, hook, NOWHERE, statefulSet, widgets } from '../support/objects.ts';
 import { WAYS } from '../support/ways.ts';
 
@@ -80,6 +81,23 @@ test.concurrent('a prerequisite is not taken back by --upgrade, and stays fit fo
   expect((await attempt(needing('1.0.0'), { upgrade: true })).error.code).toBe('DOWNGRADE');
   await install(needing('1.0.0'));
   expect((await kube.get('cm/operator')).data).toEqual({ version: '2.0.0' });
+});
+
+test.concurrent('the command takes over a release, and goes back, each with its flag', async ({ expect }) => {
+  const { kubeconfig, namespace, helm, createNamespace } = cluster();
+  const [newer, chart] = ['2.0.0', '1.0.0'].map((version) =>
+    chartWith({ 'c.yaml': configMap('c') }, { version }),
+  );
+  await createNamespace();
+  await helm(['install', 'app', newer]);
+  const source = `export default plan('${namespace}', { namespace: '${namespace}', steps: helmChart('app', { chart: '${chart}' }) });`;
+  const cwd = folderWith({ 'plan.ts': planFile(source) });
+  const command = (...args) => slipway([...args, 'plan.ts', '--kubeconfig', kubeconfig], { cwd });
+  expect((await command('diff', '--adopt')).stdout).toMatch(
+    /would stop before any change.*--allow-downgrade/s,
+  );
+  expect((await command('up', '--adopt', '--allow-downgrade')).exitCode).toBe(0);
+  expect(await helm(['list'])).toContain('demo-1.0.0');
 });
 
 const IN_FOLDER = {
