@@ -40,7 +40,10 @@ export type StatusOptions = Pick<
 >;
 
 export type DiffOptions = StatusOptions &
-  Pick<RunOptions, 'only' | 'deps' | 'rotate' | 'upgrade' | 'prune' | 'purge' | 'ask'>;
+  Pick<
+    RunOptions,
+    'only' | 'deps' | 'rotate' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'purge' | 'ask'
+  >;
 
 export interface RenderOptions extends StatusOptions {
   /** Show secrets, which are masked otherwise. */

@@ -17,7 +17,7 @@ export interface RunOptions extends BaseRunOptions, KubernetesOptions {
 
 export interface DownOptions extends Omit<
   RunOptions,
-  'sandbox' | 'upgrade' | 'prune' | 'only' | 'deps' | 'rotate' | 'validate'
+  'sandbox' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'only' | 'deps' | 'rotate' | 'validate'
 > {
   /** Asked once, before anything is removed. Without it, nobody is asked. */
   confirm?: (removal: Removal) => Awaitable<boolean>;
@@ -38,7 +38,7 @@ export function down(
 ): Promise<RunResult<Record<never, never>>> {
   const platform = {
     ...platformFor(options),
-    refused: ['sandbox', 'upgrade', 'prune', 'only', 'deps', 'rotate', 'validate'],
+    refused: ['sandbox', 'upgrade', 'adopt', 'allowDowngrade', 'prune', 'only', 'deps', 'rotate', 'validate'],
   };
   return conduct(plan, options, platform, async (removal) => {
     // Inputs matter only where they lead to a cluster.

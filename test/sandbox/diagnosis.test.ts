@@ -212,7 +212,7 @@ test("a report saves the objects and events of what failed, and no Secret's data
   expect(everything).not.toMatch(new RegExp(`canary-value|${btoa('canary-value')}`));
 });
 
-describe.each(HELMS)('Helm $major', ({ major, helm }) => {
+describe.each(HELMS)('Helm $major', ({ helm }) => {
   const attempt = (objects, options, runOptions) =>
     fresh({ tools: { helm } }).attempt(
       [helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options })],
@@ -227,13 +227,12 @@ describe.each(HELMS)('Helm $major', ({ major, helm }) => {
     });
   });
 
-  test('the diagnosis and the evidence are from before Helm rolls back', async () => {
+  test('the diagnosis and the evidence are from before the rollback', async () => {
     const [report, subject] = [folderWith(), fresh({ tools: { helm } })];
-    const args = [major === 3 ? '--atomic' : '--rollback-on-failure'];
     const app = helmChart('app', {
       chart: chartWith({ 'web.yaml': deployment('web', NOWHERE) }),
       wait: 'helm',
-      args,
+      rollbackOnFailure: true,
     });
     const { diagnosis } = await subject.attempt([app], { ...SOON, report });
     expect([diagnosis.cause, await subject.kube.get('deploy/web')]).toEqual(['unschedulable', undefined]);

@@ -51,7 +51,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     await publish('2.0.0');
     expect(await versionFrom({ repo, chart: 'demo' })).toBe('1.0.0');
     expect(await versionFrom({ repo, chart: 'demo' }, { upgrade: true })).toBe('2.0.0');
-    expect(await versionFrom({ repo, chart: 'demo', version: '^1' })).toBe('1.0.0');
+    expect(await versionFrom({ repo, chart: 'demo', version: '^1' }, { allowDowngrade: true })).toBe('1.0.0');
   });
 
   test("parallel steps share a repository, and leave the user's list and cache alone", async () => {

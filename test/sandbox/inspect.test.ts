@@ -97,9 +97,15 @@ describe('diff', () => {
     });
     const same = object('v1', 'Secret', 's', { stringData: { k: 'same' } });
     const steps = [step('m', [configMap('c', { stays: '1' }), same, deployment('web')])];
-    const [{ changes }] = await compare(steps);
-    await install(steps);
-    expect(changes.map(({ after }) => after.data)).toEqual([{ stays: '1' }]);
+    const taking = { adopt: true, prune: true };
+    const [{ changes }] = await compare(steps, taking);
+    await install(steps, taking);
+    const changed = changes.filter(
+      (one) =>
+        JSON.stringify([one.before.data, one.before.spec]) !==
+        JSON.stringify([one.after.data, one.after.spec]),
+    );
+    expect(changed.map(({ after }) => after.data)).toEqual([{ stays: '1' }]);
     expect((await kube.get('cm/c')).data).toEqual({ stays: '1' });
   });
 

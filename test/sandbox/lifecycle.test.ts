@@ -209,7 +209,7 @@ describe.concurrent('what Slipway did not make', () => {
   test('is never deleted: not what it found, nor what has taken a name, even as a copy with the mark', async () => {
     const { install, remove, kube, createNamespace, names } = fresh();
     await createNamespace();
-    await kube.create(configMap('found'));
+    await kube.create(configMap('found', { k: 'v' }));
     await install([maps('m', 'found', 'replaced', 'copied', 'reapplied', 'ours')]);
     for (const name of ['replaced', 'copied', 'reapplied']) {
       const { annotations } = (await kube.get(`cm/${name}`)).metadata;
@@ -244,11 +244,11 @@ describe.concurrent('what Slipway did not make', () => {
     await kubectl(['apply', '--filename=-'], {
       input: JSON.stringify(configMap('c', { changed: '1', dropped: '1' })),
     });
-    await install([step('m', [configMap('c', { changed: '2' })])]);
+    await install([step('m', [configMap('c', { changed: '2' })])], { adopt: true, prune: true });
     const { data, metadata } = await kube.get('cm/c');
-    expect([data, metadata.annotations, metadata.managedFields.length]).toEqual([
+    expect([data, Object.keys(metadata.annotations), metadata.managedFields.length]).toEqual([
       { changed: '2' },
-      undefined,
+      [expect.stringContaining('installs.slipway/')],
       1,
     ]);
   });

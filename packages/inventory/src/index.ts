@@ -1,6 +1,14 @@
 export { digest, installOf, isOwner, otherOwners, withOwner, type Install } from './ownership/install.ts';
 export { ensureNamespace } from './ownership/namespace.ts';
-export { addOwner, isOwn, isPartOf, RELEASE_KIND, removeOwner, resourceFor } from './ownership/ownership.ts';
+export {
+  addOwner,
+  isOwn,
+  isPartOf,
+  RELEASE_KIND,
+  releaseOf,
+  removeOwner,
+  resourceFor,
+} from './ownership/ownership.ts';
 export { refTo, type Holding, type RecordedResource } from './ownership/resource.ts';
 export { Entries } from './record/entries.ts';
 export type { Entry, OutdatedPods } from './record/entry.ts';

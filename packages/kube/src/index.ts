@@ -1,4 +1,5 @@
 export { actionOf, type Action } from './apply/change.ts';
+export { changedFields } from './apply/changed-fields.ts';
 export {
   applyResolving,
   conflictsIn,
@@ -11,20 +12,16 @@ export {
   type WasApplied,
 } from './apply/conflicts.ts';
 export { withoutDropped } from './apply/dropped-fields.ts';
+export { findErasure } from './apply/erasure.ts';
 export { childOf, counterpart, locate, nameOf } from './apply/field-path.ts';
+export { changesTo, takesEntries } from './apply/foreign.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { describeEdits, warnOfEdits } from './apply/managed-fields.ts';
 export { conflictOverPorts, takeOverPorts } from './apply/move-ports.ts';
 export { hasPorts, movedPorts, PORT_CLASH, withMovedPorts } from './apply/moved-ports.ts';
-export {
-  claimsLostByApply,
-  keysOf,
-  planApply,
-  scalingRefusal,
-  type ApplyDecision,
-  type Update,
-} from './apply/plan-apply.ts';
-export type { ApplyPolicy, ApplyRules } from './apply/policy.ts';
+export { claimsLostByApply, keysOf, planApply, type ApplyDecision, type Update } from './apply/plan-apply.ts';
+export type { ApplyPolicy, ApplyRules, FullApplyRules } from './apply/policy.ts';
+export { applyError, scalingRefusal, type ApplyRefusal, type Erasure } from './apply/refusal.ts';
 export { inStages, isAggregating, REMOVAL_ORDER, stageOf } from './apply/stages.ts';
 export { appliedClientSide, blockedStrategy, takeOverFields } from './apply/take-over.ts';
 export { Connection } from './client/connection.ts';
@@ -107,7 +104,7 @@ export {
 } from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
 export { resource, splitSpec, type ObjectOf, type Resource, type ResourceSpec } from './objects/resource.ts';
-export { isSecret, maskSecretData, withEncodedData } from './objects/secret-data.ts';
+export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
 export { isUnusedLateClaim, outcomeOfExpired } from './readiness/circumstances.ts';

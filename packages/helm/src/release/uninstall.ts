@@ -4,6 +4,7 @@ import { RELEASE_KIND, sharedWith, type Handler, type RecordedResource } from '#
 import type { FullContext } from '#operations';
 import { HELM } from '../program/helm.ts';
 import { change } from './change.ts';
+import { rememberCharts } from './chart-version.ts';
 import { describeLoss, guarding, judgeDeletions } from './deletions.ts';
 import { identifyHooks } from './hook-identity.ts';
 import { disarmHooks } from './hooks.ts';
@@ -80,6 +81,7 @@ export async function uninstall(release: Release): Promise<void> {
     if (latest.status !== 'uninstalled' || failure !== undefined) {
       const isRepeated = (await release.notes()).underWay === 'uninstall';
       if (isRepeated || latest.status === 'failed') await clearSpentHooks('delete', latest, release);
+      await rememberCharts(history, release);
       await recordAllThatMayExist(history, release, true);
       const isResumed = LATE_FAILURE.test(failure ?? '') || isPastPreDelete(latest);
       await runUninstall(latest, release, isResumed).catch((error: unknown) => {

@@ -49,7 +49,7 @@ async function exponents(documents: readonly unknown[], { drafts, release }: Rol
 }
 
 /** The plain paths of `--set` and its kin, each as nested maps. */
-function keysSetBy(args: readonly string[] | undefined): unknown[] {
+export function keysSetBy(args: readonly string[] | undefined): unknown[] {
   return parseFlags(args)
     .filter(({ name }) => /^--set(-string|-file)?$/.test(name))
     .flatMap(({ name, words }) => [

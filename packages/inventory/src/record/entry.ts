@@ -30,6 +30,8 @@ export interface Entry {
   readonly salt?: string;
   /** The pods that were running when the step changed what they read. */
   readonly outdated?: readonly OutdatedPods[];
+  /** The charts that its uninstalled releases last ran, whose data may have been kept. */
+  readonly charts?: readonly { readonly release: string; readonly name: string; readonly version: string }[];
   /** It has been taken down, and what it still has was kept. */
   readonly removed?: boolean;
   /** The entry stands for another cluster, which has a record of this install too. */

@@ -53,7 +53,7 @@ export interface Findings {
   /** In a preview: what the steps before this one would have taken over by now. */
   takenEarlier?: () => Promise<ObjectRef[]>;
   /** Set while `up` tries the step before the run. `mayFetch`: no earlier step could publish its sources. */
-  dryRun?: { readonly mayFetch: boolean } | undefined;
+  dryRun?: { readonly mayFetch: boolean; readonly hasPlaceholders?: boolean } | undefined;
   /** What its dry run has fetched, and for which options. */
   fetched?: { readonly key: unknown; readonly value: Promise<unknown> } | undefined;
   /** Fingerprints of the fields that it has applied. */

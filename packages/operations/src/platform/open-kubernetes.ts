@@ -161,7 +161,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     if (run.errors.length === 0) dropCarried(run, this.recorders.records.locked);
   }
 
-  conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+  async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+    // The refusal says more than a failure to note this.
+    if (/^(DOWNGRADE|NEEDS_PURGE|CONFLICT)$/.test(failure?.code ?? ''))
+      await this.shared.callOffUpgrades().catch(() => {});
     return this.recorders.history.conclude(removed, failure);
   }
 

@@ -49,6 +49,7 @@ export async function claimPrerequisite(
       users: { ...users, [annotation]: instance },
       state: isWanted ? 'installing' : state,
     });
+    if (isUpgrade && seemsPresent) shared.upgrading.add(locked);
     return (mustInstall = isWanted);
   } finally {
     if (!mustInstall) await shared.unlock(locked);

@@ -29,6 +29,10 @@ export class HistoryWriter {
     this.begin();
   }
 
+  hasChangesBy(id: string): boolean {
+    return this.#changes.some((change) => change.id === id);
+  }
+
   /** Nothing waits for this write. */
   begin(): void {
     this.#writingAhead ??= this.#write([], UNFINISHED).catch(() => {});

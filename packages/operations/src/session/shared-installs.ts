@@ -44,6 +44,8 @@ export class SharedInstalls {
   readonly #recorders = new Map<string, Recorders>();
   /** Settles when the step of this run that has the lock gives it up. */
   readonly #turns = new Map<string, Promise<void>>();
+  /** The prerequisites that worked when this run began to upgrade them. */
+  readonly upgrading = new Set<LockedRecord>();
   readonly #endTurn = new Map<LockedRecord, () => void>();
 
   constructor(session: Session, clusters: Clusters, history: HistoryWriter) {
@@ -104,6 +106,15 @@ export class SharedInstalls {
     return this.recordersOf(sharedInstance(name)).records.locked.find(
       (locked) => locked.connection === connection,
     );
+  }
+
+  /** An upgrade that was refused before any change is nothing for the next plan to continue. */
+  async callOffUpgrades(): Promise<void> {
+    for (const locked of this.upgrading) {
+      const { records, ranIn } = this.recordersOf(locked.install.instance);
+      if (records.locked.includes(locked) && ![...ranIn.keys()].some((id) => this.#history.hasChangesBy(id)))
+        await this.note(locked, { ...this.usage(locked.entries), state: 'installed' });
+    }
   }
 
   async unlock(locked: LockedRecord): Promise<void> {
