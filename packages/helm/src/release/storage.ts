@@ -12,10 +12,16 @@ export interface StoredHook {
   readonly last_run?: { readonly phase?: string };
 }
 
-interface StoredFile {
+export interface StoredFile {
   readonly name: string;
   /** In base64. */
   readonly data?: string | null;
+}
+
+interface Dependency {
+  readonly name: string;
+  readonly alias?: string;
+  readonly repository?: string;
 }
 
 /** What Helm does to a release, as the events of hooks name it. */
@@ -31,7 +37,14 @@ export interface HelmRelease {
     readonly description?: string;
   };
   readonly chart: {
-    readonly metadata: { readonly name: string; readonly version: string };
+    readonly metadata: {
+      readonly name: string;
+      readonly version: string;
+      readonly dependencies?: readonly Dependency[];
+    };
+    readonly lock?: { readonly digest?: string } | null;
+    /** Its defaults. */
+    readonly values?: object | null;
     readonly templates?: readonly StoredFile[] | null;
     readonly files?: readonly StoredFile[] | null;
   };
@@ -138,6 +151,12 @@ export function hooksFor(action: Action, { hooks = [] }: HelmRelease): StoredHoo
   return hooks.filter(
     ({ events = [] }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`),
   );
+}
+
+/** The latest revision, unless the release has been uninstalled. */
+export function presentIn(history: readonly Revision[]): Revision | undefined {
+  const latest = history.at(-1);
+  return latest?.status === 'uninstalled' ? undefined : latest;
 }
 
 /** A release that has none must be installed again, or its install-only hooks would never run. */

@@ -31,6 +31,8 @@ export interface Entry {
   readonly salt?: string;
   /** The pods that were running when the step changed what they read. */
   readonly outdated?: readonly OutdatedPods[];
+  /** The charts that its uninstalled releases last ran, whose data may have been kept. */
+  readonly charts?: readonly { readonly release: string; readonly name: string; readonly version: string }[];
   /** It has been taken down, and what it still has was kept. */
   readonly removed?: boolean;
   /** While it is `removed`: its undo has kept what it made, so `once` holds. `false`: it must run again in any case. */

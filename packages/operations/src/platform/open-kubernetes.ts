@@ -163,7 +163,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     if (!this.isSandboxed) await revokeAfterUp(run);
   }
 
-  conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+  async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+    // The refusal says more than a failure to note this.
+    if (/^(DOWNGRADE|NEEDS_PURGE|CONFLICT)$/.test(failure?.code ?? ''))
+      await this.shared.callOffUpgrades().catch(() => {});
     return this.recorders.history.conclude(removed, failure);
   }
 
