@@ -1,17 +1,19 @@
+import { compareSync, hashSync } from 'bcryptjs';
 import { expect, test } from 'vitest';
 import { configMap, object } from '../../../test/support/objects.ts';
+import { selfSignedFor } from '../../sandbox/src/shared/certificate.ts';
 import { planCarryOver } from '../src/rollout/plan-carry-over.ts';
 
 const secret = (stringData, name = 'login') => object('v1', 'Secret', name, { stringData });
 const pem = (label, body) => `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
 
 /** Renders `chart` with three draws, of which two share their first and last letter. */
-function carry(chart, previous) {
+function carry(chart, previous, now = Date.now()) {
   const [next, ...drafts] = ['freshValue1', 'firstDraft1', 'secondDraft'].map((drawn) => ({
     objects: chart(drawn),
     notes: '',
   }));
-  const { apply, lost } = planCarryOver(next, drafts, previous);
+  const { apply, lost } = planCarryOver(next, drafts, previous, now);
   const textsOf = ({ kind, data = {}, stringData }) =>
     stringData ??
     Object.fromEntries(
@@ -70,28 +72,44 @@ test('gives the old value to its copies, in any object and in base64', () => {
   ]);
 });
 
-test('renews a certificate with its key, and keeps the password beside them', () => {
-  const chart = (drawn) => [
-    secret({
-      crt: pem('CERTIFICATE', drawn),
-      key: pem('PRIVATE KEY', drawn.toUpperCase()),
-      password: `${drawn}x`,
-    }),
+test.for([
+  ['keeps one for the same names', 'shop', 0, true, 'old'],
+  ['renews one for other names', 'blog', 0, true, 'freshValue1'],
+  ['renews one that is about to expire', 'shop', 300, true, 'freshValue1'],
+  ['renews one whose caBundle is gone', 'shop', 0, false, 'freshValue1'],
+])(
+  '%s, with its key and its caBundle, and keeps the password',
+  async ([_what, host, days, hadBundle, wanted]) => {
+    const identities = { old: await selfSignedFor(host) };
+    for (const drawn of ['freshValue1', 'firstDraft1', 'secondDraft'])
+      identities[drawn] = await selfSignedFor('shop');
+    const chart = (drawn) => [
+      secret({ ...identities[drawn], password: drawn }),
+      configMap('webhook', { caBundle: btoa(identities[drawn].cert) }),
+    ];
+    const previous = chart('old').slice(0, hadBundle ? 2 : 1);
+    expect(carry(chart, previous, Date.now() + days * 86_400_000)).toEqual({
+      texts: [{ ...identities[wanted], password: 'old' }, { caBundle: btoa(identities[wanted].cert) }],
+      lost: [],
+    });
+  },
+);
+
+test('lets a hash follow its password, whether that is carried over or given', () => {
+  const chart = (drawn, given = 'new') => [
+    secret({ password: drawn, drawn: `a:${hashSync(drawn, 4)}`, given: hashSync(given, 4) }),
   ];
-  const [fresh] = chart('freshValue1');
-  expect(carry(chart, chart('old'))).toEqual({
-    texts: [{ ...fresh.stringData, password: 'oldx' }],
-    lost: [],
-  });
+  const [{ drawn, given }] = carry(chart, chart('old', 'earlier')).texts;
+  expect([compareSync('old', drawn.slice(2)), compareSync('new', given)]).toEqual([true, true]);
 });
 
-test('names what it cannot place, and a hash that may be of the new password', () => {
+test('names what it cannot place, and a digest that may be of the new password', () => {
   const chart = (drawn) => [
     secret({ password: drawn, file: `token = ${drawn.toUpperCase()}` }),
-    configMap('c', { users: `admin:$2a$${drawn.toLowerCase()}`, seed: drawn.slice(2, 7) }),
+    configMap('c', { digest: Buffer.from(drawn + drawn).toString('hex'), seed: drawn.slice(2, 7) }),
   ];
   expect(carry(chart, [secret({ password: 'old', file: 'key: old' })]).lost).toEqual([
     'data.file',
-    'data.users',
+    'data.digest',
   ]);
 });

@@ -43,6 +43,8 @@ export function addJob(program: Command, bundle?: string): void {
     .option('--namespaced', "bind --cluster-role in the Job's namespace alone")
     .addOption(new Option(...ALLOW_OTHER_RECORDS).conflicts('clusterRole'))
     .option('--down', 'remove the install')
+    .option('--adopt', 'take over the objects and releases that exist already')
+    .option('--allow-downgrade', 'allow taking a chart to a lower version')
     .option('--prune', 'remove steps that are no longer in the plan')
     .option('--purge', 'allow deleting volumes, claims, CRDs, namespaces and generated secrets')
     .action(async (file: PlanSource, flags: JobFlags) => {

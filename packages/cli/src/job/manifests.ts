@@ -20,6 +20,8 @@ export interface JobSettings {
   readonly namespaced?: boolean;
   readonly findAccess: () => Promise<JobAccess & { readonly namespaces: readonly KubeObject[] }>;
   readonly down?: boolean;
+  readonly adopt?: boolean;
+  readonly allowDowngrade?: boolean;
   readonly prune?: boolean;
   readonly purge?: boolean;
 }
@@ -87,7 +89,8 @@ export async function jobManifests(
   ];
 }
 
-function commandOf({ file, isBundle, path, instance, preset, down, prune, purge }: JobSettings) {
+function commandOf(settings: JobSettings) {
+  const { file, isBundle, path, instance, preset, down, adopt, allowDowngrade, prune, purge } = settings;
   const fromHere = relative('.', file);
   const inside =
     fromHere.startsWith('..') || isAbsolute(fromHere) ? basename(file) : fromHere.replaceAll(sep, '/');
@@ -95,6 +98,8 @@ function commandOf({ file, isBundle, path, instance, preset, down, prune, purge 
     down && '--yes',
     instance && `--instance=${instance}`,
     preset && `--preset=${preset}`,
+    adopt && !down && '--adopt',
+    allowDowngrade && !down && '--allow-downgrade',
     prune && !down && '--prune',
     purge && '--purge',
   ];

@@ -194,6 +194,7 @@ function basisOf(refusal: Refusal, { ref }: Release): Omit<Objection, 'code' | '
     case 'other-chart':
       return { restsOn: 'object', objects: [ref, ...refusal.objects] };
     case 'data':
+    case 'keys':
     case 'hook':
     case 'scaled-away':
       return { restsOn: 'object' };

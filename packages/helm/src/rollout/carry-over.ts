@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import {
+  changedKeys,
   isSecret,
   keyOf,
   PARALLEL_REQUESTS,
@@ -18,7 +19,7 @@ import type { HelmRelease, Revision, StoredHook } from '../release/storage.ts';
 import type { Field } from './differences.ts';
 import { renderingOf } from './drafts.ts';
 import { GENERATORS, regenerated } from './generated-values.ts';
-import { hasSameData, planCarryOver, type CarryOver } from './plan-carry-over.ts';
+import { planCarryOver, type CarryOver } from './plan-carry-over.ts';
 import { writeStoredChart } from './repair.ts';
 import type { Rollout } from './rollout.ts';
 
@@ -52,7 +53,7 @@ export async function carryOver(
   if (!first || !second) return undefined;
 
   const previous = [...stored.filter((one) => !isSecret(one)), ...secrets.flatMap(({ old }) => old ?? [])];
-  const plan = planCarryOver(renderingOf(next), [first, second], previous);
+  const plan = planCarryOver(renderingOf(next), [first, second], previous, Date.now());
   const lost = [...plan.lost, ...regenerated({ objects: missed, notes: '' }, first, second)];
   if (plan.carried.length + lost.length === 0 && !hasKeptHook) return undefined;
   release.context.masking.learn(plan.carried.flatMap(({ text }) => (/^\S{8,}$/.test(text) ? text : [])));
@@ -132,6 +133,10 @@ async function secretsIn(next: HelmRelease, stored: readonly KubeObject[], relea
 
 async function allObjectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {
   return [...(await objectsOf(stored, release)), ...(await hookObjectsOf(stored.hooks ?? [], release))];
+}
+
+function hasSameData(secret: KubeObject, old: KubeObject): boolean {
+  return changedKeys(old, secret).length === 0;
 }
 
 function isSame(one: KubeObject, other: KubeObject): boolean {

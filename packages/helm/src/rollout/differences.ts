@@ -53,6 +53,15 @@ export function mapFields(
   return isChanged ? (mapped as KubeObject) : given;
 }
 
+export function isEncoded({ isInSecret, path }: Field): boolean {
+  return isInSecret && path.startsWith('data.');
+}
+
+/** Latin-1 keeps every byte of a Secret's value. */
+export function plainTextOf(field: Field): string {
+  return isEncoded(field) ? Buffer.from(field.text, 'base64').toString('latin1') : field.text;
+}
+
 /** `other` under the names of `rendering`, since a name may be made from the very values that differ. */
 export function alignedWith(rendering: Rendering, other: Rendering): Rendering {
   const kindsOf = ({ objects }: Rendering) => objects.map(({ kind }) => kind).join();

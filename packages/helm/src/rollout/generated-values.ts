@@ -1,5 +1,6 @@
 import { listSome } from '#core';
-import { fieldsOf, type Field, type Rendering } from './differences.ts';
+import { fieldsOf, plainTextOf, type Field, type Rendering } from './differences.ts';
+import { BCRYPT } from './generated-lines.ts';
 
 /** The functions of Helm's templates that answer differently each time. */
 export const GENERATORS =
@@ -15,6 +16,7 @@ export function regenerated(deployed: Rendering, first: Rendering, second: Rende
         object && !/(^|\.)metadata\./.test(path) && one.get(key)?.text !== other.get(key)?.text,
     )
     .map(([, field]) => field)
+    .filter((field) => !plainTextOf(field).match(BCRYPT))
     .toSorted((a, b) => Number(b.isInSecret) - Number(a.isInSecret));
 }
 
