@@ -25,7 +25,7 @@ const fresh = useCluster();
 const step = (id, objects, options) => kubectlApply(id, { objects, ...options });
 
 describe.concurrent('inputs and outputs', () => {
-  test('a plain input is reused until it is given again, a secret one is not, and down needs neither', async () => {
+  test('an input is reused until it is given again, down needs none, and they go with the last data', async () => {
     const { install, attempt, remove, kube, status } = fresh();
     const size = input(
       'size',
@@ -50,6 +50,8 @@ describe.concurrent('inputs and outputs', () => {
       await sizeAfter(),
       await sizeAfter({ size: '7G' }),
     ]).toEqual(['1Gi', '5Gi', '5Gi', '7Gi']);
+    await install(steps);
+    await kube.patch('secret/s', { stringData: { token: 'edited' } });
     expect((await attempt(steps)).error.message).toMatch(
       /^Input "token" is missing\. Set SLIPWAY_INPUT_TOKEN[^\n]*$/,
     );

@@ -11,6 +11,7 @@ export interface InputFlags {
   readonly input?: readonly string[];
   readonly inputs?: readonly string[];
   readonly preset?: string;
+  readonly resetInput?: readonly string[];
 }
 
 const LARGEST_FILE_BYTES = 4 * 2 ** 20;
@@ -27,7 +28,12 @@ export function withInputFlags(command: Command): Command {
       'values of inputs, as JSON, YAML or .env, with SOPS or not (repeatable)',
       collect,
     )
-    .option('--preset <name>', "one of the plan's sets of inputs");
+    .option('--preset <name>', "one of the plan's sets of inputs")
+    .option(
+      '--reset-input <name>',
+      'forget what was given for an input, and use its default (repeatable)',
+      collect,
+    );
 }
 
 /** Later files win over earlier ones, and `--input` over all of them. */
@@ -35,7 +41,8 @@ export async function gatherInputs({
   input = [],
   inputs = [],
   preset,
-}: InputFlags): Promise<Pick<RunOptions, 'inputs' | 'preset'>> {
+  resetInput,
+}: InputFlags): Promise<Pick<RunOptions, 'inputs' | 'preset' | 'resetInputs'>> {
   let entries: [string, unknown][] = [];
   for (const file of inputs) entries = entries.concat(await readInputs(file));
   for (const pair of input) {
@@ -51,7 +58,7 @@ export async function gatherInputs({
     latest.delete(name);
     latest.set(name, value);
   }
-  return { inputs: Object.fromEntries(latest), preset };
+  return { inputs: Object.fromEntries(latest), preset, resetInputs: resetInput };
 }
 
 /** What SOPS has encrypted is a secret, whether or not the plan calls the input one. */

@@ -1,30 +1,30 @@
-import { isDeepStrictEqual } from 'node:util';
 import { SlipwayError } from '../errors.ts';
 import { known, type Evaluated } from '../output/evaluate.ts';
 import { isOutput, sourceOf } from '../output/output.ts';
-import type { Awaitable } from '../plain-data.ts';
 import type { Presets } from '../plan/declared-inputs.ts';
-import { shoutedName, variableOf } from '../plan/input.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { InputSpec } from '../step/spec.ts';
-import { didYouMean } from '../text/near-names.ts';
 import { accept } from './accept.ts';
+import { describeMissing } from './missing.ts';
+import {
+  agreeOn,
+  noteIn,
+  plainIn,
+  recordUses,
+  withoutOlderSecrets,
+  type InputUse,
+  type RecordedInputs,
+} from './recorded-inputs.ts';
+import type { SecretNote } from './secret-notes.ts';
+import { describeStray, readSources, type InputSources } from './sources.ts';
+import type { ReadBack } from './trace.ts';
 
-/** An input that is asked for. `problem` is what was wrong with the last answer. */
-export interface Question {
-  readonly name: string;
-  readonly description?: string;
-  readonly secret: boolean;
-  readonly problem?: string;
-}
+export { specNamed, type InputSources, type Question } from './sources.ts';
 
-export interface InputSources {
-  /** Values by name. Text is read as a number, a boolean or JSON where the schema wants that. One in `sensitive()` is a secret, whatever the plan says. */
-  inputs?: Readonly<Record<string, unknown>>;
-  /** One of the plan's `presets`. `inputs` and the environment override it. */
-  preset?: string;
-  /** Asked for each input that is missing. Answering `undefined` gives up. */
-  ask?: (question: Question) => Awaitable<string | undefined>;
+/** A secret input that this run was not given, and an earlier one was. Without a note, there is no telling yet. */
+export interface LeftOut {
+  readonly spec: InputSpec;
+  readonly note: SecretNote | undefined;
 }
 
 /** The values of one run's inputs. Given ones come first, then the environment, a preset, the record and defaults. */
@@ -34,105 +34,184 @@ export class InputValues {
   /** As they were given, which is how they are recorded: a schema may transform. */
   readonly #given = new Map<InputSpec, unknown>();
   readonly #faults = new Map<InputSpec | string, string>();
-  readonly #recalled = new Map<InputSpec, unknown>();
+  readonly #recalled = new Set<InputSpec>();
   /** Those that the plan does not call secret, but that were given as such. */
   readonly #sensitive = new Set<InputSpec>();
+  /** Secret ones that are left out and cannot be read back. They must not take their defaults. */
+  readonly #lost = new Set<InputSpec>();
+  /** Secret ones that are left out, and whose steps keep the values that they have. */
+  readonly #spared = new Set<InputSpec>();
+  /** They stand in while the record is looked for, since a default may lead to its cluster. */
+  readonly #defaults = new Map<InputSpec, unknown>();
   #specs: readonly InputSpec[] = [];
+  #reset: readonly string[] = [];
+  #recorded: RecordedInputs = {};
+  #isUnreadable = false;
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
   }
 
-  /** Whether the record could still supply any. */
+  /** Whether the record could still supply any, or explain a name. */
   get hasGaps(): boolean {
-    return this.#open().some(({ secret }) => !secret);
+    return this.#open().length > 0 || this.#reset.length > 0;
   }
 
-  /** The names of those that were taken from the record. */
-  get recalled(): string[] {
-    return [...this.#recalled.keys()].map(({ name }) => name);
+  /** Whether this run was told anything that the record may lack. */
+  get hasChosen(): boolean {
+    return this.#given.size > this.#recalled.size || this.#reset.length > 0;
+  }
+
+  get hasLost(): boolean {
+    return this.#lost.size > 0;
+  }
+
+  /** Those that were taken from the record or the cluster, by name. Only a plain one comes with its value. */
+  get recalled(): Map<string, { value: unknown } | undefined> {
+    return new Map(
+      [...this.#recalled].map((spec) => [
+        spec.name,
+        this.#isSecret(spec) ? undefined : { value: this.#given.get(spec) },
+      ]),
+    );
+  }
+
+  get leftOut(): LeftOut[] {
+    return this.#recallable().flatMap((spec) => {
+      const note = noteIn(this.#recorded, spec.name);
+      const mayHaveBeenGiven = note
+        ? note.length > 0
+        : spec.secret && this.#defaults.has(spec) && !this.#isUnreadable;
+      return mayHaveBeenGiven && !this.#spared.has(spec) ? [{ spec, note }] : [];
+    });
   }
 
   valueOf(spec: InputSpec): Evaluated {
-    const placeholder = `(input ${spec.name})`;
-    return this.#values.get(spec) ?? { ...known(placeholder), unknown: true };
+    const value = this.#values.get(spec);
+    if (value) return value;
+    if (this.#defaults.has(spec)) return known(this.#defaults.get(spec), spec.secret);
+    return { ...known(`(input ${spec.name})`), unknown: true };
   }
 
-  async takeGiven(
-    specs: readonly InputSpec[],
-    presets: Presets,
-    { inputs = {}, preset }: InputSources,
-  ): Promise<void> {
-    this.#specs = specs;
-    const names = specs.map(({ name }) => name);
-    const explicit = new Map<InputSpec, unknown>();
-    for (const [key, value] of Object.entries(inputs)) {
-      const spec = specNamed(key, specs);
-      if (spec) explicit.set(spec, value === undefined ? explicit.get(spec) : value);
-      else this.#faults.set(key, `"${key}" is not an input of this plan.${suggest(key, names)}`);
-    }
-    const chosen = preset !== undefined && Object.hasOwn(presets, preset) ? presets[preset] : undefined;
-    if (preset !== undefined && !chosen)
-      this.#faults.set('', `There is no preset "${preset}".${suggest(preset, Object.keys(presets))}`);
+  /** Lets `look` see the plan as if an input that has no value yet had this one. */
+  async assuming<T>(spec: InputSpec, value: unknown, look: () => Promise<T>): Promise<T> {
+    this.#values.set(spec, known(value));
+    return look().finally(() => this.#values.delete(spec));
+  }
 
-    for (const spec of specs) {
-      const sources = [
-        [explicit.get(spec), ''],
-        // An unset variable often arrives as an empty one.
-        [process.env[variableOf(spec.name)] || undefined, ` (from ${variableOf(spec.name)})`],
-        [chosen?.[spec.name], ` (from the preset "${preset}")`],
-      ] as const;
-      const [value, origin] = sources.find(([one]) => one !== undefined) ?? [];
-      if (origin !== undefined) await this.#take(spec, value, origin);
+  async takeGiven(specs: readonly InputSpec[], presets: Presets, sources: InputSources): Promise<void> {
+    const { given, reset, faults } = readSources(specs, presets, sources);
+    [this.#specs, this.#reset] = [specs, reset];
+    for (const [subject, fault] of faults) this.#faults.set(subject, fault);
+    for (const spec of this.#open()) {
+      const one = given.get(spec);
+      const unset = one ? undefined : await accept(spec, undefined);
+      if (one) await this.#take(spec, one.value, one.origin);
+      else if (unset && 'value' in unset) this.#defaults.set(spec, unset.value);
     }
   }
 
-  async takeRecorded(recorded: Readonly<Record<string, unknown>>): Promise<void> {
-    for (const spec of this.#open().filter(({ name, secret }) => !secret && Object.hasOwn(recorded, name))) {
-      this.#recalled.set(spec, recorded[spec.name]);
-      await this.#take(spec, recorded[spec.name], ' (as it was recorded)');
+  /** `needed` are the inputs for which no step can keep a stored value in place of `undefined`. */
+  async takeRecorded(recorded: RecordedInputs | 'unreadable', needed: ReadonlySet<InputSpec>): Promise<void> {
+    if (recorded === 'unreadable') this.#isUnreadable = true;
+    else this.#recorded = recorded;
+    const names = this.#specs.map(({ name }) => name);
+    for (const name of this.#reset)
+      if (!names.includes(name) && !plainIn(this.#recorded, name) && !noteIn(this.#recorded, name))
+        this.#faults.set(name, describeStray(name, names));
+
+    for (const spec of this.#recallable()) {
+      const plain = plainIn(this.#recorded, spec.name);
+      if (plain) {
+        this.#recalled.add(spec);
+        await this.#take(spec, plain.value, ' (as it was recorded)');
+      } else if (!needed.has(spec) && this.#defaults.has(spec) && this.#defaults.get(spec) === undefined)
+        this.#spared.add(spec);
+    }
+  }
+
+  async takeReadBack(spec: InputSpec, found: ReadBack): Promise<void> {
+    if (found === 'default') return;
+    this.#sensitive.add(spec);
+    if (found !== 'lost' && (await this.#mayStandFor(spec, found.value))) {
+      this.#recalled.add(spec);
+      await this.#take(spec, found.value, ' (as it is in the cluster)');
+    } else {
+      this.#lost.add(spec);
+      this.#defaults.delete(spec);
     }
   }
 
   /** Leaves those that have no default missing. */
-  async takeDefaults(): Promise<void> {
-    for (const spec of this.#open()) {
-      const verdict = await accept(spec, undefined);
-      if ('value' in verdict) this.#set(spec, verdict.value);
-    }
+  takeDefaults(): void {
+    for (const spec of this.#open()) if (this.#defaults.has(spec)) this.#set(spec, this.#defaults.get(spec));
   }
 
-  /** Throws one error for all that are bad, unknown or, unless they `mayLack`, missing. */
-  async settle({ ask, mayLack }: Pick<InputSources, 'ask'> & { mayLack?: boolean }): Promise<void> {
+  /**
+   * Throws one error for all that are bad, unknown or, unless they `mayLack`, missing. A lost one that is not
+   * `needed` stays unknown.
+   */
+  async settle({
+    ask,
+    mayLack,
+    needed,
+  }: Pick<InputSources, 'ask'> & { mayLack?: boolean; needed?: ReadonlySet<InputSpec> }): Promise<void> {
+    const lacking = () => this.#open().filter((spec) => !this.#lost.has(spec) || needed?.has(spec));
     // Nobody should type answers for a run that is refused anyway.
-    for (const spec of ask && this.#faults.size === 0 ? this.#open() : [])
+    for (const spec of ask && this.#faults.size === 0 ? lacking() : [])
       if (!(await this.#askFor(spec, ask))) break;
-    const missing = (mayLack ? [] : this.#open()).map(({ name, description, secret }) => {
-      const ways = secret ? `Set ${variableOf(name)}, or put it in an inputs file` : `Pass --input ${name}=…`;
-      return `Input "${name}" is missing${description ? ` (${description})` : ''}. ${ways}.`;
-    });
+    const missing = await Promise.all((mayLack ? [] : lacking()).map((spec) => this.#describeMissing(spec)));
     const faults = [...this.#faults.values(), ...missing];
     if (faults.length > 0) throw new SlipwayError('INVALID_INPUT', faults.join('\n'));
   }
 
   /** What the record should now hold. It throws where the run has gone by something older than `recorded`. */
-  toRecord(recorded: Readonly<Record<string, unknown>>): Record<string, unknown> {
-    const plain = this.#specs.filter((spec) => !this.#isSecret(spec));
-    const outdated = plain.find(
-      (spec) =>
-        Object.hasOwn(recorded, spec.name) &&
-        (this.#recalled.has(spec) || !this.#given.has(spec)) &&
-        !isDeepStrictEqual(recorded[spec.name], this.#recalled.get(spec)),
-    );
-    if (outdated) {
-      throw new SlipwayError(
-        'INVALID_INPUT',
-        `the record has a value for the input "${outdated.name}" that could not be read when this run began. Run it again.`,
-      );
+  toRecord(recorded: RecordedInputs, { isInstalled }: { isInstalled: boolean }): RecordedInputs {
+    const uses = new Map<string, InputUse>(this.#reset.map((name) => [name, { is: 'forgotten' }]));
+    for (const spec of this.#specs) {
+      const { name, secret } = spec;
+      const isReset = uses.has(name);
+      const isChosen = isReset || (this.#given.has(spec) && !this.#recalled.has(spec));
+      const isSpared = this.#spared.has(spec) && !plainIn(recorded, name);
+      const isUntraced = this.#isUnreadable && isInstalled && secret && !noteIn(recorded, name);
+      if (!isChosen && !isSpared && (isUntraced || !agreeOn(name, recorded, this.#recorded)))
+        throw new SlipwayError(
+          'INVALID_INPUT',
+          `the record has a value for the input "${name}" that could not be read when this run began. Run it again, or give the input.`,
+        );
+      if (this.#given.has(spec))
+        uses.set(name, { is: this.#isSecret(spec) ? 'secret' : 'plain', value: this.#given.get(spec) });
+      else if (secret && this.#values.has(spec) && (isReset || !noteIn(recorded, name)))
+        uses.set(name, { is: 'default' });
     }
-    return Object.fromEntries(
-      plain.filter((spec) => this.#given.has(spec)).map((spec) => [spec.name, this.#given.get(spec)]),
+    return recordUses(recorded, uses);
+  }
+
+  /** What the record should hold once every step has succeeded. */
+  toFinalRecord(recorded: RecordedInputs): RecordedInputs {
+    return withoutOlderSecrets(
+      recorded,
+      [...this.#given.keys()].map(({ name }) => name),
     );
+  }
+
+  /** A value that was traced is what the schema has made, and must come out of it the same again. */
+  async #mayStandFor(spec: InputSpec, value: unknown): Promise<boolean> {
+    if (noteIn(this.#recorded, spec.name)) return true;
+    const verdict = await accept(spec, value);
+    return 'value' in verdict && String(verdict.value) === String(value);
+  }
+
+  #describeMissing(spec: InputSpec): Promise<string> {
+    const loss = noteIn(this.#recorded, spec.name) ? 'noted' : 'traced';
+    return describeMissing(
+      { ...spec, secret: this.#isSecret(spec) },
+      this.#lost.has(spec) ? loss : undefined,
+    );
+  }
+
+  #recallable(): InputSpec[] {
+    return this.#open().filter(({ name }) => !this.#reset.includes(name));
   }
 
   #isSecret(spec: InputSpec): boolean {
@@ -144,10 +223,11 @@ export class InputValues {
   }
 
   async #askFor(spec: InputSpec, ask: InputSources['ask']): Promise<boolean> {
-    const { name, description, secret = false } = spec;
+    const [{ name, description }, secret] = [spec, this.#isSecret(spec)];
     for (let problem: string | undefined; ;) {
       const answer = await ask?.({ name, description, secret, problem });
-      if (answer === undefined) return false;
+      // Enter alone must not replace a password that is in use by an empty one.
+      if (answer === undefined || (answer === '' && this.#lost.has(spec))) return false;
       problem = await this.#take(spec, answer, '');
       if (problem === undefined) return true;
       this.#faults.delete(spec);
@@ -176,13 +256,4 @@ export class InputValues {
     if (isSensitive) this.#secrets.addGiven(value);
     this.#values.set(spec, known(value, isSensitive));
   }
-}
-
-/** A .env file spells names as the environment does. */
-export function specNamed(key: string, specs: readonly InputSpec[]): InputSpec | undefined {
-  return specs.find(({ name }) => [name, shoutedName(name), variableOf(name)].includes(key));
-}
-
-function suggest(name: string, names: readonly string[]): string {
-  return didYouMean(name, names) || (names.length > 0 ? ` It has: ${names.join(', ')}.` : ' It has none.');
 }

@@ -1,17 +1,18 @@
 import {
   isOutput,
-  isSlipwayError,
   optionsOf,
   ownerOf,
-  Preview,
   runsOnNoCluster,
   selectSteps,
   stepsBehind,
   toMilliseconds,
   type BaseContext,
   type Failure,
+  type InputSpec,
+  type LeftOut,
   type Node,
   type OpenPlatform,
+  type ReadBack,
   type Removed,
   type Run,
   type Session,
@@ -19,17 +20,20 @@ import {
   type Target,
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
-import { installOf, readInstallEntry, Records, type Handler } from '#inventory';
+import { installOf, Records, type Handler } from '#inventory';
 import { tryAll, type RunUnderWay } from '../diff/dry-runs.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
 import { dropCarried } from '../session/carrying.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
+import { Deliveries } from '../session/deliveries.ts';
 import type { KubernetesOptions } from '../session/options.ts';
+import { readBackInputs } from '../session/read-back.ts';
+import { recordedInputs, settleInputs } from '../session/recorded-inputs.ts';
 import { hasCluster as runsOnCluster, Recorders } from '../session/recorders.ts';
 import { findRotations, NO_KEYS } from '../session/rotations.ts';
 import { SharedInstalls } from '../session/shared-installs.ts';
-import { homeEntries, type Kubernetes } from '../session/sites.ts';
+import type { Kubernetes } from '../session/sites.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { SourceStore } from '../sources/store.ts';
 import type { StepContext } from '../step/context.ts';
@@ -61,6 +65,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly #dryRuns = new Map<unknown, Promise<void>>();
   #rotations = new Map<string, StepContext['rotate']>();
   #run: RunUnderWay | undefined;
+  #deliveries: Deliveries | undefined;
   #stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 
   constructor(session: Session, options: KubernetesOptions, equipment: Equipment) {
@@ -93,6 +98,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   check(nodes: readonly Node[]): void {
     this.recorders.survey(nodes, this.homeOutput);
+    this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordersOf(step));
     this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
     const definitions = new Set([optionsOf(this.#session.plan), ...nodes.map(({ step }) => step.definition)]);
     for (const { handlers = [] } of definitions as Set<{ handlers?: ResourceHandler[] }>)
@@ -139,7 +145,8 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   enter(node: Node, target: Target, namespace: string) {
-    return this.#recordersOf(node.step).enter(node, target, namespace);
+    const enter = () => this.#recordersOf(node.step).enter(node, target, namespace);
+    return (this.#run && this.#deliveries?.beforeStep(node, this.#run)?.then(enter)) ?? enter();
   }
 
   recall(node: Node, target: Target): Promise<string | undefined> {
@@ -147,21 +154,26 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   async recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>> {
-    if (this.#startsEmpty) return {};
-    const entries = await homeEntries(new Preview(nodes, this.#session)).catch((error: unknown) => {
-      if (!isSlipwayError(error) || error.code !== 'NO_CLUSTER') throw error;
-    });
-    return entries ? readInstallEntry(entries, 'inputs', this.#session) : {};
+    return this.#startsEmpty ? {} : recordedInputs(nodes, this.#session);
+  }
+
+  async readBackInputs(
+    nodes: readonly Node[],
+    wanted: readonly LeftOut[],
+  ): Promise<Map<InputSpec, ReadBack>> {
+    return this.#startsEmpty ? new Map() : readBackInputs(nodes, wanted, this.#session);
   }
 
   async finish(run: Run): Promise<void> {
     recordOutputs(run);
+    await settleInputs(run);
     await prune(run, this);
     await warnOfOutdatedPods(run, this.recorders.records.locked);
     if (run.errors.length === 0) dropCarried(run, this.recorders.records.locked);
   }
 
   conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+    if (this.#run) this.#deliveries?.noteDelivered(this.#run);
     return this.recorders.history.conclude(removed, failure);
   }
 

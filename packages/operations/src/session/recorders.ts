@@ -12,6 +12,7 @@ import {
 import { keyOf } from '#kube';
 import {
   formerNamespacesOf,
+  isStep,
   listCluster,
   readInstallEntry,
   removeObjects,
@@ -27,6 +28,7 @@ import { nearestThatCount } from './ancestors.ts';
 import { usesCallerCluster } from './caller-settings.ts';
 import { carrying } from './carrying.ts';
 import type { Clusters } from './clusters.ts';
+import { earlierSteps } from './earlier-steps.ts';
 import { HistoryWriter } from './history-writer.ts';
 
 /** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
@@ -46,8 +48,9 @@ export class Recorders {
   #recorded: readonly unknown[] = [];
   #hasTriedFirst = false;
   #homeOutput: unknown;
-  #recordingInputs: Promise<void> | undefined;
-  /** The record of the plan's own cluster, which also keeps its inputs and outputs. */
+  #nodes: readonly Node[] = [];
+  #recordingInputs: Promise<LockedRecord> | undefined;
+  /** The record of the plan's own cluster, which also keeps its outputs. */
   home: LockedRecord | undefined;
   /** The instance, where these are the records of a prerequisite and not of the plan. */
   readonly #owner: string | undefined;
@@ -70,7 +73,19 @@ export class Recorders {
     return this.#recorded.includes(this.#homeOutput);
   }
 
+  /** The cluster whose record keeps the inputs: the plan's own, or else the first that has one. */
+  get inputsCluster(): { readonly output: unknown } | undefined {
+    if (this.#recorded.length === 0) return undefined;
+    return { output: this.hasHome ? this.#homeOutput : this.#recorded[0] };
+  }
+
+  /** The record to which this run has written its inputs, if it has. */
+  get inputsRecord(): Promise<LockedRecord> | undefined {
+    return this.#recordingInputs;
+  }
+
   survey(nodes: readonly Node[], homeOutput: unknown): void {
+    this.#nodes = nodes;
     this.#homeOutput = homeOutput;
     this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
   }
@@ -97,6 +112,11 @@ export class Recorders {
     if (!hasCluster(node)) return undefined;
     const entry = (await this.records.peek(await this.#clusters.connect(target))).get(node.step.id);
     return entry?.memo;
+  }
+
+  /** Before any change, so that a run which takes up an install that was cut off has the same inputs. */
+  recordInputs(locked: LockedRecord): Promise<LockedRecord> {
+    return (this.#recordingInputs ??= this.#writeInputs(locked));
   }
 
   findingsOf(step: string): Findings {
@@ -126,6 +146,7 @@ export class Recorders {
       hold: add,
       changed: (action, object) => this.history.note(id, action, object),
       ...carrying(id, { open, peek }, this.#session, context.signal),
+      earlier: async () => earlierSteps(id, await peek(), this.#nodes, this.#session),
       apply: async (objects, policy = {}) =>
         (await applyManifests(objects, policy, context)).map(({ live, desired }) => live ?? desired),
       async remove(refs) {
@@ -147,7 +168,7 @@ export class Recorders {
     while (mustWait()) await sleep(50, undefined, { signal: this.#session.halted });
     try {
       const locked = await this.records.open(await this.#clusters.connect(target));
-      if (node.cluster === this.#homeOutput) await (this.#recordingInputs ??= this.#recordInputs(locked));
+      if (node.cluster === this.inputsCluster?.output) await this.recordInputs(locked);
     } finally {
       this.#hasTriedFirst ||= isFirst;
     }
@@ -213,16 +234,13 @@ export class Recorders {
       listCluster(home.entries, await this.#clusters.identityOf(other.connection));
   }
 
-  /** Before any change, so that a run which takes up an install that was cut off has the same inputs. */
-  async #recordInputs({ entries }: LockedRecord): Promise<void> {
-    const session = this.#session;
-    writeInstallEntry(
-      entries,
-      'inputs',
-      session.inputs.toRecord(readInstallEntry(entries, 'inputs', session)),
-      session,
-    );
+  async #writeInputs(locked: LockedRecord): Promise<LockedRecord> {
+    const [{ entries }, session] = [locked, this.#session];
+    const recorded = readInstallEntry(entries, 'inputs', session);
+    const isInstalled = entries.all.some(isStep);
+    writeInstallEntry(entries, 'inputs', session.inputs.toRecord(recorded, { isInstalled }), session);
     await entries.flush();
+    return locked;
   }
 }
 
