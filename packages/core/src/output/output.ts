@@ -96,6 +96,18 @@ export function inputsBehind(value: unknown): InputSpec[] {
   return originsOf(outputsIn(value)).inputs;
 }
 
+/** The steps on which a `.map` with this very function stands, anywhere behind `value`. */
+export function mapsWith(derive: unknown, value: unknown): StepSpec[] {
+  const steps: StepSpec[] = [];
+  const outputs = new Set(outputsIn(value));
+  for (const output of outputs) {
+    const source = sourceOf(output);
+    if (source.from === 'map' && source.derive === derive) steps.push(...stepsBehind(output));
+    else if (source.from !== 'step') for (const input of outputsIn(source.input)) outputs.add(input);
+  }
+  return steps;
+}
+
 export function describeOutput(output: unknown): string {
   const ids = stepsBehind(output).map((step) => `"${step.id}"`);
   if (ids.length > 0) return `the output of ${ids.join(' and ')}`;

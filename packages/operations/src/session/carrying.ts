@@ -11,10 +11,8 @@ export function carrying(
   return {
     async carry(data) {
       const { entries } = await open();
-      entries.describe({
-        step,
-        carried: Object.keys(data).length > 0 ? writeMemo(data, secrets) : undefined,
-      });
+      const carried = Object.keys(data).length > 0 ? writeMemo(data, secrets) : undefined;
+      entries.describe({ step, carried, delivery: carried === undefined ? undefined : 'none' });
       await abandonOnAbort(entries.flush(), signal);
     },
     async carried() {
@@ -30,5 +28,5 @@ export function dropCarried(run: Run, records: readonly LockedRecord[]): void {
   const ids = new Set([...awaited].map(({ step }) => step.id));
   for (const { entries } of records)
     for (const { step, carried } of entries.all)
-      if (carried && !ids.has(step)) entries.describe({ step, carried: undefined });
+      if (carried && !ids.has(step)) entries.describe({ step, carried: undefined, delivery: undefined });
 }

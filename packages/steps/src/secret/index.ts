@@ -13,8 +13,9 @@ import {
   type StepContext,
   type StepOptions,
 } from 'slipway/define';
-import type { KubeObject } from 'slipway/kube';
+import { describeRef, type KubeObject } from 'slipway/kube';
 import { wholeNumber } from '../shared/schemas.ts';
+import { dataOf, noteKeys, readHistory } from './history.ts';
 import {
   asGenerated,
   decode,
@@ -26,13 +27,14 @@ import {
   type Settings,
   type Values,
 } from './keys.ts';
+import { toError } from './refusals.ts';
 import { planRotation } from './rotation.ts';
 
 export type { GeneratedKey, SecretOptions } from './keys.ts';
 
 /** A `secret` step. */
 export interface SecretStep<Yielded> extends Step<Yielded> {
-  /** The old value of each key that has been replaced since the last run that succeeded. */
+  /** The old value of each key that has been replaced since the last run that succeeded. A database has that or the new one. */
   readonly previous: Output<Partial<NonNullable<Yielded>>>;
 }
 
@@ -45,6 +47,7 @@ type SecretFactory = <Name extends string, When extends Condition = undefined>(
 ) => SecretStep<Skippable<Record<Name, string>, When>>;
 
 const MOST_ATTEMPTS = 5;
+const GENERATED = '(generated)';
 
 const generated = v.strictObject({
   value: v.optional(v.unknown()),
@@ -72,6 +75,12 @@ const secretStep = defineStep<SecretOptions, Values>({
   cluster: 'required',
   dryRun: true,
   rotates: true,
+  carries: previousIn,
+
+  keptIfUndefined: ({ keys }) =>
+    Object.values((keys ?? {}) as SecretOptions['keys']).flatMap((key) =>
+      asGenerated(key)?.generate === undefined ? [] : [asGenerated(key).value],
+    ),
 
   validate({ keys = {} }) {
     for (const [name, key] of Object.entries(keys)) {
@@ -94,21 +103,23 @@ const secretStep = defineStep<SecretOptions, Values>({
     context.markSensitive();
     // Another plan may be generating the same keys. Whichever writes first wins, and the other reads those.
     for (let attempt = 1; ; attempt++) {
-      const { stored, kept, previous, resumed } = await examine(options, context);
+      const { history, kept, previous, carry, resumed, error } = await examine(options, context);
+      if (error) throw error;
       const data = await merged(options, kept, generate);
       context.conceal(decode(data));
       if (attempt === 1 && resumed.length > 0)
         context.log(`the last rotation of ${resumed.join(', ')} has not succeeded, so this run completes it`);
-      await context.record.carry(previous);
-      const ignoreFields = stored ? [] : generatedKeys(options).map((key) => `data.${key}`);
+      if (carry) await context.record.carry(carry);
+      const ignoreFields = history.stored ? [] : generatedKeys(options).map((key) => `data.${key}`);
       try {
         const [applied] = await context.objects.apply([manifestOf(options, data, context)], {
           ...rulesOf(options),
           ignoreFields,
         });
         const landed = (applied?.live?.data ?? {}) as Values;
-        if (Object.keys(data).every((key) => key in landed))
-          return yielded(options, { stored: landed, previous }, context);
+        if (!Object.keys(data).every((key) => key in landed)) continue;
+        if (isPrecious(options) || history.noted.length > 0) await noteKeys(history, landed, context);
+        return yielded(options, { stored: landed, previous }, context);
       } catch (error) {
         if (attempt === MOST_ATTEMPTS || (error as SlipwayError).code !== 'CONFLICT') throw error;
       }
@@ -116,30 +127,55 @@ const secretStep = defineStep<SecretOptions, Values>({
   },
 
   async read(options, context) {
-    const { stored, previous, rotated } = await examine(options, context);
-    if (rotated.length > 0) return 'unknown';
+    if (!context.hasCluster) return 'unknown';
+    const { history, previous, rotated, error } = await examine(options, context);
+    const { stored } = history;
     if (!stored || !generatedKeys(options).every((key) => key in stored)) return 'absent';
+    if (rotated.length > 0 || error) return 'unknown';
     return { output: await yielded(options, { stored, previous }, context) };
   },
 
-  render: async (options, context) => [
-    manifestOf(options, await merged(options, undefined, () => '(generated)'), context),
-  ],
+  async render(options, context) {
+    const name = options.name ?? context.name;
+    const stored = context.hasCluster
+      ? await dataOf({ name, namespace: context.namespace }, context)
+      : undefined;
+    // It is left as it is, and not put into base64, so that no server takes it for a value.
+    const unknown = Object.fromEntries(generatedKeys(options).map((key) => [key, GENERATED]));
+    return [manifestOf(options, await merged(options, { ...unknown, ...stored }, generate), context)];
+  },
 
   async diff(options, context) {
-    const kept = context.hasCluster ? (await examine(options, context)).kept : undefined;
-    const manifest = manifestOf(options, await merged(options, kept, () => '(generated)'), context);
-    return context.objects.diff([manifest], rulesOf(options));
+    const { history, kept, error } = context.hasCluster ? await examine(options, context) : {};
+    const manifest = manifestOf(options, await merged(options, kept, () => GENERATED), context);
+    const changes = await context.objects.diff([manifest], rulesOf(options));
+    if (!history || !error) return changes;
+    const object = describeRef(history.secret);
+    const change = changes.find((one) => one.object === object) ?? { object };
+    const note = `the run would stop: ${error.message.replace(/\.$/, '')}`;
+    const refusal = { code: error.code, message: error.message };
+    return [
+      ...changes.filter((one) => one !== change),
+      { ...change, action: history.stored ? 'update' : 'create', note, refusal },
+    ];
   },
 });
 
 /** Keeps values in a Secret, and yields them. Those that it generates stay the same until they are rotated. */
 export const secret = ((id: string, options: SecretOptions) => {
   const step = secretStep(id, options);
-  // A step that is skipped yields nothing, and the map has no such key.
-  const previous = step.map((values) => previousOf.get(values) ?? {});
+  const previous = step.map(previousIn);
   return Object.freeze(Object.create(step, { previous: { value: previous } }) as SecretStep<Values>);
 }) as SecretFactory;
+
+/** A step that is skipped yields nothing, and the map has no such key. */
+function previousIn(values: Values): Values {
+  return previousOf.get(values) ?? {};
+}
+
+function isPrecious({ keys }: SecretOptions): boolean {
+  return Object.values(keys).some((key) => asGenerated(key).generate !== undefined);
+}
 
 /** The step sets only the keys that it names, and leaves the others to whoever put them there. */
 function rulesOf(options: SecretOptions): ApplyObjectsOptions {
@@ -157,13 +193,7 @@ function disclose({ keys }: SecretOptions, context: StepContext): void {
       context.disclose(value);
 }
 
-async function storedData({ name }: SecretOptions, context: StepContext): Promise<Values | undefined> {
-  const live = await context.kube.get(`secret/${name ?? context.name}`);
-  return live && !live.metadata.deletionTimestamp ? (live.data ?? {}) : undefined;
-}
-
 function manifestOf(options: SecretOptions, data: Values, context: StepContext): KubeObject {
-  const isPrecious = Object.values(options.keys).some((key) => asGenerated(key).generate !== undefined);
   disclose(options, context);
   return {
     apiVersion: 'v1',
@@ -172,7 +202,7 @@ function manifestOf(options: SecretOptions, data: Values, context: StepContext):
     metadata: {
       name: options.name ?? context.name,
       namespace: context.namespace,
-      ...(isPrecious && { annotations: { 'slipway/keep': 'true' } }),
+      ...(isPrecious(options) && { annotations: { 'slipway/keep': 'true' } }),
     },
     data,
   };
@@ -180,10 +210,9 @@ function manifestOf(options: SecretOptions, data: Values, context: StepContext):
 
 /** What the step has found in the Secret, and what it makes of that. */
 async function examine(options: SecretOptions, context: StepContext) {
-  const stored = await storedData(options, context);
-  const carried = stored ? ((await context.record.carried()) as Values) : {};
-  context.conceal(decode(carried));
-  return { stored, ...planRotation(options, stored, carried, context.rotate) };
+  const history = await readHistory(options, context);
+  const { refusal, ...rotation } = planRotation(options, history, context.rotate);
+  return { history, ...rotation, error: refusal && toError(refusal, history, context.id) };
 }
 
 async function yielded(
