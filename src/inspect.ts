@@ -6,7 +6,6 @@ import {
   inspectPlan,
   optionsOf,
   presetsOf,
-  renderSteps,
   SlipwayError,
   toPlannedStep,
   type InputsSchema,
@@ -15,8 +14,16 @@ import {
   type Preview,
   type RenderedStep as Rendered,
 } from '#core';
-import { maskSecretData, type KubeObject } from '#kube';
-import { diffSteps, readOutputs, statusOfSteps, type StepDiff, type StepHealth } from '#operations';
+import type { KubeObject } from '#kube';
+import {
+  diffSteps,
+  masked,
+  readOutputs,
+  renderSteps,
+  statusOfSteps,
+  type StepDiff,
+  type StepHealth,
+} from '#operations';
 import { platformFor } from './platform.ts';
 import type { RunOptions } from './run.ts';
 
@@ -34,6 +41,7 @@ export type StatusOptions = Pick<
   | 'onEvent'
   | 'inputs'
   | 'preset'
+  | 'resetInputs'
   | 'lockFile'
   | 'frozen'
   | 'offline'
@@ -70,12 +78,12 @@ export function status(plan: Plan<unknown>, options: StatusOptions = {}): Promis
   );
 }
 
-/** The objects that each step would apply. It changes nothing, and runs no task. */
+/** The objects that each step would apply. One with a placeholder gets a label that no server accepts. It changes nothing, and runs no task. */
 export async function render(plan: Plan<unknown>, options: RenderOptions = {}): Promise<RenderedStep[]> {
-  const steps = (await inspectPlan(plan, options, platformFor(options), renderSteps)) as RenderedStep[];
-  return options.reveal
-    ? steps
-    : steps.map((step) => ({ ...step, objects: step.objects.map(maskSecretData) }));
+  const steps = await inspectPlan(plan, options, platformFor(options), (preview) =>
+    renderSteps(preview, options),
+  );
+  return options.reveal ? steps : steps.map(masked);
 }
 
 /** The outputs of what is installed, with secrets masked unless `reveal` is set. One that is not known is left out. */

@@ -1,9 +1,7 @@
-import { preflightSteps } from '../engine/preflight.ts';
-import { messageOf, withPrefix } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { knownAfter } from '../output/output.ts';
 import type { Node } from '../plan/node.ts';
 import type { BaseContext } from '../step/context.ts';
-import { describeStep } from '../step/spec.ts';
 import type { Preview } from './preview.ts';
 
 /** What one step would apply. */
@@ -13,23 +11,6 @@ export interface RenderedStep<Item = object> {
   readonly objects: readonly Item[];
   /** What is uncertain, or why there are no objects. */
   readonly notes: readonly string[];
-}
-
-/** Renders every step that can be rendered. */
-export async function renderSteps(preview: Preview): Promise<RenderedStep[]> {
-  const { nodes, evaluator, session } = preview;
-  await preflightSteps(nodes, evaluator, session, isRenderable);
-
-  const rendered: RenderedStep[] = [];
-  for (const node of nodes.filter(isRenderable)) {
-    const { id, definition } = node.step;
-    try {
-      rendered.push({ id, kind: definition.kind, ...(await renderStep(node, preview)) });
-    } catch (error) {
-      throw withPrefix(describeStep(node.step), error);
-    }
-  }
-  return rendered;
 }
 
 export async function renderStep(
@@ -54,8 +35,4 @@ export async function renderStep(
     const note = `Not rendered: its options are ${knownAfter(step.own)}. With placeholders: ${reason}`;
     return { objects: [], notes: [...notes, note] };
   }
-}
-
-function isRenderable(node: Node): boolean {
-  return node.step.definition.render !== undefined;
 }
