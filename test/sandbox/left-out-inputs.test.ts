@@ -145,7 +145,7 @@ test.for([true, false])(
       const second = existingCluster('second', { kubeconfig: other.kubeconfig });
       const version = input('version', z.string().default('15'));
       const stepsWith = (object) => [
-        kubectlApply('near', { objects: [configMap('c')], cluster: first }),
+        kubectlApply('near', { objects: [configMap('c')], ...(first && { cluster: first }) }),
         kubectlApply('far', { objects: [object], cluster: second }),
         task('look', { with: version, cluster: second, run: (value) => void seen.push(value) }),
       ];
