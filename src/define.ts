@@ -32,7 +32,7 @@ export type {
   ValidationContext,
 } from '#core';
 export { findInstalls } from '#inventory';
-export type { Install, RecordedResource, StepRecord } from '#inventory';
+export type { EarlierStep, Install, RecordedResource, StepRecord } from '#inventory';
 export { defineHandler, defineStep, group, option, prerequisite } from '#operations';
 export type {
   AppliedObject,

@@ -206,7 +206,7 @@ describe('render', () => {
   test('needs no cluster, runs no task, marks what is unknown, and masks Secrets', async () => {
     const { stdout, exitCode } = await render('shop');
     expect(exitCode).toBe(0);
-    const inShop = { namespace: 'shop' };
+    const inShop = { namespace: 'shop', labels: { 'slipway/do-not-apply': expect.any(String) } };
     expect(parseManifests(stdout)).toEqual([
       object('v1', 'Secret', 's', { metadata: inShop, stringData: { key: '[redacted]' } }),
       configMap('app', { url: 'https://(known after address)/(known after platform)', on: 'yes' }, inShop),

@@ -29,11 +29,13 @@ export {
   type StepStatus,
 } from './events/result.ts';
 export { describeInputs, type InputsSchema } from './inputs/describe.ts';
-export type { Question } from './inputs/input-values.ts';
+export type { LeftOut, Question } from './inputs/input-values.ts';
+export { findNoted, type Match } from './inputs/secret-notes.ts';
+export { followTrace, TRACER, type ReadBack } from './inputs/trace.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export { hasPlaceholder, known, unknownUntil, type Evaluated } from './output/evaluate.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';
-export { inputsBehind, isOutput, knownAfter, stepsBehind, type Output } from './output/output.ts';
+export { inputsBehind, isOutput, knownAfter, mapsWith, stepsBehind, type Output } from './output/output.ts';
 export {
   groupBy,
   isPlainObject,
@@ -65,7 +67,7 @@ export {
 } from './plan/step.ts';
 export { inspectPlan, withPreview } from './preview/inspect-plan.ts';
 export { Preview, type Prospect } from './preview/preview.ts';
-export { renderStep, renderSteps, type RenderedStep } from './preview/render-steps.ts';
+export { renderStep, type RenderedStep } from './preview/render-steps.ts';
 export { CommandError, exec, type ExecOptions, type ExecResult } from './process/exec.ts';
 export { cacheFolder, findTool, installableTool, toolFolder, toolName, type Tool } from './process/tools.ts';
 export { Workspace } from './process/workspace.ts';
@@ -82,7 +84,7 @@ export type {
 export { runsOnNoCluster } from './step/definition.ts';
 export { ownerOf } from './step/scope.ts';
 export { sharedStep } from './step/shared-step.ts';
-export { describeStep, type InputOptions, type StepSpec } from './step/spec.ts';
+export { describeStep, type InputOptions, type InputSpec, type StepSpec } from './step/spec.ts';
 export { didYouMean, nearNames } from './text/near-names.ts';
 export { clip, count, describeValue, lastLines, listSome } from './text/phrases.ts';
 export { poll, withBackoff } from './time/backoff.ts';

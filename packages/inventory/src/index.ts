@@ -16,7 +16,7 @@ export {
   unlistCluster,
   type ClusterIdentity,
 } from './record/other-clusters.ts';
-export type { Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
+export type { EarlierStep, Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
 export { Records, saveRecord, type LockedRecord } from './record/records.ts';
 export { findInstalls } from './record/store.ts';
 export { carryOut, foreseeOne } from './removal/delete-own.ts';

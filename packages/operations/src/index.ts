@@ -15,6 +15,7 @@ export type { SandboxMode } from './platform/equipment.ts';
 export { kubernetes } from './platform/platform.ts';
 export { prerequisite, type PrerequisiteOptions } from './prerequisite/prerequisite.ts';
 export type { KubernetesOptions } from './session/options.ts';
+export { masked, renderSteps } from './render/render.ts';
 export { homeEntries, kubernetesOf, reachClusters } from './session/sites.ts';
 export { isPrebuilt, type Bundled } from './sources/bundled.ts';
 export { cachedPath, clearCache, measureCache, sourceCacheFolder } from './sources/cache.ts';

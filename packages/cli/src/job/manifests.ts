@@ -16,6 +16,7 @@ export interface JobSettings {
   readonly namespace?: string;
   readonly instance?: string;
   readonly preset?: string;
+  readonly resetInput?: readonly string[];
   readonly secret?: string;
   readonly clusterRole: string;
   readonly namespaced?: boolean;
@@ -101,7 +102,7 @@ export async function jobManifests(
   ];
 }
 
-function commandOf({ file, isBundle, path, instance, preset, down, prune, purge }: JobSettings) {
+function commandOf({ file, isBundle, path, instance, preset, resetInput, down, prune, purge }: JobSettings) {
   const fromHere = relative('.', file);
   const inside =
     fromHere.startsWith('..') || isAbsolute(fromHere) ? basename(file) : fromHere.replaceAll(sep, '/');
@@ -109,6 +110,7 @@ function commandOf({ file, isBundle, path, instance, preset, down, prune, purge 
     down && '--yes',
     instance && `--instance=${instance}`,
     preset && `--preset=${preset}`,
+    ...(resetInput ?? []).map((name) => `--reset-input=${name}`),
     prune && !down && '--prune',
     purge && '--purge',
   ];

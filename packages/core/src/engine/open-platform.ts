@@ -1,8 +1,10 @@
 import type { Failure, Removed } from '../events/result.ts';
+import type { LeftOut } from '../inputs/input-values.ts';
+import type { ReadBack } from '../inputs/trace.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Node } from '../plan/node.ts';
 import type { BaseContext } from '../step/context.ts';
-import type { StepSpec } from '../step/spec.ts';
+import type { InputSpec, StepSpec } from '../step/spec.ts';
 
 /** A step's cluster. Without one, that is the caller's. */
 export type Target = { readonly value: unknown } | undefined;
@@ -35,6 +37,8 @@ export interface OpenPlatform {
   recall(node: Node, target: Target): Promise<string | undefined>;
   /** The inputs that an earlier run was given, read without the lock. */
   recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>>;
+  /** Looks for the values of secret inputs in what is installed. */
+  readBackInputs(nodes: readonly Node[], wanted: readonly LeftOut[]): Promise<Map<InputSpec, ReadBack>>;
   /** Adds what steps on `target` need to `context`. Without a target, that is the caller's cluster. */
   extend(
     context: BaseContext,

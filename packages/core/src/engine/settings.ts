@@ -71,6 +71,7 @@ export const RUN_SCHEMAS: OptionSchemas<BaseRunOptions> = {
   onEvent: functionOption,
   inputs: optional('an object of values by name', plainObject),
   preset: stringOption,
+  resetInputs: optional('a name, or a list of names', v.union([nonEmptyString, v.array(nonEmptyString)])),
   ask: functionOption,
 };
 

@@ -91,6 +91,11 @@ export interface Definition<Options, Result, Context = BaseContext> {
   readonly passive?: boolean;
   /** A passive step that, if it depends on no write, comes before every step that writes to its cluster. */
   readonly gate?: boolean;
+  /**
+   * Picks, from the options as they are written, the parts whose stored value the step keeps while they are
+   * `undefined`. An optional secret input that stands only there is not read back when it is left out.
+   */
+  keptIfUndefined?(options: Readonly<Record<string, unknown>>): readonly unknown[];
   /** The result is not derived from secrets in the options, so it does not inherit their mark. */
   readonly publicResult?: boolean;
   /** How long the step may take to clean up, or to explain itself, once its signal aborts. Default: 100 ms. */

@@ -33,7 +33,7 @@ export interface StepSpec {
 export interface InputOptions {
   /** Shown when it is asked for, listed or missing. */
   description?: string;
-  /** It is masked wherever Slipway prints, and is not kept for the next run. */
+  /** It is masked wherever Slipway prints, and the record does not hold it. A later run reads it back from the cluster. */
   secret?: boolean;
 }
 

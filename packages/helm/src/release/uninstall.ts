@@ -12,7 +12,7 @@ import { objectsOf, recordAllThatMayExist } from './parts.ts';
 import { followRelease } from './progress.ts';
 import { clearSpentHooks, idleHistory } from './recover.ts';
 import { Release } from './release.ts';
-import type { Revision, StoredHook } from './storage.ts';
+import { deployedIn, type Revision, type StoredHook } from './storage.ts';
 
 /** Helm says these only once its `pre-delete` hooks have succeeded. */
 const LATE_FAILURE = /failed to delete release|uninstallation completed with/;
@@ -32,6 +32,13 @@ export const RELEASE_HANDLER: Handler = {
     if (!latest || latest.status === 'uninstalled') return undefined;
     const state = latest.status === 'deployed' ? 'ready' : latest.status === 'failed' ? 'failed' : 'pending';
     return { state, message: `revision ${latest.number} is ${latest.status}` };
+  },
+
+  async storedOptions(resource, context: FullContext) {
+    const history = await releaseFor(resource, context).history();
+    return [...new Set([history.at(-1), deployedIn(history)])].flatMap((one) =>
+      one ? [{ values: one.release.config }] : [],
+    );
   },
 
   async decide(resource, context: FullContext) {

@@ -26,6 +26,8 @@ export interface Entry {
   readonly undo?: boolean;
   /** What the step carries from run to run, until one has succeeded. It is stored as a memo is. */
   readonly carried?: string;
+  /** How many of the steps that use `carried` have got it. Where it is missing, there is no telling. */
+  readonly delivery?: 'none' | 'some' | 'all';
   /** The key of the digests that `restartOn` puts on pods. */
   readonly salt?: string;
   /** The pods that were running when the step changed what they read. */

@@ -5,6 +5,16 @@ import type { Holding, RecordedResource } from '../ownership/resource.ts';
 import type { Entries } from './entries.ts';
 import type { LockedRecord } from './records.ts';
 
+/** A step as it last ran. One that has left the plan may be this step under its old id. */
+export interface EarlierStep {
+  readonly id: string;
+  /** Of a step that has left: without those that another step of its kind now renders. */
+  readonly resources: readonly RecordedResource[];
+  readonly carried: Readonly<Record<string, unknown>>;
+  /** Of the steps that use its `carries`: `none` has started since `carry`, `all` have succeeded, or neither. */
+  readonly delivery: 'none' | 'some' | 'all';
+}
+
 /** The step's part of the record. What a run of the step no longer records is pruned, and `down` removes the rest. */
 export interface StepRecord {
   readonly install: Install;
@@ -22,6 +32,8 @@ export interface StepRecord {
   carry(data: Readonly<Record<string, unknown>>): Promise<void>;
   /** What `carry` has stored, in this run or in one that has failed. */
   carried(): Promise<Readonly<Record<string, unknown>>>;
+  /** What the record has of this step, and then of each step of its kind that has left the plan. */
+  earlier(): Promise<EarlierStep[]>;
   /** @deprecated Use `add`. */
   hold(holdings: readonly Holding[], options?: { dropped?: boolean }): Promise<void>;
   /** @deprecated Use `context.objects.apply`, which also says what it did to each object. */

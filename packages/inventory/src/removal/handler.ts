@@ -9,6 +9,8 @@ export interface Handler extends KindRef {
   readonly tools: readonly Tool[];
   /** How it is now. Resolves to nothing where it is missing. */
   observe(resource: RecordedResource, context: RecordContext): Promise<Readiness | undefined>;
+  /** The options of its step as the cluster has them, newest first. Secret inputs are read back from them. */
+  storedOptions?(resource: RecordedResource, context: RecordContext): Promise<object[]>;
   decide(resource: RecordedResource, context: RecordContext): Promise<Decision>;
   /** Resources with one key are removed by one call, as the fields of one object must be. */
   batchOf?(resource: RecordedResource): string;

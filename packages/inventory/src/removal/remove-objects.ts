@@ -59,11 +59,17 @@ export async function removeObjects(
       const { decision, live } = outcomes.get(resource) as Decided;
       report(context, resource, decision);
       if (decision.verdict === 'delete' && live) deleted.push(live);
-      if (decision.verdict !== 'keep') entries.forget(step, resource);
+      // Only the record can tell a later run that a generated Secret is lost.
+      const isLost = decision.verdict === 'gone' && !context.purge && hasHadGeneratedKeys(resource);
+      if (decision.verdict !== 'keep' && !isLost) entries.forget(step, resource);
     }
   }
   await deleteRevivedRoles(deleted, context);
   await saveRecord(locked, context);
+}
+
+function hasHadGeneratedKeys({ givenKeys, data, uid }: RecordedResource): boolean {
+  return givenKeys !== undefined && (data !== undefined || (uid !== undefined && givenKeys.length === 0));
 }
 
 async function removeTogether(

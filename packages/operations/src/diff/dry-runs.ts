@@ -38,7 +38,7 @@ export async function tryAll(
   const tried = new Map(await limit.map(here, async (node) => [node, await tryOne(node, preview)] as const));
 
   for (const [node, changes] of tried) {
-    if (!changes?.some(({ objection }) => objection)) continue;
+    if (!changes?.some(({ objection, refusal }) => objection ?? refusal)) continue;
     const earlier = ancestorsOf(node)
       .filter(({ step }) => !results.has(step))
       .map((one) => ({ changes: tried.get(one) ?? [], isOpaque: !tried.get(one) && isOpaque(one) }));

@@ -25,6 +25,7 @@ import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from '../teardown/clearance.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
 import { stepsOf, tearDown, type Stop } from '../teardown/teardown.ts';
+import { closesLast, forgetInputs } from './lasting-inputs.ts';
 import { checkForLostRecord } from './lost-record.ts';
 
 /** What `down` is about to remove. */
@@ -103,7 +104,8 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
           context.kept(`what was installed at ${entry.server}`, `${LOST_CLUSTER}, or it is gone`);
         if (isReached || context.purge) unlistCluster(locked.entries, entry);
       }
-      for (const name of ['inputs', 'outputs'] as const) writeInstallEntry(locked.entries, name, {}, session);
+      writeInstallEntry(locked.entries, 'outputs', {}, session);
+      await forgetInputs(locked, records.locked, run, context);
       await closeRecord(locked, context, locked === recorders.home ? recorders.history : undefined);
     };
     clearances.push({
@@ -111,6 +113,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       output,
       leaving: new Set(stepsOf(locked).map(({ step }) => step)),
       isDue: () => true,
+      closesLast: closesLast(locked, output, run),
       close,
     });
   }

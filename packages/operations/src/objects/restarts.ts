@@ -23,7 +23,8 @@ export async function restarterFor(
   if (writes) entries?.describe({ step: id, salt: entries.salt });
   return (object, beside = []) => {
     const template = object.spec?.template;
-    if (!ROLLS.test(groupKind(object)) || !isPlainObject(template)) return object;
+    // Without the record there is no digest, and a made-up one would restart the pods of whoever applies it.
+    if (!entries || !ROLLS.test(groupKind(object)) || !isPlainObject(template)) return object;
     const homeOf = ({ metadata }: KubeObject) => metadata.namespace ?? namespace;
     const own = usesOf(object).map(({ kind, name }) =>
       beside
@@ -36,12 +37,10 @@ export async function restarterFor(
         )
         .map(dataOf),
     );
-    const digest = entries
-      ? createHmac('sha256', entries.salt)
-          .update(digestOf({ values, own: own.flat() }, ''))
-          .digest('hex')
-          .slice(0, 20)
-      : '(a digest)';
+    const digest = createHmac('sha256', entries.salt)
+      .update(digestOf({ values, own: own.flat() }, ''))
+      .digest('hex')
+      .slice(0, 20);
     const metadata = isPlainObject(template.metadata) ? template.metadata : {};
     const annotations = { ...(metadata.annotations as object), [ANNOTATION]: digest };
     return {

@@ -30,6 +30,8 @@ export type StepDefinition<Options, Result> = Definition<Options, Result, StepCo
   readonly handlers?: readonly ResourceHandler[];
   /** It generates values, and makes them anew as `context.rotate` asks. */
   readonly rotates?: boolean;
+  /** The function that `.map` is given to hand other steps what this one carries. The record notes how far those get. */
+  readonly carries?: (result: never) => unknown;
   /**
    * The charts, URLs, files and images that it needs, for the lock file and for a bundle. An option that is not
    * known before the run is a placeholder, and a source with one in it is reported as such.

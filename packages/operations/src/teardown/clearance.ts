@@ -11,6 +11,8 @@ export interface Clearance {
   readonly isDue: IsDue;
   /** Called first, once it is known that the removal can start. */
   readonly begin?: () => Promise<void>;
+  /** Its `close` waits for those of the other clusters. */
+  readonly closesLast?: boolean;
   /** Called last, when all that was due is gone. */
   readonly close?: (context: FullContext) => Promise<void>;
 }

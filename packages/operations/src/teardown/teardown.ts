@@ -77,6 +77,8 @@ export async function tearDown(
     // A cluster that lives inside another is finished with before that goes.
     const behind = stepsBehind(output).flatMap(({ id }) => nodes.get(id) ?? []);
     const after = nearest(behind).filter((id) => !locked.entries.get(id));
+    const last = clearances.find(({ closesLast }) => closesLast);
+    if (last) after.push(kubernetes.clusters.labelOf(last.locked.connection));
     const work = async (context: FullContext) => {
       await takeDownContainers(context, handlers, isDue);
       await close?.(context);
