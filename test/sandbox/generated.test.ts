@@ -132,14 +132,16 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
     expect([(await kube.get('cm/text')).data, actionsIn(await diff(app))]).toEqual([data, {}]);
   });
 
-  test('a second try at an install says first what it generates anew', async ({ expect }) => {
-    const { attempt } = fresh();
+  test('a second try at an install keeps what the first has generated', async ({ expect }) => {
+    const subject = fresh();
     const failing = job('check', { nodeSelector: { absent: 'yes' } }, {}, hook('post-install'));
     const app = [
       helmChart('app', { chart: chartWith({ 'all.yaml': [random('login'), failing] }), giveUpAfter: '1s' }),
     ];
-    await attempt(app);
-    expect((await attempt(app)).warnings).toEqual([expect.stringContaining('data.password of Secret/login')]);
+    await subject.attempt(app);
+    const before = await passwordsOf(subject);
+    const { warnings, diagnosis } = await subject.attempt(app);
+    expect([await passwordsOf(subject), warnings, diagnosis.cause]).toEqual([before, [], 'unschedulable']);
   });
 
   test('so does the next run, after a repair has failed', async ({ expect }) => {
@@ -158,24 +160,24 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
     expect(await passwordsOf(subject)).toEqual(before);
   });
 
-  test('an upgrade says first what it generates anew, and nothing of what the chart looks up', async ({
+  test('an upgrade keeps a password even if its Secret was deleted, and names what it draws anew', async ({
     expect,
   }) => {
-    const { install, diff } = fresh();
-    const kept = `{{ $old := lookup "v1" "Secret" .Release.Namespace "kept" }}\napiVersion: v1\nkind: Secret\nmetadata: {name: kept}\ndata: {password: {{ dig "data" "password" (randAlphaNum 12 | b64enc) $old }} }\n`;
-    const chart = chartWith({
-      'all.yaml': [random('login'), configMap('c', { k: '{{ .Values.k }}' })],
-      'kept.yaml': kept,
-    });
-    const app = (k) => [helmChart('app', { chart, values: { k } })];
-    const warning = /generates anew each time that it is rendered: data\.password of Secret\/login\. /;
-    expect((await install(app('1'))).warnings).toEqual([]);
-    expect((await diff(app('2')))[0].changes[0].note).toMatch(warning);
-    const said = (await install(app('2'))).events.map(({ message }) => message ?? '');
-    expect(said.filter((message) => warning.test(message) || /Helm is/.test(message))).toEqual([
-      expect.stringMatching(warning),
-      'Helm is upgrading the release',
-    ]);
+    const subject = fresh();
+    const { install, diff, kube } = subject;
+    const app = (k, ...objects) => [
+      helmChart('app', { chart: chartWith({ 'all.yaml': [...objects, configMap('c', { k })] }) }),
+    ];
+    await install(app('1', random('login')));
+    const before = await passwordsOf(subject);
+    await kube.delete('secret/login');
+    expect([(await install(app('2', random('login')))).warnings, await passwordsOf(subject)]).toEqual([[], before]);
+
+    const seed = configMap('seed', { k: '{{ randAlphaNum 12 }}' });
+    await install(app('3', seed));
+    const warning = /generates anew each time that it is rendered: data\.k of ConfigMap\/seed\. /;
+    expect((await diff(app('4', seed)))[0].changes[0].note).toMatch(warning);
+    expect((await install(app('4', seed))).warnings).toEqual([expect.stringMatching(warning)]);
   });
 
   test('the plan that a rollback has gone back to renders nothing anew', async ({ expect }) => {

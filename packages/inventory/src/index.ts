@@ -28,7 +28,7 @@ export {
   unlistCluster,
   type ClusterIdentity,
 } from './record/other-clusters.ts';
-export type { Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
+export type { EarlierStep, Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
 export { Records, saveRecord, type LockedRecord } from './record/records.ts';
 export { stateNames } from './record/state-names.ts';
 export { findInstalls, findInstallsIn, readRecord } from './record/store.ts';

@@ -16,6 +16,7 @@ export interface JobSettings {
   readonly namespace: string;
   readonly instance?: string;
   readonly preset?: string;
+  readonly resetInput?: readonly string[];
   readonly secret?: string;
   readonly namespaced?: boolean;
   readonly findAccess: () => Promise<JobAccess & { readonly namespaces: readonly KubeObject[] }>;
@@ -90,7 +91,8 @@ export async function jobManifests(
 }
 
 function commandOf(settings: JobSettings) {
-  const { file, isBundle, path, instance, preset, down, adopt, allowDowngrade, prune, purge } = settings;
+  const { file, isBundle, path, instance, preset, resetInput } = settings;
+  const { down, adopt, allowDowngrade, prune, purge } = settings;
   const fromHere = relative('.', file);
   const inside =
     fromHere.startsWith('..') || isAbsolute(fromHere) ? basename(file) : fromHere.replaceAll(sep, '/');
@@ -100,6 +102,7 @@ function commandOf(settings: JobSettings) {
     preset && `--preset=${preset}`,
     adopt && !down && '--adopt',
     allowDowngrade && !down && '--allow-downgrade',
+    ...(resetInput ?? []).map((name) => `--reset-input=${name}`),
     prune && !down && '--prune',
     purge && '--purge',
   ];

@@ -27,6 +27,7 @@ import { closeRecord, findTraces } from '../teardown/close-record.ts';
 import { revokeAfterDown } from '../teardown/job-rights.ts';
 import { stepsOf, tearDown, type Stop } from '../teardown/teardown.ts';
 import { reportForeign } from './foreign.ts';
+import { closesLast, forgetInputs } from './lasting-inputs.ts';
 import { checkForLostRecord } from './lost-record.ts';
 
 /** What `down` is about to remove. */
@@ -106,7 +107,8 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
           context.kept(`what was installed at ${entry.server}`, `${LOST_CLUSTER}, or it is gone`);
         if (isReached || context.purge) unlistCluster(locked.entries, entry);
       }
-      for (const name of ['inputs', 'outputs'] as const) writeInstallEntry(locked.entries, name, {}, session);
+      writeInstallEntry(locked.entries, 'outputs', {}, session);
+      await forgetInputs(locked, records.locked, run, context);
       await closeRecord(locked, context, locked === recorders.home ? recorders.history : undefined);
     };
     clearances.push({
@@ -115,6 +117,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       leaving: new Set(stepsOf(locked).map(({ step }) => step)),
       isDue: () => true,
       isUninstall: true,
+      closesLast: closesLast(locked, output, run),
       close,
     });
   }
