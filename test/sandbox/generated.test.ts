@@ -171,7 +171,10 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
     await install(app('1', random('login')));
     const before = await passwordsOf(subject);
     await kube.delete('secret/login');
-    expect([(await install(app('2', random('login')))).warnings, await passwordsOf(subject)]).toEqual([[], before]);
+    expect([(await install(app('2', random('login')))).warnings, await passwordsOf(subject)]).toEqual([
+      [],
+      before,
+    ]);
 
     const seed = configMap('seed', { k: '{{ randAlphaNum 12 }}' });
     await install(app('3', seed));

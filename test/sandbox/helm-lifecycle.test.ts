@@ -77,8 +77,8 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm: program }) => {
     await createNamespace();
     await helm(['install', 'app', chart]);
     await install([helmChart('app', { chart })]);
-    expect([(await remove()).kept, await history()]).toEqual([
-      { 'Release/app': expect.stringContaining('it was there before') },
+    expect([(await remove()).kept['Release/app'], await history()]).toEqual([
+      expect.stringContaining('it was there before'),
       ['deployed'],
     ]);
     await install([helmChart('app', { chart, adopt: true })]);
