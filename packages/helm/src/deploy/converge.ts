@@ -10,6 +10,7 @@ import { objectsOf, recordAllThatMayExist, recordParts } from '../release/parts.
 import { errorFor } from '../release/plan-release.ts';
 import { clearSpentHooks } from '../release/recover.ts';
 import type { Notes, Release } from '../release/release.ts';
+import { operationAfter } from '../release/stall.ts';
 import { deployedIn, presentIn, type HelmRelease, type Revision } from '../release/storage.ts';
 import { finishCarryOver } from '../rollout/carry-over.ts';
 import type { SettledCrds } from '../rollout/crds.ts';
@@ -18,7 +19,7 @@ import { rememberFailedInstall, vetFailedInstall } from '../rollout/failed-insta
 import { describeRegenerated } from '../rollout/generated-values.ts';
 import { makeWayForPorts } from '../rollout/ports.ts';
 import { finishRepair } from '../rollout/repair.ts';
-import { operationAfter, type Rollout } from '../rollout/rollout.ts';
+import type { Rollout } from '../rollout/rollout.ts';
 import { transformedNotes, withoutStoredSecrets } from '../rollout/transformed.ts';
 import { vet } from '../rollout/vet.ts';
 import { explainFailure, warnOfRepeats } from './explain.ts';

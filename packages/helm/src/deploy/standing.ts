@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isPlainObject, messageOf } from '#core';
 import { parseLeavingText, parseYaml, type KubeObject } from '#kube';
 import { OUTDATED_RELEASE } from '../program/errors.ts';
@@ -12,7 +13,7 @@ import {
 } from '../release/plan-release.ts';
 import type { Notes } from '../release/release.ts';
 import { deployedIn, presentIn, type HelmRelease, type Revision } from '../release/storage.ts';
-import { isRepeat, type Rollout } from '../rollout/rollout.ts';
+import type { Rollout } from '../rollout/rollout.ts';
 import { readChartTexts } from '../values/chart-texts.ts';
 import { droppedValues } from '../values/compare-values.ts';
 import { keysSetBy } from '../values/warnings.ts';
@@ -126,4 +127,16 @@ function chartIdOf(rollout: Rollout): Promise<ChartId | undefined> {
   const id = chartIds.get(rollout) ?? read().catch(() => undefined);
   chartIds.set(rollout, id);
   return id;
+}
+
+/** Whether a new revision would only repeat one. */
+function isRepeat(next: HelmRelease, current: HelmRelease): boolean {
+  const gist = ({ chart, config, manifest, hooks = [], info }: HelmRelease) => [
+    chart.metadata,
+    config ?? {},
+    manifest ?? '',
+    hooks.map((hook) => hook.manifest.trim()),
+    info.notes ?? '',
+  ];
+  return isDeepStrictEqual(gist(next), gist(current));
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findCondition, readLive, refOf, type KubeObject } from '#kube';
 import { place } from './parts.ts';
 import type { Release } from './release.ts';
-import { hooksFor, type Action } from './storage.ts';
+import { deployedIn, hooksFor, type Action, type Revision } from './storage.ts';
 
 const LOOK_EVERY_MS = 2000;
 const PATIENCE_MS = 10_000;
@@ -64,4 +64,8 @@ function isAtWork(object: KubeObject): boolean {
     return !['Complete', 'Failed'].some((type) => findCondition(object, type)?.status === 'True');
   const { phase = '' } = (object.status ?? {}) as { phase?: string };
   return object.kind === 'Pod' && !['Succeeded', 'Failed'].includes(phase);
+}
+
+export function operationAfter(history: readonly Revision[]): Operation {
+  return { action: deployedIn(history) ? 'upgrade' : 'install', revision: (history.at(-1)?.number ?? 0) + 1 };
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { keyDigest, type ExecOptions } from '#core';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { keyFrom } from '../chart/seal.ts';
@@ -13,7 +12,7 @@ import { checkRendering } from '../program/separators.ts';
 import { change } from '../release/change.ts';
 import type { Notes, Release } from '../release/release.ts';
 import { storable } from '../release/size.ts';
-import type { Operation } from '../release/stall.ts';
+import { operationAfter } from '../release/stall.ts';
 import { deployedIn, type HelmRelease, type Revision } from '../release/storage.ts';
 import { capabilitiesOf } from './capabilities.ts';
 import { Drafts, plainObjectsIn, renderingOf } from './drafts.ts';
@@ -250,20 +249,4 @@ export class Rollout {
       : valuesArgs(await readValues(options, context, decrypted), secretAt, context));
     return { args: [name, this.chart, ...args], input };
   }
-}
-
-export function operationAfter(history: readonly Revision[]): Operation {
-  return { action: deployedIn(history) ? 'upgrade' : 'install', revision: (history.at(-1)?.number ?? 0) + 1 };
-}
-
-/** Whether a new revision would only repeat one. */
-export function isRepeat(next: HelmRelease, current: HelmRelease): boolean {
-  const gist = ({ chart, config, manifest, hooks = [], info }: HelmRelease) => [
-    chart.metadata,
-    config ?? {},
-    manifest ?? '',
-    hooks.map((hook) => hook.manifest.trim()),
-    info.notes ?? '',
-  ];
-  return isDeepStrictEqual(gist(next), gist(current));
 }

@@ -16,7 +16,7 @@ import {
 import type { KindRef, KubeObject } from '#kube';
 import { diffObjects } from '../objects/diff-objects.ts';
 import type { TriedChange } from '../objects/objection.ts';
-import { hasCluster } from '../session/recorders.ts';
+import { hasCluster } from '../session/step-cluster.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import { fullContext } from '../step/full-context.ts';
 import { diffPruning } from './diff-pruning.ts';

@@ -19,7 +19,7 @@ import {
   writeInstallEntry,
   type Entries,
 } from '#inventory';
-import { hasCluster } from '../session/recorders.ts';
+import { hasCluster } from '../session/step-cluster.ts';
 import { clusterOutputsOf, findCluster, kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clearance } from '../teardown/clearance.ts';

@@ -1,7 +1,7 @@
 import { ancestry, stepsBehind, type Run } from '#core';
 import { groupKind, hasStatus, isContainer, type Kube } from '#kube';
 import { isStep, otherClustersIn, readInstallEntry, writeInstallEntry, type LockedRecord } from '#inventory';
-import { hasCluster } from '../session/recorders.ts';
+import { hasCluster } from '../session/step-cluster.ts';
 import type { FullContext } from '../step/full-context.ts';
 
 /** The record with the inputs waits to see what the other clusters keep, unless its cluster lives in one of them. */

@@ -25,11 +25,11 @@ import {
 import { applyManifests } from '../objects/context-objects.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { nearestThatCount } from './ancestors.ts';
-import { usesCallerCluster } from './caller-settings.ts';
 import { carrying } from './carrying.ts';
 import type { Clusters } from './clusters.ts';
 import { earlierSteps } from './earlier-steps.ts';
 import { HistoryWriter } from './history-writer.ts';
+import { hasCluster, keepsRecord } from './step-cluster.ts';
 
 /** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
 const FIRST_LOCK_PATIENCE_MS = 2000;
@@ -244,19 +244,4 @@ export class Recorders {
     await entries.flush();
     return locked;
   }
-}
-
-function keepsRecord(node: Node): boolean {
-  const { definition, common } = node.step;
-  const writes = definition.cluster === 'required' && !definition.passive;
-  return (
-    (writes || common.once === true || definition.destroy !== undefined) &&
-    hasCluster(node) &&
-    !node.conditions.includes(false)
-  );
-}
-
-/** A cluster step has none, and nor has a task that only prepares the plan's own. */
-export function hasCluster(node: Node): boolean {
-  return node.cluster !== undefined || usesCallerCluster(node);
 }

@@ -11,8 +11,9 @@ import type { Entries, Handler } from '#inventory';
 import type { SourceStore } from '../sources/store.ts';
 import { FIRST_CONTACT, type Clusters } from './clusters.ts';
 import type { KubernetesOptions } from './options.ts';
-import { hasCluster, type Recorders } from './recorders.ts';
+import type { Recorders } from './recorders.ts';
 import type { SharedInstalls } from './shared-installs.ts';
+import { hasCluster } from './step-cluster.ts';
 
 /** What the operations share within one run. */
 export interface Kubernetes {

@@ -19,7 +19,7 @@ import {
 import { handlerOf, refTo, type Entries, type Entry, type RecordedResource } from '#inventory';
 import { findOutdated } from '../objects/outdated-workloads.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
-import { hasCluster } from '../session/recorders.ts';
+import { hasCluster } from '../session/step-cluster.ts';
 import { findCluster, kubernetesOf, reachClusters } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';

@@ -46,7 +46,7 @@ const theirs = patch('theirs', { resource: 'secret/theirs', merge: { stringData:
 const register = task('register', {
   once: true,
   with: { licence },
-  run: ({ licence }) => (called('register'), { id: 7, receipt: `accepted ${licence}` }),
+  run: ({ licence }) => (called('register'), { id: 7, receipt: `accepted ${String(licence)}` }),
 });
 const account = task('account', {
   once: true,
