@@ -94,7 +94,8 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
     await ok(newer, 'up');
     expect(await revisions()).toEqual(before);
 
-    await ok(older, 'up', '--input=title=Back');
+    expect((await run(older, ['up'])).stderr).toContain('Pass --allow-downgrade');
+    await ok(older, 'up', '--input=title=Back', '--allow-downgrade');
     expect([(await kube.get('cm/remote')).data, (await kube.get('cm/local')).data]).toEqual([
       { version: '1.0.0' },
       { title: 'Back' },

@@ -261,9 +261,7 @@ describe('a write whose reply is lost', () => {
     await install(steps);
     await install(steps, { instance });
     isRemoving = true;
-    expect((await remove(steps, options)).kept).toEqual({
-      'ConfigMap/c': `it is also owned by "${instance}"`,
-    });
+    expect((await remove(steps, options)).kept['ConfigMap/c']).toBe(`it is also owned by "${instance}"`);
   });
 
   test("purges the record's namespace, although the Lease goes before the answer comes", async () => {

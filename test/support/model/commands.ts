@@ -163,7 +163,8 @@ export async function upping(drawn, model, world) {
     const objections = changes.filter(({ note }) => /would (stop|refuse)|not part of it/.test(note));
     return expect(objections, `diff did not foretell: ${error.message}`).not.toEqual([]);
   }
-  expect(foretold(changes).toSorted(), 'what diff foretold').toEqual(done(before, after).toSorted());
+  const [said, did] = [foretold(changes).toSorted(), done(before, after).toSorted()];
+  expect(said, `diff foretold [${said.join()}], and up did [${did.join()}]`).toEqual(did);
   const second = await performing('up', drawn, model, world);
   return expect([second.error?.message, stored(second)], 'a second up').toEqual([undefined, []]);
 }

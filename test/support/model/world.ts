@@ -76,6 +76,10 @@ export async function openWorld({ kube, kubeconfig, kubeconfigText, namespace: i
         ...(await wire()).options,
         ...options,
         onEvent: (event) => events.push(event),
+      }).catch((error) => {
+        // A secret input that the cluster no longer has stops `diff` as it does `up`.
+        if (error.code !== 'INVALID_INPUT' || options.inputs.dbPassword) throw error;
+        return [{ changes: [{ note: `the run would stop: ${error.message}` }] }];
       });
       return { changes: steps.flatMap(({ changes }) => changes), shown: JSON.stringify([steps, events]) };
     },

@@ -142,9 +142,10 @@ async function change(
   });
 
   const repaired = repairing && (await finishRepair(await release.history(), release))?.release;
-  const stored = repaired ?? (carried ? await finishCarryOver(carried, made, release) : made);
+  const prepared = carried?.prepared;
+  const stored = repaired ?? (prepared ? await finishCarryOver(prepared, made, release) : made);
   const transformedNow = withoutStoredSecrets(
-    carried?.transformed ?? (editing && options.transform && transformedNotes(editing, rollout.key)),
+    prepared?.transformed ?? (editing && options.transform && transformedNotes(editing, rollout.key)),
     stored,
   );
   await note(

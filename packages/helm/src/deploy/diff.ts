@@ -102,8 +102,9 @@ export async function diffChart(release: Release, written: HelmChartOptions): Pr
   }
   const { next, objects } = await tryOut(foreseen.rollout).catch(blame);
   const note = [obstacle, noteOn(foreseen, release)].filter(Boolean).join('; ');
+  const { carried } = foreseen;
   const parts = await diffParts(
-    objects,
+    carried && !carried.prepared ? objects.map(carried.apply) : objects,
     { old, isServerSide: next?.apply_method === 'ssa' },
     options,
     release,

@@ -73,14 +73,13 @@ export async function foresee(
   const runsHooks = !options.args?.includes('--no-hooks');
   const stored = base && drift && runsHooks ? await vetStoredHooks('upgrade', base, release) : undefined;
   const omitted = { objects: drift?.expired ?? [], hooks: stored?.skipped ?? new Set() };
-  const carried = drift
-    ? undefined
-    : await carryOver(given, deployed, async () => (await tryOut(given)).next);
+  const carried = drift ? undefined : await carryOver(given, deployed, () => tryOut(given));
+  const prepared = carried?.prepared;
   const rollout =
     base && drift
       ? given.ofStored(await writeStoredChart(base, omitted, given))
-      : (carried?.rollout ?? given);
-  const { next, objects } = (deployed ?? carried) ? await tryOut(rollout) : { next: undefined, objects: [] };
+      : (prepared?.rollout ?? given);
+  const { next, objects } = (deployed ?? prepared) ? await tryOut(rollout) : { next: undefined, objects: [] };
   const hooks =
     stored?.runs ??
     (runsHooks
@@ -101,7 +100,7 @@ export async function foresee(
       fromClient: next?.apply_method !== 'ssa',
     }),
     emptied:
-      deployed && next && !drift && isEmptied(deployed.release, carried?.revision ?? next, objects)
+      deployed && next && !drift && isEmptied(deployed.release, prepared?.revision ?? next, objects)
         ? deletions.doomed.length + deletions.lost.length
         : 0,
     dropped: deletions.doomed.flatMap(({ live }) => (live ? refOf(live) : [])),

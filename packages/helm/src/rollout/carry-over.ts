@@ -23,8 +23,14 @@ import { planCarryOver, type CarryOver } from './plan-carry-over.ts';
 import { writeStoredChart } from './repair.ts';
 import type { Rollout } from './rollout.ts';
 
+/** What a run keeps of the values that the chart has generated before. */
+export interface Carried extends Pick<CarryOver, 'apply' | 'carried' | 'lost'> {
+  /** A preview has none, where Helm cannot try the chart yet. */
+  readonly prepared?: Prepared;
+}
+
 /** A revision with the passwords that its data was made with. */
-export interface Carried extends Pick<CarryOver, 'carried' | 'lost'> {
+interface Prepared {
   readonly revision: HelmRelease;
   /** It prints that revision, as the one of a repair does. */
   readonly rollout: Rollout;
@@ -35,14 +41,14 @@ export interface Carried extends Pick<CarryOver, 'carried' | 'lost'> {
 export async function carryOver(
   given: Rollout,
   deployed: Revision | undefined,
-  tryOut: () => Promise<HelmRelease | undefined>,
+  tryOut: () => Promise<{ next?: HelmRelease; objects: readonly KubeObject[] }>,
 ): Promise<Carried | undefined> {
   const { release, drafts } = given;
-  const next = (await mayReplaceKeys(given, deployed)) ? await tryOut() : undefined;
-  if (!next) return undefined;
+  if (!(await mayReplaceKeys(given, deployed))) return undefined;
+  const { next, objects } = await tryOut();
 
   const stored = deployed ? await allObjectsOf(deployed.release, release) : [];
-  const secrets = await secretsIn(next, stored, release);
+  const secrets = await secretsIn(next ? await allObjectsOf(next, release) : objects, stored, release);
   const hasKeptHook =
     !deployed &&
     secrets.some(({ live, resource }) => live && resource?.origin === 'hook' && resource.belongsWith);
@@ -53,10 +59,12 @@ export async function carryOver(
   if (!first || !second) return undefined;
 
   const previous = [...stored.filter((one) => !isSecret(one)), ...secrets.flatMap(({ old }) => old ?? [])];
-  const plan = planCarryOver(renderingOf(next), [first, second], previous, Date.now());
+  const rendering = next ? renderingOf(next) : { objects, notes: '' };
+  const plan = planCarryOver(rendering, [first, second], previous, Date.now());
   const lost = [...plan.lost, ...regenerated({ objects: missed, notes: '' }, first, second)];
   if (plan.carried.length + lost.length === 0 && !hasKeptHook) return undefined;
   release.context.masking.learn(plan.carried.flatMap(({ text }) => (/^\S{8,}$/.test(text) ? text : [])));
+  if (!next) return { ...plan, lost };
 
   const revision = edited(next, plan);
   // Helm deletes a hook's object before it makes it again, and a kill in between would lose it.
@@ -69,12 +77,12 @@ export async function carryOver(
   const rollout = given.ofStored(
     await writeStoredChart({ release: revision }, { objects: [], hooks }, given),
   );
-  return { revision, rollout, transformed: given.triedTransform(), carried: plan.carried, lost };
+  return { ...plan, lost, prepared: { revision, rollout, transformed: given.triedTransform() } };
 }
 
 /** Stores the real chart with the revision that Helm has made, as `finishRepair` does. */
 export async function finishCarryOver(
-  { revision }: Carried,
+  { revision }: Prepared,
   made: HelmRelease,
   release: Release,
 ): Promise<HelmRelease> {
@@ -111,7 +119,7 @@ async function mayReplaceKeys(given: Rollout, deployed: Revision | undefined): P
 }
 
 /** Each Secret of a revision, and what it held before: in the cluster, or else in the deployed revision. */
-async function secretsIn(next: HelmRelease, stored: readonly KubeObject[], release: Release) {
+async function secretsIn(rendered: readonly KubeObject[], stored: readonly KubeObject[], release: Release) {
   const { record, masking } = release.context;
   const kube = release.context.kube.quietly();
   const examine = async (object: KubeObject) => {
@@ -128,7 +136,7 @@ async function secretsIn(next: HelmRelease, stored: readonly KubeObject[], relea
       !old && !found && (await Promise.all((resource?.belongsWith ?? []).map(exists))).includes(true);
     return { object, resource, live, old, isMissed };
   };
-  return pLimit(PARALLEL_REQUESTS).map((await allObjectsOf(next, release)).filter(isSecret), examine);
+  return pLimit(PARALLEL_REQUESTS).map(rendered.filter(isSecret), examine);
 }
 
 async function allObjectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {
