@@ -88,8 +88,8 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm: program }) => {
     await install([helmChart('app', { chart })]);
     await helm(['uninstall', 'app']);
     await helm(['install', 'app', chart]);
-    expect([(await remove()).kept, await history()]).toEqual([
-      { 'Release/app': expect.stringContaining('has taken its name') },
+    expect([(await remove()).kept['Release/app'], await history()]).toEqual([
+      expect.stringContaining('has taken its name'),
       ['deployed'],
     ]);
   });

@@ -27,7 +27,8 @@ export async function reportForeign(
 
   const namespaces = new Map<string, string>();
   for (const { step, namespace } of stepsOf({ entries }))
-    if (entries.resourcesOf(step).some((one) => one.namespace === namespace)) namespaces.set(namespace, step);
+    if (entries.resourcesOf(step).some((one) => one.namespace === namespace && !one.handled))
+      namespaces.set(namespace, step);
   const { stateNamespace } = kubernetesOf(preview.session).recorders.records.install;
   for (const [name, step] of namespaces)
     if (name !== stateNamespace) report(step, { ...kindRef('Namespace'), name }, { code: 'found' });
