@@ -2,7 +2,16 @@ import { describe, test } from 'vitest';
 import { helmChart, kubectlApply } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
-import { configMap, database, deployment, hook, object, secretWith, widgets } from '../support/objects.ts';
+import {
+  claim,
+  configMap,
+  database,
+  deployment,
+  hook,
+  object,
+  secretWith,
+  widgets,
+} from '../support/objects.ts';
 import { actionsIn, ownedBy, WAYS } from '../support/ways.ts';
 
 const cluster = useCluster();
@@ -11,6 +20,11 @@ const WITH_CLAIM = (expect) =>
 const passwordOf = async ({ kube }, name = 'login') =>
   atob((await kube.get(`secret/${name}`))?.data.password ?? '');
 const secretsOf = async ({ names }) => (await names('secrets')).filter((name) => !name.startsWith('sh.helm'));
+const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data-db-0' } }];
+const lastingClaim = {
+  ...claim('data-db-0'),
+  metadata: { name: 'data-db-0', annotations: { 'helm.sh/resource-policy': 'keep' } },
+};
 
 describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   const objects = [database(), secretWith('login', { password: 'first' }), secretWith('other', { k: 'v' })];
@@ -42,6 +56,19 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
     expect((await subject.install(smaller)).kept['Secret/login']).toEqual(WITH_CLAIM(expect));
     await subject.kube.delete('pvc/data-db-0');
     expect((await subject.install(smaller)).removed).toContain('Secret/login');
+  });
+
+  const envFrom = [{ secretRef: { name: 'login' } }];
+  test.for([
+    ['a StatefulSet', [database()], []],
+    ['a Deployment', [deployment('db', { volumes, container: { envFrom } }), lastingClaim], [lastingClaim]],
+  ])('so does a later run than the one that drops %s', async ([_what, first, rest], { expect }) => {
+    const subject = cluster({ tools });
+    const login = secretWith('login', { password: 'first' });
+    await subject.install([stepOf([login, ...first])]);
+    for (const level of ['a', 'b'])
+      await subject.install([stepOf([login, configMap('c', { level }), ...rest])]);
+    expect((await subject.remove()).kept['Secret/login']).toEqual(WITH_CLAIM(expect));
   });
 });
 
@@ -87,6 +114,26 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
     ]);
   });
 
+  test('outlives a StatefulSet that someone has deleted before the down', async ({ expect }) => {
+    const subject = cluster({ tools: { helm } });
+    const app = [helmChart('app', { chart: chartOf(login({}), database()) })];
+    await subject.install(app);
+    const password = await passwordOf(subject);
+    await subject.kube.delete('sts/db');
+    await expect.poll(() => subject.names('pods')).toEqual([]);
+    expect((await subject.remove()).kept['Secret/login']).toEqual(WITH_CLAIM(expect));
+    await subject.install(app);
+    expect(await passwordOf(subject)).toBe(password);
+  });
+
+  test('outlives an upgrade that turns persistence off, and a down', async ({ expect }) => {
+    const subject = cluster({ tools: { helm } });
+    const app = (...objects) => [helmChart('app', { chart: chartOf(login({}), ...objects) })];
+    await subject.install(app(deployment('db', { volumes }), lastingClaim));
+    await subject.install(app(deployment('db')));
+    expect((await subject.remove()).kept['Secret/login']).toEqual(WITH_CLAIM(expect));
+  });
+
   test('that cannot be carried over is refused before any change', async ({ expect }) => {
     const subject = cluster({ tools: { helm } });
     const app = (file) => [
@@ -122,7 +169,6 @@ describe.concurrent('a Secret', () => {
     await subject.install([
       kubectlApply('app', { objects: [secretWith('login', { password: 'a' }), database()] }),
     ]);
-    const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data-db-0' } }];
     await subject.kube.create(deployment('backup', { volumes }, { replicas: 0 }));
     expect((await subject.remove([], { purge: true })).kept['Secret/login']).toEqual(WITH_CLAIM(expect));
   });

@@ -38,7 +38,7 @@ export { foretell } from './removal/foretell.ts';
 export { handlerOf, type Handler } from './removal/handler.ts';
 export { findHolds } from './removal/holds.ts';
 export { policyOf } from './removal/lookout.ts';
-export { noteKeys } from './removal/note-keys.ts';
+export { noteKeys, noteWantedKeys } from './removal/note-keys.ts';
 export { foreseeRemoval, lookAround } from './removal/observe.ts';
 export { Owners } from './removal/owners.ts';
 export type { Holds } from './removal/plan-holds.ts';

@@ -23,6 +23,7 @@ import {
   isOwner,
   isPartOf,
   lookAround,
+  noteWantedKeys,
   otherOwners,
   planPruning,
   planRemoval,
@@ -45,11 +46,13 @@ export interface Deletions {
   readonly spared: readonly KubeObject[];
   /** Those of the spared that belong with data. */
   readonly keys: readonly RecordedResource[];
+  /** All that the next revision lacks, as the cluster has it. */
+  readonly dropped: readonly KubeObject[];
   /** Data that would go, which nobody may delete without a purge. */
   readonly lost: readonly { readonly data: ObjectRef; readonly owner?: ObjectRef }[];
 }
 
-export const NO_DELETIONS: Deletions = { doomed: [], spared: [], keys: [], lost: [] };
+export const NO_DELETIONS: Deletions = { doomed: [], spared: [], keys: [], dropped: [], lost: [] };
 
 /** It changes nothing. An upgrade may be a slip in the plan, where a rollback or an uninstall is meant. */
 export async function judgeDeletions(
@@ -113,7 +116,7 @@ export async function judgeDeletions(
     else if (decision.verdict === 'delete' && !decision.orphans) doomed.push(one);
     else spared.push(objects.get(resource) as KubeObject);
   }
-  return { doomed, spared, keys, lost };
+  return { doomed, spared, keys, dropped: sighted.flatMap(({ live }) => live ?? []), lost };
 }
 
 export function describeLoss(lost: Deletions['lost']): string {
@@ -155,6 +158,7 @@ export async function guarding<T>(
 ): Promise<T> {
   const { context } = release;
   const doomed = [...deletions.doomed, ...hooks.flatMap((hook) => hook.doomed ?? [])];
+  if (isOwn) await noteWantedKeys(deletions.dropped, context);
   for (const { live, decision } of doomed)
     if (live && decision.verdict === 'delete')
       await detach(live, decision.detaches ?? [], context, { isRecorded: isOwn });

@@ -20,7 +20,7 @@ export interface RecordedResource<Data = unknown> extends ObjectRef {
   readonly applied?: string | undefined;
   /** Of a Secret with generated keys: those that the plan gave, and that can be made again. */
   readonly givenKeys?: readonly string[];
-  /** Of a Secret or a ConfigMap that is no longer wanted: the data for whose sake it stays. */
+  /** Of a Secret or a ConfigMap: the data for whose sake it stays, once it is no longer wanted. */
   readonly belongsWith?: readonly (ObjectRef & { readonly uid?: string })[];
   /** Fingerprints of the lines in which it has had a secret. They add up from run to run. */
   readonly secretLines?: readonly string[];

@@ -78,8 +78,8 @@ export class Entries {
     const known = this.#resources.get(key);
     const keyed = withKeyedDigests(given, this.salt);
     const lines = new Set([...(known?.resource.secretLines ?? []), ...(keyed.secretLines ?? [])]);
-    // What showed it is gone, so it lasts until a step wants the object again.
-    const belongsWith = renew ? undefined : (given.belongsWith ?? known?.resource.belongsWith);
+    // What showed it may be gone, so no step can say it again.
+    const belongsWith = given.belongsWith ?? known?.resource.belongsWith;
     const secretLines = lines.size > 0 ? [...lines] : undefined;
     const resource = asStored({ ...keyed, belongsWith, secretLines });
     if (!isDeepStrictEqual(known?.resource, resource))

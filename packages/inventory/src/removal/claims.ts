@@ -1,4 +1,4 @@
-import { groupKind, type BuiltIn, type KubeObject } from '#kube';
+import { groupKind, type BuiltIn, type KubeObject, type ObjectRef } from '#kube';
 import { isOwner, otherOwners, type Install } from '../ownership/install.ts';
 
 /** The claim of an ephemeral volume is meant to last as long as its pod. */
@@ -7,6 +7,14 @@ export function isScratch(data: KubeObject, owner: KubeObject | undefined): bool
   const { metadata, spec } = owner as BuiltIn<'Pod'>;
   return (spec?.volumes ?? []).some(
     ({ name, ephemeral }) => ephemeral && `${metadata.name}-${name}` === data.metadata.name,
+  );
+}
+
+/** Of a StatefulSet that is gone, only the name is known. */
+export function isNamedAfter(set: ObjectRef, { metadata: { name, namespace } }: KubeObject): boolean {
+  const stem = /^(.+)-\d+$/.exec(name)?.[1];
+  return (
+    groupKind(set) === 'StatefulSet.apps' && set.namespace === namespace && !!stem?.endsWith(`-${set.name}`)
   );
 }
 

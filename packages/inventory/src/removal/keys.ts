@@ -15,8 +15,8 @@ import {
 } from '#kube';
 import { otherOwners } from '../ownership/install.ts';
 import { releaseOf } from '../ownership/ownership.ts';
-import { isObject } from '../ownership/resource.ts';
-import { isMadeFor, isScratch } from './claims.ts';
+import { isObject, type RecordedResource } from '../ownership/resource.ts';
+import { isMadeFor, isNamedAfter, isScratch } from './claims.ts';
 import type { Lookout } from './lookout.ts';
 import { mayBeKey, planKey, type Store } from './plan-keys.ts';
 import type { Candidate } from './plan-removal.ts';
@@ -65,29 +65,37 @@ async function claimStores(
   const lasting = claims.objects.filter((claim) => holdsData(claim) && !claim.metadata.deletionTimestamp);
   if (lasting.length === 0) return { stores: [], refusal: claims.refusal };
   const workloads = await lookout.workloads(namespace);
-  const stores = await pLimit(8).map(lasting, async (claim) => {
+  const sets = dueIn(lookout).filter(({ kind }) => kind === 'StatefulSet');
+  const stores = await pLimit(8).map(lasting, async (claim): Promise<Store[]> => {
     if (isScratch(claim, (await lookout.owners.of(claim))[0])) return [];
     const readers = workloads.objects.filter((workload) => uses(workload, claim));
-    return [await storeOf(claim, readers, lookout)];
+    const store = await storeOf(claim, readers, lookout);
+    // Someone may have deleted the StatefulSet, and then only the record knows its release.
+    const gone = readers.length === 0 ? sets.filter((set) => isNamedAfter(set, claim)) : [];
+    const releases = gone.flatMap(({ parent }) => (parent ? keyOf(parent) : []));
+    return [{ ...store, makers: new Set([...store.makers, ...releases]) }];
   });
   return { stores: stores.flat(), refusal: workloads.refusal };
 }
 
 /** The install's custom resources beside these keys that are no longer wanted, and stay as data. */
 async function resourceStores(keys: readonly KubeObject[], lookout: Lookout): Promise<Store[]> {
-  const { entries, outlook, policy, kube } = lookout;
+  const { policy, kube } = lookout;
   if (policy.purge) return [];
   const namespace = keys[0]?.metadata.namespace;
-  const due = entries.all
-    .flatMap(({ step }) => entries.resourcesOf(step))
-    .filter((one) => isObject(one) && outlook.isDue?.(one));
-  const refs = [...due, ...keys.flatMap((key) => notedFor(key, lookout))].filter(
+  const refs = [...dueIn(lookout), ...keys.flatMap((key) => notedFor(key, lookout))].filter(
     (one) => !isBuiltInGroup(one.apiVersion) && (one.namespace ?? namespace) === namespace,
   );
   const distinct = [...new Map(refs.map((ref) => [keyOf(ref), ref])).values()];
   const found = await pLimit(PARALLEL_REQUESTS).map(distinct, readerOf(kube, distinct));
   const data = found.flatMap((live) => (live && holdsData(live) && lookout.isOurs(live) ? live : []));
   return Promise.all(data.map((live) => storeOf(live, [live], lookout)));
+}
+
+function dueIn({ entries, outlook }: Lookout): RecordedResource[] {
+  return entries.all
+    .flatMap(({ step }) => entries.resourcesOf(step))
+    .filter((one) => isObject(one) && outlook.isDue?.(one));
 }
 
 async function storeOf(data: KubeObject, readers: readonly KubeObject[], lookout: Lookout): Promise<Store> {
