@@ -78,7 +78,7 @@ test.runIf(canBundle && REGISTRY && canRun('crane'))(
     await stopSource();
     const { stdout: listing } = await execa('sh', [
       '-c',
-      'tail -c +$((4097 + $(grep -aom1 "head -c [0-9]* | tar" "$0" | tr -dc 0-9))) "$0" | tar -tv',
+      'tail -c +$((4097 + $(grep -aom1 "head -c [0-9]* | (cd" "$0" | tr -dc 0-9))) "$0" | tar -tv',
       file,
     ]);
     expect(listing.match(/ \d{7,} /g)).toHaveLength(1);

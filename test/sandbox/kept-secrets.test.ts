@@ -126,6 +126,44 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
     expect(await passwordOf(subject)).toBe(password);
   });
 
+  test.for([
+    ['Helm has uninstalled the release', (subject) => subject.helm(['uninstall', 'app'])],
+    [
+      'it was deleted before a down',
+      (subject) => subject.kube.delete('secret/login').then(() => subject.remove()),
+    ],
+    [
+      'it was deleted after one',
+      (subject) => subject.remove().then(() => subject.kube.delete('secret/login')),
+    ],
+  ])('is not drawn again for the old claim when %s', async ([_what, lose], { expect }) => {
+    const subject = cluster({ tools: { helm } });
+    const chart = chartOf(
+      secretWith('login', { password: '{{ .Values.given | default $password }}' }),
+      database(),
+    );
+    await subject.install([helmChart('app', { chart })]);
+    await lose(subject);
+    const { error } = await subject.attempt([helmChart('app', { chart })]);
+    expect([error.code, error.message, await secretsOf(subject)]).toEqual([
+      'NEEDS_PURGE',
+      expect.stringContaining('data.password of Secret/login'),
+      [],
+    ]);
+    await subject.install([helmChart('app', { chart, values: { given: 'from-backup' } })]);
+    expect(await passwordOf(subject)).toBe('from-backup');
+  });
+
+  test('stays when a release of another name adopts its Secret', async ({ expect }) => {
+    const subject = cluster({ tools: { helm } });
+    const chart = chartOf(login({}), database());
+    await subject.install([helmChart('app', { chart })]);
+    const password = await passwordOf(subject);
+    await subject.remove();
+    await subject.install([helmChart('other', { chart })], { adopt: true });
+    expect(await passwordOf(subject)).toBe(password);
+  });
+
   test('outlives an upgrade that turns persistence off, and a down', async ({ expect }) => {
     const subject = cluster({ tools: { helm } });
     const app = (...objects) => [helmChart('app', { chart: chartOf(login({}), ...objects) })];

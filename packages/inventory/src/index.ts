@@ -32,6 +32,7 @@ export type { EarlierStep, Findings, RecordContext, Recorder, StepRecord } from 
 export { Records, saveRecord, type LockedRecord } from './record/records.ts';
 export { stateNames } from './record/state-names.ts';
 export { findInstalls, findInstallsIn, readRecord } from './record/store.ts';
+export { isMadeByKubernetes } from './removal/claims.ts';
 export { carryOut, foreseeOne } from './removal/delete-own.ts';
 export { detach } from './removal/detach.ts';
 export { foretell } from './removal/foretell.ts';
@@ -42,6 +43,7 @@ export { noteKeys, noteWantedKeys } from './removal/note-keys.ts';
 export { foreseeRemoval, lookAround } from './removal/observe.ts';
 export { Owners } from './removal/owners.ts';
 export type { Holds } from './removal/plan-holds.ts';
+export { missingKeys } from './removal/plan-keys.ts';
 export { formerNamespacesOf, planPruning, worthReporting, type StepChange } from './removal/plan-pruning.ts';
 export {
   decide,

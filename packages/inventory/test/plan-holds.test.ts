@@ -3,7 +3,7 @@ import { holdsData, isPrecious } from '#kube';
 import { claim, configMap, database, deployment, object, secretWith } from '../../../test/support/objects.ts';
 import { isOperatorsOwn } from '../src/removal/operators.ts';
 import { planHolds } from '../src/removal/plan-holds.ts';
-import { planKey } from '../src/removal/plan-keys.ts';
+import { missingKeys, planKey } from '../src/removal/plan-keys.ts';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const store = object('example.com/v1', 'Store', 'db', { spec: { login: 'named', settings: 'named' } });
@@ -56,6 +56,25 @@ describe('planKey', () => {
   ])('decides on %s', (_what, key, facts, wanted) => {
     const found = planKey({ object: key, makers: [], noted: [], ...facts }, stores);
     expect(found.map((one) => one.data.metadata.name)).toEqual(wanted);
+  });
+});
+
+describe('missingKeys', () => {
+  const envFrom = ['login', 'settings'].map((name) => ({ secretRef: { name } }));
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'data' } }];
+  const reader = deployment('db', { volumes, container: { envFrom } });
+  const [login, settings] = [secretWith('login'), secretWith('settings')];
+  const none = secretWith('login', {}, { annotations: { 'slipway/keep': 'false' } });
+  test.each([
+    ['a workload on an old claim', [reader, login, secretWith('other')], 'data', [], ['login']],
+    ['a StatefulSet on one', [database(), login], 'data-db-0', [], ['login']],
+    ["someone else's claim", [reader, login], 'theirs', [], []],
+    ['a workload of which one Secret is left', [reader, login, settings], 'data', ['settings'], []],
+    ['a certificate', [reader, { ...login, type: 'kubernetes.io/tls' }], 'data', [], []],
+    ['a Secret that holds no data', [reader, none], 'data', [], []],
+  ])('decides on %s', (_what, objects, claimName, left, wanted) => {
+    const missing = missingKeys(objects, [claim(claimName)], ({ metadata }) => left.includes(metadata.name));
+    expect(missing.map(({ metadata }) => metadata.name)).toEqual(wanted);
   });
 });
 

@@ -146,7 +146,7 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
         `the chart would generate ${listSome(
           refusal.fields.map(({ path, object }) => `${path} of ${object}`),
           5,
-        )} anew, and the release's data may need the old value. Slipway cannot carry that over. Give it in "values", or pass --purge to replace it.`,
+        )} anew, and the release's data may need the old value. Slipway cannot carry that over. Give it in "values", restore its Secret if that was deleted, or pass --purge to replace it.`,
       );
     case 'hook':
       return new SlipwayError(

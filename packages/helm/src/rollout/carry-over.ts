@@ -1,24 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import pLimit from 'p-limit';
-import {
-  changedKeys,
-  isSecret,
-  keyOf,
-  PARALLEL_REQUESTS,
-  readLive,
-  refOf,
-  toYaml,
-  type KubeObject,
-  type ObjectRef,
-} from '#kube';
-import { isOwn, isPartOf } from '#inventory';
-import { hooksOf, parseRendered } from '../program/rendered.ts';
+import { changedKeys, isSecret, keyOf, refOf, toYaml, type KubeObject } from '#kube';
+import { parseRendered } from '../program/rendered.ts';
 import { hookObjectsOf, objectsOf } from '../release/parts.ts';
 import type { Notes, Release } from '../release/release.ts';
 import type { HelmRelease, Revision, StoredHook } from '../release/storage.ts';
 import type { Field } from './differences.ts';
 import { renderingOf } from './drafts.ts';
-import { GENERATORS, regenerated } from './generated-values.ts';
+import { regenerated } from './generated-values.ts';
+import { claimsAtStake, secretsIn } from './old-secrets.ts';
 import { planCarryOver, type CarryOver } from './plan-carry-over.ts';
 import { writeStoredChart } from './repair.ts';
 import type { Rollout } from './rollout.ts';
@@ -44,14 +33,14 @@ export async function carryOver(
   tryOut: () => Promise<{ next?: HelmRelease; objects: readonly KubeObject[] }>,
 ): Promise<Carried | undefined> {
   const { release, drafts } = given;
-  if (!(await mayReplaceKeys(given, deployed))) return undefined;
+  const claims = await claimsAtStake(given, deployed);
+  if (!claims) return undefined;
   const { next, objects } = await tryOut();
 
   const stored = deployed ? await allObjectsOf(deployed.release, release) : [];
-  const secrets = await secretsIn(next ? await allObjectsOf(next, release) : objects, stored, release);
-  const hasKeptHook =
-    !deployed &&
-    secrets.some(({ live, resource }) => live && resource?.origin === 'hook' && resource.belongsWith);
+  const rendered = next ? await allObjectsOf(next, release) : objects;
+  const secrets = await secretsIn(rendered, stored, claims, given);
+  const hasKeptHook = !deployed && secrets.some(({ isKeptHook }) => isKeptHook);
   const missed = secrets.filter(({ isMissed }) => isMissed).map(({ object }) => object);
   const isAsBefore = secrets.every(({ object, old }) => !old || hasSameData(object, old));
   if (isAsBefore && !hasKeptHook && missed.length === 0) return undefined;
@@ -100,43 +89,6 @@ export async function finishCarryOver(
 
 export function isAmong(fields: readonly Field[], { object, path }: Field): boolean {
   return fields.some((one) => one.object === object && one.path === path);
-}
-
-/** Found without rendering the chart: an upgrade, or an install over the Secrets of an earlier one. */
-async function mayReplaceKeys(given: Rollout, deployed: Revision | undefined): Promise<boolean> {
-  const { release } = given;
-  const { kube, record } = release.context;
-  const entries = await record.peek();
-  const recorded = entries.all
-    .flatMap(({ step }) => entries.resourcesOf(step))
-    .filter((one) => isSecret(one) && one.parent && keyOf(one.parent) === keyOf(release.ref));
-  if (recorded.some(({ belongsWith }) => belongsWith)) return true;
-  if (!(await given.mayMention(GENERATORS))) return false;
-  if (deployed) return true;
-  const { namespace } = release.ref;
-  const listed = await kube.quietly().list('secrets', { namespace, metadataOnly: true });
-  return recorded.length > 0 || listed.some((one) => isPartOf(one, release.ref));
-}
-
-/** Each Secret of a revision, and what it held before: in the cluster, or else in the deployed revision. */
-async function secretsIn(rendered: readonly KubeObject[], stored: readonly KubeObject[], release: Release) {
-  const { record, masking } = release.context;
-  const kube = release.context.kube.quietly();
-  const examine = async (object: KubeObject) => {
-    const [found, resource] = [await readLive(kube, refOf(object)), await record.find(refOf(object))];
-    const isOurs =
-      found && (isPartOf(found, release.ref) || (resource && isOwn(resource, found, record.install)));
-    const live = isOurs ? found : undefined;
-    if (live) masking.notice(live);
-    // A hook that Helm deletes when it has run is meant to be new each time.
-    const old = live ?? (hooksOf(object).length > 0 ? undefined : stored.find((one) => isSame(one, object)));
-    const exists = async (data: ObjectRef & { uid?: string }) =>
-      (await readLive(kube, data))?.metadata.uid === data.uid;
-    const isMissed =
-      !old && !found && (await Promise.all((resource?.belongsWith ?? []).map(exists))).includes(true);
-    return { object, resource, live, old, isMissed };
-  };
-  return pLimit(PARALLEL_REQUESTS).map(rendered.filter(isSecret), examine);
 }
 
 async function allObjectsOf(stored: HelmRelease, release: Release): Promise<KubeObject[]> {

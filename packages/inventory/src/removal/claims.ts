@@ -20,15 +20,16 @@ export function isNamedAfter(set: ObjectRef, { metadata: { name, namespace } }: 
 
 /** A StatefulSet also uses a claim that was made by hand under its name. One that an install has kept is shared. */
 export function isMadeFor(set: KubeObject, claim: KubeObject, install: Install): boolean {
-  const { creationTimestamp = '', managedFields = [], annotations } = claim.metadata;
+  const { creationTimestamp = '', annotations } = claim.metadata;
   if (isOwner(install, claim) || otherOwners(install, annotations).length > 0) return true;
-  return (
-    creationTimestamp >= (set.metadata.creationTimestamp ?? '') &&
-    managedFields.some(
-      ({ manager, subresource, fieldsV1 }) =>
-        /^(kube-controller-manager|k3s)$/.test(manager ?? '') &&
-        !subresource &&
-        JSON.stringify(fieldsV1).includes('f:accessModes'),
-    )
+  return creationTimestamp >= (set.metadata.creationTimestamp ?? '') && isMadeByKubernetes(claim);
+}
+
+export function isMadeByKubernetes({ metadata: { managedFields = [] } }: KubeObject): boolean {
+  return managedFields.some(
+    ({ manager, subresource, fieldsV1 }) =>
+      /^(kube-controller-manager|k3s)$/.test(manager ?? '') &&
+      !subresource &&
+      JSON.stringify(fieldsV1).includes('f:accessModes'),
   );
 }

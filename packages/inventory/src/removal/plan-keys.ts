@@ -1,5 +1,5 @@
 import { groupKind, isBuiltInGroup, isKnownToHoldNone, isSecret, type KubeObject } from '#kube';
-import { namedBy } from './references.ts';
+import { isWorkload, namedBy, uses } from './references.ts';
 
 /** A claim, or a custom resource that is data. */
 export interface Store {
@@ -37,6 +37,22 @@ export function planKey({ object, makers, noted }: Key, stores: readonly Store[]
       store.readers.some(isRead) ||
       (isSecret(object) && makers.some((maker) => store.makers.has(maker))),
   );
+}
+
+/** The Secrets among `objects` with which a workload would open one of these claims, if the cluster has none of them. */
+export function missingKeys(
+  objects: readonly KubeObject[],
+  claims: readonly KubeObject[],
+  exists: (secret: KubeObject) => boolean,
+): KubeObject[] {
+  // A new certificate locks nobody out.
+  const secrets = objects.filter((one) => isSecret(one) && mayBeKey(one) && one.type !== 'kubernetes.io/tls');
+  return objects.filter(isWorkload).flatMap((workload) => {
+    const isUsed = (one: KubeObject) =>
+      one.metadata.namespace === workload.metadata.namespace && uses(workload, one);
+    const keys = claims.some(isUsed) ? secrets.filter(isUsed) : [];
+    return keys.some(exists) ? [] : keys;
+  });
 }
 
 export function mayBeKey(object: KubeObject): boolean {
