@@ -1,9 +1,10 @@
 import yaml from 'js-yaml';
 import { isPlainObject, mapLeaves, MAX_NESTING, messageOf, SlipwayError } from '#core';
 import { Allowance, MOST_LINES, MOST_MERGED_KEYS } from './limits.ts';
-import { MergedObjectsError, WrittenKeys } from './merged-objects.ts';
+import { MergedObjectsError } from './merged-objects.ts';
 import { KUBECTL_SCHEMA, TEXT_SCHEMA, WRITING_SCHEMA } from './schemas.ts';
 import { explainSyntax, type YamlDocument } from './syntax-errors.ts';
+import { WrittenKeys } from './written-keys.ts';
 
 // With `json`, a repeated key replaces the earlier one, as in kubectl.
 const LOAD_OPTIONS = { json: true, maxDepth: MAX_NESTING, maxTotalMergeKeys: MOST_MERGED_KEYS };
