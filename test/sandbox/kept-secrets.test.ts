@@ -60,9 +60,13 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
 
   const envFrom = [{ secretRef: { name: 'login' } }];
   test.for([
-    ['a StatefulSet', [database()], []],
-    ['a Deployment', [deployment('db', { volumes, container: { envFrom } }), lastingClaim], [lastingClaim]],
-  ])('so does a later run than the one that drops %s', async ([_what, first, rest], { expect }) => {
+    { what: 'a StatefulSet', first: [database()], rest: [] },
+    {
+      what: 'a Deployment',
+      first: [deployment('db', { volumes, container: { envFrom } }), lastingClaim],
+      rest: [lastingClaim],
+    },
+  ])('so does a later run than the one that drops $what', async ({ first, rest }, { expect }) => {
     const subject = cluster({ tools });
     const login = secretWith('login', { password: 'first' });
     await subject.install([stepOf([login, ...first])]);

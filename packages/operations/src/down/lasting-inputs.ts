@@ -1,14 +1,12 @@
-import { ancestry, stepsBehind, type Run } from '#core';
+import type { Run } from '#core';
 import { groupKind, hasStatus, isContainer, type Kube } from '#kube';
 import { isStep, otherClustersIn, readInstallEntry, writeInstallEntry, type LockedRecord } from '#inventory';
-import { hasCluster } from '../session/step-cluster.ts';
+import { livesInAnother } from '../session/step-cluster.ts';
 import type { FullContext } from '../step/full-context.ts';
 
 /** The record with the inputs waits to see what the other clusters keep, unless its cluster lives in one of them. */
 export function closesLast(locked: LockedRecord, output: unknown, run: Run): boolean {
-  const behind = stepsBehind(output);
-  const makers = ancestry(run.nodes.filter((node) => behind.includes(node.step)));
-  return hasInputs(locked, run) && ![...makers].some(hasCluster);
+  return hasInputs(locked, run) && !livesInAnother(output, run.nodes);
 }
 
 /** The inputs go with the last of the data, since the next `up` must meet that with the same ones. */

@@ -2,6 +2,7 @@ import { stepsBehind, withPrefix, withTimeLimit, type Run } from '#core';
 import { describeRef, KubeClient, type Connection, type Kube } from '#kube';
 import { JOB_VARIABLE, revokeAll, revokeEarlier, type Revocation } from '#inventory';
 import { kubernetesOf } from '../session/sites.ts';
+import { livesInAnother } from '../session/step-cluster.ts';
 
 /** Once `down` has succeeded, no account of the install's Jobs keeps a right, whoever ran it. */
 export async function revokeAfterDown(
@@ -11,7 +12,10 @@ export async function revokeAfterDown(
   const { clusters, recorders } = kubernetesOf(run.session);
   const job = jobOfThisProcess();
   // A cluster that the plan made runs no Job of it, and may be gone by now.
-  const lasting = sites.filter(({ output }) => !stepsBehind(output).some((step) => step.definition.destroy));
+  const lasting = sites.filter(
+    ({ output }) =>
+      !stepsBehind(output).some((step) => step.definition.destroy) && !livesInAnother(output, run.nodes),
+  );
   const own = job ? [await clusters.connect(undefined)] : [];
   for (const connection of new Set([...own, ...lasting.map((site) => site.connection)]))
     atTheEnd(run, connection, (kube) => revokeAll(kube, recorders.records.install, job?.namespace));
