@@ -26,7 +26,7 @@ const sequence = fc.noBias(
   fc.tuple(things(5), things(2), fc.commands(COMMANDS, { maxCommands: 16, size: 'max' })),
 );
 /** Each of these has found a fault. */
-const TELLING_SEEDS = [20_261_244, 20_261_266];
+const TELLING_SEEDS = [20_261_244, 20_261_266, 20_261_390];
 const seeds = Array.from({ length: SEQUENCES }, (_, index) => SEED + index);
 const rounds = [...new Set([...seeds, ...(process.env.SLIPWAY_SEED ? [] : TELLING_SEEDS)])].map((seed) => ({
   seed,

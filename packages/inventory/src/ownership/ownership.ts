@@ -50,7 +50,8 @@ export function resourceFor(
 ): RecordedResource {
   const wasOwn = isOwn(known, live, install);
   const isShared = otherOwners(install, live.metadata.annotations).length > 0;
-  if (!wasOwn && !isShared && !adopt) return { ...refOf(live), origin: 'found' };
+  if (!wasOwn && !isShared && !adopt)
+    return { ...refOf(live), origin: 'found', data: known?.origin === 'found' ? known.data : undefined };
   const parent = wasOwn && known?.origin === 'made' ? known.parent : releaseOf(live);
   return {
     ...refOf(live),
