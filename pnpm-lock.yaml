@@ -340,7 +340,7 @@ importers:
 
   packages/kube: {}
 
-  packages/operations: {}
+  packages/engine: {}
 
   packages/sandbox: {}
 

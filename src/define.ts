@@ -34,7 +34,7 @@ export type {
 } from '#core';
 export { findInstalls } from '#inventory';
 export type { EarlierStep, Install, RecordedResource, StepRecord } from '#inventory';
-export { defineHandler, defineStep, group, option, prerequisite } from '#operations';
+export { defineHandler, defineStep, group, option, prerequisite } from '#engine';
 export type {
   AppliedObject,
   ApplyObjectsOptions,
@@ -47,4 +47,4 @@ export type {
   StepFactory,
   StepObjects,
   StepOptions,
-} from '#operations';
+} from '#engine';

@@ -1,6 +1,6 @@
 import { InstallError, SlipwayError, type Diagnosis, type RunEvent } from '#core';
 import { survey } from '#kube';
-import { defineStep, fullContext, plan } from '#operations';
+import { defineStep, fullContext, plan } from '#engine';
 import { run, type RunOptions } from './run.ts';
 
 export interface DoctorOptions extends Pick<RunOptions, 'cluster' | 'signal' | 'timeout' | 'onEvent'> {

@@ -43,7 +43,7 @@ export type {
   Tool,
   ValidationContext,
 } from '#core';
-export { defineHandler, defineStep, group, plan } from '#operations';
+export { defineHandler, defineStep, group, plan } from '#engine';
 export { resource } from '#kube';
 export type { Cluster } from '#kube';
 export type {
@@ -57,12 +57,12 @@ export type {
   StepFactory,
   StepHealth,
   StepOptions,
-} from '#operations';
-export type { Holding, RecordedResource, StepRecord } from '#inventory';
+} from '#engine';
+export type { RecordedResource, StepRecord } from '#inventory';
 export { down, run, type DownOptions, type RunOptions } from './run.ts';
 export { diff, graph, inputs, outputs, render, status } from './inspect.ts';
 export type { DiffOptions, OutputsOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
 export { doctor, type DoctorOptions } from './doctor.ts';
 export { connect, history, logs, type ConnectOptions, type LogsOptions } from './installed.ts';
 export type { PastRun } from '#inventory';
-export type { LogLine } from '#operations';
+export type { LogLine } from '#engine';

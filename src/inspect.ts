@@ -24,7 +24,7 @@ import {
   statusOfSteps,
   type StepDiff,
   type StepHealth,
-} from '#operations';
+} from '#engine';
 import { platformFor } from './platform.ts';
 import type { RunOptions } from './run.ts';
 

@@ -1,7 +1,7 @@
 import { SlipwayError, stepsNamed, withPreview, type Node, type Plan, type Preview } from '#core';
 import type { Tunnel } from '#kube';
 import type { PastRun } from '#inventory';
-import { historyOfInstall, reachClusters, readLogs, type LogsRequest } from '#operations';
+import { historyOfInstall, reachClusters, readLogs, type LogsRequest } from '#engine';
 import { READ_LIMIT_MS, type StatusOptions } from './inspect.ts';
 import { platformFor } from './platform.ts';
 

@@ -1,6 +1,6 @@
 import type { Platform } from '#core';
 import type { Cluster } from '#kube';
-import { kubernetes, unwrapHandler, type Bundled, type KubernetesOptions } from '#operations';
+import { kubernetes, unwrapHandler, type Bundled, type KubernetesOptions } from '#engine';
 import { pullChart, RELEASE_HANDLER } from '#helm';
 import { fieldHandler } from '#steps';
 import { lastingSandboxMode, SANDBOX_MODE } from '#sandbox';

@@ -7,7 +7,7 @@ import {
   type Plan,
   type RunResult,
 } from '#core';
-import { uninstall, type KubernetesOptions, type Removal } from '#operations';
+import { uninstall, type KubernetesOptions, type Removal } from '#engine';
 import { platformFor } from './platform.ts';
 
 export interface RunOptions extends BaseRunOptions, KubernetesOptions {

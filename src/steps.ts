@@ -21,8 +21,8 @@ export {
   task,
   waitFor,
 } from '#steps';
-export { prerequisite } from '#operations';
-export type { AppliedObject, PrerequisiteOptions } from '#operations';
+export { prerequisite } from '#engine';
+export type { AppliedObject, PrerequisiteOptions } from '#engine';
 export type {
   CertManagerInfo,
   CertManagerOptions,

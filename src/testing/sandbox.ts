@@ -8,7 +8,7 @@ import {
   type Reporter,
   type RunResult,
 } from '#core';
-import type { StepDiff, StepHealth } from '#operations';
+import type { StepDiff, StepHealth } from '#engine';
 import { startKit, type Kit, type KitOptions } from '#sandbox';
 import { diff, status, type DiffOptions, type StatusOptions } from '../inspect.ts';
 import { STAND_IN } from '../platform.ts';

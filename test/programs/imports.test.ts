@@ -14,7 +14,7 @@ test('the linter refuses each import that points the wrong way, and no other', a
     ['packages/kube/src/c.ts', '#core', 'layers', 'BaseContext'],
     ['packages/kube/src/d.ts', '#core', undefined],
     ['packages/inventory/src/a.ts', '#helm', 'layers'],
-    ['packages/operations/src/a.ts', '#helm', 'layers'],
+    ['packages/engine/src/a.ts', '#helm', 'layers'],
     ['packages/steps/src/x/a.ts', '#kube', 'layers'],
     ['packages/steps/src/x/b.ts', '../../../core/src/errors.ts', 'layers'],
     ['packages/steps/src/x/c.ts', 'slipway/define', undefined],

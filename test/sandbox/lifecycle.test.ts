@@ -397,8 +397,7 @@ describe.concurrent('down', () => {
     const login = defineStep({
       kind: 'login',
       cluster: 'required',
-      apply: async ({ user }, { record }) =>
-        (await record.apply([object('v1', 'Secret', user)]))[0].metadata.name,
+      apply: async ({ user }, { objects }) => (await objects.apply([object('v1', 'Secret', user)]))[0].name,
       destroy: (options, _context, result) => destroyed.push([options, result]),
     });
     await install([login('l', { user: 'ann' })]);

@@ -120,13 +120,13 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
 });
 
 describe.concurrent('a step', () => {
-  test('remembers the fields of each record.apply', async ({ expect }) => {
+  test('remembers the fields of each objects.apply', async ({ expect }) => {
     const subject = cluster();
     const twice = defineStep({
       kind: 'twice',
       cluster: 'required',
-      async apply(_options, { record }) {
-        for (const one of [configMap('first'), web, configMap('last')]) await record.apply([one]);
+      async apply(_options, { objects }) {
+        for (const one of [configMap('first'), web, configMap('last')]) await objects.apply([one]);
       },
     });
     await subject.install([twice('app')]);

@@ -1,6 +1,6 @@
 import type { AnyDefinition } from '#core';
 import type { Cluster } from '#kube';
-import { defineStep, type SandboxMode, type StepDefinition } from '#operations';
+import { defineStep, type SandboxMode, type StepDefinition } from '#engine';
 import { SANDBOX_TOOLS } from './components.ts';
 import { startSandbox } from './sandbox.ts';
 

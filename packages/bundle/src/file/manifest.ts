@@ -1,4 +1,4 @@
-import type { Lock } from '#operations';
+import type { Lock } from '#engine';
 
 /** Where things are in a bundle's unpacked folder. */
 export const PLACES = {

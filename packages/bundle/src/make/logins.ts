@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, relative } from 'node:path';
 import { leavesOf, SlipwayError } from '#core';
 import { credentialsIn, isRemoteSource, readYaml, type Source } from '#kube';
-import { addressesOf } from '#operations';
+import { addressesOf } from '#engine';
 
 const PRIVATE_NAME =
   /^(\.env(\.(?!example|sample|template).*)?|\.npmrc|\.netrc|\.git-credentials|id_(rsa|ecdsa|ed25519))$/;

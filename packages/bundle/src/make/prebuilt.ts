@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describeStep, SlipwayError, withPrefix, type Preview } from '#core';
-import { isPrebuilt } from '#operations';
+import { isPrebuilt } from '#engine';
 
 /** Adds what each `prebuilt` step yields to `results`. With `builds`, those that need no cluster do their work first. */
 export async function settlePrebuilt(

@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { cachedPath, type Pin } from '#operations';
+import { cachedPath, type Pin } from '#engine';
 import { chartMetadataOf } from '#helm';
 import { PLACES, type Item } from '../file/manifest.ts';
 import { memberWith, type Member } from '../file/tar.ts';

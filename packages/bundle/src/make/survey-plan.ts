@@ -1,5 +1,5 @@
 import { SlipwayError, toolName, toolsOf, type Node, type Plan, type Preview } from '#core';
-import { isPrebuilt } from '#operations';
+import { isPrebuilt } from '#engine';
 import { BUNDLE } from '#platform';
 import { surveyImages, type ImageSurvey } from '../survey/images.ts';
 import type { Pinned } from '../survey/pin.ts';

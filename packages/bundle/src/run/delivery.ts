@@ -1,5 +1,5 @@
 import { count, listSome } from '#core';
-import { defineStep, option, type StepContext } from '#operations';
+import { defineStep, option, type StepContext } from '#engine';
 import type { PackedImage } from '../file/manifest.ts';
 import type { ImageFile } from './image-file.ts';
 import { load, missingFromNodes } from './load.ts';

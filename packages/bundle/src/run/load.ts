@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { SlipwayError } from '#core';
-import type { StepContext } from '#operations';
+import type { StepContext } from '#engine';
 import { engineTool, findKindCluster } from '#steps';
 import type { PackedImage } from '../file/manifest.ts';
 import { counted, progressBar } from '../file/progress.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plan } from '#core';
-import type { Bundled } from '#operations';
+import type { Bundled } from '#engine';
 import { PLACES, type Manifest } from '../file/manifest.ts';
 import { imageFileOf } from './image-file.ts';
 import { UnpackedCopy } from './unpacked-copy.ts';

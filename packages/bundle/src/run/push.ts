@@ -3,7 +3,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { CommandError, formatDuration, lastLines, SlipwayError } from '#core';
-import type { StepContext } from '#operations';
+import type { StepContext } from '#engine';
 import type { PackedImage } from '../file/manifest.ts';
 import { counted, progressBar } from '../file/progress.ts';
 import { CRANE } from '../images/collect.ts';

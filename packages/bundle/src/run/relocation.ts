@@ -1,5 +1,5 @@
 import { mapImages, qualifiedImage, type ImageUse } from '#kube';
-import type { Relocation } from '#operations';
+import type { Relocation } from '#engine';
 import type { PackedImage } from '../file/manifest.ts';
 import { placeOf } from '../images/place.ts';
 

@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { posix, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { SlipwayError, type Awaitable } from '#core';
-import { cachedPath } from '#operations';
+import { cachedPath } from '#engine';
 import { LAUNCHER_BYTES, TRAILER_BYTES } from '../file/launcher.ts';
 import { PLACES, type Manifest } from '../file/manifest.ts';
 import { digestOf } from '../file/tar.ts';

@@ -10,7 +10,7 @@ import {
   type Plan,
 } from '#core';
 import { qualifiedImage, type Cluster } from '#kube';
-import type { Bundled } from '#operations';
+import type { Bundled } from '#engine';
 import { platformFor } from '#platform';
 import { REGISTRY } from '../images/place.ts';
 import { defineDelivery } from './delivery.ts';

@@ -9,7 +9,7 @@ import {
   type Node,
 } from '#core';
 import { imagesIn, type ImageUse, type KubeObject } from '#kube';
-import { surveySources } from '#operations';
+import { surveySources } from '#engine';
 
 /** An image, and the step that uses it. For one that the plan declares, `id` is the plan's name. */
 export interface StepImage extends ImageUse {

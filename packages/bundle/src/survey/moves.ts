@@ -1,5 +1,5 @@
 import { sortedBy } from '#core';
-import { describeSource, keyOfSource, type Pin } from '#operations';
+import { describeSource, keyOfSource, type Pin } from '#engine';
 
 /** How one source differs between two locks. It lacks `from` if it is new, and `to` if it has gone. */
 export interface Move {

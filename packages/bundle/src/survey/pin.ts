@@ -8,7 +8,7 @@ import {
   type Lock,
   type Pin,
   type StepSources,
-} from '#operations';
+} from '#engine';
 import { BUNDLE } from '#platform';
 import { underEachPreset, type SurveyOptions } from './presets.ts';
 

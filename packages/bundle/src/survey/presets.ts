@@ -1,5 +1,5 @@
 import { presetsOf, withPreview, type BaseRunOptions, type Plan, type Preview } from '#core';
-import type { Bundled, KubernetesOptions } from '#operations';
+import type { Bundled, KubernetesOptions } from '#engine';
 import { platformFor, type BUNDLE } from '#platform';
 
 export interface SurveyOptions extends BaseRunOptions, KubernetesOptions {

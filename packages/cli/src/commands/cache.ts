@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '#core';
-import { clearCache, measureCache, sourceCacheFolder } from '#operations';
+import { clearCache, measureCache, sourceCacheFolder } from '#engine';
 
 export function addCache(program: Command): void {
   const cache = program

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { count } from '#core';
-import { LOCK_FILE, readLockFile, writeLockFile } from '#operations';
+import { LOCK_FILE, readLockFile, writeLockFile } from '#engine';
 import { withSurveyFlags, type PlanFlags } from '../plan/flags.ts';
 import { openPlan } from '../plan/open-plan.ts';
 import { oneLine } from '../reporters/printable.ts';

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { toMilliseconds } from '#core';
-import { LOCK_FILE } from '#operations';
+import { LOCK_FILE } from '#engine';
 import { BUNDLE } from '#platform';
 import type { StatusOptions } from '#sdk';
 import type { LoadedPlan } from './load-plan.ts';

@@ -14,7 +14,7 @@ import {
   type Plan,
 } from '#core';
 import { statPath } from '#kube';
-import type { Bundled } from '#operations';
+import type { Bundled } from '#engine';
 import * as steps from '#steps';
 import { OWN_MANIFEST } from './own-copy.ts';
 

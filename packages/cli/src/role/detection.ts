@@ -1,5 +1,5 @@
 import { splitSpec, type Kube, type ResourceSpec } from '#kube';
-import type { StepContext } from '#operations';
+import type { StepContext } from '#engine';
 import type { KnownStep, Use } from './uses.ts';
 
 type Where = { readonly namespace?: string; readonly allNamespaces?: boolean } | undefined;

@@ -9,7 +9,7 @@ import {
   type Install,
   type RecordedResource,
 } from '#inventory';
-import { kubernetesOf, PREREQUISITE_KIND, sharedInstance } from '#operations';
+import { kubernetesOf, PREREQUISITE_KIND, sharedInstance } from '#engine';
 import type { Gap } from './gaps.ts';
 import { instancesOf, managing, READ, releasesIn, type Use } from './uses.ts';
 

@@ -12,7 +12,7 @@ import {
   type Plan,
 } from '#core';
 import { groupOf, type Kube, type KubeObject } from '#kube';
-import { fullContext } from '#operations';
+import { fullContext } from '#engine';
 import { platformFor } from '#platform';
 import type { StatusOptions } from '#sdk';
 import { usesOfDetection } from './detection.ts';

@@ -2,7 +2,7 @@ import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { SlipwayError } from '#core';
 import { assertMayLogIn, credentialsIn, parseYaml, readText, splitLogin } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import type { Helm } from '../program/helm.ts';
 import { withLoginGuard } from './login-guard.ts';
 import { filesOf } from './survey.ts';

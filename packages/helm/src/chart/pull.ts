@@ -2,7 +2,7 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, SlipwayError, withBackoff } from '#core';
 import { describeUrl, isNotYet, splitLogin, withoutCredentials, type ChartSource } from '#kube';
-import type { FullContext, Once, PullChart } from '#operations';
+import type { FullContext, Once, PullChart } from '#engine';
 import { Helm } from '../program/helm.ts';
 import { withLoginGuard } from './login-guard.ts';
 import { assertSafeLogin } from './logins.ts';

@@ -2,7 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CommandError } from '#core';
 import { splitLogin, type ChartSource } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { argsFor, parseFlags } from '../program/args.ts';
 import { fromHelm } from '../program/errors.ts';
 import { Helm } from '../program/helm.ts';

@@ -12,7 +12,7 @@ import {
   type Locations,
   type SopsFile,
 } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 
 export interface SopsValues {
   readonly documents: readonly object[];

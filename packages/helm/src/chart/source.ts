@@ -2,7 +2,7 @@ import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SlipwayError, systemCodeOf } from '#core';
 import { assertDigest, assertNoPage, fileError, isUrl, type ChartSource, type RemoteSource } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { argsFor, parseFlags } from '../program/args.ts';
 import type { HelmChartOptions } from './options.ts';
 

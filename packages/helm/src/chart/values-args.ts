@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mergeValues, parseYaml } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { toJson } from './values.ts';
 
 export interface ValuesArgs {

@@ -11,7 +11,7 @@ import {
   withStandIns,
   type Variables,
 } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import type { HelmChartOptions } from './options.ts';
 import { readSopsValues, type SopsValues } from './sops-values.ts';
 

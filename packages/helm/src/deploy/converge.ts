@@ -1,6 +1,6 @@
 import { listSome } from '#core';
 import { describeObject, describeRef, isSecret, keyOf, refOf, type KubeObject } from '#kube';
-import { noteReaders, rememberFields } from '#operations';
+import { noteReaders, rememberFields } from '#engine';
 import { storeSuccess } from '../release/change.ts';
 import { forgetCharts } from '../release/chart-version.ts';
 import { guarding } from '../release/deletions.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '#core';
 import { ignoreStatus, kindRef, notYet, untilAccepted } from '#kube';
-import { recordNamespace } from '#operations';
+import { recordNamespace } from '#engine';
 import { withAdopt, type HelmChartOptions } from '../chart/options.ts';
 import { OUTDATED_RELEASE } from '../program/errors.ts';
 import { checkFirstInstall } from '../program/separators.ts';

@@ -12,7 +12,7 @@ import {
   type Conflict,
   type KubeObject,
 } from '#kube';
-import { conflictResolverFor, diffRecreate, isFailedJob, tryChange, type TriedChange } from '#operations';
+import { conflictResolverFor, diffRecreate, isFailedJob, tryChange, type TriedChange } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { asPartOf } from '../release/hand-over.ts';
 import type { Release } from '../release/release.ts';

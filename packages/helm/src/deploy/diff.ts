@@ -13,7 +13,7 @@ import {
   type KubeObject,
 } from '#kube';
 import { foretell, isOwner, isPartOf, releaseOf } from '#inventory';
-import { diffNamespace, PlanFault, wouldStop, type Objection, type TriedChange } from '#operations';
+import { diffNamespace, PlanFault, wouldStop, type Objection, type TriedChange } from '#engine';
 import { withAdopt, type HelmChartOptions } from '../chart/options.ts';
 import { hooksOf } from '../program/rendered.ts';
 import { chartsOfKeptData } from '../release/chart-version.ts';

@@ -15,7 +15,7 @@ import {
   type Kube,
   type KubeObject,
 } from '#kube';
-import { RECREATE_HINT } from '#operations';
+import { RECREATE_HINT } from '#engine';
 import { hookObjectsOf, objectsOf } from '../release/parts.ts';
 import type { Release } from '../release/release.ts';
 import { TOO_LARGE_TO_STORE, tooLarge } from '../release/size.ts';

@@ -1,6 +1,6 @@
 import { clip, SlipwayError, type CommandError, type ErrorCode } from '#core';
 import { ApiError, classifyMessage, explainRemoval, inPlainWords, notYet, withoutQuotedObject } from '#kube';
-import { RECREATE_HINT } from '#operations';
+import { RECREATE_HINT } from '#engine';
 
 /** How Go and client-go word a fault of the connection, or of the server. */
 const NETWORK = anyOf([

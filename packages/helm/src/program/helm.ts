@@ -1,5 +1,5 @@
 import { CommandError, installableTool, SlipwayError, type ExecOptions } from '#core';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { fromHelm } from './errors.ts';
 
 export const HELM = installableTool('helm');

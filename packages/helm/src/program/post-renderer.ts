@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { toYaml, type KubeObject, type SourcedObject } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import type { Helm } from './helm.ts';
 import { writePlugins } from './plugins.ts';
 import { parseRendered } from './rendered.ts';

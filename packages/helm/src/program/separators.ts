@@ -1,5 +1,5 @@
 import { assertSeparated, MergedObjectsError, splitDocuments } from '#kube';
-import { PlanFault } from '#operations';
+import { PlanFault } from '#engine';
 
 interface Rendered {
   readonly manifest?: string | undefined;

@@ -16,7 +16,7 @@ import {
   warnOfEdits,
   type KubeObject,
 } from '#kube';
-import { isFailedJob, type FullContext } from '#operations';
+import { isFailedJob, type FullContext } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 
 /** Under a name of its own, a dry run only adds to an object, whichever way Helm applies. */

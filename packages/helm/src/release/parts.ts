@@ -1,6 +1,6 @@
 import { asSent, awaitObjects, isExpiringJob, keyOf, placeOffline, refOf, type KubeObject } from '#kube';
 import type { RecordedResource } from '#inventory';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { objectsIn } from '../program/rendered.ts';
 import { identifyHooks, NO_OBJECT } from './hook-identity.ts';
 import type { Release } from './release.ts';

@@ -1,6 +1,6 @@
 import { keyOf, type Kube, type ObjectRef } from '#kube';
 import { digest, otherOwners, RELEASE_KIND, type RecordedResource } from '#inventory';
-import { fullContext, type FullContext, type StepContext } from '#operations';
+import { fullContext, type FullContext, type StepContext } from '#engine';
 import { Helm } from '../program/helm.ts';
 import { historyOf, type Revision } from './storage.ts';
 

@@ -1,7 +1,7 @@
 import { messageOf, SlipwayError } from '#core';
 import { isAggregating, isBuiltInGroup, isPrecious, refOf, untilAccepted, type KubeObject } from '#kube';
 import { RELEASE_KIND, sharedWith, type Handler, type RecordedResource } from '#inventory';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { HELM } from '../program/helm.ts';
 import { change } from './change.ts';
 import { rememberCharts } from './chart-version.ts';

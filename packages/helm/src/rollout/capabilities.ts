@@ -1,5 +1,5 @@
 import { connectionOf } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 
 /** The flags with which `helm template` knows of the cluster what `helm install` would find out. */
 export async function capabilitiesOf({ kube, signal }: FullContext): Promise<string[]> {

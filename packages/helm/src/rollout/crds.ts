@@ -11,7 +11,7 @@ import {
   type KubeObject,
   type SourcedObject,
 } from '#kube';
-import { applyObjects, diffObjects, PlanFault, recordExisting, type FullContext } from '#operations';
+import { applyObjects, diffObjects, PlanFault, recordExisting, type FullContext } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { isFromCrdsFolder, parseRendered } from '../program/rendered.ts';
 import type { KnownCrd, Notes } from '../release/release.ts';

@@ -1,6 +1,6 @@
 import { isSlipwayError, mapLeaves, messageOf, Secrets } from '#core';
 import { isNotYet } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 import type { ValuesOptions } from '../chart/values.ts';
 import { alignedWith, fieldsOf, keysIn, partsThatDiffer, type Rendering } from './differences.ts';

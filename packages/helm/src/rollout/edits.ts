@@ -12,7 +12,7 @@ import {
   type Conflict,
   type KubeObject,
 } from '#kube';
-import { conflictResolverFor, restarterFor, type FullContext, type Relocation } from '#operations';
+import { conflictResolverFor, restarterFor, type FullContext, type Relocation } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 import type { Edit } from '../program/post-renderer.ts';
 import { hooksOf } from '../program/rendered.ts';

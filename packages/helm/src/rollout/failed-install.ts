@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { conflictsIn, PARALLEL_REQUESTS, type KubeObject } from '#kube';
-import { rememberFields } from '#operations';
+import { rememberFields } from '#engine';
 import { objectsOf } from '../release/parts.ts';
 import type { Release } from '../release/release.ts';
 import { deployedIn, type Revision } from '../release/storage.ts';

@@ -1,6 +1,6 @@
 import { toArray } from '#core';
 import { isUrl } from '#kube';
-import { fetchOnce, notFetchedYet, type FullContext } from '#operations';
+import { fetchOnce, notFetchedYet, type FullContext } from '#engine';
 import { withDependencies } from '../chart/dependencies.ts';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { fetchChart, isLocal, isVersioned } from '../chart/source.ts';

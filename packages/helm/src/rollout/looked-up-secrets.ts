@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { isSlipwayError, messageOf } from '#core';
 import { ignoreStatus } from '#kube';
-import type { FullContext } from '#operations';
+import type { FullContext } from '#engine';
 import { filesOf } from '../chart/survey.ts';
 import { unpack } from '../chart/unpack.ts';
 import { failsAlike, learnFromDifferences, learnFromQuote, type Conceal } from './derived-secrets.ts';

@@ -9,7 +9,7 @@ import {
   refOf,
   type KubeObject,
 } from '#kube';
-import { isFailedJob, isImmutable, makeWayFor } from '#operations';
+import { isFailedJob, isImmutable, makeWayFor } from '#engine';
 import { objectsOf } from '../release/parts.ts';
 import type { HelmRelease } from '../release/storage.ts';
 import type { Yielding } from './edits.ts';

@@ -1,6 +1,6 @@
 import { isPlainObject, messageOf } from '#core';
 import { decodeText, isCrd, parseYaml, type KubeObject } from '#kube';
-import type { StepContext } from '#operations';
+import type { StepContext } from '#engine';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { readValues } from '../chart/values.ts';
 import { Release } from '../release/release.ts';

@@ -26,9 +26,6 @@ export interface RecordedResource<Data = unknown> extends ObjectRef {
   readonly secretLines?: readonly string[];
 }
 
-/** @deprecated Use `RecordedResource`. */
-export type Holding = RecordedResource;
-
 export function refTo({ apiVersion, kind, name, namespace }: ObjectRef): ObjectRef {
   return { apiVersion, kind, name, ...(namespace && { namespace }) };
 }

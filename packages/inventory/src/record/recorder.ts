@@ -1,7 +1,7 @@
 import type { Awaitable } from '#core';
-import type { ApplyPolicy, EmptyFile, KubeObject, Manifest, ObjectRef, Waiter } from '#kube';
+import type { EmptyFile, KubeObject, ObjectRef, Waiter } from '#kube';
 import type { Install } from '../ownership/install.ts';
-import type { Holding, RecordedResource } from '../ownership/resource.ts';
+import type { RecordedResource } from '../ownership/resource.ts';
 import type { Entries } from './entries.ts';
 import type { LockedRecord } from './records.ts';
 
@@ -34,10 +34,6 @@ export interface StepRecord {
   carried(): Promise<Readonly<Record<string, unknown>>>;
   /** What the record has of this step, and then of each step of its kind that has left the plan. */
   earlier(): Promise<EarlierStep[]>;
-  /** @deprecated Use `add`. */
-  hold(holdings: readonly Holding[], options?: { dropped?: boolean }): Promise<void>;
-  /** @deprecated Use `context.objects.apply`, which also says what it did to each object. */
-  apply(objects: readonly Manifest[], options?: ApplyPolicy): Promise<KubeObject[]>;
 }
 
 /** What Slipway itself needs of a step's record. */

@@ -28,6 +28,7 @@ import {
 } from '#helm';
 import { standingFor, withRestartValues } from '../shared/restart-on.ts';
 import { HELM_CHART_SCHEMAS, RELEASE_NAME, RELEASE_RULE } from './options.ts';
+import { CHART_TRAITS } from './traits.ts';
 import type { TypedChart } from './typed.ts';
 
 export type { HelmChartOptions };
@@ -51,6 +52,7 @@ const fallbackOf = new WeakMap<HelmChartOptions, Fallback>();
 /** Installs or upgrades a release with the real `helm`, 3 or 4, and waits until its objects are ready. */
 export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   kind: 'helmChart',
+  ...CHART_TRAITS,
   options: HELM_CHART_SCHEMAS,
   tools: [HELM],
   cluster: 'required',

@@ -2,6 +2,7 @@ import { defineStep, installableTool, SlipwayError, type AppliedObject } from 's
 import { checkManifests, checkPaths, refOf, sourcesOfManifests, type KubeObject } from 'slipway/kube';
 import { standingFor, withRestartValues } from '../shared/restart-on.ts';
 import { KUBECTL_APPLY_SCHEMAS, SOURCE_OPTIONS, type KubectlApplyOptions } from './options.ts';
+import { MANIFEST_TRAITS } from './traits.ts';
 
 export type { KubectlApplyOptions };
 
@@ -13,6 +14,7 @@ export interface KubectlApplyResult {
 /** Applies manifests server-side, in an order that works, and waits until they are ready. */
 export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>({
   kind: 'kubectlApply',
+  ...MANIFEST_TRAITS,
   options: KUBECTL_APPLY_SCHEMAS,
   cluster: 'required',
   dryRun: true,

@@ -13,7 +13,7 @@ import {
 } from '#core';
 import { isCrd, type KubeObject } from '#kube';
 import { inspectChart, type HelmChartOptions } from '#helm';
-import type { StepContext } from '#operations';
+import type { StepContext } from '#engine';
 import { writeModule, type TypesModule } from '../code/module.ts';
 import { valuesOf } from '../values/chart-values.ts';
 

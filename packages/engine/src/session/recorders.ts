@@ -22,7 +22,6 @@ import {
   type Recorder,
   type Records,
 } from '#inventory';
-import { applyManifests } from '../objects/context-objects.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { nearestThatCount } from './ancestors.ts';
 import { carrying } from './carrying.ts';
@@ -143,12 +142,9 @@ export class Recorders {
       find: async (ref) => (await peek()).find(ref),
       whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), context.signal),
       add,
-      hold: add,
       changed: (action, object) => this.history.note(id, action, object),
       ...carrying(id, { open, peek }, this.#session, context.signal),
       earlier: async () => earlierSteps(id, await peek(), this.#nodes, this.#session),
-      apply: async (objects, policy = {}) =>
-        (await applyManifests(objects, policy, context)).map(({ live, desired }) => live ?? desired),
       async remove(refs) {
         const [{ entries }, keys] = [await open(), new Set(refs.map(keyOf))];
         const named = () => entries.resourcesOf(id).filter((resource) => keys.has(keyOf(resource)));

@@ -13,7 +13,7 @@ import {
   type StepSpec,
 } from '#core';
 import { PlanFault, type TriedChange } from '../objects/objection.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { verifyStep } from '../change-set/verify-step.ts';
 import { ancestorsOf } from './forecast.ts';
 import { mayPublish, planRefusals, priorOf, retriesOf, whateverPlaceholders } from './plan-refusals.ts';
 
@@ -75,13 +75,12 @@ async function tryOne(node: Node, preview: Preview): Promise<Trial> {
   )
     return UNKNOWN;
   const hasPlaceholders = prospect.options.unknown === true;
-  const findings = kubernetesOf(preview.session).recorders.findingsOf(step.id);
-  findings.dryRun = { mayFetch: !ancestorsOf(node).some(mayPublish), hasPlaceholders };
+  const known = { mayFetch: !ancestorsOf(node).some(mayPublish), hasPlaceholders };
   try {
     const placement = { ...prospect, timeoutMs: Math.min(prospect.timeoutMs, LIMIT_MS) };
     const definition = preview.session.substitute(step.definition);
-    const diff = async (context: BaseContext) => definition.diff?.(prospect.options.values, context);
-    const { value: changes } = await preview.withContext(step, placement, diff);
+    const verify = (context: BaseContext) => verifyStep(definition, prospect.options.values, context, known);
+    const { value: changes } = await preview.withContext(step, placement, verify);
     if (!changes) return UNKNOWN;
     return hasPlaceholders
       ? { changes: changes.map(whateverPlaceholders), isKnown: false }
@@ -99,7 +98,5 @@ async function tryOne(node: Node, preview: Preview): Promise<Trial> {
       changes: [{ action: 'update', object: step.id, objection: { code, message, restsOn } }],
       isKnown: true,
     };
-  } finally {
-    findings.dryRun = undefined;
   }
 }

@@ -23,29 +23,33 @@ import {
 import type { Cluster, ObjectRef, ReadinessRules, Source } from '#kube';
 import type { StepContext } from './context.ts';
 import { isResourceHandler, type ResourceHandler } from './define-handler.ts';
+import type { StepTraits } from './traits.ts';
 
 /** A kind of step: how to do it, and how to tell that it is done. */
-export type StepDefinition<Options, Result> = Definition<Options, Result, StepContext> & {
-  /** The handlers of what it makes that is no object. */
-  readonly handlers?: readonly ResourceHandler[];
-  /** It generates values, and makes them anew as `context.rotate` asks. */
-  readonly rotates?: boolean;
-  /** The function that `.map` is given to hand other steps what this one carries. The record notes how far those get. */
-  readonly carries?: (result: never) => unknown;
-  /**
-   * The charts, URLs, files and images that it needs, for the lock file and for a bundle. An option that is not
-   * known before the run is a placeholder, and a source with one in it is reported as such.
-   */
-  sources?(
-    this: void,
-    options: NoInfer<Options>,
-    context: { readonly cwd: string; readonly name: string; readonly isSecret: (value: unknown) => boolean },
-  ): Awaitable<readonly Source[]>;
-  /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
-  installs?(this: void, options: NoInfer<Options>, context: StepContext): ObjectRef;
-  /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */
-  readonly prebuilt?: boolean;
-};
+export type StepDefinition<Options, Result> = Definition<Options, Result, StepContext> &
+  StepTraits<Options, Result> & {
+    /** The handlers of what it makes that is no object. */
+    readonly handlers?: readonly ResourceHandler[];
+    /** The function that `.map` is given to hand other steps what this one carries. The record notes how far those get. */
+    readonly carries?: (result: never) => unknown;
+    /**
+     * The charts, URLs, files and images that it needs, for the lock file and for a bundle. An option that is not
+     * known before the run is a placeholder, and a source with one in it is reported as such.
+     */
+    sources?(
+      this: void,
+      options: NoInfer<Options>,
+      context: {
+        readonly cwd: string;
+        readonly name: string;
+        readonly isSecret: (value: unknown) => boolean;
+      },
+    ): Awaitable<readonly Source[]>;
+    /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
+    installs?(this: void, options: NoInfer<Options>, context: StepContext): ObjectRef;
+    /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */
+    readonly prebuilt?: boolean;
+  };
 
 /** What every step takes. Only a step that is skipped by `when` can yield `undefined`. */
 export type StepOptions<Result, When extends Condition = undefined> = CommonOptions<
