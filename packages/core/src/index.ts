@@ -79,7 +79,7 @@ export { Workspace } from './process/workspace.ts';
 export { holdsSecret } from './secrets/holds-secret.ts';
 export { MASK, Secrets } from './secrets/secrets.ts';
 export type { Change } from './step/change.ts';
-export type { BaseContext, Lifetime, Pulse, RetryOptions } from './step/context.ts';
+export type { BaseContext, Lifetime, Pulse, RetryOptions, RunnerContext } from './step/context.ts';
 export type {
   AnyDefinition,
   Definition,

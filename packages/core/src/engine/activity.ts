@@ -2,7 +2,7 @@ import { format } from 'node:util';
 import { messageOf } from '../errors.ts';
 import type { Diagnosis } from '../events/diagnosis.ts';
 import { exec } from '../process/exec.ts';
-import type { BaseContext } from '../step/context.ts';
+import type { RunnerContext } from '../step/context.ts';
 import type { StepSpec } from '../step/spec.ts';
 import { withBackoff } from '../time/backoff.ts';
 import { formatDuration } from '../time/duration.ts';
@@ -113,14 +113,14 @@ export class Activity implements Cancellable {
   }
 
   /** A context for work that holds the slot, or for a wait that does not. */
-  context(mode: 'work' | 'wait', placement: Placement): BaseContext {
+  context(mode: 'work' | 'wait', placement: Placement): RunnerContext {
     const session = this.#session;
     const { id, name } = this.#step;
     const { cwd, instance } = session.settings;
     const own = mode === 'work' ? this.work : this.waits;
     const { workspace } = session;
 
-    const context: BaseContext = {
+    const context: RunnerContext = {
       signal: own.signal,
       id,
       name,

@@ -3,7 +3,7 @@ import type { LeftOut } from '../inputs/input-values.ts';
 import type { ReadBack } from '../inputs/trace.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Node } from '../plan/node.ts';
-import type { BaseContext } from '../step/context.ts';
+import type { RunnerContext } from '../step/context.ts';
 import type { InputSpec, StepSpec } from '../step/spec.ts';
 
 /** A step's cluster. Without one, that is the caller's. */
@@ -41,11 +41,11 @@ export interface OpenPlatform {
   readBackInputs(nodes: readonly Node[], wanted: readonly LeftOut[]): Promise<Map<InputSpec, ReadBack>>;
   /** Adds what steps on `target` need to `context`. Without a target, that is the caller's cluster. */
   extend(
-    context: BaseContext,
+    context: RunnerContext,
     target: Target,
     step: Pick<StepSpec, 'definition' | 'scopes'>,
     secrets: readonly unknown[],
-  ): BaseContext;
+  ): RunnerContext;
   /** Told how the run has ended, while its locks are still held. It does not reject. */
   conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void>;
   /** Sees each result of a step that provides a cluster, before anything runs there. */

@@ -6,7 +6,7 @@ import { messageOf } from '../errors.ts';
 import { Evaluator, known, unknownUntil, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
 import type { Node } from '../plan/node.ts';
-import type { BaseContext } from '../step/context.ts';
+import type { RunnerContext } from '../step/context.ts';
 import type { StepSpec } from '../step/spec.ts';
 import { abandonOnAbort, withTimeLimit } from '../time/signals.ts';
 
@@ -101,7 +101,7 @@ export class Preview {
   async withContext<T>(
     step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>,
     { namespace, target, timeoutMs, options }: Placement & Partial<Prospect>,
-    work: (context: BaseContext) => Promise<T>,
+    work: (context: RunnerContext) => Promise<T>,
   ): Promise<{ value: T; marked: boolean }> {
     this.session.halted.throwIfAborted();
     const activity = new Activity(step, this.session, this.#options);
@@ -146,7 +146,7 @@ export class Preview {
     if (recalled) return known(recalled.value, recalled.sensitive);
 
     const timeoutMs = this.#options.readLimitMs ?? READ_LIMIT_MS;
-    const read = async (context: BaseContext) => {
+    const read = async (context: RunnerContext) => {
       const found = await definition.read?.(options.values, context);
       if (found === 'absent') this.#reasons.set(node, context.lastProgress());
       if (typeof found === 'object') this.#reasons.set(node, found.missing);

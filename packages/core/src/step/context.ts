@@ -30,6 +30,7 @@ export interface Lifetime {
 
 /** What the runner gives a step. */
 export interface BaseContext {
+  /** The step's id, with its groups. */
   readonly id: string;
   /** The id without its groups. */
   readonly name: string;
@@ -50,9 +51,9 @@ export interface BaseContext {
   warn(this: void, message: string): void;
   /** Says what the step is doing or waiting for. A timeout quotes the last of these. */
   progress(this: void, message: string): void;
-  lastProgress(this: void): string | undefined;
-  /** Reports something that the step has deleted, or has left in place and why. */
+  /** Reports something that the step has deleted. */
   removed(this: void, object: string): void;
+  /** Reports something that the step has left in place, and why. */
   kept(this: void, object: string, reason: string): void;
   /** Masks the strings in `value` wherever they turn up from now on. */
   conceal(this: void, value: unknown): void;
@@ -91,4 +92,9 @@ export interface BaseContext {
    * in `apply` and in `read`. One that fails to open is not remembered.
    */
   lasting<T>(this: void, key: string, open: (run: Lifetime) => Promise<T>): Promise<T>;
+}
+
+/** The runner's context, with the parts that only Slipway uses. */
+export interface RunnerContext extends BaseContext {
+  lastProgress(this: void): string | undefined;
 }

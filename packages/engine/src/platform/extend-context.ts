@@ -5,7 +5,7 @@ import {
   type Session,
   SlipwayError,
   type AnyDefinition,
-  type BaseContext,
+  type RunnerContext,
   type Target,
 } from '#core';
 import type { Connection } from '#kube';
@@ -43,7 +43,7 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
 
 /** Adds the cluster, the record and the sources to what the runner gives a step. */
 export function extendContext(
-  base: BaseContext,
+  base: RunnerContext,
   { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
   surroundings: Surroundings,
 ): FullContext {
@@ -98,5 +98,5 @@ export function extendContext(
     readiness: (object) => readiness(object, rules),
     hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
     hasReadiness: (kind) => hasReadiness(kind, rules),
-  } satisfies Omit<FullContext, keyof BaseContext>);
+  } satisfies Omit<FullContext, keyof RunnerContext>);
 }

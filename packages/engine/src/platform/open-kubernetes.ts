@@ -6,7 +6,7 @@ import {
   selectSteps,
   stepsBehind,
   toMilliseconds,
-  type BaseContext,
+  type RunnerContext,
   type Failure,
   type InputSpec,
   type LeftOut,
@@ -188,7 +188,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   extend(
-    base: BaseContext,
+    base: RunnerContext,
     target: Target,
     step: Pick<StepSpec, 'definition' | 'scopes'>,
     secrets: readonly unknown[],

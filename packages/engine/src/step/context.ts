@@ -60,8 +60,4 @@ export interface StepContext extends BaseContext {
   connect(this: void, cluster: Cluster): Kube;
   /** Judges an object, with the plan's own rules. */
   readiness(this: void, object: KindRef | KubeObject): Readiness;
-  /** Whether the plan has a readiness rule of its own for a kind. */
-  hasOwnRule(this: void, kind: KindRef): boolean;
-  /** Whether objects of a kind have anything to wait for. */
-  hasReadiness(this: void, kind: KindRef): boolean;
 }

@@ -1,5 +1,5 @@
-import type { BaseContext } from '#core';
-import type { KubeObject, Masking, StepToCome } from '#kube';
+import type { BaseContext, RunnerContext } from '#core';
+import type { KindRef, KubeObject, Masking, StepToCome } from '#kube';
 import type { Recorder } from '#inventory';
 import type { StepContext } from './context.ts';
 
@@ -10,12 +10,16 @@ export interface Relocation {
 }
 
 /** A step's context, with the parts that only Slipway uses. */
-export interface FullContext extends StepContext {
+export interface FullContext extends StepContext, RunnerContext {
   readonly record: Recorder;
   readonly masking: Masking;
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
+  /** Whether the plan has a readiness rule of its own for a kind. */
+  hasOwnRule(this: void, kind: KindRef): boolean;
+  /** Whether objects of a kind have anything to wait for. */
+  hasReadiness(this: void, kind: KindRef): boolean;
 }
 
 /** Every context is a full one. */
