@@ -1,4 +1,4 @@
-// Counts the warnings of misspelt values on the charts in the given folders. docs/helm.md has the figures.
+// Counts the warnings of misspelt values on the charts in the given folders. docs/measurements.md has the figures.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isPlainObject, messageOf } from '#core';
