@@ -3,6 +3,7 @@ import { survey } from '#kube';
 import { defineStep, fullContext, plan } from '#engine';
 import { run, type RunOptions } from './run.ts';
 
+/** The options of `doctor`: which cluster and namespaces to examine. */
 export interface DoctorOptions extends Pick<RunOptions, 'cluster' | 'signal' | 'timeout' | 'onEvent'> {
   /** Default: `default`. */
   namespace?: string;

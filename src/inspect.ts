@@ -31,6 +31,7 @@ import type { RunOptions } from './run.ts';
 /** A cluster that is slow to answer is waited for, since these two are about the cluster. */
 export const READ_LIMIT_MS = 30_000;
 
+/** The options of `status`, and of the other functions that only look at an install. */
 export type StatusOptions = Pick<
   RunOptions,
   | 'signal'
@@ -48,17 +49,20 @@ export type StatusOptions = Pick<
   | 'offline'
 >;
 
+/** The options of `diff`. Give those that `run` would get, to see what that run would do. */
 export type DiffOptions = StatusOptions &
   Pick<
     RunOptions,
     'only' | 'deps' | 'rotate' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'purge' | 'ask'
   >;
 
+/** The options of `render`. */
 export interface RenderOptions extends StatusOptions {
   /** Show secrets, which are masked otherwise. */
   reveal?: boolean;
 }
 
+/** The options of `outputs`. */
 export interface OutputsOptions extends RenderOptions {
   /** Only these. Default: all. */
   names?: readonly string[];

@@ -5,8 +5,10 @@ import { historyOfInstall, reachClusters, readLogs, type LogsRequest } from '#en
 import { READ_LIMIT_MS, type StatusOptions } from './inspect.ts';
 import { platformFor } from './platform.ts';
 
+/** The options of `logs`: which install, and which of its logs. */
 export type LogsOptions = StatusOptions & LogsRequest;
 
+/** The options of `connect`. */
 export interface ConnectOptions extends StatusOptions {
   /** The id of a `portForward` step, or of a group. Default: every tunnel of the plan. */
   step?: string;

@@ -10,11 +10,13 @@ import {
 import { uninstall, type KubernetesOptions, type Removal } from '#engine';
 import { platformFor } from './platform.ts';
 
+/** The options of `run`. All are optional. */
 export interface RunOptions extends BaseRunOptions, KubernetesOptions {
   /** Put a throw-away sandbox in place of each cluster. Tasks still run on this machine. */
   sandbox?: boolean;
 }
 
+/** The options of `down`: those of `run` that apply to a removal, and `confirm`. */
 export interface DownOptions extends Omit<
   RunOptions,
   'sandbox' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'only' | 'deps' | 'rotate' | 'validate'

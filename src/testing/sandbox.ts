@@ -27,6 +27,7 @@ interface RunDefaults {
   onEvent?: RunOptions['onEvent'];
 }
 
+/** The options of `startSandbox`: what the cluster simulates, and defaults for its runs. */
 export interface SandboxOptions extends KitOptions, RunDefaults {}
 
 type OnSandbox<Options> = Omit<Options, 'cluster' | 'sandbox'>;

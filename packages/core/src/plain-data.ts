@@ -1,5 +1,6 @@
 import { SlipwayError } from './errors.ts';
 
+/** A value, or a promise of one. */
 export type Awaitable<T> = T | PromiseLike<T>;
 
 export const MAX_NESTING = 200;

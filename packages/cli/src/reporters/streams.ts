@@ -2,6 +2,7 @@ export interface TextSink {
   write(text: string): unknown;
 }
 
+/** Where a reporter writes. */
 export interface ReporterOptions<Sink extends TextSink = TextSink> {
   /** Default: standard output. */
   output?: Sink;

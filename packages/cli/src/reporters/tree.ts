@@ -9,6 +9,7 @@ import { TreeView, type Screen } from './tree-view.ts';
 
 const FRAME_MS = 100;
 
+/** A reporter that draws the run as a live tree in a terminal. */
 export type TreeReporter = Reporter & {
   /** Prints text above the tree. Writing to the terminal in any other way would garble it. */
   print(text: string): void;

@@ -56,10 +56,12 @@ export interface LockEvent extends Timed {
   readonly message: string;
 }
 
+/** Something was deleted. */
 export interface RemovedEvent extends Removed, Timed {
   readonly type: 'removed';
 }
 
+/** Something was left in place, with the reason. */
 export interface KeptEvent extends Kept, Timed {
   readonly type: 'kept';
 }
@@ -69,6 +71,7 @@ export interface QueuedEvent extends AboutStep {
   readonly type: 'queued';
 }
 
+/** A step has begun its work. */
 export interface StartedEvent extends AboutStep {
   readonly type: 'started';
 }
@@ -128,6 +131,7 @@ export interface FutureEvent extends Timed {
 /** What a run reports. Ignore the types that you do not know. */
 export type RunEvent = KnownEvent | FutureEvent;
 
+/** Gets each event of a run. Pass it as `onEvent`. */
 export type Reporter = (event: RunEvent) => void;
 
 export type Untimed<Event = KnownEvent> = Event extends unknown ? Omit<Event, 'time'> : never;

@@ -5,11 +5,13 @@ import type { Diagnosis } from './diagnosis.ts';
 /** `blocked`: something that it needs failed. `cancelled`: the run ended first. */
 export type StepStatus = 'ready' | 'skipped' | 'failed' | 'blocked' | 'cancelled';
 
+/** Why a step or a run has failed: a code for programs, and a message for people. */
 export interface Failure {
   readonly code: ErrorCode;
   readonly message: string;
 }
 
+/** How one step of a run has ended. */
 export interface StepResult {
   readonly id: string;
   readonly kind: string;

@@ -30,6 +30,7 @@ export interface Step<out T> extends Output<T> {
 /** Steps, alone or in lists and objects of any depth, such as what a group returns. */
 export type Steps = Output<unknown> | readonly Steps[] | { readonly [name: string]: Steps };
 
+/** What `when` takes: a boolean, or the output of one. `false` skips the step. */
 export type Condition = boolean | Output<boolean> | undefined;
 
 /** `T`, and also `undefined` where `when` can skip the step. */
@@ -47,6 +48,7 @@ export interface ScopeOptions<When extends Condition, Target> {
   namespace?: Input<string>;
 }
 
+/** When and how often a step's action is repeated after a failure. */
 export interface Retry {
   /** How many times to try in all. */
   attempts: number;

@@ -5,6 +5,7 @@ import { SlipwayError } from '../errors.ts';
 import { lastLines } from '../text/phrases.ts';
 import type { Workspace } from './workspace.ts';
 
+/** How `context.exec` runs a program. */
 export interface ExecOptions {
   /** For standard input: the way to pass a secret. */
   input?: string | Readable;
@@ -19,6 +20,7 @@ export interface ExecOptions {
   onStderr?: (line: string) => void;
 }
 
+/** What a program has printed. One that fails throws a `CommandError` instead. */
 export interface ExecResult {
   readonly stdout: string;
   readonly stderr: string;

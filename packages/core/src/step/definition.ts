@@ -19,6 +19,7 @@ export type Reading<Result> =
   | 'absent'
   | 'unknown';
 
+/** What a step's `validate` and `tools` get beside the options. It has no cluster. */
 export interface ValidationContext<Options> {
   /** The step's id, without its groups. */
   readonly name: string;

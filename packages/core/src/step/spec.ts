@@ -30,6 +30,7 @@ export interface StepSpec {
   readonly scopes: readonly Scope[];
 }
 
+/** How an input of a plan is described, and whether it is a secret. */
 export interface InputOptions {
   /** Shown when it is asked for, listed or missing. */
   description?: string;

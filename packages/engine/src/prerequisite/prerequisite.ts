@@ -21,6 +21,7 @@ import { fullContext } from '../step/full-context.ts';
 import { claimPrerequisite, finishPrerequisite, isUnfinished } from './claim.ts';
 import { findProviders } from './providers.ts';
 
+/** The options of `prerequisite`: how to detect a component, and how to install it if it is missing. */
 export interface PrerequisiteOptions<Found, With = unknown> {
   /**
    * Looks for it, without changing anything, and answers with what the plan needs to know of it, or with

@@ -4,6 +4,7 @@ import type { Action, ApplyRules, KubeObject, Manifest, ManifestSources, ObjectR
 /** Objects, or where to read them. */
 export type Manifests = readonly Manifest[] | ManifestSources;
 
+/** How `context.objects` treats the manifests that it is given. */
 export interface ApplyObjectsOptions extends ApplyRules {
   /** Changes or drops each object first. */
   readonly transform?: Transform | undefined;
@@ -13,6 +14,7 @@ export interface ApplyObjectsOptions extends ApplyRules {
   readonly createNamespace?: boolean;
 }
 
+/** An object that a step has applied, and whether that created it, changed it or left it as it was. */
 export interface AppliedObject extends ObjectRef {
   readonly action: Action;
 }

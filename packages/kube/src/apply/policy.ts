@@ -1,5 +1,6 @@
 import type { IgnoredField } from './ignore-fields.ts';
 
+/** What an apply may do to an object that exists already. */
 export interface ApplyPolicy {
   /** Set the plan's fields even where another manager has them, or the object is someone else's. It makes no object ours. */
   readonly force?: boolean;

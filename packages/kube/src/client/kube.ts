@@ -65,6 +65,7 @@ export interface ContainerOptions {
   container?: string;
 }
 
+/** How `kube.exec` runs a command in a pod. */
 export interface PodExecOptions extends ContainerOptions {
   /** For standard input: the way to pass a secret. */
   input?: string | Uint8Array;
@@ -72,12 +73,14 @@ export interface PodExecOptions extends ContainerOptions {
   reject?: boolean;
 }
 
+/** What a command in a pod has printed, and its exit code. */
 export interface PodExecResult {
   readonly stdout: string;
   readonly stderr: string;
   readonly exitCode: number;
 }
 
+/** Which log `kube.logs` reads, and how much of it. */
 export interface LogOptions extends ContainerOptions {
   /** The log of the container's run before this one. */
   previous?: boolean;
@@ -85,6 +88,7 @@ export interface LogOptions extends ContainerOptions {
   tail?: number;
 }
 
+/** The ports of a tunnel that `kube.portForward` opens. */
 export interface TunnelOptions {
   /** Default: the step's. */
   namespace?: string;
@@ -110,6 +114,7 @@ export interface ApiGroup {
   readonly versions: readonly { readonly groupVersion: string }[];
 }
 
+/** The objects that `kube.watch` sees at one moment. */
 export interface Snapshot<T> {
   readonly objects: readonly T[];
   /** Those deleted since the last snapshot, as they last were. */

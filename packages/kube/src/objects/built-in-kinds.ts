@@ -100,6 +100,7 @@ export function findBuiltInKind(spelling: string): KindRef | undefined {
   return ROWS.find((row) => row.names.includes(name) && (!group || group === row.group))?.ref;
 }
 
+/** Whether an `apiVersion`, such as `apps/v1`, is in one of Kubernetes' own API groups. */
 export function isBuiltInGroup(apiVersion: string): boolean {
   return GROUPS.has(groupOf(apiVersion));
 }

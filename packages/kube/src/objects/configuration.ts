@@ -16,6 +16,7 @@ export interface ConfigurationUse {
 
 type Fields = Record<string, unknown>;
 
+/** Whether an object is a ConfigMap or a Secret. */
 export function isConfiguration(object: KindRef): boolean {
   return /^(ConfigMap|Secret)$/.test(groupKind(object));
 }

@@ -1,3 +1,4 @@
+/** The `metadata` of an object. */
 export interface ObjectMeta {
   name: string;
   namespace?: string;
@@ -40,6 +41,7 @@ export interface KindRef {
   readonly kind: string;
 }
 
+/** Names one object. An object of a cluster-scoped kind has no `namespace`. */
 export interface ObjectRef extends KindRef {
   readonly name: string;
   readonly namespace?: string;
@@ -53,6 +55,7 @@ export interface ApiResource extends KindRef {
 
 type Identified = KindRef & { readonly metadata: Pick<ObjectMeta, 'name' | 'namespace'> };
 
+/** The reference to an object: its `apiVersion`, kind, name and namespace. */
 export function refOf({ apiVersion, kind, metadata: { name, namespace } }: Identified): ObjectRef {
   return { apiVersion, kind, name, ...(namespace && { namespace }) };
 }

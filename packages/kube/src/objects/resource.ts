@@ -25,6 +25,7 @@ export function resource<T>(ref: Resource<T>): Resource<T> {
 /** A spelling such as `'service/web'` or `'pods'`, or a `resource<T>()`. */
 export type ResourceSpec = string | Resource<unknown>;
 
+/** The type of the object that a resource names, such as a Service for `'service/web'`. */
 export type ObjectOf<Spec> = Spec extends string
   ? ObjectNamed<Spec>
   : '~object' extends keyof Spec

@@ -6,6 +6,7 @@ import { declaresStatus } from '../readiness/circumstances.ts';
 import { describeCondition, findCondition, isStale, STALE } from '../readiness/status/conditions.ts';
 import type { Readiness } from '../readiness/status/verdict.ts';
 
+/** A label selector: a string such as `'app=web'`, or the labels that an object must have. */
 export type Selector = string | Readonly<Record<string, string>>;
 
 export interface ConditionGoal {
@@ -14,6 +15,7 @@ export interface ConditionGoal {
   readonly status?: 'True' | 'False' | 'Unknown';
 }
 
+/** The state to wait for: that an object is ready, that it exists, or that it has a condition. */
 export type Goal = 'ready' | 'exists' | ConditionGoal;
 
 /** What to wait for: objects or a URL. The step `waitFor` describes each field. */

@@ -12,6 +12,7 @@ import { relay, Upstream } from './upstream.ts';
 
 export type { FaultKind };
 
+/** Which faults a bad network has, and how often. */
 export interface FaultOptions {
   /** The same seed gives the same request the same fault, in whatever order requests arrive. */
   readonly seed: number;

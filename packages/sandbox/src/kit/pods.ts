@@ -39,6 +39,7 @@ export interface ScriptedPods {
   exec(handler: CommandHandler): ScriptedPods;
 }
 
+/** How the container of a scripted pod crashes. */
 export interface CrashOptions {
   /** What the API server serves as the container's log. */
   log?: string;

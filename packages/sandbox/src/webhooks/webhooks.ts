@@ -10,6 +10,7 @@ import { register } from './register.ts';
 import { CONFIGURATIONS, registrationsAt, type Registration } from './registrations.ts';
 import { Trust } from './trust.ts';
 
+/** Which objects a simulated admission webhook sees, and how it denies or changes them. */
 export interface WebhookOptions<Kind extends ResourceSpec = string> extends AdmissionHandlers<
   ObjectOf<Kind>
 > {

@@ -21,6 +21,7 @@ export type { CertManagerInfo };
 const DEFAULT_VERSION = '1.19.4';
 const SOURCE = { repo: 'https://charts.jetstack.io', chart: 'cert-manager' };
 
+/** The options of `certManager`. Those of the chart apply only if it has to be installed. */
 export interface CertManagerOptions extends Inputs<
   Partial<Pick<HelmChartOptions, 'repo' | 'credentials' | 'args' | 'values' | 'force' | 'ignoreFields'>>
 > {

@@ -10,6 +10,7 @@ import {
 } from 'slipway/define';
 import { nonEmptyString } from '../shared/schemas.ts';
 
+/** The options of `check`. */
 export interface CheckOptions {
   /** A boolean, usually an output. */
   that: boolean;

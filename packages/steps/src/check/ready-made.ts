@@ -74,6 +74,7 @@ export const checkApiGroup = defineCheck<{ group: string }>(
   },
 );
 
+/** Verbs on resources, which `checkPermissions` requires of the caller. */
 export interface Permission {
   readonly verbs: readonly string[];
   /** As kubectl spells them, such as `'deployments'`, `'pods/log'` or `'certificates.cert-manager.io'`. */

@@ -20,6 +20,7 @@ export type Distro =
 /** Who runs the machines, which is apart from the distro: Civo runs both k3s and Talos. */
 export type Provider = 'civo' | 'digitalocean' | 'aws' | 'gce' | 'azure' | 'unknown' | (string & {});
 
+/** What `detectDistro` has found out about a cluster. */
 export interface PlatformInfo {
   readonly distro: Distro;
   readonly provider: Provider;

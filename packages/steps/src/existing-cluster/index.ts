@@ -1,6 +1,7 @@
 import { defineStep, option, SlipwayError, type StepContext } from 'slipway/define';
 import { checkPaths, loadCluster, type Cluster } from 'slipway/kube';
 
+/** The options of `existingCluster`: where to find the cluster and its credentials. */
 export interface ExistingClusterOptions {
   /** Default: the caller's `--context`, then the kubeconfig's current one. */
   context?: string;

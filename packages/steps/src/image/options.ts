@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { option, type OptionSchemas } from 'slipway/define';
 import { nonEmptyString } from '../shared/schemas.ts';
 
+/** The options of `image`: what to build, and where to put it. */
 export interface ImageOptions {
   /** The folder to build from. Its `.dockerignore` is honoured. */
   context: string;

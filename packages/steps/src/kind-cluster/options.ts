@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { option, type OptionSchemas } from 'slipway/define';
 import { nonEmptyString, plainObject, wholeNumber } from '../shared/schemas.ts';
 
+/** A port of this machine that leads to a port of a kind cluster's node. */
 export interface KindPort {
   readonly host: number;
   /** The port on the node, such as a Service's `nodePort`. */
@@ -11,12 +12,14 @@ export interface KindPort {
   readonly protocol?: 'TCP' | 'UDP' | 'SCTP';
 }
 
+/** A path on this machine, `host`, that a kind cluster has at the path `container`. */
 export interface KindMount {
   readonly host: string;
   readonly container: string;
   readonly readOnly?: boolean;
 }
 
+/** The options of `kindCluster`. */
 export interface KindClusterOptions {
   /** Default: the step's id, without its groups. */
   name?: string;

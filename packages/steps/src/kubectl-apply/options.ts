@@ -5,6 +5,7 @@ import { locationsOption } from '../shared/locations.ts';
 import { OBJECT_POLICY_SCHEMAS } from '../shared/object-options.ts';
 import { oneOrMany } from '../shared/schemas.ts';
 
+/** The options of `kubectlApply`: where its manifests come from, and how they are applied. */
 export interface KubectlApplyOptions extends ManifestSources, ApplyPolicy {
   /** Changes or drops each object before it is applied. */
   transform?: Transform;

@@ -42,6 +42,7 @@ interface Changes {
   annotations?: Readonly<Record<string, string | null>>;
 }
 
+/** The options of `patch`: which objects to change, and how. */
 export interface PatchOptions extends Changes {
   resource: ResourceSpec;
   selector?: Selector;

@@ -3,6 +3,7 @@ import { defineStep, option, type StepContext } from 'slipway/define';
 import { isNotYet, type ResourceSpec, type Tunnel } from 'slipway/kube';
 import { nonEmptyString, wholeNumber } from '../shared/schemas.ts';
 
+/** The options of `portForward`. */
 export interface PortForwardOptions {
   /** A Service, a workload or a pod, such as `'service/web'`. */
   resource: ResourceSpec;

@@ -18,6 +18,7 @@ export interface Settings {
   adopt?: boolean;
 }
 
+/** The options of `secret`. Each of its `keys` has a given or a generated value. */
 export interface SecretOptions extends Settings {
   keys: Readonly<Record<string, string | GeneratedKey>>;
 }

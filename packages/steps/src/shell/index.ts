@@ -6,6 +6,7 @@ import { defineTask, TASK_SCHEMAS } from '../task/index.ts';
 import { namingCommands } from './command-names.ts';
 import { bindShell, explainShellError } from './zx.ts';
 
+/** What the function of a `shell` step gets: the step's context, and `$`. */
 export type ShellContext = Omit<StepContext, 'wait'> & {
   /** zx's `$`. It quotes what is put into it, and its commands see the step's cluster alone. */
   readonly $: Shell;

@@ -1,5 +1,6 @@
 import type { KubeObject } from '../../objects/object.ts';
 
+/** Whether an object is ready, with a message that says why. */
 export interface Readiness {
   /** `unknown`: a custom resource that gives no signal that Slipway recognises. */
   readonly state: 'ready' | 'pending' | 'failed' | 'unknown';
