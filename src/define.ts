@@ -32,12 +32,15 @@ export type {
   Tool,
   ValidationContext,
 } from '#core';
+export type { Right } from '#kube';
 export { findInstalls } from '#inventory';
 export type { EarlierStep, Install, RecordedResource, StepRecord } from '#inventory';
 export { defineHandler, defineStep, group, option, prerequisite } from '#engine';
 export type {
   AppliedObject,
   ApplyObjectsOptions,
+  ChartOfStep,
+  ChartToType,
   HandledResource,
   HandlerDecision,
   HandlerDefinition,
@@ -47,4 +50,6 @@ export type {
   StepFactory,
   StepObjects,
   StepOptions,
+  StepRights,
+  StepTraits,
 } from '#engine';

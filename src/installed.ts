@@ -1,7 +1,7 @@
 import { SlipwayError, stepsNamed, withPreview, type Node, type Plan, type Preview } from '#core';
 import type { Tunnel } from '#kube';
 import type { PastRun } from '#inventory';
-import { historyOfInstall, reachClusters, readLogs, type LogsRequest } from '#engine';
+import { historyOfInstall, reachClusters, readLogs, traitsOf, type LogsRequest } from '#engine';
 import { READ_LIMIT_MS, type StatusOptions } from './inspect.ts';
 import { platformFor } from './platform.ts';
 
@@ -10,7 +10,7 @@ export type LogsOptions = StatusOptions & LogsRequest;
 
 /** The options of `connect`. */
 export interface ConnectOptions extends StatusOptions {
-  /** The id of a `portForward` step, or of a group. Default: every tunnel of the plan. */
+  /** The id of a step that opens a tunnel, such as `portForward`, or of a group. Default: every tunnel of the plan. */
   step?: string;
 }
 
@@ -35,11 +35,11 @@ export function connect<T>(
 ): Promise<T> {
   return lookAt(plan, options, async (preview) => {
     const named = step === undefined ? preview.nodes : stepsNamed(step, preview.nodes, 'The command');
-    const nodes = named.filter((node) => node.step.definition.kind === 'portForward');
+    const nodes = named.filter((node) => traitsOf(node.step.definition).tunnel);
     if (nodes.length === 0)
       throw new SlipwayError(
         'INVALID_OPTION',
-        `${step === undefined ? 'The plan has' : `"${step}" is`} no portForward step.`,
+        `${step === undefined ? 'The plan' : `"${step}"`} opens no tunnel. Add a step that does, such as portForward.`,
       );
     await reachClusters(preview);
     return use(Object.fromEntries((await Promise.all(nodes.map((node) => reopen(node, preview)))).flat()));
@@ -47,10 +47,12 @@ export function connect<T>(
 }
 
 async function reopen(node: Node, preview: Preview): Promise<[string, Tunnel][]> {
-  const { id } = node.step;
+  const { id, definition } = node.step;
   const sighting = await preview.read(node);
-  if (sighting !== 'absent' && !('problem' in sighting))
-    return sighting.value ? [[id, sighting.value as Tunnel]] : [];
+  if (sighting !== 'absent' && !('problem' in sighting)) {
+    const tunnel = sighting.value === undefined ? undefined : traitsOf(definition).tunnel?.(sighting.value);
+    return tunnel ? [[id, tunnel]] : [];
+  }
   const why =
     sighting === 'absent'
       ? (preview.whyAbsent(node) ?? 'what it leads to is not installed')

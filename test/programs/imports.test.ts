@@ -1,9 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { execa } from 'execa';
+import * as steps from 'slipway/steps';
 import { expect, test } from 'vitest';
 import { planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
+
+/** Each fault that the project's linter finds in these files, as `FILE RULE`. */
+async function lint(sources) {
+  const settings = ['.oxlintrc.json', 'scripts/lint-layers.js', 'scripts/lint-step-kinds.js'].map((file) => [
+    file,
+    readFileSync(file),
+  ]);
+  const cwd = folderWith({
+    ...Object.fromEntries([...settings, ...sources]),
+    'package.json': '{ "type": "module" }',
+  });
+  const { stdout } = await execa(resolve('node_modules/.bin/oxlint'), ['--format=json'], {
+    cwd,
+    reject: false,
+  });
+  return JSON.parse(stdout)
+    .diagnostics.map(({ filename, code }) => `${filename} ${/\((.*)\)/.exec(code)[1]}`)
+    .toSorted();
+}
 
 test('the linter refuses each import that points the wrong way, and no other', async () => {
   const cases = [
@@ -33,20 +53,35 @@ test('the linter refuses each import that points the wrong way, and no other', a
     file,
     `import type { ${name} } from '${specifier}';\nexport type B = ${name};\n`,
   ]);
-  const settings = ['.oxlintrc.json', 'scripts/lint-layers.js'].map((file) => [file, readFileSync(file)]);
-  const cwd = folderWith({
-    ...Object.fromEntries([...settings, ...sources]),
-    'package.json': '{ "type": "module" }',
-  });
-  const { stdout } = await execa(resolve('node_modules/.bin/oxlint'), ['--format=json'], {
-    cwd,
-    reject: false,
-  });
-  const found = JSON.parse(stdout).diagnostics.map(
-    ({ filename, code }) => `${filename} ${/\((.*)\)/.exec(code)[1]}`,
-  );
-  expect(found.toSorted()).toEqual(
+  expect(await lint(sources)).toEqual(
     cases.flatMap(([file, , rule]) => (rule ? `${file} ${rule}` : [])).toSorted(),
+  );
+});
+
+test('the linter refuses code outside the steps that knows a built-in step by its kind', async () => {
+  // These two make steps of other kinds, or none.
+  const kinds = Object.keys(steps).filter((name) => !['certManager', 'resource'].includes(name));
+  const cases = [
+    ...kinds.map((kind) => ['packages/cli/src', `step.definition.kind === '${kind}'`, true]),
+    ['src', "'task' !== kind", true],
+    ['packages/engine/src', "{ switch (step.kind) { case 'patch': return 1; } }", true],
+    ['packages/bundle/src', "['helmChart'].includes(kind)", true],
+    ['packages/bundle/src', "['secret', 'task'].includes(step.kind)", true],
+    ['packages/typegen/src', '({ kubectlApply: 1 })', true],
+    ['packages/core/src', '/^(kind|sandbox)Cluster$/.test(step.definition.kind)', true],
+    ['packages/core/src', 'step.table[step.definition.kind]', true],
+    ['packages/sandbox/src', "({ kind: 'sandboxCluster' })", false],
+    ['packages/cli/src', "({ verbs: ['patch'], waitFor: 1 })", false],
+    ['packages/cli/src', "kind === 'Secret' || step.type === 'image'", false],
+    ['packages/engine/src', 'step.definition.kind === kind', false],
+    ['packages/cli/src/import', "kind === 'helmChart'", false],
+    ['packages/steps/src/x', "kind === 'helmChart'", false],
+  ].map(([folder, code, isRefused], index) => ({ file: `${folder}/${index}.js`, code, isRefused }));
+  const found = await lint(
+    cases.map(({ file, code }) => [file, `export const f = (step, kind) => ${code};\n`]),
+  );
+  expect([...new Set(found.filter((one) => one.endsWith(' no-built-in-kind')))]).toEqual(
+    cases.flatMap(({ file, isRefused }) => (isRefused ? `${file} no-built-in-kind` : [])).toSorted(),
   );
 });
 

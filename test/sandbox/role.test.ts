@@ -171,3 +171,47 @@ test.concurrent('with no cluster it says what it has guessed, and what it has le
   ]);
   expect(parseManifests(stdout, 'the role').map(({ kind }) => kind)).toEqual(['ClusterRole', 'Role', 'Role']);
 });
+
+test.concurrent("the role is enough to prune a user's step, a patch and a chart that have left the plan", async () => {
+  const name = unique();
+  const planWith = (steps) =>
+    planFile(`import { defineHandler, defineStep } from 'slipway';
+    import { patch } from 'slipway/steps';
+    const rights = ({ name }) => [{ resource: 'limitrange/' + name, verbs: ['get', 'create', 'patch', 'delete'] }];
+    const handler = defineHandler({
+      apiVersion: 'example.com/v1', kind: 'Limit', rights,
+      observe: async ({ name }, { kube }) => (await kube.get('limitrange/' + name)) && { state: 'ready', message: '' },
+      remove: ([{ name }], { kube }) => kube.delete('limitrange/' + name),
+    });
+    const limit = defineStep({
+      kind: 'limit', cluster: 'required', handlers: [handler], rights,
+      async apply({ name }, context) {
+        await handler.record([{ name, data: null }], context);
+        await context.kube.apply({ apiVersion: 'v1', kind: 'LimitRange', metadata: { name }, spec: { limits: [] } });
+      },
+    });
+    const stays = waitFor('stays', { resource: 'namespace/default' });
+    export default plan('${name}', { namespace: '${name}', stateNamespace: '${name}-state', handlers: [handler], steps: [stays, ${steps}] });`);
+  const cwd = folderWith({});
+  writeFiles(join(cwd, 'chart'), chartFiles({ 'all.yaml': configMap('settings') }));
+  const upWith = async (steps, ...flags) => {
+    writeFiles(cwd, { 'plan.ts': planWith(steps) });
+    const role = ['role', 'plan.ts', `--service-account=default:${name}`];
+    const config = await grant(role, { cwd }, ['default', name]);
+    const { all, exitCode } = await slipway(['up', 'plan.ts', `--kubeconfig=${config}`, ...flags], {
+      cwd,
+      all: true,
+    });
+    expect([exitCode, all]).toEqual([0, expect.not.stringMatching(/forbidden|may not|warning/i)]);
+    const [limit, namespace] = [
+      await kube.get('limitrange/own', { namespace: name }),
+      await kube.get(`namespace/${name}`),
+    ];
+    return [limit?.metadata.name, namespace.metadata.labels.patched];
+  };
+
+  const steps = `helmChart('chart', { chart: './chart' }), limit('limit', { name: 'own' }), patch('patch', { resource: 'namespace/${name}', labels: { patched: 'yes' } })`;
+  expect(await upWith(steps)).toEqual(['own', 'yes']);
+  expect(await upWith('', '--prune')).toEqual([undefined, undefined]);
+  expect(await kube.list('secrets', { namespace: name })).toEqual([]);
+});

@@ -14,7 +14,7 @@ export { isFailedJob, isImmutable, makeWayFor } from './objects/recreate.ts';
 export { restarterFor } from './objects/restarts.ts';
 export type { SandboxMode } from './platform/equipment.ts';
 export { kubernetes } from './platform/platform.ts';
-export { prerequisite, type PrerequisiteOptions } from './prerequisite/prerequisite.ts';
+export { prerequisite, prerequisiteOf, type PrerequisiteOptions } from './prerequisite/prerequisite.ts';
 export type { KubernetesOptions } from './session/options.ts';
 export { PREREQUISITE_KIND, sharedInstance } from './session/shared-installs.ts';
 export { masked, renderSteps } from './render/render.ts';
@@ -51,4 +51,12 @@ export {
 export { fullContext, type FullContext, type Relocation } from './step/full-context.ts';
 export { option } from './step/option.ts';
 export type { AppliedObject, ApplyObjectsOptions, StepObjects } from './step/step-objects.ts';
+export {
+  RIGHTS,
+  traitsOf,
+  type ChartOfStep,
+  type ChartToType,
+  type StepRights,
+  type StepTraits,
+} from './step/traits.ts';
 export { readOutputs } from './up/outputs.ts';

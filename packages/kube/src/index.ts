@@ -121,6 +121,7 @@ export {
 } from './objects/object.ts';
 export { explainRemoval } from './objects/removed-apis.ts';
 export { resource, splitSpec, type ObjectOf, type Resource, type ResourceSpec } from './objects/resource.ts';
+export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';

@@ -9,6 +9,8 @@ const definition: StepDefinition<object, Cluster> = {
   options: {},
   tools: SANDBOX_TOOLS,
   cluster: 'provides',
+  local: true,
+  simulated: true,
   publicResult: true,
   windDown: '5s',
   async apply(_options, { id, signal, tool, defer, progress }) {

@@ -30,6 +30,7 @@ export function defineDelivery(file: ImageFile, announce: (context: StepContext,
     cluster: 'required',
     passive: true,
     gate: true,
+    rights: () => [],
 
     async apply({ registry }, context) {
       announce(context, registry);

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { optionsOf, SlipwayError, stepsBehind } from '#core';
 import { toYaml } from '#kube';
 import { JOB_NAMESPACE } from '#inventory';
+import { traitsOf } from '#engine';
 import { inputs } from '#sdk';
 import { withInputFlags, type InputFlags } from '../inputs/gather.ts';
 import { jobManifests, type JobSettings } from '../job/manifests.ts';
@@ -56,9 +57,7 @@ export function addJob(program: Command, bundle?: string): void {
         );
       const { plan, options, output } = await openPlan(file, flags);
       const { cluster, stateNamespace } = optionsOf(plan);
-      const local = stepsBehind(cluster).find(({ definition }) =>
-        /^(kind|sandbox)Cluster$/.test(definition.kind),
-      );
+      const local = stepsBehind(cluster).find(({ definition }) => traitsOf(definition).local);
       if (local)
         throw new SlipwayError(
           'INVALID_PLAN',

@@ -16,6 +16,8 @@ export interface StepSurvey {
   readonly owner?: string | undefined;
   /** The name of the prerequisite that the step asks for. */
   readonly prerequisite?: string | undefined;
+  /** Its rights speak for all of the plan's own code. */
+  readonly coversOwnCode?: boolean;
   /** The namespaces that it creates if they are missing. */
   readonly makes: readonly string[];
   readonly uses: readonly Use[];

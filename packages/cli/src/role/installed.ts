@@ -1,17 +1,18 @@
 import { groupBy, messageOf, ownerOf, withTimeLimit, type Node, type Preview } from '#core';
-import { ignoreStatus, KubeClient, type Kube, type KubeObject, type ObjectRef } from '#kube';
+import { ignoreStatus, KubeClient, type Kube, type KubeObject } from '#kube';
 import {
   findInstallsIn,
+  handlerOf,
   installOf,
   readRecord,
-  RELEASE_KIND,
   stateNames,
+  type Handler,
   type Install,
   type RecordedResource,
 } from '#inventory';
 import { kubernetesOf, PREREQUISITE_KIND, sharedInstance } from '#engine';
 import type { Gap } from './gaps.ts';
-import { instancesOf, managing, READ, releasesIn, type Use } from './uses.ts';
+import { instancesOf, managing, usesOf, type Use } from './uses.ts';
 
 /** What the plan's cluster shows of the install, and of its neighbours. */
 export interface Installed {
@@ -56,7 +57,8 @@ export async function readInstalled(
   kube: Kube | undefined,
   plan: { prerequisites: readonly string[]; namespaces: readonly string[] },
 ): Promise<Installed> {
-  const own = kubernetesOf(session).recorders.records.install;
+  const { recorders, handlers } = kubernetesOf(session);
+  const own = recorders.records.install;
   const bounded = <T>(use: (client: Kube) => Promise<T>) =>
     kube && withTimeLimit(session.settings.timeoutMs, (limit) => use(kube.withSignal(limit)), session.halted);
   const stepsByOwner = groupBy(nodes, ({ step }: Node) => ownerOf(step) ?? own.instance);
@@ -75,7 +77,7 @@ export async function readInstalled(
       for (const resource of holdings) {
         if (resource.apiVersion === PREREQUISITE_KIND.apiVersion)
           instances.add(sharedInstance(resource.name));
-        else recorded.push(...usesOfRecorded(resource, namespace));
+        else recorded.push(...usesOfRecorded(resource, namespace, handlers));
       }
     const steps = (stepsByOwner.get(instance) ?? []).map(({ step }) => step.id);
     const names = isOwn
@@ -108,15 +110,13 @@ function stateUses({ stateNamespace: namespace }: Install, names: Record<string,
   );
 }
 
-function usesOfRecorded(resource: RecordedResource, fallback: string): Use[] {
-  const { apiVersion, kind, name, namespace, origin, handled, data } = resource;
-  if (apiVersion === RELEASE_KIND.apiVersion) return [releasesIn(namespace ?? fallback)];
-  if (!handled) {
-    const use = managing({ apiVersion, kind, metadata: { name, namespace } }, fallback);
-    if (origin !== 'found') return [use];
-    const instances = kind === 'CustomResourceDefinition' ? [instancesOf(name)] : [];
-    return [{ ...use, verbs: ['get'], object: undefined }, ...instances];
-  }
-  const patched = apiVersion === 'patch.slipway/v1' && (data as { object: ObjectRef }).object;
-  return patched ? [{ ...patched, kind: patched, verbs: [...READ, 'patch'] }] : [];
+function usesOfRecorded(resource: RecordedResource, fallback: string, handlers: readonly Handler[]): Use[] {
+  const { apiVersion, kind, name, namespace, origin } = resource;
+  const handler = handlerOf(handlers, resource);
+  if (handler)
+    return usesOf(handler.rights?.(resource) ?? [], fallback, `"rights" of the handler of ${kind}`);
+  const use = managing({ apiVersion, kind, metadata: { name, namespace } }, fallback);
+  if (origin !== 'found') return [use];
+  const instances = kind === 'CustomResourceDefinition' ? [instancesOf(name)] : [];
+  return [{ ...use, verbs: ['get'], object: undefined }, ...instances];
 }

@@ -1,6 +1,7 @@
 import {
   describeStep,
   inspectPlan,
+  isPlainObject,
   isSlipwayError,
   messageOf,
   ownerOf,
@@ -8,14 +9,15 @@ import {
   Preview,
   runsOnNoCluster,
   withPrefix,
+  type AnyDefinition,
   type Node,
   type Plan,
+  type Prospect,
 } from '#core';
 import { groupOf, type Kube, type KubeObject } from '#kube';
-import { fullContext } from '#engine';
+import { fullContext, prerequisiteOf, traitsOf, type StepContext, type StepRights } from '#engine';
 import { platformFor } from '#platform';
 import type { StatusOptions } from '#sdk';
-import { usesOfDetection } from './detection.ts';
 import { RECORD_ID, type StepSurvey } from './grants.ts';
 import type { Gap } from './gaps.ts';
 import { homeClient, readInstalled, type Installed } from './installed.ts';
@@ -83,8 +85,7 @@ async function surveySteps(preview: Preview, answering: Map<unknown, boolean>): 
     });
     if (survey) surveys.push(survey);
   }
-  // A checkPermissions step speaks for all of the plan's own code.
-  const isDeclared = surveys.some(({ kind, gaps }) => kind === 'checkPermissions' && gaps.length === 0);
+  const isDeclared = surveys.some(({ coversOwnCode }) => coversOwnCode);
   return surveys.map((one) => ({
     ...one,
     gaps: one.gaps.filter(({ code }) => code !== 'own-code' || !isDeclared),
@@ -114,12 +115,10 @@ async function surveyStep(
       if (!options.unknown) throw error;
       gaps.push({ code: 'not-rendered', error: messageOf(error) });
     }
-    const known = { kind, namespace, options: options.values };
-    let own = usesOf(known);
-    if (!own && kind === 'prerequisite') own = await usesOfDetection(known, fullContext(context));
-    // A `ready` that takes no context has no client. That of certManager is built in.
-    const asksItself = (prospect.ready?.length ?? 0) > 1 && options.values.name !== 'cert-manager';
-    if (!own && !render)
+    const { own, alsoFor } = await askRights(step.definition, prospect, fullContext(context));
+    // A `ready` that takes no context has no client.
+    const asksItself = (prospect.ready?.length ?? 0) > 1 && !alsoFor;
+    if (!own && (!render || traitsOf(step.definition).rights))
       gaps.push({ code: 'own-code', runsOnRemoval: destroy !== undefined || 'handlers' in step.definition });
     else if (asksItself) gaps.push({ code: 'own-code', runsOnRemoval: false });
 
@@ -129,10 +128,33 @@ async function surveyStep(
     const served = withCluster
       ? await discover(uses, fullContext(context).kube.quietly(), context.signal)
       : {};
-    return { uses, gaps, served, makes: render ? [namespace, ...named] : [] };
+    const makes = render ? [namespace, ...named] : [];
+    return { uses, gaps, served, makes, coversOwnCode: alsoFor === 'plan' };
   });
-  const prerequisite = kind === 'prerequisite' ? String(options.values.name) : undefined;
+  const prerequisite = prerequisiteOf(step.definition, options.values);
   return { id: step.id, kind, role: 'step', owner: ownerOf(step), prerequisite, ...value };
+}
+
+/** `own` is left out where the step does not say, or cannot yet. */
+async function askRights(
+  definition: AnyDefinition,
+  { namespace, options }: Prospect,
+  context: StepContext,
+): Promise<{ own?: Use[]; alsoFor?: 'ready' | 'plan' | undefined }> {
+  try {
+    const answer = await traitsOf(definition).rights?.(options.values, context);
+    if (answer === undefined) return {};
+    const { can, alsoFor } = isCovering(answer) ? answer : { can: answer, alsoFor: undefined };
+    return { own: usesOf(can, namespace, '"rights"'), alsoFor };
+  } catch (error) {
+    // A placeholder need not have the shape of the value that it stands for.
+    if (!options.unknown || context.signal.aborted) throw error;
+    return {};
+  }
+}
+
+function isCovering(rights: StepRights): rights is Extract<StepRights, { can: unknown }> {
+  return isPlainObject(rights) && 'can' in rights;
 }
 
 async function isAnswering(node: Node, preview: Preview): Promise<boolean> {

@@ -40,6 +40,7 @@ import type { SourceStore } from '../sources/store.ts';
 import type { StepContext } from '../step/context.ts';
 import { unwrapHandler, type ResourceHandler } from '../step/define-handler.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { traitsOf } from '../step/traits.ts';
 import { revokeAfterUp } from '../teardown/job-rights.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
@@ -79,7 +80,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
     this.#session = session;
     const [home] = stepsBehind(this.homeOutput);
-    this.#hasSandboxHome = home?.definition.kind === 'sandboxCluster';
+    this.#hasSandboxHome = home !== undefined && traitsOf(home.definition).simulated === true;
     this.isSandboxed = sandbox !== undefined;
     this.#startsEmpty = sandbox !== undefined && !sandbox.lasts;
     this.#choice = isOutput(caller) || isCluster(caller) ? {} : caller;

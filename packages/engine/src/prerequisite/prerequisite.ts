@@ -5,6 +5,7 @@ import {
   optional,
   required,
   SlipwayError,
+  type AnyDefinition,
   type Awaitable,
   type Change,
   type Condition,
@@ -13,12 +14,14 @@ import {
   type Step,
   type Steps,
 } from '#core';
-import { describeRef, isNotYet, notYet, type Kube } from '#kube';
+import { describeRef, isNotYet, notYet, type Kube, type Right } from '#kube';
 import { prerequisiteRef, sharedInstance } from '../session/shared-installs.ts';
 import type { StepContext } from '../step/context.ts';
 import { defineStep, type StepOptions } from '../step/define.ts';
 import { fullContext } from '../step/full-context.ts';
+import { RIGHTS, type StepRights } from '../step/traits.ts';
 import { claimPrerequisite, finishPrerequisite, isUnfinished } from './claim.ts';
+import { rightsOfDetection } from './detection-rights.ts';
 import { findProviders } from './providers.ts';
 
 /** The options of `prerequisite`: how to detect a component, and how to install it if it is missing. */
@@ -34,6 +37,8 @@ export interface PrerequisiteOptions<Found, With = unknown> {
   with?: With;
   /** What plans know it by, across the cluster. Default: the id, without its groups. */
   name?: string;
+  /** For `role` and `job`: all that `detect` and `ready` ask of the cluster. Default: what `detect` is seen to read. */
+  rights?: readonly Right[];
 }
 
 interface Detection {
@@ -41,6 +46,7 @@ interface Detection {
   detect: (context: StepContext, values: unknown) => unknown;
   with?: unknown;
   installs: boolean;
+  rights?: readonly Right[] | undefined;
 }
 
 const SCHEMAS = {
@@ -48,13 +54,26 @@ const SCHEMAS = {
   detect: required('a function', v.function()),
   with: optional('any value', v.unknown()),
   installs: required('true or false', v.boolean()),
+  rights: optional(RIGHTS.expected, RIGHTS.schema),
 };
 
-/** Yields whether this run must install it. */
-const claim = defineStep<Detection, boolean>({
+// The command and a plan may import two copies of Slipway.
+const ASKS_FOR_PREREQUISITE = Symbol.for('slipway.prerequisite');
+
+const COMMON = {
   kind: 'prerequisite',
   options: SCHEMAS,
   cluster: 'required',
+  [ASKS_FOR_PREREQUISITE]: true,
+  async rights({ rights, detect, with: values = {} }: Detection, context: StepContext): Promise<StepRights> {
+    if (Array.isArray(rights)) return { can: rights, alsoFor: 'ready' };
+    return rightsOfDetection((watched) => detect(watched, values), context);
+  },
+} as const;
+
+/** Yields whether this run must install it. */
+const claim = defineStep<Detection, boolean>({
+  ...COMMON,
   publicResult: true,
   async apply(options, context) {
     const isPresent = async () =>
@@ -95,9 +114,7 @@ const claim = defineStep<Detection, boolean>({
 
 /** Yields what `detect` finds, whoever has installed it. */
 const presence = defineStep<Detection, unknown>({
-  kind: 'prerequisite',
-  options: SCHEMAS,
-  cluster: 'required',
+  ...COMMON,
   passive: true,
   async apply(options, context) {
     const found = await awaitPresence(options, context);
@@ -124,16 +141,24 @@ export function prerequisite<Found, With = Record<never, never>, When extends Co
       'INVALID_OPTION',
       `Step "${id}" (prerequisite): option "install" must be a function that returns steps, or false.`,
     );
-  const { detect, with: values, timeout, ...common } = rest;
+  const { detect, with: values, timeout, rights, ...common } = rest;
   const scope = Object.fromEntries(
     Object.entries(common).filter(([key]) => ['when', 'after', 'cluster', 'namespace'].includes(key)),
   );
-  const detection = { name, detect, with: values, timeout, installs: install !== false } as Detection;
+  const detection = { name, detect, with: values, timeout, rights, installs: install !== false } as Detection;
 
   const claimed = makeGroup(id, scope, () => claim('detect', detection));
   const installed = install ? makeGroup(id, { ...scope, when: claimed }, install, sharedInstance(name)) : [];
   const last = { ...common, ...detection, after: [claimed, installed] };
   return presence(id, last as never) as Step<Skippable<Found, When>>;
+}
+
+/** The name of the prerequisite that a step asks for, if it does. */
+export function prerequisiteOf(
+  definition: AnyDefinition,
+  options: Readonly<Record<string, unknown>>,
+): string | undefined {
+  return ASKS_FOR_PREREQUISITE in definition ? String(options.name) : undefined;
 }
 
 function awaitPresence(options: Detection, context: StepContext): Promise<unknown> {

@@ -1,5 +1,6 @@
 import type { AnyDefinition, Awaitable, BaseContext, Session } from '#core';
 import type { Relocation } from '../step/full-context.ts';
+import { traitsOf } from '../step/traits.ts';
 import type { Lock } from './lock-file.ts';
 
 /** What a bundle brings to a run of its plan. */
@@ -22,14 +23,13 @@ export function isPrebuilt(definition: AnyDefinition): boolean {
 
 /** The definition to run in a bundle. */
 export function asBundled(definition: AnyDefinition, bundle: Bundled | undefined): AnyDefinition {
-  // The bundle has those images, and the engine of this machine may not.
-  if (bundle?.relocation && definition.kind === 'kindCluster')
-    return {
-      ...definition,
-      apply: (options, context) => definition.apply({ ...options, images: [] }, context),
-    };
+  const { withoutImages } = traitsOf(definition);
   const results = bundle?.results;
-  if (!results || !isPrebuilt(definition)) return guarded(definition, bundle);
+  if (!results || !isPrebuilt(definition))
+    return guarded(
+      bundle?.relocation && withoutImages ? applyingWith(withoutImages, definition) : definition,
+      bundle,
+    );
   const apply = (_options: unknown, { id }: BaseContext) => results[id];
   const { kind, cluster, publicResult } = definition;
   return {
@@ -40,6 +40,14 @@ export function asBundled(definition: AnyDefinition, bundle: Bundled | undefined
     read: (options, context) => ({ output: apply(options, context) }),
     diff: () => [],
   };
+}
+
+/** The bundle has the step's images, and the container engine of this machine may not. */
+function applyingWith(
+  change: (options: Record<string, unknown>) => Record<string, unknown>,
+  definition: AnyDefinition,
+): AnyDefinition {
+  return { ...definition, apply: (options, context) => definition.apply(change(options), context) };
 }
 
 /** A step that found one of its files missing would take that for a change in the plan, and delete its objects. */

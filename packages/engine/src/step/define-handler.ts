@@ -1,5 +1,13 @@
 import { hideTexts, SlipwayError, type Awaitable, type Change, type Tool } from '#core';
-import { compareObjects, groupKind, isBuiltInGroup, keyOf, type KindRef, type Readiness } from '#kube';
+import {
+  compareObjects,
+  groupKind,
+  isBuiltInGroup,
+  keyOf,
+  type KindRef,
+  type Readiness,
+  type Right,
+} from '#kube';
 import { refTo, type Handler, type RecordedResource } from '#inventory';
 import type { StepContext } from './context.ts';
 import { fullContext, type FullContext } from './full-context.ts';
@@ -34,6 +42,8 @@ export interface HandlerDefinition<Data> extends KindRef {
   batchOf?(resource: HandledResource<Data>): string;
   /** What to store of `data`. `hide` puts a digest in place of each text that holds a secret, and `restoreHidden` compares it. */
   forRecord?(data: Data, hide: <Part>(part: Part) => Part): Data;
+  /** For `role` and `job`: what it asks of the cluster for a resource of the record, whose step may have left the plan. */
+  rights?(resource: HandledResource<Data>): readonly Right[];
   /** Programs that `remove` needs. They are looked for before anything is removed. */
   readonly tools?: readonly Tool[];
 }
@@ -107,6 +117,7 @@ function toHandler<Data>(definition: HandlerDefinition<Data>): Handler {
     kind,
     tools,
     observe,
+    rights: (resource) => definition.rights?.(handled(resource)) ?? [],
     batchOf: (resource) =>
       `${groupKind(resource)} ${definition.batchOf?.(handled(resource)) ?? keyOf(resource)}`,
     async decide(resource, context: FullContext) {

@@ -1,5 +1,5 @@
 import type { Tool } from '#core';
-import { groupKind, type KindRef, type Readiness } from '#kube';
+import { groupKind, type KindRef, type Readiness, type Right } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import type { Decision } from './plan-removal.ts';
@@ -20,6 +20,8 @@ export interface Handler extends KindRef {
     decision: Decision,
     context: RecordContext,
   ): Promise<Decision>;
+  /** What observing and removing it asks of the cluster. */
+  rights?(resource: RecordedResource): readonly Right[];
   /** Objects name it as their `parent`. It stays in the record while any of those does. */
   readonly hasParts?: boolean;
 }

@@ -1,4 +1,4 @@
-import { SlipwayError, type StepContext } from 'slipway/define';
+import { SlipwayError, type Right, type StepContext } from 'slipway/define';
 import { ignoreStatus, notYet, type BuiltIn } from 'slipway/kube';
 import { isInRange } from '../shared/versions.ts';
 
@@ -8,6 +8,14 @@ export interface CertManagerInfo {
   /** Such as `1.19.4`. */
   readonly version: string;
 }
+
+/** It looks for the controller in every namespace, and tries an Issuer as a dry run. */
+export const CERT_MANAGER_RIGHTS: readonly Right[] = [
+  { resource: 'deployments', namespace: '*', verbs: ['list'] },
+  { resource: 'validatingwebhookconfigurations', verbs: ['list'] },
+  { resource: 'crds/certificates.cert-manager.io', verbs: ['get'] },
+  { resource: 'issuers.cert-manager.io/slipway-dry-run', namespace: 'default', verbs: ['create', 'patch'] },
+];
 
 /** An installer applies the CRDs first, and the controller within this. Older ones are what an uninstall has left. */
 const UNDER_WAY_MS = 30_000;

@@ -14,7 +14,7 @@ import type { HelmChartOptions } from '#helm';
 import { helmChart } from '../helm-chart/index.ts';
 import { isPlainObject } from '../shared/schemas.ts';
 import { isInRange } from '../shared/versions.ts';
-import { certManagerWorks, detectCertManager, type CertManagerInfo } from './detect.ts';
+import { CERT_MANAGER_RIGHTS, certManagerWorks, detectCertManager, type CertManagerInfo } from './detect.ts';
 
 export type { CertManagerInfo };
 
@@ -81,6 +81,7 @@ function make({
     namespace,
     with: { accept: wanted },
     detect: detectCertManager,
+    rights: CERT_MANAGER_RIGHTS,
     install: () =>
       helmChart('chart', {
         ...source,

@@ -7,6 +7,7 @@ import {
   type OptionSchemas,
   type StepContext,
   type StepFactory,
+  type StepRights,
 } from 'slipway/define';
 import { nonEmptyString } from '../shared/schemas.ts';
 
@@ -25,6 +26,7 @@ export const check = defineStep<CheckOptions>({
     that: option.required('true or false', v.boolean()),
     message: option.required('a sentence', nonEmptyString),
   },
+  rights: () => [],
   ...asCheck(({ that, message }: CheckOptions) => (that ? undefined : message)),
 });
 
@@ -38,11 +40,13 @@ export function defineCheck<Options extends object>(
   kind: string,
   options: OptionSchemas<Options>,
   findFault: (options: Options, context: StepContext) => Promise<string | undefined>,
+  rights: (options: Options) => StepRights | undefined = () => [],
 ): StepFactory<Options & Explained, void> {
   return defineStep<Options & Explained>({
     kind,
     options: { ...options, message: option.string } as OptionSchemas<Options & Explained>,
     cluster: 'required',
+    rights,
     ...asCheck(async (given: Options & Explained, context) => {
       const fault = await findFault(given, context);
       return fault && [fault, given.message].filter(Boolean).join(' ');

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import * as v from 'valibot';
-import { option, type StepContext } from 'slipway/define';
+import { option, type Right, type StepContext } from 'slipway/define';
 import { ignoreStatus, isBuiltInGroup, type KubeObject } from 'slipway/kube';
-import { detect, type Distro } from '../detect-distro/index.ts';
+import { detect, DETECTION_RIGHTS, type Distro } from '../detect-distro/index.ts';
 import { listSome } from '../shared/phrases.ts';
 import { nonEmptyString, oneOrMany } from '../shared/schemas.ts';
 import { isInRange, rangeOption } from '../shared/versions.ts';
@@ -26,12 +26,17 @@ export const checkVersion = defineCheck<{ range: string }>(
 export const checkDistro = defineCheck<{
   oneOf?: Distro | readonly Distro[];
   not?: Distro | readonly Distro[];
-}>('checkDistro', { oneOf: names('a distro'), not: names('a distro') }, async ({ oneOf, not }, context) => {
-  const { distro } = await detect(context);
-  if ([not].flat().includes(distro)) return `This does not run on ${distro}.`;
-  if (oneOf === undefined || [oneOf].flat().includes(distro)) return undefined;
-  return `This runs on ${[oneOf].flat().join(' or ')}, but the cluster's distro is ${distro}.`;
-});
+}>(
+  'checkDistro',
+  { oneOf: names('a distro'), not: names('a distro') },
+  async ({ oneOf, not }, context) => {
+    const { distro } = await detect(context);
+    if ([not].flat().includes(distro)) return `This does not run on ${distro}.`;
+    if (oneOf === undefined || [oneOf].flat().includes(distro)) return undefined;
+    return `This runs on ${[oneOf].flat().join(' or ')}, but the cluster's distro is ${distro}.`;
+  },
+  () => DETECTION_RIGHTS,
+);
 
 /** Checks that the cluster has a default storage class, or the one that is named. */
 export const checkStorageClass = defineCheck<{ name?: string }>(
@@ -57,6 +62,7 @@ export const checkStorageClass = defineCheck<{ name?: string }>(
       ) || 'none';
     return `${name === undefined ? 'A default storage class' : `The storage class "${name}"`} is needed. The cluster has: ${has}.`;
   },
+  () => [{ resource: 'storageclasses', verbs: ['list'] }],
 );
 
 /** Checks that the cluster serves an API group, such as `'cert-manager.io'`, or one version of it. */
@@ -103,7 +109,16 @@ export const checkPermissions = defineCheck<{ can: readonly Permission[] }>(
     );
     return refused.length > 0 ? `This user may not ${listSome(refused, 12)}.` : undefined;
   },
+  // A list that is not known yet is a placeholder.
+  ({ can }) => (Array.isArray(can) ? { can: can.flatMap(toRights), alsoFor: 'plan' } : undefined),
 );
+
+function toRights({ verbs, resources, namespace }: Permission): Right[] {
+  return resources.map((spelling) => {
+    const [resource = '', subresource] = spelling.split('/');
+    return { resource, subresource, verbs, namespace };
+  });
+}
 
 async function findRefusal(
   wish: { verb: string; resource: string; namespace: string },

@@ -1,4 +1,4 @@
-import { defineStep, type StepContext } from 'slipway/define';
+import { defineStep, type Right, type StepContext } from 'slipway/define';
 import { ignoreStatus, type BuiltIn } from 'slipway/kube';
 import { identify, type PlatformInfo } from './rules.ts';
 
@@ -7,6 +7,8 @@ export type { Distro, PlatformInfo, Provider } from './rules.ts';
 /** Enough to see every node pool of most clusters, without fetching thousands of nodes. */
 const NODES_TO_READ = 50;
 
+export const DETECTION_RIGHTS: readonly Right[] = [{ resource: 'nodes', verbs: ['list'] }];
+
 /** Tells which distro the cluster is, and whose machines it runs on. */
 export const detectDistro = defineStep<object, PlatformInfo>({
   kind: 'detectDistro',
@@ -14,6 +16,7 @@ export const detectDistro = defineStep<object, PlatformInfo>({
   cluster: 'required',
   passive: true,
   publicResult: true,
+  rights: () => DETECTION_RIGHTS,
   async apply(_options, context) {
     const platform = await detect(context);
     context.progress(`${platform.distro}, Kubernetes ${platform.version}`);

@@ -84,6 +84,7 @@ const deliveryStep = defineStep<Delivery, string>({
   cluster: 'required',
   publicResult: true,
   prebuilt: true,
+  rights: () => [],
 
   async apply(delivery, context) {
     const { reference, registry } = delivery;

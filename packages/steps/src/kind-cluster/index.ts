@@ -19,6 +19,7 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
   options: KIND_CLUSTER_SCHEMAS,
   tools: () => [KIND, engineTool()],
   cluster: 'provides',
+  local: true,
   publicResult: true,
   windDown: '35s',
   sources: ({ config, images }) => [
@@ -27,6 +28,7 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
       (reference: string) => ({ type: 'image', reference }) as const,
     ),
   ],
+  withoutImages: (options) => ({ ...options, images: [] }),
 
   async validate(options, { name, given, cwd }) {
     const config = await buildConfig(options, cwd);

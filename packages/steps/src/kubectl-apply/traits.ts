@@ -1,1 +1,6 @@
-export const MANIFEST_TRAITS = {};
+import type { StepTraits } from 'slipway/define';
+import type { KubectlApplyOptions } from './options.ts';
+
+export const MANIFEST_TRAITS = {
+  rights: () => [],
+} satisfies StepTraits<KubectlApplyOptions, unknown>;

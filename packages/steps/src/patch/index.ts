@@ -30,7 +30,7 @@ import {
 import { isPlainObject, plainObject } from '../shared/schemas.ts';
 import { validateWait, WAIT_FOR_SCHEMAS } from '../wait-for/options.ts';
 import { describeField, fieldName, hasPatch, leavesOf, type PatchedField, type Path } from './fields.ts';
-import { fieldHandler } from './undo.ts';
+import { fieldHandler, PATCH_VERBS } from './undo.ts';
 
 export { fieldHandler } from './undo.ts';
 
@@ -82,6 +82,7 @@ export const patch = defineStep<PatchOptions, KubeObject[]>({
   cluster: 'required',
   windDown: '40s',
   handlers: [fieldHandler],
+  rights: ({ resource }) => [{ resource, verbs: PATCH_VERBS }],
 
   validate(options, { given }) {
     if (!given.has('resource')) throw new SlipwayError('INVALID_OPTION', 'it needs the option "resource".');

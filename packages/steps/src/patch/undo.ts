@@ -3,12 +3,15 @@ import { defineHandler, restoreHidden, type StepContext } from 'slipway/define';
 import { describeRef, groupKind, ignoreStatus, PATCH_MANAGERS, refOf, type KubeObject } from 'slipway/kube';
 import { hasPatch, patchOf, undoPatch, valueAt, type PatchedField } from './fields.ts';
 
+export const PATCH_VERBS = ['get', 'list', 'watch', 'patch'];
+
 /** Puts patched fields back as they were, unless someone has changed them since. */
 export const fieldHandler = defineHandler<PatchedField>({
   apiVersion: 'patch.slipway/v1',
   kind: 'Field',
   // Some fields are valid only together, as a strategy's type and its settings.
   batchOf: ({ data: { object } }) => `${groupKind(object)} ${describeRef(object)}`,
+  rights: ({ data: { object } }) => [{ resource: object, verbs: PATCH_VERBS }],
   forRecord: ({ after, byproducts, ...field }, hide) => ({
     ...field,
     after: hide(after),

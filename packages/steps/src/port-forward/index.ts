@@ -31,6 +31,16 @@ export const portForward = defineStep<PortForwardOptions, Tunnel>({
   passive: true,
   publicResult: true,
   windDown: '40s',
+  tunnel: (tunnel) => tunnel,
+
+  rights({ resource }) {
+    const namespace = typeof resource === 'string' ? undefined : resource.namespace;
+    return [
+      { resource, verbs: ['get'] },
+      { resource: 'pods', namespace, verbs: ['get', 'list', 'watch'] },
+      { resource: 'pods', subresource: 'portforward', namespace, verbs: ['get', 'create'] },
+    ];
+  },
 
   async apply(options, context) {
     if (context.sandbox) context.log('no container runs on a sandbox, so a stand-in answers');

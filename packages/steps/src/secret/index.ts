@@ -75,6 +75,7 @@ const secretStep = defineStep<SecretOptions, Values>({
   cluster: 'required',
   dryRun: true,
   rotates: true,
+  types: false,
   carries: previousIn,
 
   keptIfUndefined: ({ keys }) =>

@@ -74,6 +74,8 @@ const shared = {
   windDown: '40s',
   validate: (options: WaitForOptions, { given }: { given: ReadonlySet<keyof WaitForOptions> }) =>
     validateWait(options, given),
+  rights: ({ resource }: WaitForOptions) =>
+    resource === undefined ? [] : [{ resource, verbs: ['get', 'list', 'watch'] }],
   apply: (options: WaitForOptions, context: StepContext) => context.waitFor(options),
 };
 

@@ -13,7 +13,7 @@ import {
 } from '#core';
 import { isCrd, type KubeObject } from '#kube';
 import { inspectChart, type HelmChartOptions } from '#helm';
-import type { StepContext } from '#engine';
+import { traitsOf, type ChartOfStep, type StepContext } from '#engine';
 import { writeModule, type TypesModule } from '../code/module.ts';
 import { valuesOf } from '../values/chart-values.ts';
 
@@ -27,9 +27,6 @@ type Outcome =
   /** `unknown`: what it installs depends on another step's result, or on an input that has no value. */
   | { readonly state: 'unknown' | 'failed'; readonly reason: string };
 
-/** The options that say which chart is meant, and how to get it. */
-const SOURCE_OPTIONS = ['chart', 'repo', 'version', 'sha256', 'credentials', 'args'];
-
 /** The types of each step that can have some, whatever its `when` says. It asks no cluster. */
 export function typeSteps(
   plan: Plan<unknown>,
@@ -42,7 +39,7 @@ export function typeSteps(
     const results = new Map(nodes.map(({ step }) => [step, unknownUntil([step])]));
     const preview = new Preview(nodes, session, { results, ignoreConditions: true });
     const typing = nodes
-      .filter(({ step }) => step.definition.render && step.definition.kind !== 'secret')
+      .filter(({ step }) => traitsOf(step.definition).types ?? step.definition.render)
       .map(async (node) => {
         const outcome = await session.limit(() => typeStep({ ...node, conditions: [] }, preview));
         return { id: node.step.id, kind: node.step.definition.kind, ...outcome };
@@ -53,30 +50,39 @@ export function typeSteps(
 
 async function typeStep(node: Node, preview: Preview): Promise<Outcome> {
   try {
-    return await (node.step.definition.kind === 'helmChart' ? typeChart : typeObjects)(node, preview);
+    const { types } = traitsOf(node.step.definition);
+    return await (types ? typeChart(node, types, preview) : typeObjects(node, preview));
   } catch (error) {
     return { state: 'failed', reason: preview.session.secrets.scrub(messageOf(error)) };
   }
 }
 
-async function typeChart(node: Node, preview: Preview): Promise<Outcome> {
+async function typeChart(
+  node: Node,
+  types: ChartOfStep<Record<string, unknown>>,
+  preview: Preview,
+): Promise<Outcome> {
   const { evaluator, session } = preview;
   const { own } = node.step;
-  const source: Record<string, unknown> = { release: 'release' };
-  for (const name of SOURCE_OPTIONS.filter((one) => one in own)) {
+  const source: Record<string, unknown> = {};
+  for (const name of types.from.filter((one) => one in own)) {
     if ((await evaluator.evaluate(own[name])).unknown)
       return { state: 'unknown', reason: `its option "${name}" is ${knownAfter(own[name])}.` };
     source[name] = own[name];
   }
-  await preflightSteps([withOptions(node, source)], evaluator, session, () => false);
+  // Only the source is validated, and not the id. No step's result is known here, so the step stands for each other option.
+  const unknown = Object.fromEntries(Object.keys(own).map((name) => [name, node.step]));
+  const unnamed = { ...node, step: { ...node.step, name: 'chart' } };
+  await preflightSteps([withOptions(unnamed, { ...unknown, ...source })], evaluator, session, () => false);
 
   // The values matter only to CRDs in templates, and may well make no sense while the step's `when` is false.
   const usable = await evaluator.evaluate(own).then(
-    () => ({ ...own, ...source }),
+    () => own,
     () => source,
   );
   return inContext(withOptions(node, usable), preview, async (options, context, mask) => {
-    const chart = await inspectChart(options as unknown as HelmChartOptions, context as StepContext);
+    const wanted = { ...types.chart(options), release: 'release' } as HelmChartOptions;
+    const chart = await inspectChart(wanted, context as StepContext);
     const values = valuesOf(chart.texts);
     const gaps = values.missing.map(
       (name) => `the subchart "${name}" is not in charts/, so it takes any values.`,

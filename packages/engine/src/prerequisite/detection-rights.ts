@@ -1,6 +1,5 @@
-import { splitSpec, type Kube, type ResourceSpec } from '#kube';
-import type { StepContext } from '#engine';
-import type { KnownStep, Use } from './uses.ts';
+import type { Kube, ResourceSpec, Right } from '#kube';
+import type { StepContext } from '../step/context.ts';
 
 type Where = { readonly namespace?: string; readonly allNamespaces?: boolean } | undefined;
 
@@ -11,12 +10,13 @@ const VERBS: Readonly<Record<string | symbol, readonly string[]>> = {
 };
 
 /** What a prerequisite's `detect` reads, found by running it. It changes nothing, and any preview runs it. */
-export async function usesOfDetection({ options }: KnownStep, context: StepContext): Promise<Use[]> {
-  const uses: Use[] = [];
-  const note = (verbs: readonly string[], spec: ResourceSpec, where: Where) => {
-    const { kind, name, namespace = where?.namespace ?? context.namespace } = splitSpec(spec);
-    uses.push({ kind, name, verbs, namespace: where?.allNamespaces ? undefined : namespace });
-  };
+export async function rightsOfDetection(
+  detect: (context: StepContext) => unknown,
+  context: StepContext,
+): Promise<Right[]> {
+  const rights: Right[] = [];
+  const note = (verbs: readonly string[], resource: ResourceSpec, where: Where) =>
+    rights.push({ resource, verbs, namespace: where?.allNamespaces ? '*' : where?.namespace || undefined });
   const kube = new Proxy(context.kube, {
     get(target, key) {
       const member: unknown = Reflect.get(target, key);
@@ -29,13 +29,10 @@ export async function usesOfDetection({ options }: KnownStep, context: StepConte
   }) satisfies Kube;
 
   try {
-    await (options.detect as (context: StepContext, values: unknown) => unknown)(
-      { ...context, kube },
-      options.with ?? {},
-    );
+    await detect({ ...context, kube });
   } catch {
     // With no cluster, or with no CRD yet, what it has asked so far is all that can be known.
     context.signal.throwIfAborted();
   }
-  return uses;
+  return rights;
 }
