@@ -1,5 +1,5 @@
 export { diffSteps } from './diff/diff.ts';
-export type { StepDiff } from './diff/forecast.ts';
+export type { StepDiff } from './diff/step-diff.ts';
 export { uninstall, type Removal } from './down/down.ts';
 export { RECREATE_HINT } from './objects/apply-object.ts';
 export { applyObjects } from './objects/apply-objects.ts';

@@ -13,7 +13,7 @@ export {
   removeOwner,
   resourceFor,
 } from './ownership/ownership.ts';
-export { refTo, type RecordedResource } from './ownership/resource.ts';
+export { isObject, refTo, type RecordedResource } from './ownership/resource.ts';
 export { Entries } from './record/entries.ts';
 export type { Entry, OutdatedPods } from './record/entry.ts';
 export { historyOf, MOST_CHANGES, readHistory, writeHistory, type PastRun } from './record/history.ts';

@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { isSlipwayError } from '#core';
 import { diff } from '#sdk';
 import { askerFor } from '../inputs/gather.ts';
 import {
@@ -11,6 +12,7 @@ import {
 import type { PlanSource } from '../plan/load-plan.ts';
 import { openPlan } from '../plan/open-plan.ts';
 import { toJsonLines } from '../reporters/table.ts';
+import { printError } from '../terminal/exit.ts';
 
 interface DiffFlags extends PlanFlags, ChangeFlags {
   readonly purge?: boolean;
@@ -23,7 +25,7 @@ interface DiffFlags extends PlanFlags, ChangeFlags {
 export function addDiff(program: Command): void {
   withChangeFlags(withPlanFlags(program.command('diff').description('show what "up" would change')))
     .option('--purge', 'as if "up" were given it')
-    .option('--exit-code', 'exit with 1 if anything would change')
+    .option('--exit-code', 'exit with 1 if anything would change (a refusal always gives 2)')
     .option('--summary', 'print one line for each object')
     .addOption(
       new Option('--full', 'on a terminal too, print all of a new object and of a CRD').conflicts('summary'),
@@ -36,7 +38,8 @@ export function addDiff(program: Command): void {
         ...toChangeOptions(flags),
         purge: flags.purge,
         ask: askerFor(flags),
-      });
+      }).catch(endIfRefused);
+      if (!steps) return;
       if (flags.json) output.write(toJsonLines(steps));
       else {
         const { formatDiff } = await import('../reporters/diff-text.ts');
@@ -44,6 +47,14 @@ export function addDiff(program: Command): void {
         output.write(formatDiff(steps, { colours: output.hasColors?.() ?? false, detail }));
       }
       const wouldChange = steps.some(({ changes }) => changes.some(({ action }) => action !== 'keep'));
-      if (flags.exitCode && wouldChange) process.exitCode = 1;
+      if (steps.some((step) => [step, ...step.changes].some(({ refusal }) => refusal))) process.exitCode = 2;
+      else if (flags.exitCode && wouldChange) process.exitCode = 1;
     });
+}
+
+/** A step that cannot even be compared has no change to carry its refusal. */
+function endIfRefused(error: unknown): undefined {
+  if (!isSlipwayError(error) || !['INVALID_OBJECT', 'REMOVED_API'].includes(error.code)) throw error;
+  printError(error);
+  process.exitCode = 2;
 }

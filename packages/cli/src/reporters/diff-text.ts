@@ -33,9 +33,9 @@ export function formatDiff(steps: readonly StepDiff[], screen: Style): string {
   );
   const tally = [...byAction].map(([action, some]) => `${some.length} to ${action}`);
   const none = blocks.length > 0 ? 'No object is known to change' : 'No changes';
-  const refusals = steps.flatMap(({ id, changes }) =>
-    changes.flatMap(({ refusal }) =>
-      refusal ? paint('red', oneLine(`${id}: ${refusal.message}`), screen) : [],
+  const refusals = steps.flatMap((step) =>
+    [step, ...step.changes].flatMap(({ refusal }) =>
+      refusal ? paint('red', oneLine(`${step.id}: ${refusal.message}`), screen) : [],
     ),
   );
   const refused =

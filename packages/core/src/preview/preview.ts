@@ -37,6 +37,8 @@ interface PreviewOptions {
   readonly readLimitMs?: number;
   /** Report nothing, since the steps will speak for themselves. */
   readonly isSilent?: boolean;
+  /** Whether what a step reads now may be different in its turn. Its output is then not known. */
+  readonly isStale?: (node: Node) => Promise<boolean>;
 }
 
 /** Looks at a plan without changing anything. It calls `read`, never `apply`, and only for outputs that are used. */
@@ -55,6 +57,11 @@ export class Preview {
     this.#options = options;
     this.#byStep = new Map(nodes.map((node) => [node.step, node]));
     this.evaluator = new Evaluator((step) => options.results?.get(step) ?? this.#outputOf(step), session);
+  }
+
+  /** A new preview of the same plan, with further options. */
+  with(options: PreviewOptions): Preview {
+    return new Preview(this.nodes, this.session, { ...this.#options, ...options });
   }
 
   holds(node: Node): Promise<boolean | 'unknown'> {
@@ -118,8 +125,11 @@ export class Preview {
   async #outputOf(step: StepSpec): Promise<Evaluated> {
     const node = this.#byStep.get(step);
     const sighting = node ? await this.read(node) : 'absent';
-    if (sighting === 'absent') return unknownUntil([step]);
-    if (!('problem' in sighting)) return sighting;
+    if (!node || sighting === 'absent') return unknownUntil([step]);
+    if (!('problem' in sighting)) {
+      const isStale = (await this.#options.isStale?.(node)) && (await this.holds(node));
+      return isStale ? unknownUntil([step]) : sighting;
+    }
     if (sighting.problem !== undefined && !this.#options.isSilent && !this.#options.withoutClusters)
       this.session.emit({ type: 'warning', id: step.id, message: `could not be read: ${sighting.problem}` });
     return unknownUntil([step]);

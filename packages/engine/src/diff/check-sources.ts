@@ -9,12 +9,11 @@ import {
   type Session,
 } from '#core';
 import { isRemoteSource, type RemoteSource } from '#kube';
-import { ancestorsOf } from './forecast.ts';
-import { mayPublish } from './plan-refusals.ts';
 import type { KubernetesOptions } from '../session/options.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import { DigestError, type SourceStore } from '../sources/store.ts';
 import { surveySources, type StepSources } from '../sources/survey.ts';
+import { ancestorsOf, mayPublish } from './proposal.ts';
 
 /** Fetches what the lock file pins before any step starts, so that what has changed or is missing stops nothing half-way. */
 export async function checkSources(

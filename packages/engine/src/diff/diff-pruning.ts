@@ -1,99 +1,89 @@
-import { known, type Change, type Preview } from '#core';
+import { known, listSome, type Change, type Node, type Preview } from '#core';
 import { describeRef, keyOf, type Connection } from '#kube';
 import {
   describeReason,
-  refusalOf,
   foreseeRemoval,
   foretell,
-  formerNamespacesOf,
   handlerOf,
+  refusalOf,
   staysQuietly,
   worthReporting,
   type Entries,
-  type Entry,
-  type Handler,
-  type Reason,
   type RecordedResource,
 } from '#inventory';
 import { wouldStop } from '../objects/diff-objects.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
-import { holdsOf } from '../teardown/holds.ts';
-import { stepsOf } from '../teardown/teardown.ts';
-import { findLeftBehind } from '../up/left-behind.ts';
-import { lastsWithParent } from '../up/prune.ts';
-import { deletedBy, wantedBy, type Forecast, type StepDiff } from './forecast.ts';
+import { dueInEveryStep, holdsOf } from '../teardown/holds.ts';
+import { findDrops } from '../up/find-drops.ts';
+import type { RunningStep } from '../up/plan-drops.ts';
+import { deletedBy, wantedBy, type Proposal } from './proposal.ts';
+import type { StepDiff } from './step-diff.ts';
+
+type Proposals = ReadonlyMap<Node, Proposal>;
 
 /** What the end of a run would prune, or report. What is unknown never counts as dropped. */
-export async function diffPruning(forecasts: readonly Forecast[], preview: Preview): Promise<StepDiff[]> {
+export async function diffPruning(proposals: Proposals, preview: Preview): Promise<StepDiff[]> {
   const diffs: StepDiff[] = [];
-  for (const [connection, entries] of await findRecords(preview))
-    diffs.push(...(await diffRecord(entries, connection, forecasts, preview)));
-  return diffs;
+  for (const [connection, entries] of await recordsFor(proposals, preview))
+    diffs.push(...(await diffRecord(entries, connection, proposals, preview)));
+  return diffs.filter(({ changes, notes }) => changes.length + notes.length > 0);
 }
 
-async function diffRecord(
-  entries: Entries,
-  connection: Connection,
-  forecasts: readonly Forecast[],
-  preview: Preview,
-) {
-  const { handlers, options } = kubernetesOf(preview.session);
-  const byId = new Map(forecasts.map((one) => [one.id, one]));
-  const isIdle = (step: string) => {
-    const forecast = byId.get(step);
-    return (
-      !forecast ||
-      forecast.outlook === 'skipped' ||
-      (forecast.outlook === 'certain' && forecast.connection !== connection)
-    );
-  };
-  const isUncertain = ({ step }: Entry) => byId.get(step)?.outlook === 'uncertain';
+/** With `only`, a cluster on which none of those steps runs is left alone. */
+async function recordsFor(proposals: Proposals, preview: Preview): Promise<Map<Connection, Entries>> {
+  if (!preview.session.settings.only) return findRecords(preview);
+  const { records } = kubernetesOf(preview.session).recorders;
+  const found = new Map<Connection, Entries>();
+  for (const { connection } of proposals.values())
+    if (connection && !found.has(connection)) found.set(connection, await records.peek(connection));
+  return found;
+}
 
-  const here = forecasts.filter((one) => one.connection === connection);
-  const wanted = new Set([
-    ...wantedBy(here).map(keyOf),
-    ...entries.all.filter(isUncertain).flatMap(({ step }) => entries.resourcesOf(step).map(keyOf)),
-  ]);
-  const told = deletedBy(here);
-  const isDropped = (one: RecordedResource) =>
-    !wanted.has(keyOf(one)) && !(lastsWithParent(one) && wanted.has(keyOf(one.parent)));
-
-  const staying = new Map<RecordedResource, Reason>();
-  for (const entry of stepsOf({ entries })) {
-    const dropped = entries.resourcesOf(entry.step).filter(isDropped);
-    const forecast = byId.get(entry.step);
-    if (forecast && !isIdle(entry.step)) {
-      const change = {
-        dropped: dropped.filter((one) => !told.has(keyOf(one))),
-        wanted: wantedBy([forecast]),
-        formerNamespaces: formerNamespacesOf(entry, forecast.namespace ?? entry.namespace),
-      };
-      for (const pair of await findLeftBehind(entry, change, connection, preview)) staying.set(...pair);
-    } else if (!options.prune) {
-      for (const one of dropped) staying.set(one, { code: 'idle', isInPlan: forecast !== undefined });
-    }
+async function diffRecord(entries: Entries, connection: Connection, proposals: Proposals, preview: Preview) {
+  const here = [...proposals.values()].filter((one) => one.connection === connection);
+  const running = new Map<string, RunningStep>();
+  const unnamed = new Map<string, RecordedResource[]>();
+  const named = new Set(wantedBy(here).map(keyOf));
+  for (const [{ step }, proposal] of proposals) {
+    const { state, namespace } = proposal;
+    const recorded = entries.resourcesOf(step.id);
+    if (state === 'incomplete' || state === 'done') running.set(step.id, { wanted: recorded });
+    else if (proposal.connection === connection)
+      running.set(step.id, { wanted: wantedBy([proposal]), namespace });
+    if (state === 'incomplete' && proposal.connection === connection)
+      unnamed.set(
+        step.id,
+        recorded.filter((one) => one.origin === 'made' && !named.has(keyOf(one))),
+      );
   }
-
-  const isDue = (resource: RecordedResource) => isDropped(resource) && !staying.has(resource);
-  const leaving = new Set(options.prune ? entries.all.map(({ step }) => step).filter(isIdle) : []);
-  const due = { entries, connection, leaving, isDue: (_step: string, one: RecordedResource) => isDue(one) };
-  const { holds } = await holdsOf(due, preview.session);
-  for (const [step, reason] of holds)
-    for (const resource of entries.resourcesOf(step).filter(isDue)) staying.set(resource, reason);
+  const told = deletedBy(here);
+  const drops = await findDrops({ entries, connection }, preview, {
+    running,
+    wanted: wantedBy(here),
+    gone: told,
+    leftOut: preview.nodes.filter((node) => !proposals.has(node)),
+  });
+  const { holds } = await holdsOf({ ...drops, entries, connection }, preview.session);
+  const isDue = dueInEveryStep({ entries, isDue: (step, one) => !holds.has(step) && drops.isDue(step, one) });
 
   const diffs: StepDiff[] = [];
-  for (const entry of stepsOf({ entries })) {
+  for (const { entry, due, staying, idle, undecided } of drops.steps) {
     const { step: id, kind, undo, removed } = entry;
-    const dropped = entries.resourcesOf(id).filter((one) => isDropped(one) && !told.has(keyOf(one)));
-    for (const resource of dropped) told.add(keyOf(resource));
-    const own = new Set(dropped);
-    const kept =
-      removed && isIdle(id) ? [] : worthReporting(new Map([...staying].filter(([one]) => own.has(one))));
-    const foretold = await inRecordedStep(preview, entry, known(connection.cluster), (context) =>
-      foretellAll(dropped.filter(isDue), handlers, isDue, context),
+    const hold = holds.get(id);
+    const held = hold ? due.map((one) => [one, hold] as const) : [];
+    // An object that several steps have is shown once.
+    const isNew = (one: RecordedResource) => !told.has(keyOf(one)) && Boolean(told.add(keyOf(one)));
+    const isQuiet = removed && (idle || drops.leaving.has(id));
+    const kept = isQuiet ? [] : worthReporting(new Map([...staying, ...held])).filter(([one]) => isNew(one));
+    const going = due.filter((one) => isDue(one) && isNew(one));
+    const removals = await inRecordedStep(preview, entry, known(connection.cluster), (context) =>
+      diffRemovals(going, isDue, context, preview),
     );
+    const unknown = [...undecided, ...(unnamed.get(id) ?? [])]
+      .filter((one) => one.kind !== 'Namespace')
+      .map(describeRef);
     diffs.push({
       id,
       kind,
@@ -103,30 +93,34 @@ async function diffRecord(
           object: describeRef(one),
           note: describeReason(reason),
         })),
-        ...foretold,
+        ...removals,
       ],
-      notes: leaving.has(id) && !holds.has(id) && undo ? ['It would be undone.'] : [],
+      notes: [
+        ...(drops.leaving.has(id) && !hold && undo ? ['It would be undone.'] : []),
+        ...(unknown.length > 0 ? [`Not known yet: whether it prunes ${listSome(unknown, 5)}.`] : []),
+      ],
     });
   }
-  return diffs.filter((one) => one.changes.length + one.notes.length > 0);
+  return diffs;
 }
 
-async function foretellAll(
+async function diffRemovals(
   due: readonly RecordedResource[],
-  handlers: readonly Handler[],
   isDue: (resource: RecordedResource) => boolean,
   context: FullContext,
+  { session }: Preview,
 ): Promise<Change[]> {
+  const { handlers } = kubernetesOf(session);
   const changes: Change[] = [];
   const stayingWholes = new Set<string>();
   for (const resource of due) {
     const decision = await handlerOf(handlers, resource)?.decide(resource, context);
     if (!decision) continue;
-    const foretold = foretell({ resource, live: undefined, decision }, context);
+    const shown = foretell({ resource, live: undefined, decision }, context);
     // What a handler cannot remove ends the run, where an object is only left in place.
     const stop = decision.verdict === 'keep' &&
       !staysQuietly(decision.reason) && { note: wouldStop(refusalOf(decision.reason)) };
-    changes.push(...foretold.map((change) => ({ ...change, ...stop })));
+    changes.push(...shown.map((change) => ({ ...change, ...stop })));
     if (decision.verdict !== 'delete' && decision.verdict !== 'gone') stayingWholes.add(keyOf(resource));
   }
   const staysWithParent = ({ origin, parent }: RecordedResource) =>

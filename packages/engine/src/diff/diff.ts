@@ -1,43 +1,36 @@
 import pLimit from 'p-limit';
 import {
   describeStep,
-  knownAfter,
-  messageOf,
   preflightSteps,
   selectSteps,
   withPrefix,
-  type AnyDefinition,
-  type BaseContext,
   type Change,
   type Node,
   type Preview,
-  type Prospect,
 } from '#core';
-import type { KindRef, KubeObject } from '#kube';
-import { diffObjects } from '../objects/diff-objects.ts';
-import type { TriedChange } from '../objects/objection.ts';
-import { hasCluster } from '../session/step-cluster.ts';
+import type { KindRef } from '#kube';
 import { kubernetesOf } from '../session/sites.ts';
-import { fullContext } from '../step/full-context.ts';
 import { diffPruning } from './diff-pruning.ts';
-import { ancestorsOf, deletedBy, followingOn, wantedBy, type Forecast, type StepDiff } from './forecast.ts';
 import { maskChange } from './mask-change.ts';
-import { markOthers } from './others-values.ts';
-import { planRefusals, priorOf, retriesOf, whateverPlaceholders } from './plan-refusals.ts';
+import { meanwhileOf, planRefusals } from './plan-refusals.ts';
+import { ancestorsOf, deletedBy, followingOn, wantedBy } from './proposal.ts';
+import { canDiff, proposeStep, type NotedProposal } from './propose-step.ts';
+import { freshnessOf } from './stale-outputs.ts';
+import type { StepDiff } from './step-diff.ts';
 
 /** What `up` would change. It writes nothing, and runs no task. */
-export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
-  const { session, evaluator } = preview;
-  const nodes = selectSteps(preview.nodes, session.settings);
+export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
+  const { session, evaluator } = plain;
+  const nodes = selectSteps(plain.nodes, session.settings);
   const running = await preflightSteps(nodes, evaluator, session, ({ step }) => canDiff(step.definition));
   await session.platform.preflight(running, session.halted);
 
-  const forecasts = await forecastAll(nodes, preview);
-  const pruned = session.settings.only ? [] : await diffPruning(forecasts, preview);
+  const { proposals, preview } = await proposeAll(nodes, plain);
   const steps = new Map<string, StepDiff>();
   const isFirst = firstOfEachNamespace(nodes);
-  for (const { id, kind, changes, notes } of [...forecasts, ...pruned]) {
-    const known = steps.get(id) ?? { id, kind, changes: [], notes: [] };
+  for (const step of [...withRefusals(proposals), ...(await diffPruning(proposals, preview))]) {
+    const { id, changes, notes } = step;
+    const known = steps.get(id) ?? { ...step, changes: [], notes: [] };
     const real = changes
       .filter((change) => change.action !== 'unchanged' && isFirst(id, change))
       .map((change) => maskChange(change, session.secrets));
@@ -53,43 +46,39 @@ export async function diffSteps(preview: Preview): Promise<StepDiff[]> {
   return [...steps.values()];
 }
 
-async function forecastAll(nodes: readonly Node[], preview: Preview): Promise<Forecast[]> {
-  const { recorders } = kubernetesOf(preview.session);
-  const limit = pLimit(preview.session.settings.concurrency);
-  // Each node comes after all that it needs, so those have their turn first.
-  const started = new Map<Node, Promise<Forecast>>();
-  const earlierThan = (node: Node) => Promise.all(ancestorsOf(node).flatMap((one) => started.get(one) ?? []));
-  const forecastOne = async (node: Node) => {
-    const { id, definition } = node.step;
-    recorders.findingsOf(id).takenEarlier = async () =>
-      wantedBy((await earlierThan(node)).filter((one) => clusterOf.get(one.id) === node.cluster));
-    try {
-      return { id, kind: definition.kind, ...(await forecast(node, preview)) };
-    } catch (error) {
-      throw withPrefix(describeStep(node.step), error);
-    }
-  };
-  const clusterOf = new Map(nodes.map(({ step, cluster }) => [step.id, cluster]));
-  for (const node of nodes) started.set(node, limit(forecastOne, node));
-
-  const forecasts = await Promise.all(started.values());
-  const byNode = new Map(nodes.map((node, index) => [node, forecasts[index] as Forecast]));
-  const deletesAny = deletedBy(forecasts).size > 0;
-  return [...byNode].map(([node, own]) => {
-    if (!deletesAny && !own.changes.some((change) => 'objection' in change)) return own;
-    const earlier = ancestorsOf(node).flatMap((one) => {
-      const forecast = byNode.get(one);
-      const isKnown =
-        forecast?.outlook === 'skipped' ||
-        (forecast?.outlook === 'certain' && one.step.definition.dryRun === true);
-      return forecast ? { ...forecast, ...priorOf(one, { changes: forecast.changes, isKnown }) } : [];
+async function proposeAll(nodes: readonly Node[], plain: Preview) {
+  const { recorders } = kubernetesOf(plain.session);
+  const started = new Map<Node, Promise<NotedProposal>>();
+  const isStale = async (node: Node) => (await freshnessOf(node, started, preview)) === 'stale';
+  const preview: Preview = plain.with({ isStale });
+  let firstError: Error | undefined;
+  const propose = (node: Node) => {
+    recorders.findingsOf(node.step.id).takenEarlier = async () => {
+      const earlier = ancestorsOf(node).filter(({ cluster }) => cluster === node.cluster);
+      return wantedBy(await Promise.all(earlier.flatMap((one) => started.get(one) ?? [])));
+    };
+    return proposeStep(node, started, preview).catch((error: unknown) => {
+      // A step that has waited for an earlier one fails with that one's error.
+      throw (firstError ??= withPrefix(describeStep(node.step), error));
     });
-    const standing =
-      own.outlook === 'certain'
-        ? own.changes
-        : own.changes.map(own.isSureToRun ? whateverPlaceholders : withoutObjection);
-    const changes = planRefusals(standing, [...earlier, retriesOf(node)]);
-    return followingOn(earlier, { ...own, changes });
+  };
+  const limit = pLimit(plain.session.settings.concurrency);
+  // Each node comes after all that it needs, so those have their turn first.
+  for (const node of nodes) started.set(node, limit(propose, node));
+  const pairs = [...started].map(async ([node, proposal]) => [node, await proposal] as const);
+  return { proposals: new Map(await Promise.all(pairs)), preview };
+}
+
+function withRefusals(proposals: ReadonlyMap<Node, NotedProposal>): StepDiff[] {
+  const deletesAny = deletedBy([...proposals.values()]).size > 0;
+  return [...proposals].map(([node, own]) => {
+    const { notes, refusal } = own;
+    const earlier = deletesAny ? ancestorsOf(node).flatMap((one) => proposals.get(one) ?? []) : [];
+    const following = followingOn(earlier, own);
+    const changes = following.some((change) => 'objection' in change)
+      ? planRefusals(following, meanwhileOf(node, proposals))
+      : following;
+    return { id: node.step.id, kind: node.step.definition.kind, changes, notes, ...(refusal && { refusal }) };
   });
 }
 
@@ -105,67 +94,4 @@ function firstOfEachNamespace(nodes: readonly Node[]): (id: string, change: Chan
     made.set(clusters.get(id), seen.add(JSON.stringify(change)));
     return isFirst;
   };
-}
-
-async function forecast(node: Node, preview: Preview): Promise<Omit<Forecast, 'id' | 'kind'>> {
-  const { step } = node;
-  const definition =
-    step.definition.cluster === 'provides' ? step.definition : preview.session.substitute(step.definition);
-  const prospect = await preview.consider(node);
-  if (!prospect) return { outlook: 'skipped', changes: [], notes: ['Skipped: its "when" is false.'] };
-  const { holds, options, target } = prospect;
-  const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
-  const unsure = (...more: string[]) => ({
-    outlook: 'uncertain' as const,
-    changes: [],
-    notes: [...notes, ...more],
-  });
-
-  if (definition.cluster === 'provides') {
-    const isAbsent = !definition.passive && (await preview.read(node)) === 'absent';
-    return { ...unsure(), changes: isAbsent ? [{ action: 'create', object: `Cluster/${step.name}` }] : [] };
-  }
-  const isKnown = !options.unknown && !target?.unknown;
-  if (prospect.once && isKnown && hasCluster(node) && (await preview.recall(node, prospect)))
-    return unsure('It has run once, and would not run again.');
-  if (definition.gate && (await preview.read(node)) === 'absent' && preview.whyAbsent(node))
-    return unsure(`As things are now, it would stop the run: ${preview.whyAbsent(node)}`);
-  if (!canDiff(definition)) return definition.passive ? unsure() : unsure('It would run.');
-
-  if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);
-  if (options.unknown) notes.push(`Some values are placeholders: they are ${knownAfter(step.own)}.`);
-  try {
-    const { value: changes } = await preview.withContext(step, prospect, async (context) =>
-      markOthers(await changesOf(definition, prospect, context), fullContext(context)),
-    );
-    const connection =
-      target?.unknown || definition.cluster === 'none'
-        ? undefined
-        : await kubernetesOf(preview.session).clusters.connect(target);
-    return {
-      outlook: isKnown && holds === true ? 'certain' : 'uncertain',
-      isSureToRun: holds === true && !target?.unknown,
-      connection,
-      namespace: prospect.namespace,
-      changes,
-      notes,
-    };
-  } catch (error) {
-    if (!options.unknown) throw error;
-    return unsure(`Not compared. With placeholders: ${messageOf(error)}`);
-  }
-}
-
-async function changesOf(definition: AnyDefinition, { options }: Prospect, context: BaseContext) {
-  if (definition.diff) return definition.diff(options.values, context);
-  const objects = (await definition.render?.(options.values, context)) ?? [];
-  return diffObjects(fullContext(context), objects as KubeObject[], {});
-}
-
-function canDiff(definition: Node['step']['definition']): boolean {
-  return definition.diff !== undefined || definition.render !== undefined;
-}
-
-function withoutObjection({ objection: _objection, ...change }: TriedChange): Change {
-  return change;
 }

@@ -2,7 +2,7 @@ import { isPlainObject, MASK, Secrets, type Change } from '#core';
 import { ignoreStatus, isCrd, isSecret, keyOf, type KubeObject, type ObjectRef } from '#kube';
 import { otherOwners, RELEASE_KIND, releaseOf } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
-import { refIn } from './forecast.ts';
+import { refIn } from './proposal.ts';
 
 // Only an install's own record says which of its values are secret, and another install may not read that.
 

@@ -1,74 +1,48 @@
-import { runsOnNoCluster, type Change, type Node } from '#core';
-import { groupOf, isCrd, keyOf, type ObjectRef } from '#kube';
+import type { Change, Node } from '#core';
+import { groupKind, groupOf, isCrd, keyOf, type ObjectRef } from '#kube';
 import type { Objection, TriedChange } from '../objects/objection.ts';
-import { refIn } from './forecast.ts';
+import { ancestorsOf, isChange, mayChangeCluster, refIn, type Proposal } from './proposal.ts';
 
-/** What a step would do, as far as that is known. */
-export interface Prior {
-  readonly changes: readonly Change[];
-  /** It may do anything, as a task may, or wait while someone else does. */
-  readonly isOpaque: boolean;
-  /** It only applies objects, so whatever they are, it takes none of someone else's out of the way. */
-  readonly onlyApplies?: boolean;
+/** What may have happened by the time that a step has its turn. */
+export interface Meanwhile {
+  /** The changes of the steps that it comes after. */
+  readonly earlier: readonly Change[];
+  /** Those of the steps that run beside it, any of which may come first. */
+  readonly parallel: readonly Change[];
+  /** What may happen that no change names. `applies`: objects are applied, and none of someone else's is removed. */
+  readonly unknown: 'nothing' | 'applies' | 'anything';
 }
 
-const GUARDS = /^(Namespace|ResourceQuota|LimitRange|\w+WebhookConfiguration|\w+AdmissionPolicy(Binding)?)$/;
-/** Turns each objection that nothing before it could mend into a refusal. `up` stops for those, and `diff` lists them. */
-export function planRefusals(changes: readonly TriedChange[], earlier: readonly Prior[]): Change[] {
-  const isOpaque = earlier.some((one) => one.isOpaque);
-  const mayClearTheWay = earlier.some((one) => one.isOpaque && !one.onlyApplies);
-  const refsIn = (some: readonly Change[]) =>
-    some.flatMap(({ action, before, after }) =>
-      action === 'unchanged' ? [] : (refIn(after ?? before) ?? []),
-    );
-  const [before, beside] = [refsIn(earlier.flatMap((one) => one.changes)), refsIn(changes)];
+/** Turns each objection that nothing could mend into a refusal. `up` stops for those, and `diff` lists them. */
+export function planRefusals(changes: readonly TriedChange[], meanwhile: Meanwhile): Change[] {
+  const [earlier, parallel] = [refsIn(meanwhile.earlier), refsIn(meanwhile.parallel)];
+  const runsProgram = earlier.some((ref) => ['Job.batch', 'Pod'].includes(groupKind(ref)));
+  const unknown = runsProgram ? 'anything' : meanwhile.unknown;
+  const isOpen = unknown !== 'nothing';
+  // What the server objects to is not applied, so it mends nothing. A release only stands for its objects.
+  const own = refsIn(changes.filter(({ objection }) => !objection)).filter(({ kind }) => kind !== 'Release');
+  const others = [...earlier, ...parallel];
+  const all = [...others, ...own];
 
-  const mayBeMended = (
-    { code, restsOn, message, isSchemaFault, objects }: Objection,
-    subject: ObjectRef | undefined,
-  ): boolean => {
-    const others = beside.filter((ref) => !subject || keyOf(ref) !== keyOf(subject));
-    const any = (test: (ref: ObjectRef) => boolean) => before.some(test) || others.some(test);
+  const mayBeMended = ({ code, restsOn, isSchemaFault, objects }: Objection, subject?: ObjectRef) => {
     switch (restsOn) {
-      case 'plan':
-        // A new webhook may fill in what an object lacks.
-        return before.some(({ kind }) => kind === 'MutatingWebhookConfiguration') && !isSchemaFault;
-      case 'definition':
-        return (
-          isOpaque ||
-          any(
-            (ref) =>
-              (isCrd(ref) && ref.name.endsWith(`.${groupOf(subject?.apiVersion ?? '')}`)) ||
-              ref.kind === 'MutatingWebhookConfiguration',
-          )
-        );
       case 'flags':
         return false;
-      case 'object':
-        if (objects) {
-          const keys = new Set(objects.map(keyOf));
-          return (
-            (code === 'CONFLICT' ? mayClearTheWay : isOpaque) || before.some((ref) => keys.has(keyOf(ref)))
-          );
-        }
-        return (
-          isOpaque ||
-          before.some((ref) => !subject || subject.kind === 'Release' || keyOf(ref) === keyOf(subject))
-        );
+      case 'plan':
+        return code === 'INVALID_OBJECT' && !isSchemaFault && all.some(mayFillIn);
+      case 'definition': {
+        const group = `.${groupOf(subject?.apiVersion ?? '')}`;
+        return isOpen || all.some((ref) => (isCrd(ref) && ref.name.endsWith(group)) || mayFillIn(ref));
+      }
+      case 'object': {
+        if (code === 'CONFLICT' && objects ? unknown === 'anything' : isOpen) return true;
+        const keys = (objects ?? (subject && subject.kind !== 'Release' ? [subject] : undefined))?.map(keyOf);
+        return keys ? others.some((ref) => keys.includes(keyOf(ref))) : earlier.length > 0;
+      }
       case 'rights':
-        return (
-          isOpaque ||
-          any(
-            ({ apiVersion, kind }) =>
-              groupOf(apiVersion) === 'rbac.authorization.k8s.io' || kind === 'Namespace',
-          )
-        );
+        return isOpen || all.some(mayGrant);
       case 'cluster':
-        return (
-          isOpaque ||
-          before.length > 0 ||
-          others.some(({ kind, name }) => GUARDS.test(kind) || message.includes(name))
-        );
+        return isOpen || all.length > 0;
     }
   };
   return changes.map(({ objection, ...change }) =>
@@ -78,12 +52,32 @@ export function planRefusals(changes: readonly TriedChange[], earlier: readonly 
   );
 }
 
-/** `isKnown`: its changes are all that the step would do. */
-export function priorOf(
-  node: Node,
-  { changes, isKnown }: Pick<Prior, 'changes'> & { isKnown: boolean },
-): Prior {
-  return { changes, isOpaque: !isKnown && isOpaque(node), onlyApplies: node.step.definition.dryRun === true };
+/** `proposals` has the steps that are still to run. */
+export function meanwhileOf(node: Node, proposals: ReadonlyMap<Node, Proposal>): Meanwhile {
+  const earlier = ancestorsOf(node).filter((one) => proposals.has(one));
+  const parallel = [...proposals.keys()].filter(
+    (one) =>
+      one !== node &&
+      one.cluster === node.cluster &&
+      one.step.definition.dryRun &&
+      !earlier.includes(one) &&
+      !ancestorsOf(one).includes(node),
+  );
+  // Only a declarative step is verified before `up`, so `diff` counts on no other.
+  const open = earlier.filter((one) => {
+    const state = proposals.get(one)?.state;
+    return (
+      mayChangeCluster(one) && state !== 'skipped' && !(state === 'complete' && one.step.definition.dryRun)
+    );
+  });
+  // A step that is to be tried again expects something to change.
+  const isAnything = node.step.common.retry !== undefined || open.some(({ step }) => !step.definition.dryRun);
+  const changesOf = (nodes: readonly Node[]) => nodes.flatMap((one) => proposals.get(one)?.changes ?? []);
+  return {
+    earlier: changesOf(earlier),
+    parallel: changesOf(parallel).filter(({ objection }) => !objection),
+    unknown: isAnything ? 'anything' : open.length > 0 ? 'applies' : 'nothing',
+  };
 }
 
 /** Without an objection that may be the fault of a placeholder. */
@@ -91,19 +85,17 @@ export function whateverPlaceholders({ objection, ...change }: TriedChange): Tri
   return objection?.ignoresPlaceholders ? { ...change, objection } : change;
 }
 
-/** Whether a step that is not tried may change anything. */
-function isOpaque({ step: { definition } }: Node): boolean {
-  return !definition.gate && !runsOnNoCluster(definition);
+function refsIn(changes: readonly Change[]): ObjectRef[] {
+  return changes.filter(isChange).flatMap(({ before, after }) => refIn(after ?? before) ?? []);
 }
 
-/** Whether a step may put a later one's source where that is fetched from. */
-export function mayPublish(node: Node): boolean {
-  return isOpaque(node) && !node.step.definition.dryRun;
+/** A mutating webhook or policy may give an object what it lacks. */
+function mayFillIn({ apiVersion, kind }: ObjectRef): boolean {
+  return groupOf(apiVersion) === 'admissionregistration.k8s.io' && kind.startsWith('Mutating');
 }
 
-/** A step that is to be tried again expects something to change meanwhile. */
-export function retriesOf({ step }: Node): Prior {
-  return { changes: [], isOpaque: step.common.retry !== undefined };
+function mayGrant({ apiVersion, kind }: ObjectRef): boolean {
+  return groupOf(apiVersion) === 'rbac.authorization.k8s.io' || kind === 'Namespace';
 }
 
 function describe({ message, label }: Objection, { object, after }: Change): string {

@@ -1,8 +1,8 @@
 import { Preview, renderStep, type Session, type Node } from '#core';
 import type { ObjectRef, StepToCome } from '#kube';
 import { kubernetesOf } from '../session/sites.ts';
-import type { RunUnderWay } from './dry-runs.ts';
-import { ancestorsOf, refIn } from './forecast.ts';
+import type { RunUnderWay } from './verify-plan.ts';
+import { ancestorsOf, refIn } from './proposal.ts';
 
 /** Finds out what the steps that have not finished would make. Each is rendered once, and only when that is asked. */
 export function makeStepsToCome(

@@ -22,10 +22,11 @@ import {
 import { hasCluster } from '../session/step-cluster.ts';
 import { clusterOutputsOf, findCluster, kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
-import type { Clearance } from '../teardown/clearance.ts';
+import type { Teardown } from '../teardown/scope.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
+import type { Stop } from '../teardown/in-reverse.ts';
 import { revokeAfterDown } from '../teardown/job-rights.ts';
-import { stepsOf, tearDown, type Stop } from '../teardown/teardown.ts';
+import { stepsOf, tearDown } from '../teardown/teardown.ts';
 import { reportForeign } from './foreign.ts';
 import { closesLast, forgetInputs } from './lasting-inputs.ts';
 import { checkForLostRecord } from './lost-record.ts';
@@ -84,7 +85,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   const reached = listsOthers
     ? await Promise.all(sites.map(({ connection }) => clusters.identityOf(connection)))
     : [];
-  const clearances: Clearance[] = [];
+  const teardowns: Teardown[] = [];
   for (const { output, connection, traces } of traced) {
     if (traces === 'going') {
       const { cluster } = connection;
@@ -99,7 +100,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       continue;
     }
     const locked = await records.open(connection);
-    if (clearances.some((other) => other.locked === locked)) continue;
+    if (teardowns.some((other) => other.locked === locked)) continue;
     const close = async (context: FullContext) => {
       for (const entry of otherClustersIn(locked.entries)) {
         const isReached = reached.some((identity) => standsFor(entry, identity));
@@ -111,7 +112,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       await forgetInputs(locked, records.locked, run, context);
       await closeRecord(locked, context, locked === recorders.home ? recorders.history : undefined);
     };
-    clearances.push({
+    teardowns.push({
       locked,
       output,
       leaving: new Set(stepsOf(locked).map(({ step }) => step)),
@@ -126,10 +127,10 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
     ids: [clusters.labelOf(connection), ...stepsOf({ entries }).map(({ step }) => step)],
   }));
   recorders.history.action = 'down';
-  recorders.home = clearances[0]?.locked;
-  if (steps.length > 0 && clearances.some(({ locked }) => stepsOf(locked).some(({ removed }) => !removed)))
+  recorders.home = teardowns[0]?.locked;
+  if (steps.length > 0 && teardowns.some(({ locked }) => stepsOf(locked).some(({ removed }) => !removed)))
     recorders.history.begin();
-  await tearDown(run, clearances, { others });
+  await tearDown(run, teardowns, { others });
   await revokeAfterDown(run, sites);
   for (const { output, ids } of inhabitants) {
     // An object that was spared in a cluster has gone all the same if the cluster has.

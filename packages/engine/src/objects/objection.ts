@@ -1,5 +1,5 @@
 import { isSlipwayError, SlipwayError, type Change, type ErrorCode } from '#core';
-import { hasStatus, isBuiltInGroup, isNotYet, type ObjectRef } from '#kube';
+import { groupKind, hasStatus, isBuiltInGroup, isNotYet, type ObjectRef } from '#kube';
 
 /** An error that a dry run has met. Whether it will last is decided with the rest of the plan in view. */
 export interface Objection {
@@ -37,8 +37,25 @@ export function objectionTo(object: ObjectRef, error: unknown): Objection | unde
     FORBIDDEN: 'rights',
     DENIED: 'cluster',
   };
-  const restsOn = causes[code];
+  const restsOn = restsOnOthers(object, error) ? 'cluster' : causes[code];
   return restsOn && { code, message, restsOn, isSchemaFault: hasStatus(error, 400, 500) };
+}
+
+/** The fields that the server allocates, or fills in from another object, before it validates them. */
+const SHARED_FIELDS: Readonly<Record<string, RegExp>> = {
+  Service: /\.(nodePort|healthCheckNodePort|clusterIPs?|ipFamilies)\b/,
+  Pod: /\.resources\b/,
+};
+
+/** The kinds that a built-in admission plugin forbids for the sake of another object, such as a LimitRange. */
+const ADMITTED_KINDS = new Set(['Pod', 'PersistentVolumeClaim', 'PriorityClass.scheduling.k8s.io']);
+
+/** The server gives these the status of an invalid object, or of a missing permission. */
+function restsOnOthers(object: ObjectRef, error: SlipwayError): boolean {
+  const kind = groupKind(object);
+  if (error.code === 'FORBIDDEN') return ADMITTED_KINDS.has(kind);
+  if (error.code !== 'INVALID_OBJECT' || !hasStatus(error, 422) || error.causes.length === 0) return false;
+  return error.causes.every(({ field = '' }) => SHARED_FIELDS[kind]?.test(field));
 }
 
 /** An error of a step as a whole, which no change in the cluster could mend. */

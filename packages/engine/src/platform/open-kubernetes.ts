@@ -21,7 +21,7 @@ import {
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, Records, type Handler } from '#inventory';
-import { tryAll, type RunUnderWay } from '../diff/dry-runs.ts';
+import { verifyPlan, type RunUnderWay } from '../diff/verify-plan.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
 import { dropCarried } from '../session/carrying.ts';
@@ -142,7 +142,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     const { cluster, step } = node;
     if (!this.#run || this.options.validate === false || step.definition.passive || !runsOnCluster(node))
       return undefined;
-    const trying = this.#dryRuns.get(cluster) ?? tryAll(cluster, this.#run, this.#session);
+    const trying = this.#dryRuns.get(cluster) ?? verifyPlan(cluster, this.#run, this.#session);
     this.#dryRuns.set(cluster, trying);
     return trying;
   }

@@ -23,7 +23,7 @@ import { hasCluster } from '../session/step-cluster.ts';
 import { findCluster, kubernetesOf, reachClusters } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';
-import { lastsWithParent } from '../up/prune.ts';
+import { lastsWithParent } from '../up/plan-drops.ts';
 
 /** How one step is doing now. */
 export interface StepHealth {

@@ -19,17 +19,17 @@ import {
   type Usage,
 } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
-import type { Clearance } from './clearance.ts';
+import type { Teardown } from './scope.ts';
 import { closeRecord } from './close-record.ts';
 import { holdsOf } from './holds.ts';
 
 /** Tears down a prerequisite's own record, within the run. */
-export type ClearShared = (clearance: Clearance) => Promise<void>;
+export type RemoveShared = (teardown: Teardown) => Promise<void>;
 
 /** Lets go of a prerequisite, and removes it with its last user. */
 export function prerequisiteHandler(
   shared: SharedInstalls,
-  removal?: { run: Run; clear: ClearShared },
+  removal?: { run: Run; remove: RemoveShared },
 ): Handler {
   const decideBy = ({ users, state }: Usage, { record }: RecordContext): Decision => {
     if (state === undefined) return { verdict: 'gone' };
@@ -76,7 +76,7 @@ export function prerequisiteHandler(
       await closeRecord(locked, own);
     };
     try {
-      await removal.clear({
+      await removal.remove({
         locked,
         output: undefined,
         leaving: new Set(steps()),

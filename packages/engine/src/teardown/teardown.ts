@@ -1,46 +1,33 @@
-import {
-  groupBy,
-  readMemo,
-  stepsBehind,
-  withFunctionsOf,
-  type Node,
-  type RemovalStep,
-  type Run,
-} from '#core';
+import { readMemo, stepsBehind, withFunctionsOf, type Node, type Run } from '#core';
 import { isStep, saveRecord, takeDown, takeDownContainers, type Entry, type LockedRecord } from '#inventory';
 import { nearestThatCount } from '../session/ancestors.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
-import type { Clearance } from './clearance.ts';
-import { ownerOfRecord, preflight, type Cleared } from './preflight.ts';
+import { inReverse, type Stop } from './in-reverse.ts';
+import type { Teardown } from './scope.ts';
+import { ownerOfRecord, verifyTeardown, type VerifiedTeardown } from './verify-teardown.ts';
 import { prerequisiteHandler } from './prerequisite-handler.ts';
 import { afterUndo, beforeUndo, callUndo, type UndoCall } from './undo.ts';
-
-/** A removal step, with the ids of those that it came after when it was installed. */
-export interface Stop extends Omit<RemovalStep, 'needs' | 'work'> {
-  readonly after: readonly string[];
-  work(this: void, context: FullContext): Promise<unknown>;
-}
 
 /** Removes what is due, in the reverse of the order in which it was installed. */
 export async function tearDown(
   run: Run,
-  clearances: readonly Clearance[],
+  teardowns: readonly Teardown[],
   { others = [], aside = false }: { others?: readonly Omit<Stop, 'after'>[]; aside?: boolean },
 ): Promise<void> {
   const kubernetes = kubernetesOf(run.session);
-  const clear = (clearance: Clearance) => tearDown(run, [clearance], { aside: true });
-  const handlers = [prerequisiteHandler(kubernetes.shared, { run, clear }), ...kubernetes.handlers];
+  const remove = (teardown: Teardown) => tearDown(run, [teardown], { aside: true });
+  const handlers = [prerequisiteHandler(kubernetes.shared, { run, remove }), ...kubernetes.handlers];
   const nodes = new Map(run.nodes.map((node) => [node.step.id, node]));
   const ids = new Set([
     ...others.map(({ id }) => id),
-    ...clearances.flatMap(({ locked }) => stepsOf(locked).map(({ step }) => step)),
+    ...teardowns.flatMap(({ locked }) => stepsOf(locked).map(({ step }) => step)),
   ]);
   const nearest = (starts: readonly Node[]) => nearestThatCount(starts, ({ step }) => ids.has(step.id));
 
-  const cleared: Cleared[] = [];
-  for (const clearance of clearances) cleared.push(await preflight(clearance, run));
-  const stops = cleared.flatMap(({ locked, output, leaving, isDue, close, reportHeld }): Stop[] => {
+  const verified: VerifiedTeardown[] = [];
+  for (const teardown of teardowns) verified.push(await verifyTeardown(teardown, run));
+  const stops = verified.flatMap(({ locked, output, leaving, isDue, close, reportHeld }): Stop[] => {
     const { cluster } = locked.connection;
     const site = kubernetes.clusters.labelOf(locked.connection);
     const owner = ownerOfRecord(locked, run);
@@ -66,7 +53,7 @@ export async function tearDown(
     // A cluster that lives inside another is finished with before that goes.
     const behind = stepsBehind(output).flatMap(({ id }) => nodes.get(id) ?? []);
     const after = nearest(behind).filter((id) => !locked.entries.get(id));
-    const last = clearances.find(({ closesLast }) => closesLast);
+    const last = teardowns.find(({ closesLast }) => closesLast);
     if (last) after.push(kubernetes.clusters.labelOf(last.locked.connection));
     const work = async (context: FullContext) => {
       await takeDownContainers(context, handlers, isDue);
@@ -78,7 +65,7 @@ export async function tearDown(
     ];
   });
 
-  for (const { begin } of cleared) await begin?.();
+  for (const { begin } of verified) await begin?.();
   const rest = others.map((other) => ({ ...other, after: nearest(other.like?.needs ?? []) }));
   await run.perform(inReverse([...stops, ...rest]), { aside });
 }
@@ -118,28 +105,4 @@ async function retire(
   }
   entries.describe({ step, ...afterUndo({ ...entry, ...begun }, call, context.purge) });
   await saveRecord(locked, context);
-}
-
-/** Each stop waits for all that came after it. An upgrade that failed half-way can leave a cycle, which is cut. */
-function inReverse(stops: readonly Stop[]): RemovalStep[] {
-  const byId = groupBy(stops, (stop) => stop.id);
-  const earlierThan = (stop: Stop) =>
-    [...new Set(stop.after)].flatMap((id) => (id === stop.id ? [] : (byId.get(id) ?? [])));
-  const waiting = new Map(stops.map((stop) => [stop, { left: 0, needs: [] as RemovalStep[] }]));
-  for (const earlier of stops.flatMap(earlierThan)) (waiting.get(earlier) as { left: number }).left += 1;
-
-  const removals: RemovalStep[] = [];
-  const free = stops.filter((stop) => waiting.get(stop)?.left === 0).toReversed();
-  while (waiting.size > 0) {
-    const stop = (free.pop() ?? waiting.keys().next().value) as Stop;
-    const removal = { ...stop, needs: waiting.get(stop)?.needs ?? [] } as RemovalStep;
-    waiting.delete(stop);
-    removals.push(removal);
-    for (const earlier of earlierThan(stop)) {
-      const state = waiting.get(earlier);
-      state?.needs.push(removal);
-      if (state && --state.left === 0) free.push(earlier);
-    }
-  }
-  return removals;
 }

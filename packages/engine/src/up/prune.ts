@@ -1,23 +1,21 @@
-import { abandonOnAbort, groupBy, isSlipwayError, Preview, renderStep, withTimeLimit, type Run } from '#core';
-import { describeRef, keyOf, refOf, type KubeObject } from '#kube';
+import { abandonOnAbort, isSlipwayError, Preview, withTimeLimit, type Run } from '#core';
+import { describeRef } from '#kube';
 import {
   describeReason,
-  handlerOf,
   LOST_CLUSTER,
   otherClustersIn,
   standsFor,
   unlistCluster,
   worthReporting,
   type Entries,
-  type Entry,
   type LockedRecord,
-  type RecordedResource,
 } from '#inventory';
 import { settleFields } from '../objects/field-memory.ts';
 import { clusterOutputsOf, PEEK_LIMIT_MS, type Kubernetes } from '../session/sites.ts';
-import type { Clearance } from '../teardown/clearance.ts';
+import type { Teardown } from '../teardown/scope.ts';
 import { stepsOf, tearDown } from '../teardown/teardown.ts';
-import { findLeftBehind } from './left-behind.ts';
+import { findDrops } from './find-drops.ts';
+import { lastsWithParent, type StepDrops } from './plan-drops.ts';
 
 /**
  * Removes what the plan no longer has. It runs when every step is ready, since only then is it known that an
@@ -26,62 +24,53 @@ import { findLeftBehind } from './left-behind.ts';
 export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
   const isPartial = run.session.settings.only !== undefined;
   const outputs = isPartial ? new Map<LockedRecord, unknown>() : await openAllRecords(run, kubernetes);
-  const clearances: Clearance[] = [];
-  for (const locked of kubernetes.recorders.records.locked) {
+  const { nodes, session, results } = run;
+  const { recorders } = kubernetes;
+  const preview = new Preview(nodes, session, { results });
+  const teardowns: Teardown[] = [];
+  for (const locked of recorders.records.locked) {
     const { entries } = locked;
-    const hasRun = (step: string) => kubernetes.recorders.ranIn.get(step) === locked;
+    const hasRun = (step: string) => recorders.ranIn.get(step) === locked;
     handOverMoved(entries, hasRun);
-    const idle = isPartial ? [] : stepsOf(locked).filter(({ step }) => !hasRun(step));
-    const leaving = new Set(kubernetes.options.prune ? idle.map(({ step }) => step) : []);
-    if (!kubernetes.options.prune) for (const { step } of idle) reportIdle(step, entries, run);
-    if (!isPartial) await reportLostClusters(locked, run, kubernetes);
-
-    const staying = new Set<string>();
-    for (const entry of stepsOf(locked).filter(({ step }) => hasRun(step)))
-      for (const resource of await keepLeftBehind(entry, locked, run, kubernetes))
-        staying.add(keyOf(resource));
-
-    const isDropped = (step: string, resource: RecordedResource) =>
-      (hasRun(step) || leaving.has(step)) &&
-      entries.renewersOf(resource).length === 0 &&
-      !staying.has(keyOf(resource));
-    const dropped = stepsOf(locked).flatMap(({ step }) =>
-      entries.resourcesOf(step).filter((one) => isDropped(step, one)),
-    );
-    if (dropped.length === 0 && leaving.size === 0) continue;
-    const mayHaveMoved = isPartial ? await findWhatOthersWant(run, kubernetes) : () => false;
-    clearances.push({
-      locked,
-      leaving,
-      output: outputs.get(locked),
-      isDue: (step, one) => isDropped(step, one) && !mayHaveMoved(one),
+    const renewedBy = (step: string) =>
+      entries.resourcesOf(step).filter((one) => entries.renewersOf(one).length > 0);
+    const ran = stepsOf(locked).filter(({ step }) => hasRun(step));
+    const { steps, leaving, isDue } = await findDrops(locked, preview, {
+      running: new Map(ran.map(({ step }) => [step, { wanted: renewedBy(step) }])),
+      wanted: stepsOf(locked).flatMap(({ step }) => renewedBy(step)),
+      leftOut: nodes.filter(({ step }) => !run.hasRun(step)),
     });
+    for (const drops of steps) {
+      const { step } = drops.entry;
+      reportStaying(drops, run);
+      // The step may come back to what it has left, and must then still know its fields.
+      if (hasRun(step) && drops.staying.size === 0)
+        settleFields(entries, step, recorders.findingsOf(step).fields);
+    }
+    if (!isPartial) await reportLostClusters(locked, run, kubernetes);
+    if (leaving.size > 0 || steps.some(({ due }) => due.length > 0))
+      teardowns.push({ locked, leaving, isDue, output: outputs.get(locked) });
   }
-  if (clearances.length > 0) await tearDown(run, clearances, { aside: true });
+  if (teardowns.length > 0) await tearDown(run, teardowns, { aside: true });
   if (!kubernetes.options.prune || isPartial || run.errors.length > 0) return;
   for (const { entries } of kubernetes.recorders.records.locked)
     for (const { step } of stepsOf({ entries })) entries.describe({ step, formerNamespaces: undefined });
 }
 
-/** Reports what a step that has run leaves behind, and resolves to that. */
-async function keepLeftBehind(entry: Entry, locked: LockedRecord, run: Run, { recorders }: Kubernetes) {
-  const { step: id, formerNamespaces } = entry;
-  const { entries, connection } = locked;
-  const { emit } = run.session;
-  const resources = groupBy(entries.resourcesOf(id), (resource) => entries.renewersOf(resource).length > 0);
-  const change = { dropped: resources.get(false) ?? [], wanted: resources.get(true) ?? [], formerNamespaces };
-  const staying = await findLeftBehind(entry, change, connection, new Preview([], run.session));
-  // The step may come back to what it has left, and must then still know its fields.
-  if (staying.size === 0) settleFields(entries, id, recorders.findingsOf(id).fields);
-
+function reportStaying(
+  { entry: { step: id, undo, removed }, staying, idle }: StepDrops,
+  { session }: Run,
+): void {
+  if (idle && removed) return;
   const reported = worthReporting(staying);
   const emptied = reported.flatMap(([, reason]) =>
     reason.code === 'empty-file' ? describeReason(reason) : [],
   );
-  for (const message of new Set(emptied)) emit({ type: 'warning', id, message });
+  for (const message of new Set(emptied)) session.emit({ type: 'warning', id, message });
   for (const [resource, reason] of reported)
-    emit({ type: 'kept', id, object: describeRef(resource), reason: describeReason(reason) });
-  return staying.keys();
+    session.emit({ type: 'kept', id, object: describeRef(resource), reason: describeReason(reason) });
+  if (idle && undo)
+    session.emit({ type: 'kept', id, object: `what "${id}" did`, reason: describeReason(idle) });
 }
 
 /** A cluster on which no step has written in this run may still have what an earlier one did. */
@@ -127,21 +116,6 @@ function handOverMoved(entries: Entries, hasRun: (step: string) => boolean): voi
   }
 }
 
-export function lastsWithParent(
-  resource: RecordedResource,
-): resource is RecordedResource & Required<Pick<RecordedResource, 'parent'>> {
-  return (resource.origin === 'hook' || resource.origin === 'claim') && resource.parent !== undefined;
-}
-
-function reportIdle(step: string, entries: Entries, { nodes, session }: Run): void {
-  const entry = entries.get(step);
-  if (entry?.removed) return;
-  const own = entries.resourcesOf(step).filter(({ origin }) => origin === 'made');
-  const reason = describeReason({ code: 'idle', isInPlan: nodes.some((node) => node.step.id === step) });
-  for (const object of [...own.map(describeRef), ...(entry?.undo ? [`what "${step}" did`] : [])])
-    session.emit({ type: 'kept', id: step, object, reason });
-}
-
 async function reportLostClusters(
   { entries }: LockedRecord,
   { session }: Run,
@@ -157,23 +131,4 @@ async function reportLostClusters(
     session.emit({ type: 'kept', id: entry.step, object, reason: LOST_CLUSTER });
     if (options.prune && options.purge) unlistCluster(entries, entry);
   }
-}
-
-/** With `only`, an object may have moved to a step that has not run. Where that cannot be ruled out, it stays. */
-async function findWhatOthersWant(run: Run, { handlers }: Kubernetes) {
-  const { nodes, session, results } = run;
-  const preview = new Preview(nodes, session, { results });
-  const keys = new Set<string>();
-  for (const node of nodes.filter(({ step }) => !run.hasRun(step) && step.definition.render)) {
-    const rendered = await renderStep(node, preview).catch(() => undefined);
-    const prospect = rendered && (await preview.consider(node, { withCluster: false }));
-    if (!rendered || prospect?.options.unknown) return () => true;
-    for (const object of rendered.objects as KubeObject[]) keys.add(keyOf(refOf(object)));
-  }
-  // Rendering shows no release, and no namespace that a step creates for itself.
-  return (resource: RecordedResource) =>
-    keys.has(keyOf(resource)) ||
-    resource.origin !== 'made' ||
-    resource.kind === 'Namespace' ||
-    handlerOf(handlers, resource) !== undefined;
 }

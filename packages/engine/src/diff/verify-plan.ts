@@ -12,10 +12,11 @@ import {
   type Session,
   type StepSpec,
 } from '#core';
-import { PlanFault, type TriedChange } from '../objects/objection.ts';
 import { verifyStep } from '../change-set/verify-step.ts';
-import { ancestorsOf } from './forecast.ts';
-import { mayPublish, planRefusals, priorOf, retriesOf, whateverPlaceholders } from './plan-refusals.ts';
+import { PlanFault } from '../objects/objection.ts';
+import { meanwhileOf, planRefusals, whateverPlaceholders } from './plan-refusals.ts';
+import { ancestorsOf, mayPublish, type Proposal } from './proposal.ts';
+import { freshnessOf } from './stale-outputs.ts';
 
 /** A cluster that does not answer is the steps' own to wait for. */
 const LIMIT_MS = 60_000;
@@ -25,33 +26,29 @@ export interface RunUnderWay {
   readonly results: ReadonlyMap<StepSpec, Evaluated>;
 }
 
-interface Trial {
-  readonly changes: readonly TriedChange[];
-  /** They are all that the step would do. */
-  readonly isKnown: boolean;
-}
+const UNKNOWN: Proposal = { changes: [], state: 'incomplete' };
 
-const UNKNOWN: Trial = { changes: [], isKnown: false };
-
-/** Tries the changed steps of one cluster side by side, and tells the session which of them can never work. */
-export async function tryAll(
+/** Verifies the steps of one cluster side by side, and tells the session which of them can never work. */
+export async function verifyPlan(
   cluster: unknown,
   { nodes, results }: RunUnderWay,
   session: Session,
 ): Promise<void> {
-  const preview = new Preview(nodes, session, { results, isSilent: true });
-  const here = nodes.filter(
-    (node) => node.cluster === cluster && node.step.definition.dryRun && !results.has(node.step),
-  );
+  const started = new Map<Node, Promise<Proposal>>();
+  const isStale = async (node: Node) => (await freshnessOf(node, started, preview)) !== 'fresh';
+  const preview: Preview = new Preview(nodes, session, { results, isSilent: true, isStale });
   const limit = pLimit(session.settings.concurrency);
-  const tried = new Map(await limit.map(here, async (node) => [node, await tryOne(node, preview)] as const));
+  // Each node comes after all that it needs, so those have their turn first.
+  for (const node of nodes.filter(({ step }) => !results.has(step))) {
+    const isVerified = node.cluster === cluster && node.step.definition.dryRun;
+    started.set(node, isVerified ? limit(verifyOne, node, preview) : Promise.resolve(UNKNOWN));
+  }
+  const proposals = new Map<Node, Proposal>();
+  for (const [node, proposal] of started) proposals.set(node, await proposal);
 
-  for (const [node, { changes }] of tried) {
+  for (const [node, { changes }] of proposals) {
     if (!changes.some(({ objection, refusal }) => objection ?? refusal)) continue;
-    const earlier = ancestorsOf(node)
-      .filter(({ step }) => !results.has(step))
-      .map((one) => priorOf(one, tried.get(one) ?? UNKNOWN));
-    const refusals = planRefusals(changes, [...earlier, retriesOf(node)]).flatMap(
+    const refusals = planRefusals(changes, meanwhileOf(node, proposals)).flatMap(
       ({ refusal }) => refusal ?? [],
     );
     const messages = refusals.map(({ message }) => message);
@@ -62,10 +59,10 @@ export async function tryAll(
     session.halt(new SlipwayError('ABORTED', 'A step can never work.'));
 }
 
-async function tryOne(node: Node, preview: Preview): Promise<Trial> {
+async function verifyOne(node: Node, preview: Preview): Promise<Proposal> {
   const { step } = node;
   const prospect = await preview.consider(node).catch(() => 'unknown' as const);
-  if (!prospect) return { changes: [], isKnown: true };
+  if (!prospect) return { changes: [], state: 'skipped' };
   if (
     prospect === 'unknown' ||
     prospect.holds !== true ||
@@ -83,8 +80,8 @@ async function tryOne(node: Node, preview: Preview): Promise<Trial> {
     const { value: changes } = await preview.withContext(step, placement, verify);
     if (!changes) return UNKNOWN;
     return hasPlaceholders
-      ? { changes: changes.map(whateverPlaceholders), isKnown: false }
-      : { changes, isKnown: true };
+      ? { changes: changes.map(whateverPlaceholders), state: 'incomplete' }
+      : { changes, state: 'complete' };
   } catch (error) {
     const restsOn =
       error instanceof PlanFault
@@ -96,7 +93,7 @@ async function tryOne(node: Node, preview: Preview): Promise<Trial> {
     const { code, message } = error as SlipwayError;
     return {
       changes: [{ action: 'update', object: step.id, objection: { code, message, restsOn } }],
-      isKnown: true,
+      state: 'complete',
     };
   }
 }

@@ -17,11 +17,11 @@ import {
 import { inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';
-import type { Clearance } from './clearance.ts';
+import type { Teardown } from './scope.ts';
 import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';
 
-/** A clearance without the steps that must stay. */
-export interface Cleared extends Clearance {
+/** A teardown without the steps that must stay. */
+export interface VerifiedTeardown extends Teardown {
   /** Says what stays of such a step. */
   readonly reportHeld: (context: FullContext) => void;
 }
@@ -34,10 +34,10 @@ export function ownerOfRecord(
 }
 
 /** What cannot go would leave the install half removed, so that is found out before anything goes. */
-export async function preflight(clearance: Clearance, run: Run): Promise<Cleared> {
-  const { locked, isUninstall } = clearance;
+export async function verifyTeardown(teardown: Teardown, run: Run): Promise<VerifiedTeardown> {
+  const { locked, isUninstall } = teardown;
   const { entries, connection, install } = locked;
-  const due = { ...clearance, entries, connection, owner: ownerOfRecord(locked, run) };
+  const due = { ...teardown, entries, connection, owner: ownerOfRecord(locked, run) };
   const { holds, decided } = await holdsOf(due, run.session);
   for (const { resource, live } of isUninstall ? decided : []) {
     const isHeld = entries.stepsWith(resource).some((step) => holds.get(step)?.code === 'needed');
@@ -45,23 +45,23 @@ export async function preflight(clearance: Clearance, run: Run): Promise<Cleared
     if (installs.length > 0) throw refuse(resource, { code: 'needed', installs });
   }
 
-  const cleared: Cleared = {
-    ...clearance,
-    leaving: new Set([...clearance.leaving].filter((step) => !holds.has(step))),
-    isDue: (step, resource) => !holds.has(step) && clearance.isDue(step, resource),
+  const verified: VerifiedTeardown = {
+    ...teardown,
+    leaving: new Set([...teardown.leaving].filter((step) => !holds.has(step))),
+    isDue: (step, resource) => !holds.has(step) && teardown.isDue(step, resource),
     async begin() {
-      const isDue = dueInEveryStep({ entries, isDue: cleared.isDue });
+      const isDue = dueInEveryStep({ entries, isDue: verified.isDue });
       const going = decided.filter(({ resource }) => isDue(resource));
       await forAllSteps(due, run.session, (context) => noteKeys(going, context, { isDue }));
-      await clearance.begin?.();
+      await teardown.begin?.();
     },
-    reportHeld: (context) => reportHeld(clearance, holds, decided, context),
+    reportHeld: (context) => reportHeld(teardown, holds, decided, context),
   };
-  await checkHandled(cleared, run);
-  return cleared;
+  await checkHandled(verified, run);
+  return verified;
 }
 
-async function checkHandled({ locked, isDue }: Clearance, run: Run): Promise<void> {
+async function checkHandled({ locked, isDue }: Teardown, run: Run): Promise<void> {
   const { entries, connection } = locked;
   const { nodes, session } = run;
   const { handlers } = kubernetesOf(session);
@@ -87,7 +87,7 @@ async function checkHandled({ locked, isDue }: Clearance, run: Run): Promise<voi
 }
 
 function reportHeld(
-  { locked: { entries }, isDue, leaving }: Clearance,
+  { locked: { entries }, isDue, leaving }: Teardown,
   holds: Holds,
   decided: readonly Decided[],
   { id, kept }: FullContext,

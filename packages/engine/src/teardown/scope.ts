@@ -2,7 +2,7 @@ import type { IsDue, LockedRecord } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 
 /** What is to go from one cluster. */
-export interface Clearance {
+export interface Teardown {
   readonly locked: LockedRecord;
   /** How the plan names the cluster. */
   readonly output: unknown;

@@ -1,0 +1,119 @@
+import {
+  hasPlaceholder,
+  knownAfter,
+  messageOf,
+  stepsBehind,
+  type AnyDefinition,
+  type BaseContext,
+  type Node,
+  type Preview,
+  type Prospect,
+} from '#core';
+import type { KubeObject } from '#kube';
+import { diffObjects } from '../objects/diff-objects.ts';
+import type { TriedChange } from '../objects/objection.ts';
+import { kubernetesOf } from '../session/sites.ts';
+import { hasCluster } from '../session/step-cluster.ts';
+import { fullContext } from '../step/full-context.ts';
+import { markOthers } from './others-values.ts';
+import { whateverPlaceholders } from './plan-refusals.ts';
+import { ancestorsOf, mayChangeCluster, type Proposal } from './proposal.ts';
+import { freshnessOf, isReadable, sourcesOf } from './stale-outputs.ts';
+import type { StepDiff } from './step-diff.ts';
+
+export type NotedProposal = Proposal & Pick<StepDiff, 'notes' | 'refusal'>;
+
+/**
+ * One step's part of a diff. A value that a task might change is compared as it is now, with a note. As a
+ * placeholder, it would be a change in every diff of that plan.
+ */
+export async function proposeStep(
+  node: Node,
+  proposals: ReadonlyMap<Node, Promise<Proposal>>,
+  preview: Preview,
+): Promise<NotedProposal> {
+  const sources = sourcesOf([node.step.own, node.conditions, node.namespace]);
+  const unsure: string[] = [];
+  for (const one of sources.size > 0 ? preview.nodes.filter(({ step }) => sources.has(step)) : [])
+    if ((await freshnessOf(one, proposals, preview)) === 'unsure' && (await isReadable(one, preview)))
+      unsure.push(one.step.id);
+  if (unsure.length === 0) return compare(node, preview);
+
+  const isGated = stepsBehind([node.conditions, node.namespace]).length > 0;
+  const note = `It uses what ${unsure.join(', ')} reads now. An earlier step may change that.`;
+  try {
+    const { changes, notes, state, connection, namespace } = await compare(node, preview);
+    return {
+      state,
+      connection,
+      namespace,
+      changes: changes.map(isGated ? withoutObjection : whateverPlaceholders),
+      notes: [...notes, note],
+    };
+  } catch (error) {
+    return { state: 'incomplete', changes: [], notes: [note, `Not compared: ${messageOf(error)}`] };
+  }
+}
+
+export function canDiff(definition: AnyDefinition): boolean {
+  return definition.diff !== undefined || definition.render !== undefined;
+}
+
+async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
+  const { step } = node;
+  const definition =
+    step.definition.cluster === 'provides' ? step.definition : preview.session.substitute(step.definition);
+  const prospect = await preview.consider(node);
+  if (!prospect) return { state: 'skipped', changes: [], notes: ['Skipped: its "when" is false.'] };
+  const { holds, options, target, namespace } = prospect;
+  const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
+  const noted = (...more: string[]): NotedProposal => ({
+    state: 'incomplete',
+    changes: [],
+    notes: [...notes, ...more],
+  });
+
+  if (definition.cluster === 'provides') {
+    const isAbsent = !definition.passive && (await preview.read(node)) === 'absent';
+    return { ...noted(), changes: isAbsent ? [{ action: 'create', object: `Cluster/${step.name}` }] : [] };
+  }
+  const isPlaced = !target?.unknown && !hasPlaceholder(namespace);
+  const isKnown = isPlaced && !options.unknown;
+  if (prospect.once && isKnown && hasCluster(node) && (await preview.recall(node, prospect)))
+    return { ...noted('It has run once, and would not run again.'), state: 'done' };
+  const message = definition.gate && (await preview.read(node)) === 'absent' && preview.whyAbsent(node);
+  if (message) {
+    const isCertain = step.common.retry === undefined && !ancestorsOf(node).some(mayChangeCluster);
+    const failing = noted(`As things are now, it would stop the run: ${message}`);
+    return isCertain ? { ...failing, refusal: { code: 'CHECK_FAILED', message } } : failing;
+  }
+  if (!canDiff(definition)) return definition.passive ? noted() : noted('It would run.');
+
+  if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);
+  if (options.unknown) notes.push(`Some values are placeholders: they are ${knownAfter(step.own)}.`);
+  try {
+    const { value: changes } = await preview.withContext(step, prospect, async (context) =>
+      markOthers(await changesOf(definition, prospect, context), fullContext(context)),
+    );
+    const connection =
+      target?.unknown || definition.cluster === 'none'
+        ? undefined
+        : await kubernetesOf(preview.session).clusters.connect(target);
+    if (isKnown && holds === true) return { state: 'complete', connection, namespace, changes, notes };
+    const standing = changes.map(isPlaced && holds === true ? whateverPlaceholders : withoutObjection);
+    return { ...noted(), connection, changes: standing };
+  } catch (error) {
+    if (!options.unknown && !hasPlaceholder(namespace)) throw error;
+    return noted(`Not compared. With placeholders: ${messageOf(error)}`);
+  }
+}
+
+async function changesOf(definition: AnyDefinition, { options }: Prospect, context: BaseContext) {
+  if (definition.diff) return definition.diff(options.values, context);
+  const objects = (await definition.render?.(options.values, context)) ?? [];
+  return diffObjects(fullContext(context), objects as KubeObject[], {});
+}
+
+function withoutObjection({ objection: _objection, ...change }: TriedChange): TriedChange {
+  return change;
+}

@@ -1,0 +1,13 @@
+import type { Change } from '#core';
+
+/** What a run would do at one step. */
+export interface StepDiff {
+  readonly id: string;
+  readonly kind: string;
+  /** Things that would not change are left out. */
+  readonly changes: readonly Change[];
+  /** What is uncertain, or what happens that is no change to an object. */
+  readonly notes: readonly string[];
+  /** Why `up` would stop at a step that changes nothing, such as a check. */
+  readonly refusal?: Change['refusal'];
+}

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { keyOf } from '#kube';
+import { planDrops } from '../src/up/plan-drops.ts';
+
+const made = (name, fields) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  namespace: 'shop',
+  name,
+  origin: 'made',
+  ...fields,
+});
+const [a, b] = [made('a'), made('b')];
+const claim = made('claim', { kind: 'PersistentVolumeClaim', origin: 'claim', parent: a });
+const release = made('release', { apiVersion: 'helm.slipway/v1', kind: 'Release' });
+const home = made('shop', { kind: 'Namespace', namespace: undefined });
+const keys = (...refs) => new Set(refs.map(keyOf));
+const EMPTIED = { wanted: [], emptyFiles: [{ file: 'a.yaml', label: 'a.yaml' }] };
+
+test.for([
+  ['nothing that is wanted', { x: [a, b] }, { x: [a, b] }, {}, []],
+  ['what a step no longer has', { x: [a, b] }, { x: [a] }, {}, ['x b due']],
+  ['nothing that has moved', { x: [a, b] }, { x: [a], y: [b] }, {}, []],
+  ['nothing of a renamed step', { x: [a] }, { y: [a] }, { prune: true }, ['x leaves']],
+  ['nothing that is wanted elsewhere', { x: [a] }, { x: [] }, { wanted: [a] }, []],
+  ['no claim of a workload that stays', { x: [a, claim] }, { y: [a], x: [] }, {}, []],
+  ['a claim with its workload', { x: [a, claim] }, { x: [] }, {}, ['x a due', 'x claim due']],
+  ['a step that has left, later', { x: [a] }, {}, {}, ['x a idle']],
+  ['a step that has left, with prune', { x: [a] }, {}, { prune: true }, ['x a due', 'x leaves']],
+  ['one share of an object', { x: [a], y: [a] }, { x: [] }, {}, ['x a due', 'y a idle']],
+  [
+    'an old namespace, later',
+    { x: [a] },
+    { x: { wanted: [], namespace: 'new' } },
+    {},
+    ['x a left-namespace'],
+  ],
+  [
+    'an old namespace, with prune',
+    { x: [a] },
+    { x: { wanted: [], namespace: 'new' } },
+    { prune: true },
+    ['x a due'],
+  ],
+  ['an emptied file, later', { x: [a], y: [a] }, { x: EMPTIED, y: [] }, {}, ['x a empty-file']],
+  ['an old release, later', { x: [release] }, { x: [] }, {}, ['x release left-release']],
+  ['a release that never was', { x: [release] }, { x: [] }, { gone: keys(release) }, ['x release due']],
+  [
+    'with only, nothing of other steps',
+    { x: [a], y: [b] },
+    { x: [] },
+    { others: keys(), prune: true },
+    ['x a due'],
+  ],
+  ['with only, nothing that may move', { x: [a, b] }, { x: [] }, { others: keys(b) }, ['x a due']],
+  [
+    'with only, nothing that rendering hides',
+    { x: [release, home, claim] },
+    { x: [] },
+    { others: keys(), prune: true },
+    [],
+  ],
+  [
+    'with only, nothing beside an unknown step',
+    { x: [a] },
+    { x: [] },
+    { others: 'unknown' },
+    ['x a undecided'],
+  ],
+])('a run drops %s', ([, recorded, steps, more, expected]) => {
+  const entries = {
+    all: Object.keys(recorded).map((step) => ({ step, kind: 'kubectlApply', namespace: 'shop', after: [] })),
+    resourcesOf: (step) => recorded[step],
+  };
+  const running = new Map(
+    Object.entries(steps).map(([id, step]) => [id, Array.isArray(step) ? { wanted: step } : step]),
+  );
+  const drops = planDrops(
+    entries,
+    Object.assign({ running, planned: new Set(running.keys()), prune: false }, more),
+  );
+  const lines = drops.steps.flatMap(({ entry: { step }, due, staying, undecided }) => [
+    ...due.map(({ name }) => `${step} ${name} due`),
+    ...[...staying].map(([{ name }, { code }]) => `${step} ${name} ${code}`),
+    ...undecided.map(({ name }) => `${step} ${name} undecided`),
+  ]);
+  expect([...lines, ...[...drops.leaving].map((step) => `${step} leaves`)]).toEqual(expected);
+});
