@@ -1,6 +1,6 @@
 import { describe, expect, inject, test } from 'vitest';
 import { detectDistro, helmChart, kindCluster, kubectlApply, task, waitFor } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import {
   configMap,
@@ -49,11 +49,9 @@ const LATE_LISTENER = `
   });
   setInterval(() => require('fs').existsSync('/go') && !server.listening && server.listen(8443), 200);`;
 
-describe.each(HELMS)('Helm $major', ({ helm }) => {
-  const fresh = () => cluster({ tools: { helm } });
-
+describe('with real pods,', () => {
   test("a chart installs although a webhook's pod is Ready before it listens, and its install-only hook runs", async () => {
-    const { begin, kube, namespace, kubectl } = fresh();
+    const { begin, kube, namespace, kubectl } = cluster();
     const { cert, key, caBundle } = await selfSigned(`gate.${namespace}.svc`);
     const env = [
       { name: 'CERT', value: cert },
@@ -84,7 +82,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
   });
 
   test('a chart whose pod mounts a Secret made by its post-install hook installs with default options', async () => {
-    const { install, kubectl } = fresh();
+    const { install, kubectl } = cluster();
     const pod = {
       ...shellIn('cat /tls/key; exec sleep 3600', { volumeMounts: [{ name: 'tls', mountPath: '/tls' }] }),
       volumes: [{ name: 'tls', secret: { secretName: 'tls' } }],
@@ -113,7 +111,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     const app = helmChart('app', { chart: chartWith({ 'web.yaml': unready }), timeout: '12s' });
     const { statuses, error, started } = await timingOut(
       12_000,
-      () => fresh().begin([task('dependant', { after: [app], run() {} })]),
+      () => cluster().begin([task('dependant', { after: [app], run() {} })]),
       (running) => running.suspicion(/readiness probe/),
     );
     expect([statuses, started]).toEqual([{ app: 'failed', dependant: 'blocked' }, ['app']]);

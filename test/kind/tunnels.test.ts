@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { helmChart, kubectlApply, portForward, task } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { deployment, hook, object, podSpec, service } from '../support/objects.ts';
 import { freePort } from '../support/servers.ts';
@@ -138,33 +138,30 @@ test.concurrent('a tunnel to pods that cannot start says why', async ({ expect }
   expect(diagnosis.cause).toBe('missing-secret');
 });
 
-test.concurrent.for(HELMS)(
-  'Helm $major runs the tests of a chart once, and quotes one that fails',
-  async ({ helm }, { expect }) => {
-    const { attempt, install, remove, kube } = cluster({ tools: { helm } });
-    const command = [
-      'sh',
-      '-c',
-      'echo checking the shop; echo "error: {{ .Values.answer }} is no answer"; exit {{ .Values.code }}',
-    ];
-    const spec = podSpec({ restartPolicy: 'Never', container: { command } });
-    const chart = chartWith({
-      'service.yaml': service('shop'),
-      'tests/ask.yaml': object('v1', 'Pod', 'ask', { metadata: hook('test'), spec }),
-    });
-    const tested = (code) => [helmChart('shop', { chart, test: true, values: { code, answer: 'silence' } })];
+test.concurrent('the tests of a chart run once, and one that fails is quoted', async ({ expect }) => {
+  const { attempt, install, remove, kube } = cluster();
+  const command = [
+    'sh',
+    '-c',
+    'echo checking the shop; echo "error: {{ .Values.answer }} is no answer"; exit {{ .Values.code }}',
+  ];
+  const spec = podSpec({ restartPolicy: 'Never', container: { command } });
+  const chart = chartWith({
+    'service.yaml': service('shop'),
+    'tests/ask.yaml': object('v1', 'Pod', 'ask', { metadata: hook('test'), spec }),
+  });
+  const tested = (code) => [helmChart('shop', { chart, test: true, values: { code, answer: 'silence' } })];
 
-    const { error, diagnosis } = await attempt(tested(1));
-    expect(error.code).toBe('TEST_FAILED');
-    expect(error.message).toMatch(
-      /the test Pod\/\S+\/ask has failed. Its log ends:\s+\| checking the shop\s+\| error: silence is no answer/,
-    );
-    expect(diagnosis.summary).toContain('silence is no answer');
+  const { error, diagnosis } = await attempt(tested(1));
+  expect(error.code).toBe('TEST_FAILED');
+  expect(error.message).toMatch(
+    /the test Pod\/\S+\/ask has failed. Its log ends:\s+\| checking the shop\s+\| error: silence is no answer/,
+  );
+  expect(diagnosis.summary).toContain('silence is no answer');
 
-    await install(tested(0));
-    const { uid } = (await kube.get('pod/ask')).metadata;
-    await install(tested(0));
-    expect((await kube.get('pod/ask')).metadata.uid).toBe(uid);
-    expect((await remove(tested(0))).removed).toContain('Pod/ask');
-  },
-);
+  await install(tested(0));
+  const { uid } = (await kube.get('pod/ask')).metadata;
+  await install(tested(0));
+  expect((await kube.get('pod/ask')).metadata.uid).toBe(uid);
+  expect((await remove(tested(0))).removed).toContain('Pod/ask');
+});

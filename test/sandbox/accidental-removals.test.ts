@@ -4,7 +4,7 @@ import { describe, test } from 'vitest';
 import { z } from 'zod';
 import { diff as diffPlan, input, plan, text } from 'slipway';
 import { helmChart, kubectlApply, secret } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith, writeFiles } from '../support/files.ts';
 import { configMap, object } from '../support/objects.ts';
 import { attempt as attemptPlan, succeeded } from '../support/runs.ts';
@@ -15,9 +15,9 @@ const role = (name) => object('rbac.authorization.k8s.io/v1', 'ClusterRole', nam
 const deletionsIn = (steps) =>
   Object.entries(actionsIn(steps)).flatMap(([name, action]) => (action === 'delete' ? name : []));
 
-describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
+describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
   test('a preset that chooses another namespace leaves the old install until --prune', async ({ expect }) => {
-    const { kube, kubeconfig, namespace: id } = cluster({ tools });
+    const { kube, kubeconfig, namespace: id } = cluster();
     const [stage, size] = [input('stage', z.string()), input('size', z.string().default('small'))];
     const subject = (...more) =>
       plan(id, {
@@ -28,7 +28,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
           secret('login', { keys: { user: { value: size, secret: false } } }),
         ],
       });
-    const options = (preset, more) => ({ cluster: { kubeconfig }, tools, preset, ...more });
+    const options = (preset, more) => ({ cluster: { kubeconfig }, preset, ...more });
     const up = (one, ...how) => succeeded(attemptPlan(one, options(...how)));
     const left = isChart ? `Release/${id}-staging/app` : `ConfigMap/${id}-staging/c`;
     await up(subject(role(`${id}-staging`)), 'staging');
@@ -63,7 +63,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 
   test('so do objects that name their own namespace', async ({ expect }) => {
-    const { install, diff, kube, namespace: id } = cluster({ tools });
+    const { install, diff, kube, namespace: id } = cluster();
     for (const stage of ['a', 'b']) await kube.create(object('v1', 'Namespace', `${id}-${stage}`));
     const within = (stage) => [
       stepOf([configMap(`for-${id}-${stage}`, {}, { namespace: `${id}-${stage}` })]),
@@ -78,14 +78,13 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 });
 
-describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
-  const fresh = () => cluster({ tools: { helm } });
+describe.concurrent('of charts,', () => {
   const named = { 'all.yaml': [configMap('{{ .Release.Name }}-a'), configMap('{{ .Release.Name }}-b')] };
 
   test('a misspelt release leaves the old one until --prune, and is forgotten if it never was', async ({
     expect,
   }) => {
-    const { install, attempt, diff, names } = fresh();
+    const { install, attempt, diff, names } = cluster();
     const chart = chartWith(named);
     const as = (release, more) => [helmChart('app', { chart, release, ...more })];
     await install(as('shop'));
@@ -111,7 +110,7 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
   test('a chart that has lost its templates is refused, and one that its values turn off is not', async ({
     expect,
   }) => {
-    const { install, attempt, diff, names } = fresh();
+    const { install, attempt, diff, names } = cluster();
     const templates = { 'c.yaml': `{{ if not .Values.off }}\n${JSON.stringify(configMap('c'))}\n{{ end }}` };
     const subchart = {
       'charts/sub/Chart.yaml': { apiVersion: 'v2', name: 'sub', version: '1.0.0' },

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { doctor } from 'slipway';
 import { clusterFromKubeconfig } from 'slipway/kube';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { eventsIn, planFile, slipway } from '../support/command.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import {
@@ -148,14 +148,14 @@ test('a custom resource is traced to the workload that its operator made', async
   expect((await attempt([applying(database)], SOON)).diagnosis.cause).toBe('missing-secret');
 });
 
-test.each([
-  [
-    'no-load-balancer',
-    [service('edge', { type: 'LoadBalancer' })],
-    { resource: 'svc/edge', until: (one) => one.status.loadBalancer.ingress },
-  ],
-  ['never-appeared', [configMap('other')], { resource: 'cm/absent' }],
-])('%s gets its whole timeout', async (cause, objects, wait) => {
+test.concurrent.for([
+  {
+    cause: 'no-load-balancer',
+    objects: [service('edge', { type: 'LoadBalancer' })],
+    wait: { resource: 'svc/edge', until: (one) => one.status.loadBalancer.ingress },
+  },
+  { cause: 'never-appeared', objects: [configMap('other')], wait: { resource: 'cm/absent' } },
+])('$cause gets its whole timeout', async ({ cause, objects, wait }, { expect }) => {
   const { diagnosis, error } = await fresh().attempt(
     [waitFor('w', { ...wait, timeout: '10s', after: [unwaited(...objects)] })],
     { giveUpAfter: 0 },
@@ -212,9 +212,9 @@ test("a report saves the objects and events of what failed, and no Secret's data
   expect(everything).not.toMatch(new RegExp(`canary-value|${btoa('canary-value')}`));
 });
 
-describe.each(HELMS)('Helm $major', ({ helm }) => {
+describe('in a chart,', () => {
   const attempt = (objects, options, runOptions) =>
-    fresh({ tools: { helm } }).attempt(
+    fresh().attempt(
       [helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options })],
       runOptions,
     );
@@ -228,7 +228,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
   });
 
   test('the diagnosis and the evidence are from before the rollback', async () => {
-    const [report, subject] = [folderWith(), fresh({ tools: { helm } })];
+    const [report, subject] = [folderWith(), fresh()];
     const app = helmChart('app', {
       chart: chartWith({ 'web.yaml': deployment('web', NOWHERE) }),
       wait: 'helm',

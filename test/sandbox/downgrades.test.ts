@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, prerequisite } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { planFile, slipway } from '../support/command.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { configMap, deployment, hook, NOWHERE, statefulSet, widgets } from '../support/objects.ts';
@@ -10,7 +10,7 @@ const cluster = useCluster();
 const refusalsIn = (steps) =>
   steps.flatMap(({ changes }) => changes.flatMap(({ refusal }) => refusal?.code ?? []));
 
-describe.concurrent.each(HELMS)('an older chart, on Helm $major', ({ helm }) => {
+describe.concurrent('an older chart', () => {
   const at = (version, objects = [], options = {}) => [
     helmChart('app', {
       chart: chartWith({ 'all.yaml': [configMap('c', { version }), ...objects] }, { version }),
@@ -19,7 +19,7 @@ describe.concurrent.each(HELMS)('an older chart, on Helm $major', ({ helm }) => 
     }),
   ];
   const fresh = () => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const versions = async () => (await subject.kube.list('cm')).flatMap(({ data }) => data.version ?? []);
     return { ...subject, versions };
   };
@@ -102,15 +102,14 @@ test.concurrent('the command takes over a release, and goes back, each with its 
 
 const IN_FOLDER = {
   way: "a chart's crds/",
-  tools: {},
   stepOf: ([crd], options) =>
     helmChart('app', { chart: chartWith({}, { 'crds/w.yaml': crd }), crds: 'upgrade', ...options }),
 };
 
 test.concurrent.for([...WAYS, IN_FOLDER])(
   'an older CRD in $way drops a field that is in use only under a purge',
-  async ({ tools, stepOf }, { expect }) => {
-    const { install, attempt, diff, kube } = cluster({ tools });
+  async ({ stepOf }, { expect }) => {
+    const { install, attempt, diff, kube } = cluster();
     const { group, widget, crd } = widgets({ status: false });
     const having = (...names) => {
       const properties = Object.fromEntries(names.map((name) => [name, { type: 'string' }]));

@@ -2,7 +2,7 @@ import { createReadStream, existsSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { slipway } from '../support/command.ts';
 import { chartFiles, folderWith, writeFiles } from '../support/files.ts';
 import { deployment } from '../support/objects.ts';
@@ -33,10 +33,10 @@ const SECRETS_PLUGIN = {
   'plugins/secrets/run': '#!/bin/sh\nexec sops --decrypt "$2"\n',
 };
 
-async function privateRepository(helm, chart) {
+async function privateRepository(chart) {
   const folder = folderWith();
-  await execa(helm, ['package', chart, '--destination', folder]);
-  await execa(helm, ['repo', 'index', folder]);
+  await execa('helm', ['package', chart, '--destination', folder]);
+  await execa('helm', ['repo', 'index', folder]);
   const { url } = await serve(({ url: name, headers }, response) => {
     if (headers.authorization !== `Basic ${btoa('reader:Rep0-Passw0rd')}`) response.writeHead(401).end();
     else if (existsSync(join(folder, name))) createReadStream(join(folder, name)).pipe(response);
@@ -45,24 +45,22 @@ async function privateRepository(helm, chart) {
   return url;
 }
 
-describe.runIf(canRun('helmfile', 'sops', 'age-keygen')).concurrent.each(HELMS)(
-  'on Helm $major',
-  ({ helm }) => {
-    test('the first up takes over what helmfile has installed, and restarts no pod', async () => {
-      const { namespace, kube, kubeconfig, kubeconfigText } = cluster();
-      const age = await newKey();
-      const cwd = folderWith(
-        Object.fromEntries(Object.entries(CHART).map(([name, file]) => [`chart/${name}`, file])),
-      );
-      writeFiles(cwd, {
-        'helmfile.yaml.gotmpl': `environments:
+describe.runIf(canRun('helmfile', 'sops', 'age-keygen')).concurrent('from a helmfile', () => {
+  test('the first up takes over what helmfile has installed, and restarts no pod', async () => {
+    const { namespace, kube, kubeconfig, kubeconfigText } = cluster();
+    const age = await newKey();
+    const cwd = folderWith(
+      Object.fromEntries(Object.entries(CHART).map(([name, file]) => [`chart/${name}`, file])),
+    );
+    writeFiles(cwd, {
+      'helmfile.yaml.gotmpl': `environments:
   prod:
     kubeContext: ${JSON.parse(kubeconfigText)['current-context']}
     values: [{ domain: example.com, extra: { enabled: false } }]
     secrets: [prod.yaml]
 ---
 repositories:
-  - { name: private, url: "${await privateRepository(helm, join(cwd, 'chart'))}", username: reader, password: Rep0-Passw0rd }
+  - { name: private, url: "${await privateRepository(join(cwd, 'chart'))}", username: reader, password: Rep0-Passw0rd }
 helmfiles: [base/helmfile.yaml]
 releases:
   - name: web
@@ -82,10 +80,10 @@ releases:
   - { name: db, namespace: ${namespace}, chart: ./chart, values: [{ password: Overr1dden }], secrets: [db.yaml] }
   - { name: extra, namespace: ${namespace}, chart: ./chart, condition: extra.enabled }
 `,
-        'base/helmfile.yaml': `environments: { prod: {} }\n---\nreleases: [{ name: base, namespace: ${namespace}, chart: ../chart, values: [v.yaml] }]`,
-        'base/v.yaml': 'on: off',
-        'web.yaml': 'early: file\nboth: { b: 3 }\nhosts: [{ name: first }, { name: second, tls: true }]\n',
-        'web.yaml.gotmpl': `host: {{ .Release.Name }}.{{ .Values.domain }}
+      'base/helmfile.yaml': `environments: { prod: {} }\n---\nreleases: [{ name: base, namespace: ${namespace}, chart: ../chart, values: [v.yaml] }]`,
+      'base/v.yaml': 'on: off',
+      'web.yaml': 'early: file\nboth: { b: 3 }\nhosts: [{ name: first }, { name: second, tls: true }]\n',
+      'web.yaml.gotmpl': `host: {{ .Release.Name }}.{{ .Values.domain }}
 debug: yes
 debug: no
 near: {{ readFile "base/v.yaml" | quote }}
@@ -95,69 +93,67 @@ port: {{ .Values.db.port }}
 encoded: {{ .Values.db.word | b64enc }}
 {{ if .Values.tls }}tls: required{{ end }}
 `,
-        'prod.yaml': await age.encrypt(
-          's.yaml',
-          'db: { word: Env-S3cret, port: 54321 }\ntls: true\nunused: x\n',
-        ),
-        'db.yaml': await age.encrypt('s.yaml', 'password: Db-S3cret\n'),
-      });
-      symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
-      const home = folderWith(SECRETS_PLUGIN);
-      const env = {
-        KUBECONFIG: kubeconfig,
-        SLIPWAY_HELM: helm,
-        HELM_CONFIG_HOME: home,
-        HELM_CACHE_HOME: home,
-        HELM_DATA_HOME: home,
-      };
-      const withKey = { ...env, SOPS_AGE_KEY: age.key, HELMFILE_UPGRADE_NOTICE_DISABLED: 'true' };
-      await execa('helmfile', ['sync', '--environment=prod', `--helm-binary=${helm}`], { cwd, env: withKey });
-      const workloads = async () =>
-        (await kube.list('deployments')).map(({ metadata: { name, uid, generation }, spec }) => ({
-          name,
-          uid,
-          generation,
-          spec,
-        }));
-      const before = await workloads();
-      expect(before.map(({ name }) => name)).toEqual(['base', 'db', 'web']);
-
-      const { stdout: code, stderr } = await slipway(['import', '.', '-e', 'prod'], { cwd, env });
-      expect(stderr).toBe('Imported 4 releases.');
-      expect(code).not.toMatch(new RegExp(`S3cret|Passw0rd|T0ken|Overr1dden|54321|${btoa('Env-S3cret')}`));
-      const credentials = {
-        privateUsername: 'reader',
-        privatePassword: 'Rep0-Passw0rd',
-        webApiToken: 'Inl1ne-T0ken',
-        webEncoded: btoa('Env-S3cret'),
-      };
-      writeFiles(cwd, {
-        'plan.ts': code,
-        'inputs.json': credentials,
-        'package.json': { type: 'module' },
-        'tsconfig.json': { extends: resolve('tsconfig.json'), include: ['plan.ts'] },
-      });
-      const run = (...args) =>
-        slipway([...args, 'plan.ts', '--inputs=prod.yaml', '--inputs=inputs.json'], {
-          cwd,
-          env: withKey,
-          all: true,
-        });
-
-      const [up, compiled] = await Promise.all([
-        run('up'),
-        execa(resolve('node_modules/.bin/tsc'), { cwd, reject: false }),
-      ]);
-      expect([compiled.stdout, up.exitCode && up.all]).toEqual(['', 0]);
-      expect(await workloads()).toEqual(before);
-      const releases = await execa(helm, ['list', '-n', namespace, '-o', 'json'], { env });
-      expect(JSON.parse(releases.stdout).map(({ revision }) => revision)).toEqual(['1', '1', '1']);
-
-      await run('down', '--yes');
-      expect(await workloads()).toEqual([]);
+      'prod.yaml': await age.encrypt(
+        's.yaml',
+        'db: { word: Env-S3cret, port: 54321 }\ntls: true\nunused: x\n',
+      ),
+      'db.yaml': await age.encrypt('s.yaml', 'password: Db-S3cret\n'),
     });
-  },
-);
+    symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
+    const home = folderWith(SECRETS_PLUGIN);
+    const env = {
+      KUBECONFIG: kubeconfig,
+      HELM_CONFIG_HOME: home,
+      HELM_CACHE_HOME: home,
+      HELM_DATA_HOME: home,
+    };
+    const withKey = { ...env, SOPS_AGE_KEY: age.key, HELMFILE_UPGRADE_NOTICE_DISABLED: 'true' };
+    await execa('helmfile', ['sync', '--environment=prod'], { cwd, env: withKey });
+    const workloads = async () =>
+      (await kube.list('deployments')).map(({ metadata: { name, uid, generation }, spec }) => ({
+        name,
+        uid,
+        generation,
+        spec,
+      }));
+    const before = await workloads();
+    expect(before.map(({ name }) => name)).toEqual(['base', 'db', 'web']);
+
+    const { stdout: code, stderr } = await slipway(['import', '.', '-e', 'prod'], { cwd, env });
+    expect(stderr).toBe('Imported 4 releases.');
+    expect(code).not.toMatch(new RegExp(`S3cret|Passw0rd|T0ken|Overr1dden|54321|${btoa('Env-S3cret')}`));
+    const credentials = {
+      privateUsername: 'reader',
+      privatePassword: 'Rep0-Passw0rd',
+      webApiToken: 'Inl1ne-T0ken',
+      webEncoded: btoa('Env-S3cret'),
+    };
+    writeFiles(cwd, {
+      'plan.ts': code,
+      'inputs.json': credentials,
+      'package.json': { type: 'module' },
+      'tsconfig.json': { extends: resolve('tsconfig.json'), include: ['plan.ts'] },
+    });
+    const run = (...args) =>
+      slipway([...args, 'plan.ts', '--inputs=prod.yaml', '--inputs=inputs.json'], {
+        cwd,
+        env: withKey,
+        all: true,
+      });
+
+    const [up, compiled] = await Promise.all([
+      run('up'),
+      execa(resolve('node_modules/.bin/tsc'), { cwd, reject: false }),
+    ]);
+    expect([compiled.stdout, up.exitCode && up.all]).toEqual(['', 0]);
+    expect(await workloads()).toEqual(before);
+    const releases = await execa('helm', ['list', '-n', namespace, '-o', 'json'], { env });
+    expect(JSON.parse(releases.stdout).map(({ revision }) => revision)).toEqual(['1', '1', '1']);
+
+    await run('down', '--yes');
+    expect(await workloads()).toEqual([]);
+  });
+});
 
 test.runIf(canRun('helmfile') && (REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL))(
   'a release from an OCI registry is taken over',

@@ -15,7 +15,7 @@ import {
   secret,
   task,
 } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { planFile, slipway } from '../support/command.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { configMap, deployment, object } from '../support/objects.ts';
@@ -280,13 +280,9 @@ describe.concurrent('patch', () => {
   const web = (replicas, image) => deployment('web', { container: { image } }, { replicas });
   test.for([
     { name: 'kubectlApply', make: (one) => step('web', [one]) },
-    ...HELMS.map(({ major, helm }) => ({
-      name: `Helm ${major}`,
-      helm,
-      make: (one) => helmChart('web', { chart: chartWith({ 'a.yaml': one }) }),
-    })),
-  ])('owns its fields: $name leaves them alone', async ({ make, helm }) => {
-    const { install, kube } = fresh({ tools: helm ? { helm } : {} });
+    { name: 'helmChart', make: (one) => helmChart('web', { chart: chartWith({ 'a.yaml': one }) }) },
+  ])('owns its fields: $name leaves them alone', async ({ make }) => {
+    const { install, kube } = fresh();
     const scale = (after) =>
       patch('scale', { resource: 'deployment/web', merge: { spec: { replicas: 0 } }, after });
     await install([scale(make(web(1, 'one')))]);

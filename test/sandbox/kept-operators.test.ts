@@ -22,9 +22,9 @@ function kindFor({ kube }) {
   return { ...kind, finalizing, isAlive };
 }
 
-describe.concurrent.each(WAYS)('a custom resource with a finalizer, in $way,', ({ tools, stepOf }) => {
+describe.concurrent.each(WAYS)('a custom resource with a finalizer, in $way,', ({ stepOf }) => {
   test('stays with its operator and with what it names, until a purge', async ({ expect }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     const { crd, widget, finalizing, isAlive } = kindFor(subject);
     const certs = kubectlApply('certs', { objects: [configMap('certs')] });
     const operator = kubectlApply('operator', { objects: [crd, deployment('operator')], after: certs });
@@ -107,29 +107,26 @@ describe.concurrent('an operator', () => {
   });
 });
 
-describe.concurrent.each(WAYS.slice(0, 2))(
-  "an install in $way that is another's prerequisite",
-  ({ tools, stepOf }) => {
-    test('is not removed before that one, and a bystander is', async ({ expect }) => {
-      const [provider, bystander, user] = [cluster({ tools }), cluster(), cluster()];
-      const labels = { suite: provider.namespace };
-      await provider.install([stepOf([configMap('operator', {}, { labels }), configMap('c')])]);
-      await bystander.install([kubectlApply('app', { objects: [configMap('other', {}, { labels })] })]);
-      const detect = async ({ kube }) =>
-        (await kube.list('cm', { allNamespaces: true, selector: labels })).some(
-          ({ metadata }) => metadata.name === 'operator',
-        );
-      await user.install([prerequisite('operator', { name: provider.namespace, detect, install: false })]);
+describe.concurrent.each(WAYS)("an install in $way that is another's prerequisite", ({ stepOf }) => {
+  test('is not removed before that one, and a bystander is', async ({ expect }) => {
+    const [provider, bystander, user] = [cluster(), cluster(), cluster()];
+    const labels = { suite: provider.namespace };
+    await provider.install([stepOf([configMap('operator', {}, { labels }), configMap('c')])]);
+    await bystander.install([kubectlApply('app', { objects: [configMap('other', {}, { labels })] })]);
+    const detect = async ({ kube }) =>
+      (await kube.list('cm', { allNamespaces: true, selector: labels })).some(
+        ({ metadata }) => metadata.name === 'operator',
+      );
+    await user.install([prerequisite('operator', { name: provider.namespace, detect, install: false })]);
 
-      const { error, removed } = await provider.beginDown([], { purge: true }).ended;
-      expect([error.code, error.message, removed]).toEqual([
-        'CONFLICT',
-        expect.stringContaining(`it is a prerequisite of "${user.namespace}"`),
-        [],
-      ]);
-      expect((await bystander.remove()).removed).toEqual(['ConfigMap/other']);
-      await user.remove();
-      expect((await provider.remove()).removed).toContain('ConfigMap/operator');
-    });
-  },
-);
+    const { error, removed } = await provider.beginDown([], { purge: true }).ended;
+    expect([error.code, error.message, removed]).toEqual([
+      'CONFLICT',
+      expect.stringContaining(`it is a prerequisite of "${user.namespace}"`),
+      [],
+    ]);
+    expect((await bystander.remove()).removed).toEqual(['ConfigMap/other']);
+    await user.remove();
+    expect((await provider.remove()).removed).toContain('ConfigMap/operator');
+  });
+});

@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import {
   claim,
@@ -26,11 +26,11 @@ const lastingClaim = {
   metadata: { name: 'data-db-0', annotations: { 'helm.sh/resource-policy': 'keep' } },
 };
 
-describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
+describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
   const objects = [database(), secretWith('login', { password: 'first' }), secretWith('other', { k: 'v' })];
 
   test("down keeps a claim's password until a purge", async ({ expect }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     await subject.install([stepOf(objects)]);
     // Only a chart can have made up a key that the database does not read.
     const staying = isChart ? ['login', 'other'] : ['login'];
@@ -49,7 +49,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   test('so does a run that drops the database, as diff foretells, until the claim is gone', async ({
     expect,
   }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     await subject.install([stepOf([configMap('c'), ...objects])]);
     const smaller = [stepOf([configMap('c')])];
     expect(actionsIn(await subject.diff(smaller))['Secret/login']).toBe('keep');
@@ -67,7 +67,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
       rest: [lastingClaim],
     },
   ])('so does a later run than the one that drops $what', async ({ first, rest }, { expect }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     const login = secretWith('login', { password: 'first' });
     await subject.install([stepOf([login, ...first])]);
     for (const level of ['a', 'b'])
@@ -76,7 +76,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 });
 
-describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $major', ({ helm }) => {
+describe.concurrent('a password that a chart generates', () => {
   const drawn = '{{ $password := randAlphaNum 12 }}';
   const login = (metadata) => secretWith('login', { password: '{{ $password }}' }, metadata);
   const url = configMap('url', { url: 'db://app:{{ $password }}@{{ .Values.host }}' });
@@ -91,7 +91,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
       { annotations: { 'helm.sh/hook': 'pre-install', 'helm.sh/hook-delete-policy': 'hook-failed' } },
     ],
   ])('in %s outlives down and up, and an upgrade, with its copies', async ([_what, metadata], { expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const chart = chartOf(login(metadata), url, database(), configMap('ran', {}, hook('post-install')));
     const app = (host) => [helmChart('app', { chart, values: { host }, transform: (one) => one })];
     await subject.install(app('one'));
@@ -119,7 +119,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
   });
 
   test('outlives a StatefulSet that someone has deleted before the down', async ({ expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const app = [helmChart('app', { chart: chartOf(login({}), database()) })];
     await subject.install(app);
     const password = await passwordOf(subject);
@@ -141,7 +141,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
       (subject) => subject.remove().then(() => subject.kube.delete('secret/login')),
     ],
   ])('is not drawn again for the old claim when %s', async ([_what, lose], { expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const chart = chartOf(
       secretWith('login', { password: '{{ .Values.given | default $password }}' }),
       database(),
@@ -159,7 +159,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
   });
 
   test('stays when a release of another name adopts its Secret', async ({ expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const chart = chartOf(login({}), database());
     await subject.install([helmChart('app', { chart })]);
     const password = await passwordOf(subject);
@@ -169,7 +169,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
   });
 
   test('outlives an upgrade that turns persistence off, and a down', async ({ expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const app = (...objects) => [helmChart('app', { chart: chartOf(login({}), ...objects) })];
     await subject.install(app(deployment('db', { volumes }), lastingClaim));
     await subject.install(app(deployment('db')));
@@ -177,7 +177,7 @@ describe.concurrent.each(HELMS)('a password that a chart generates, on Helm $maj
   });
 
   test('that cannot be carried over is refused before any change', async ({ expect }) => {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const app = (file) => [
       helmChart('app', { chart: chartOf(secretWith('login', { password: 'given', file }), database()) }),
     ];

@@ -8,50 +8,47 @@ import { ownedBy, WAYS } from '../support/ways.ts';
 const cluster = useCluster();
 const FOUND = 'it was there before, and Slipway did not make it';
 
-describe.concurrent.each(WAYS.slice(0, 2))(
-  'a user who may not list claims, in $way,',
-  ({ tools, stepOf }) => {
-    const rules = [
-      { apiGroups: ['', 'apps'], resources: ['configmaps', 'secrets', 'statefulsets', 'pods'], verbs: ['*'] },
-    ];
-    const limited = async () => {
-      const subject = cluster({ tools });
-      await subject.createNamespace();
-      const stateNamespace = `${subject.namespace}-state`;
-      return {
-        ...subject,
-        options: { cluster: await subject.userWith(rules, stateNamespace), stateNamespace },
-      };
+describe.concurrent.each(WAYS)('a user who may not list claims, in $way,', ({ stepOf }) => {
+  const rules = [
+    { apiGroups: ['', 'apps'], resources: ['configmaps', 'secrets', 'statefulsets', 'pods'], verbs: ['*'] },
+  ];
+  const limited = async () => {
+    const subject = cluster();
+    await subject.createNamespace();
+    const stateNamespace = `${subject.namespace}-state`;
+    return {
+      ...subject,
+      options: { cluster: await subject.userWith(rules, stateNamespace), stateNamespace },
     };
+  };
 
-    test('keeps a StatefulSet that would delete its claims, and its step', async ({ expect }) => {
-      const { install, remove, kube, options } = await limited();
-      const set = database();
-      set.spec.persistentVolumeClaimRetentionPolicy = { whenDeleted: 'Delete' };
-      await install([stepOf([set, secretWith('login', { password: 'a' }), configMap('c')])], options);
-      const { kept, removed } = await remove([], options);
-      expect([
-        kept['StatefulSet/db'],
-        removed,
-        (await kube.get('pvc/data-db-0')).metadata.deletionTimestamp,
-      ]).toEqual([
-        expect.stringMatching(/might lose data.*cannot list resource "persistentvolumeclaims"/),
-        [],
-        undefined,
-      ]);
-      expect((await remove([], { ...options, purge: true })).removed).toContain('StatefulSet/db');
-    });
+  test('keeps a StatefulSet that would delete its claims, and its step', async ({ expect }) => {
+    const { install, remove, kube, options } = await limited();
+    const set = database();
+    set.spec.persistentVolumeClaimRetentionPolicy = { whenDeleted: 'Delete' };
+    await install([stepOf([set, secretWith('login', { password: 'a' }), configMap('c')])], options);
+    const { kept, removed } = await remove([], options);
+    expect([
+      kept['StatefulSet/db'],
+      removed,
+      (await kube.get('pvc/data-db-0')).metadata.deletionTimestamp,
+    ]).toEqual([
+      expect.stringMatching(/might lose data.*cannot list resource "persistentvolumeclaims"/),
+      [],
+      undefined,
+    ]);
+    expect((await remove([], { ...options, purge: true })).removed).toContain('StatefulSet/db');
+  });
 
-    test('deletes a ConfigMap without what it owns', async ({ expect }) => {
-      const { install, remove, kube, names, options } = await limited();
-      await install([stepOf([configMap('c')])], options);
-      await kube.create(ownedBy(await kube.get('cm/c'), claim('data')));
-      await remove([], options);
-      const { ownerReferences, deletionTimestamp } = (await kube.get('pvc/data')).metadata;
-      expect([await names('cm'), ownerReferences, deletionTimestamp]).toEqual([[], undefined, undefined]);
-    });
-  },
-);
+  test('deletes a ConfigMap without what it owns', async ({ expect }) => {
+    const { install, remove, kube, names, options } = await limited();
+    await install([stepOf([configMap('c')])], options);
+    await kube.create(ownedBy(await kube.get('cm/c'), claim('data')));
+    await remove([], options);
+    const { ownerReferences, deletionTimestamp } = (await kube.get('pvc/data')).metadata;
+    expect([await names('cm'), ownerReferences, deletionTimestamp]).toEqual([[], undefined, undefined]);
+  });
+});
 
 describe.concurrent('down reports', () => {
   test('the release and the objects that the plan names, and that it has never installed', async ({

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { resource } from 'slipway';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
 import { failureOf } from 'slipway/testing';
-import { HELMS } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, GATED, service, webhookConfiguration, widgets } from '../support/objects.ts';
 import { gate } from '../support/runs.ts';
@@ -87,33 +86,30 @@ describe.concurrent("a webhook of the plan's own", () => {
     expect(await probe(namespace)).toMatch(/denied the request: no undefined$/);
   });
 
-  test.for(HELMS)(
-    'shows the certificate that its chart has made, under Helm $major',
-    async ({ helm }, { expect }) => {
-      const { namespace, planOf } = freshNamespace();
-      const configuration = {
-        ...behindGate(namespace, { caBundle: '{{ b64enc $ca.Cert }}' }),
-        kind: 'MutatingWebhookConfiguration',
-      };
-      const chart = chartWith({
-        'backend.yaml': backend,
-        'tls.yaml': `{{ $ca := genCA "gate" 1 }}{{ $own := genSignedCert "gate" nil (list "gate.${namespace}.svc") 1 $ca }}
+  test('shows the certificate that its chart has made', async ({ expect }) => {
+    const { namespace, planOf } = freshNamespace();
+    const configuration = {
+      ...behindGate(namespace, { caBundle: '{{ b64enc $ca.Cert }}' }),
+      kind: 'MutatingWebhookConfiguration',
+    };
+    const chart = chartWith({
+      'backend.yaml': backend,
+      'tls.yaml': `{{ $ca := genCA "gate" 1 }}{{ $own := genSignedCert "gate" nil (list "gate.${namespace}.svc") 1 $ca }}
 apiVersion: v1
 kind: Secret
 metadata: { name: tls }
 data: { ca: {{ b64enc $ca.Cert }}, chain: {{ b64enc $own.Cert }}, private: {{ b64enc $own.Key }} }
 ---
 ${JSON.stringify(configuration)}`,
-      });
-      await sandbox.webhook(`${namespace}.example.com`, { deny: () => 'reached' });
-      await sandbox.up(planOf([helmChart('gate', { chart })]), { tools: { helm } });
-      await expect.poll(() => probe(namespace)).toMatch(/denied the request: reached/);
-      const { webhooks } = await sandbox.kube.get(`mutatingwebhookconfiguration/${namespace}`);
-      expect(webhooks[0].clientConfig.caBundle).toBe(
-        (await sandbox.kube.get('secret/tls', { namespace })).data.ca,
-      );
-    },
-  );
+    });
+    await sandbox.webhook(`${namespace}.example.com`, { deny: () => 'reached' });
+    await sandbox.up(planOf([helmChart('gate', { chart })]));
+    await expect.poll(() => probe(namespace)).toMatch(/denied the request: reached/);
+    const { webhooks } = await sandbox.kube.get(`mutatingwebhookconfiguration/${namespace}`);
+    expect(webhooks[0].clientConfig.caBundle).toBe(
+      (await sandbox.kube.get('secret/tls', { namespace })).data.ca,
+    );
+  });
 });
 
 describe.concurrent('a controller', () => {

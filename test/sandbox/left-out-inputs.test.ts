@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { input, sensitive, text } from 'slipway';
 import { existingCluster, helmChart, kubectlApply, secret, task } from 'slipway/steps';
 import { startSandbox } from 'slipway/testing';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, object } from '../support/objects.ts';
 
@@ -31,15 +31,11 @@ async function dropNotes(subject) {
 
 describe.concurrent('a secret input that is left out', () => {
   test.for([
-    ['a secret step', {}, () => secret('login', { keys: { password } })],
-    ['a text in a manifest', {}, () => apply(login(text`db://admin:${password}@db`))],
-    ...HELMS.map(({ major, helm }) => [
-      `a release of Helm ${major}`,
-      { tools: { helm } },
-      () => helmChart('app', { chart, values: { auth: { password } } }),
-    ]),
-  ])('is read back from %s, with a note in the record or without', async ([_name, defaults, make]) => {
-    const [subject, steps] = [fresh(defaults), [make()]];
+    ['a secret step', () => secret('login', { keys: { password } })],
+    ['a text in a manifest', () => apply(login(text`db://admin:${password}@db`))],
+    ['a release', () => helmChart('app', { chart, values: { auth: { password } } })],
+  ])('is read back from %s, with a note in the record or without', async ([_name, make]) => {
+    const [subject, steps] = [fresh(), [make()]];
     await subject.install(steps, given);
     expect((await subject.diff(steps))[0].changes).toEqual([]);
     const { events } = await subject.install(steps);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { plan } from 'slipway';
 import { existingCluster, helmChart, kubectlApply, task } from 'slipway/steps';
 import { clusterFromKubeconfig } from '#kube';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { eventsIn, isRunning, planFile, processesMatching, slipway } from '../support/command.ts';
 import { chartFiles, chartWith, folderWith } from '../support/files.ts';
 import { configMap, hook, job } from '../support/objects.ts';
@@ -90,12 +90,12 @@ describe.concurrent('the lock', () => {
     expect([outputs.lapse, await names('cm')]).toEqual([['before'], ['after', 'before']]);
   });
 
-  describe.each(HELMS)('with Helm $major', ({ helm }) => {
+  describe('with a chart', () => {
     const statusesIn = async (kube) =>
       (await kube.list('secrets', { selector: 'owner=helm' })).map(({ metadata }) => metadata.labels.status);
 
     test('a run that loses it stops writing, and stops its Helm', async ({ expect }) => {
-      const { begin, kube, namespace, names } = fresh({ tools: { helm } });
+      const { begin, kube, namespace, names } = fresh();
       const chart = chartWith({ 'gate.yaml': gated('pre-install', true), 'c.yaml': configMap('c') });
       const running = begin([map('later', { after: helmChart('app', { chart }) })]);
       await expect.poll(() => kube.get('job/gate')).toBeDefined();
@@ -131,7 +131,7 @@ describe.concurrent('the lock', () => {
         const up = (CHART) =>
           slipway(['up', 'plan.ts', '--json'], {
             cwd,
-            env: { CHART, KUBECONFIG: kubeconfig, SLIPWAY_HELM: helm },
+            env: { CHART, KUBECONFIG: kubeconfig },
           });
 
         if (verb === 'upgrade') await up('first');
@@ -156,14 +156,7 @@ describe.concurrent('the lock', () => {
     test("a release that someone else has left pending is explained, and not touched, even if it is this install's", async ({
       expect,
     }) => {
-      const {
-        install,
-        attempt: tryOnce,
-        beginDown,
-        kube,
-        helm: runHelm,
-        namespace,
-      } = fresh({ tools: { helm } });
+      const { install, attempt: tryOnce, beginDown, kube, helm: runHelm, namespace } = fresh();
       const app = helmChart('app', { chart: chartWith({}) });
       await install([app]);
       const chart = chartWith({ 'gate.yaml': gated('pre-upgrade', true) });

@@ -16,9 +16,9 @@ const autoscale = ({ kube }) =>
   kube.patch('deploy/web', { spec: { replicas: 2 } }, { subresource: 'scale', manager: 'autoscaler' });
 const replicasOf = async ({ kube }) => (await kube.get('deploy/web')).spec.replicas;
 
-describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
+describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
   test("with adopt, diff and up both leave an autoscaler's field", async ({ expect }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     const steps = [stepOf([web], { adopt: true })];
     await subject.install(steps);
     await autoscale(subject);
@@ -28,7 +28,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 
   test('up, diff and status tell of a field that a person has added', async ({ expect }) => {
-    const { install, diff, status, kubectl } = cluster({ tools });
+    const { install, diff, status, kubectl } = cluster();
     const plain = deployment('web', { container: { command: undefined } });
     const steps = [stepOf([plain])];
     await install(steps);
@@ -58,7 +58,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   test('down without a record names what carries the annotation, and works after an up', async ({
     expect,
   }) => {
-    const { install, beginDown, remove, kube, names, namespace } = cluster({ tools });
+    const { install, beginDown, remove, kube, names, namespace } = cluster();
     const steps = [stepOf([web]), kubectlApply('other', { objects: [configMap('c')] })];
     const lose = async (step) => {
       for (const { metadata } of await kube.list('secrets', {
@@ -92,7 +92,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 
   test('down deletes an aggregating role that Kubernetes writes back', async ({ expect, onTestFinished }) => {
-    const { install, remove, kube, kubeconfigText, namespace } = cluster({ tools });
+    const { install, remove, kube, kubeconfigText, namespace } = cluster();
     const role = (more) => object('rbac.authorization.k8s.io/v1', 'ClusterRole', namespace, more);
     const whole = role({
       aggregationRule: { clusterRoleSelectors: [{ matchLabels: { [namespace]: 'part' } }] },
@@ -194,8 +194,7 @@ describe.concurrent('down puts back a patch', () => {
   });
 });
 
-describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
-  const fresh = () => cluster({ tools: { helm } });
+describe.concurrent('in a chart', () => {
   const forgetEvents = async ({ kube }) => {
     for (const { metadata } of await kube.list('events')) await kube.delete(`event/${metadata.name}`);
   };
@@ -203,7 +202,7 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
   test('a Job that failed and has expired runs again, and one that succeeded does not', async ({
     expect,
   }) => {
-    const subject = fresh();
+    const subject = cluster();
     const { install, attempt, diff, status, kube, names, namespace } = subject;
     const migrate = job(
       'migrate',
@@ -231,6 +230,10 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
     await install(steps);
     expect([actionsIn(await diff(steps)), (await status(steps))[0].state]).toEqual([{}, 'ready']);
   });
+});
+
+describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
+  const fresh = () => cluster({ tools: { helm } });
 
   test('a change in a file:// subchart is installed, at any depth, and no change makes no revision', async ({
     expect,
@@ -273,20 +276,17 @@ describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
   });
 });
 
-test.concurrent.for(HELMS)(
-  'diff foretells a move out of a chart, on Helm $major',
-  async ({ helm }, { expect }) => {
-    const { install, diff } = cluster({ tools: { helm } });
-    const appOf = (names, after) =>
-      helmChart('app', { chart: chartWith({ 'all.yaml': names.map((name) => configMap(name)) }), after });
-    await install([appOf(['stays', 'early', 'late'])]);
-    const early = kubectlApply('early', { objects: [configMap('early')] });
-    const steps = [kubectlApply('late', { objects: [configMap('late')], after: appOf(['stays'], early) })];
-    expect((await diff(steps)).map((step) => actionsIn([step]))).toEqual([
-      { 'ConfigMap/early': 'update' },
-      { 'Release/app': 'update', 'ConfigMap/late': 'delete' },
-      { 'ConfigMap/late': 'create' },
-    ]);
-    expect((await install(steps)).removed).toEqual(['ConfigMap/late']);
-  },
-);
+test.concurrent('diff foretells a move out of a chart', async ({ expect }) => {
+  const { install, diff } = cluster();
+  const appOf = (names, after) =>
+    helmChart('app', { chart: chartWith({ 'all.yaml': names.map((name) => configMap(name)) }), after });
+  await install([appOf(['stays', 'early', 'late'])]);
+  const early = kubectlApply('early', { objects: [configMap('early')] });
+  const steps = [kubectlApply('late', { objects: [configMap('late')], after: appOf(['stays'], early) })];
+  expect((await diff(steps)).map((step) => actionsIn([step]))).toEqual([
+    { 'ConfigMap/early': 'update' },
+    { 'Release/app': 'update', 'ConfigMap/late': 'delete' },
+    { 'ConfigMap/late': 'create' },
+  ]);
+  expect((await install(steps)).removed).toEqual(['ConfigMap/late']);
+});

@@ -1,8 +1,8 @@
 import { gunzipSync } from 'node:zlib';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { sensitive, text } from 'slipway';
 import { helmChart, kubectlApply, patch, task } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, object } from '../support/objects.ts';
 import { entriesOf } from '../support/recordings.ts';
@@ -91,17 +91,15 @@ test('two installs of the same secret share no digest', async () => {
   expect(ours.filter((digest) => theirs.includes(digest))).toEqual([]);
 });
 
-describe.for(HELMS)('with Helm $major', ({ helm }) => {
-  test('a transformed chart has no copy of its password in the record, and keeps the password', async () => {
-    const cluster = fresh({ tools: { helm } });
-    const chart = chartWith({
-      'a.yaml': object('v1', 'Secret', 'login', { data: { password: '{{ randAlphaNum 16 | b64enc }}' } }),
-    });
-    const steps = [helmChart('app', { chart, transform: (one) => void (one.metadata.labels = { a: 'b' }) })];
-    await cluster.install(steps);
-    const { data } = await cluster.kube.get('secret/login');
-    expect(await recordOf(cluster)).not.toContain(data.password);
-    await cluster.install(steps);
-    expect(await cluster.names('secrets')).toEqual(['login', 'sh.helm.release.v1.app.v1']);
+test('a transformed chart has no copy of its password in the record, and keeps the password', async () => {
+  const cluster = fresh();
+  const chart = chartWith({
+    'a.yaml': object('v1', 'Secret', 'login', { data: { password: '{{ randAlphaNum 16 | b64enc }}' } }),
   });
+  const steps = [helmChart('app', { chart, transform: (one) => void (one.metadata.labels = { a: 'b' }) })];
+  await cluster.install(steps);
+  const { data } = await cluster.kube.get('secret/login');
+  expect(await recordOf(cluster)).not.toContain(data.password);
+  await cluster.install(steps);
+  expect(await cluster.names('secrets')).toEqual(['login', 'sh.helm.release.v1.app.v1']);
 });

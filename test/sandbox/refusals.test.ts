@@ -9,12 +9,9 @@ const cluster = useCluster();
 const changeOf = (steps, kind) =>
   steps.flatMap(({ changes }) => changes).find((change) => change.object.startsWith(`${kind}/`));
 
-describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
-  const fresh = () => cluster({ tools });
-  const isClientSide = way.endsWith('Helm 3');
-
+describe.concurrent.each(WAYS)('$way', ({ stepOf }) => {
   test('a change in volumeClaimTemplates is named, with a way out that works', async ({ expect }) => {
-    const { install, attempt, diff } = fresh();
+    const { install, attempt, diff } = cluster();
     const labelled = (version, options) => {
       const set = statefulSet('db');
       set.spec.replicas = 0;
@@ -34,7 +31,7 @@ describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
   });
 
   test('an upgrade that leaves old pods to OnDelete warns of them', async ({ expect }) => {
-    const { install } = fresh();
+    const { install } = cluster();
     const running = (image) => [
       stepOf(
         ['StatefulSet', 'DaemonSet'].map((kind) =>
@@ -55,7 +52,7 @@ describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
   });
 
   test('adopt moves a named port, and leaves the others', async ({ expect }) => {
-    const { install, diff, kube, createNamespace } = fresh();
+    const { install, diff, kube, createNamespace } = cluster();
     const objectsAt = (port, ...others) => [
       service('web', { ports: [{ name: 'http', port }, ...others] }),
       service('plain', { ports: [{ port }] }),
@@ -82,7 +79,7 @@ describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
   });
 
   test("a port that is someone else's moves only by force", async ({ expect }) => {
-    const { install, attempt, kube } = fresh();
+    const { install, attempt, kube } = cluster();
     const other = { name: 'other', port: 70 };
     const taking = (options) => [
       stepOf([service('web', { ports: [other, { name: 'http', port: 81 }] })], options),
@@ -95,23 +92,20 @@ describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
   });
 
   test('a variable that a container has twice is named', async ({ expect }) => {
-    const { attempt } = fresh();
+    const { attempt } = cluster();
     const withEnv = (...pairs) => {
       const env = pairs.map(([name, value]) => ({ name, value }));
       return attempt([stepOf([deployment('web', { container: { env } }, { replicas: 0 })])]);
     };
     const sentence =
       /Deployment\/\S*web.*: container "main" has the variable "MODE" twice\. Remove one[^\n]*$/;
-    const first = await withEnv(['MODE', 'a'], ['PORT', 'b'], ['MODE', 'c']);
-    // Helm 3 can create such an object, and cannot patch it.
-    if (isClientSide) expect(first.warnings).toEqual([expect.stringMatching(sentence)]);
     const { error } = await withEnv(['MODE', 'x'], ['PORT', 'y'], ['MODE', 'z']);
     expect(error.message).toMatch(sentence);
     expect(error.message).not.toMatch(/Kind=|setElementOrder/);
   });
 
   test('a refusal by a ResourceQuota is one sentence', async ({ expect }) => {
-    const { attempt, diff, kube, createNamespace } = fresh();
+    const { attempt, diff, kube, createNamespace } = cluster();
     await createNamespace();
     await kube.create(object('v1', 'ResourceQuota', 'small', { spec: { hard: { services: '0' } } }));
     await expect.poll(async () => (await kube.get('resourcequota/small')).status.used).toBeDefined();
@@ -130,7 +124,7 @@ describe.concurrent.each(WAYS)('$way', ({ way, tools, stepOf }) => {
 // An APIService that is down keeps every namespace of its cluster from terminating.
 test('on a sandbox, status agrees with up about an APIService', async ({ expect }) => {
   const { cluster: sandbox } = await ownSandbox();
-  for (const { tools, stepOf } of WAYS) {
+  for (const { stepOf } of WAYS) {
     const [namespace, group] = [unique(), `${unique()}.example.com`];
     const spec = { group, version: 'v1', groupPriorityMinimum: 1, versionPriority: 1 };
     const backend = { insecureSkipTLSVerify: true, service: { namespace, name: 'api' } };
@@ -138,7 +132,7 @@ test('on a sandbox, status agrees with up about an APIService', async ({ expect 
       spec: { ...spec, ...backend },
     });
     const subject = plan(namespace, { namespace, steps: [stepOf([api])] });
-    await run(subject, { cluster: sandbox, tools });
-    expect(await status(subject, { cluster: sandbox, tools })).toMatchObject([{ state: 'ready' }]);
+    await run(subject, { cluster: sandbox });
+    expect(await status(subject, { cluster: sandbox })).toMatchObject([{ state: 'ready' }]);
   }
 });

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { history, plan } from 'slipway';
 import { helmChart, kubectlApply, secret, task } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, job, widgets } from '../support/objects.ts';
 import { gate } from '../support/runs.ts';
@@ -22,18 +22,16 @@ const changesIn = (steps) =>
 
 describe.concurrent('restartOn', () => {
   const objects = [deployment('web', reading('password')), job('once')];
+  const chart = chartWith({ 'web.yaml': objects });
   const ways = [
     { way: 'manifests', make: (restartOn) => kubectlApply('web', { objects, restartOn }) },
-    ...HELMS.map(({ major, helm }) => {
-      const chart = chartWith({ 'web.yaml': objects });
-      return { way: `Helm ${major}`, helm, make: (restartOn) => helmChart('web', { chart, restartOn }) };
-    }),
+    { way: 'a chart', make: (restartOn) => helmChart('web', { chart, restartOn }) },
   ];
 
   test.for(ways)(
     'rolls $way when a secret or the data of a step changes, and not otherwise',
-    async ({ helm, make }, { expect }) => {
-      const { install, diff, kube } = cluster(helm && { tools: { helm } });
+    async ({ make }, { expect }) => {
+      const { install, diff, kube } = cluster();
       const stepsFor = (colour) => [
         make([login, kubectlApply('config', { objects: [configMap('config', { colour })] })]),
       ];

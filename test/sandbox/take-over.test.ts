@@ -105,23 +105,21 @@ describe.concurrent("someone else's object", () => {
     expect(JSON.stringify((await kube.get(`crd/${crd.metadata.name}`)).spec)).toContain('size');
   });
 
-  test.for(WAYS)(
-    'that has taken a name is not overwritten by $way',
-    async ({ tools, stepOf }, { expect }) => {
-      const { attempt, install, kube } = cluster({ tools });
-      const steps = [stepOf([configMap('c', { k: 'ours' })])];
-      await install(steps);
-      await kube.delete('cm/c');
-      await kube.create(configMap('c', { k: 'theirs' }), { manager: 'kubectl-create' });
-      expect([(await attempt(steps)).error.code, (await kube.get('cm/c')).data]).toEqual([
-        'CONFLICT',
-        { k: 'theirs' },
-      ]);
-    },
-  );
+  test.for(WAYS)('that has taken a name is not overwritten by $way', async ({ stepOf }, { expect }) => {
+    const { attempt, install, kube } = cluster();
+    const steps = [stepOf([configMap('c', { k: 'ours' })])];
+    await install(steps);
+    await kube.delete('cm/c');
+    await kube.create(configMap('c', { k: 'theirs' }), { manager: 'kubectl-create' });
+    expect([(await attempt(steps)).error.code, (await kube.get('cm/c')).data]).toEqual([
+      'CONFLICT',
+      { k: 'theirs' },
+    ]);
+  });
 });
 
-describe.concurrent.each(HELMS)("someone else's release, on Helm $major", ({ helm: program }) => {
+// Helm 3 has applied on the client's side, which leaves more to take over. The test of `import` has Helm 4.
+describe.concurrent("someone else's release", () => {
   const templates = {
     'all.yaml': [
       login({ password: '{{ randAlphaNum 12 }}' }),
@@ -137,7 +135,7 @@ describe.concurrent.each(HELMS)("someone else's release, on Helm $major", ({ hel
   const values = { size: 20, auth: { token: 'their-token' } };
 
   async function installed(more = {}) {
-    const subject = cluster({ tools: { helm: program } });
+    const subject = cluster({ tools: { helm: HELMS[0].helm } });
     const chart = chartWith(templates, { ...defaults, ...more });
     await subject.createNamespace();
     await subject.helm(['install', 'app', chart, '--set=size=20,auth.token=their-token']);

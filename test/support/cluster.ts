@@ -8,6 +8,7 @@ import { clusterFromKubeconfig, Connection, KubeClient } from '#kube';
 import { object, unique } from './objects.ts';
 import { start, succeeded } from './runs.ts';
 
+/** For tests of rendering, of sources and of errors, in which the two differ. Other tests take the default, Helm 4. */
 export const HELMS = [
   { major: 3, helm: findTool('helm3') },
   { major: 4, helm: findTool('helm') },

@@ -1,20 +1,14 @@
 import { helmChart, kubectlApply } from 'slipway/steps';
-import { HELMS } from './cluster.ts';
 import { chartWith } from './files.ts';
 
 /** The ways to install objects, which must all keep the same promises. */
 export const WAYS = [
+  { way: 'a manifest', stepOf: (objects, options) => kubectlApply('app', { objects, ...options }) },
   {
-    way: 'a manifest',
-    tools: {},
-    stepOf: (objects, options) => kubectlApply('app', { objects, ...options }),
-  },
-  ...HELMS.map(({ major, helm }) => ({
-    way: `a chart on Helm ${major}`,
+    way: 'a chart',
     isChart: true,
-    tools: { helm },
     stepOf: (objects, options) => helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options }),
-  })),
+  },
 ];
 
 /** What a diff would do, by object, without the test's namespace. */
