@@ -12,7 +12,26 @@ const fresh = useCluster();
 /** Set it to write the unit suite's recordings anew. */
 const isRecording = Boolean(process.env.SLIPWAY_RECORD);
 
-test.concurrent.for(FAULTS)('$name is diagnosed as $cause', async (fault, { expect, onTestFinished }) => {
+/**
+ * The unit suite judges the recording of every fault. These show that the evidence is still gathered: logs, events,
+ * a missing object, storage, a controller's refusal, a node, a Service, a custom resource, and Helm's hooks.
+ */
+const SAMPLE = new Set([
+  'crash',
+  'readiness-probe',
+  'missing-secret',
+  'missing-storage-class',
+  'quota',
+  'absent-node',
+  'selector-typo',
+  'own-condition',
+  'deleted-hook',
+  'blocked-hook',
+]);
+const faults =
+  isRecording || process.env.SLIPWAY_ALL_FAULTS ? FAULTS : FAULTS.filter(({ name }) => SAMPLE.has(name));
+
+test.concurrent.for(faults)('$name is diagnosed as $cause', async (fault, { expect, onTestFinished }) => {
   const { begin, namespace, kube } = fresh();
   onTestFinished(() => kube.delete(`ns/${namespace}`));
   const objects = typeof fault.objects === 'function' ? fault.objects(namespace) : fault.objects;
