@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 // Tests run on the sources, through the names that tsconfig.json gives them.
 const { paths } = JSON.parse(readFileSync('tsconfig.json', 'utf8')).compilerOptions;
@@ -15,15 +16,32 @@ const suite = (name: string, groupOrder: number, test: object) => ({
 });
 // A wait that ends by itself needs no tight limit, and a busy machine must not fail a test.
 const patient = {
-  testTimeout: 180_000,
-  hookTimeout: 300_000,
+  testTimeout: 400_000,
+  hookTimeout: 400_000,
   expect: { poll: { timeout: 60_000 } },
 };
+
+/** Vitest takes a short file for a quick one. These are slow, and would run on alone at the end. */
+const FIRST = ['sandbox/released', 'sandbox/helm-bad-network', 'sandbox/model'];
+/** These need the processor, so they wait until the suites that scripts/test.js runs beside kind have ended. */
+const LAST = ['kind/cluster', 'kind/bundle', 'kind/causes', 'kind/stuck'];
+
+function rankOf({ moduleId }: TestSpecification) {
+  const isThis = (name: string) => moduleId.endsWith(`/test/${name}.test.ts`);
+  return FIRST.some(isThis) ? -1 : LAST.findIndex(isThis) + 1;
+}
+
+class Sequencer extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    return (await super.sort(files)).toSorted((a, b) => rankOf(a) - rankOf(b));
+  }
+}
 
 export default defineConfig({
   resolve: { alias },
   test: {
     maxWorkers: 2,
+    sequence: { sequencer: Sequencer },
     projects: [
       suite('unit', 0, { ...patient, include: ['packages/*/test/**/*.test.ts'] }),
       suite('programs', 0, { ...patient, include: ['test/programs/*.test.ts'] }),
@@ -38,6 +56,8 @@ export default defineConfig({
       suite('sandbox', 1, {
         ...patient,
         include: ['test/sandbox/*.test.ts', 'examples/**/*.test.ts'],
+        // Its tests wait for controllers and timeouts, so two files leave two cores partly idle.
+        maxWorkers: 3,
         globalSetup: 'test/support/shared-sandbox.ts',
       }),
       suite('kind', 2, {
