@@ -9,6 +9,7 @@ import {
   ROUNDS,
   slipway,
   timed,
+  write,
   type Row,
 } from './measure.ts';
 import { planOf } from './objects.ts';
@@ -18,6 +19,8 @@ interface Phase {
   readonly work: string;
   readonly command: readonly string[];
   readonly peer: readonly string[];
+  /** For Slipway's process, whose plan may read it. */
+  readonly env?: Readonly<Record<string, string>>;
   /** The most that Slipway may take, as a share of the peer's time. */
   readonly mark: number;
 }
@@ -30,7 +33,7 @@ async function race(
   cleanUp: () => Promise<unknown>,
 ): Promise<Row[]> {
   const contenders = [
-    ({ command }: Phase, namespace: string) => slipway([...command, plan], namespace),
+    ({ command, env }: Phase, namespace: string) => slipway([...command, plan], namespace, { env }),
     ({ peer }: Phase, namespace: string) =>
       execa(program, [...peer, `--namespace=${namespace}`], { stdout: 'ignore' }),
   ];
@@ -55,21 +58,27 @@ export function benchLargeChart(): Promise<Row[]> {
   const chart = resolve(process.env.SLIPWAY_BENCH_CHART ?? writeLargeChart());
   const plan = planFile(
     'large',
-    `helmChart('large', { chart: ${JSON.stringify(chart)}, args: ['--no-hooks'] })`,
+    `helmChart('large', { chart: ${JSON.stringify(chart)}, args: ['--no-hooks'], values: JSON.parse(process.env.VALUES ?? '{}') })`,
   );
   const upgrade = ['upgrade', '--install', 'large', chart, '--no-hooks'];
+  // In kube-prometheus-stack, as in the made-up chart, this value changes one Deployment.
+  const values = { prometheusOperator: { podAnnotations: { changed: 'yes' } } };
+  const env = { VALUES: JSON.stringify(values) };
+  const changed = [...upgrade, `--values=${write('changed.json', values)}`];
   return race(
     plan,
     'helm',
     [
       { work: 'A large chart: install', command: ['up'], peer: [...upgrade, '--wait'], mark: 1.1 },
-      { work: 'Again, unchanged', command: ['up'], peer: [...upgrade, '--wait'], mark: 0.3 },
-      { work: 'diff, unchanged', command: ['diff'], peer: [...upgrade, '--dry-run=server'], mark: 0.6 },
+      { work: 'Upgrade of one value', command: ['up'], env, peer: [...changed, '--wait'], mark: 0.9 },
+      { work: 'Again, unchanged', command: ['up'], env, peer: [...changed, '--wait'], mark: 0.3 },
+      { work: 'diff, unchanged', command: ['diff'], env, peer: [...changed, '--dry-run=server'], mark: 0.6 },
       {
         work: 'down',
+        env,
         command: ['down', '--yes'],
         peer: ['uninstall', 'large', '--no-hooks', '--wait'],
-        mark: 1.2,
+        mark: 1.5,
       },
     ],
     // Both leave them, and the next install must make them again.

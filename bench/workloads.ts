@@ -90,10 +90,16 @@ export function writeLargeChart(): string {
     metadata: { name: `thing-${index}` },
     spec: { field0: { field0: 'x'.repeat(2000) } },
   }));
-  const workloads = ['a', 'b', 'c', 'd'].map((name) =>
+  const workloads = ['a', 'b', 'c'].map((name) =>
     deployment(name, { containers: [{ name, image: 'busybox:stable' }] }),
   );
   for (const [index, object] of [...things, ...workloads, ...configMaps(56)].entries())
     write(`large/templates/${index}.yaml`, toYaml(object));
+  const operator = toYaml(
+    deployment('operator', { containers: [{ name: 'main', image: 'busybox:stable' }] }),
+  );
+  const annotations = '      annotations: {{ toJson .Values.prometheusOperator.podAnnotations }}\n';
+  write('large/templates/operator.yaml', operator.replace(/(?<=^ {4}metadata:\n)/m, annotations));
+  write('large/values.yaml', { prometheusOperator: { podAnnotations: {} } });
   return dirname(write('large/Chart.yaml', { apiVersion: 'v2', name: 'large', version: '1.0.0' }));
 }
