@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isPlainObject, messageOf } from '#core';
 import { parseYaml } from '#kube';
-import { readChartTexts, type ChartTexts } from '../packages/helm/src/values/chart-texts.ts';
+import { readChartTexts, type ChartTexts } from '../packages/helm/src/chart/chart-texts.ts';
 import { knownValuesOf } from '../packages/helm/src/values/known-values.ts';
 import { findMisspelt } from '../packages/helm/src/values/misspelt.ts';
 

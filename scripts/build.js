@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 
 /** Programs that are started by a path beside the code that needs them. */
-const PROGRAMS = ['packages/core/src/process/janitor.js', 'packages/helm/src/program/relay.js'];
+const PROGRAMS = ['packages/core/src/process/janitor.js'];
 
 /** @type {{ dependencies: object, exports: object, imports: object }} */
 const { dependencies, exports, imports } = JSON.parse(readFileSync('package.json', 'utf8'));

@@ -10,8 +10,8 @@ const MAY_IMPORT = {
   core: [],
   kube: ['#core'],
   inventory: ['#core', '#kube'],
-  engine: ['#core', '#kube', '#inventory'],
-  helm: ['#core', '#kube', '#inventory', '#engine'],
+  helm: ['#core', '#kube'],
+  engine: ['#core', '#kube', '#inventory', '#helm'],
   steps: ['slipway/define', 'slipway/kube', '#helm'],
   typegen: ['#core', '#kube', '#engine', '#helm'],
   sandbox: ['#core', '#kube', '#inventory', '#engine'],
@@ -35,7 +35,7 @@ const MAY_IMPORT = {
 const BELOW_STEPS = /^src\/(define|kube)\.ts$/;
 
 /** These work with no plan, so they use nothing of the core's steps. */
-const WITHOUT_STEPS = ['kube', 'inventory'];
+const WITHOUT_STEPS = ['kube', 'inventory', 'helm'];
 const OF_STEPS = /^(BaseContext|(Any)?Definition|Node|Plan|Preview|Run|Step|StepSpec)$/;
 
 /** @typedef {{ source?: { value?: unknown } | null, specifiers?: { imported?: { name?: string } }[] }} Import */
@@ -46,7 +46,7 @@ function crossesLayers({ file, root, owner, specifier, names }) {
   if (specifier.startsWith('.'))
     return !targetOf(file, specifier).startsWith(root) && 'Use another package through its name alone.';
   if (!/^(#|slipway(\/|$))/.test(specifier)) return false;
-  const allowed = MAY_IMPORT[BELOW_STEPS.test(file) ? 'helm' : owner] ?? [];
+  const allowed = MAY_IMPORT[BELOW_STEPS.test(file) ? 'sandbox' : owner] ?? [];
   if (!allowed.includes(specifier)) return `This may import only: ${allowed.join(', ') || 'libraries'}.`;
   const name = WITHOUT_STEPS.includes(owner) && names.find((one) => OF_STEPS.test(one));
   return name && `${owner} knows nothing of steps, so it cannot use ${name}.`;

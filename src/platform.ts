@@ -1,8 +1,7 @@
 import type { Platform } from '#core';
 import type { Cluster } from '#kube';
 import { kubernetes, unwrapHandler, type Bundled, type KubernetesOptions } from '#engine';
-import { pullChart, RELEASE_HANDLER } from '#helm';
-import { fieldHandler, releaseRights } from '#steps';
+import { fieldHandler } from '#steps';
 import { lastingSandboxMode, SANDBOX_MODE } from '#sandbox';
 
 /** The key under which the test kit hands a run its sandbox. As a symbol, it is no option of a user's. */
@@ -22,8 +21,7 @@ export function platformFor(options: PlatformOptions): Platform {
   const standIn = options[STAND_IN];
   return kubernetes(options, {
     // What the built-in steps have made can be removed by a plan that no longer has one.
-    handlers: [{ ...RELEASE_HANDLER, rights: releaseRights }, unwrapHandler(fieldHandler)],
-    pullChart,
+    handlers: [unwrapHandler(fieldHandler)],
     bundle: options[BUNDLE],
     sandbox: standIn ? lastingSandboxMode(standIn) : options.sandbox ? SANDBOX_MODE : undefined,
   });

@@ -1,23 +1,45 @@
+export { readChartTexts, type ChartTexts } from './chart/chart-texts.ts';
+export { Chart } from './chart/chart.ts';
+export { crdFilesOf, crdsIn, type CrdFile } from './chart/crd-files.ts';
 export { checkChartLogins } from './chart/logins.ts';
 export { chartMetadataOf } from './chart/metadata.ts';
 export type { HelmChartOptions } from './chart/options.ts';
 export { pullChart } from './chart/pull.ts';
 export { checkSopsFiles } from './chart/sops-values.ts';
-export { checkLocalChart, isLocal } from './chart/source.ts';
+export { checkLocalChart, isLocal, isVersioned } from './chart/source.ts';
 export { sourcesOfChart } from './chart/sources.ts';
 export { checkValuesFiles, toJson } from './chart/values.ts';
-export { deploy, type Fallback } from './deploy/deploy.ts';
-export { diffChart } from './deploy/diff.ts';
-export { rollBack } from './deploy/roll-back.ts';
-export { testRelease } from './deploy/test.ts';
-export { parseFlags } from './program/args.ts';
+export { BCRYPT } from './generated/generated-lines.ts';
+export { generatedIn, GENERATORS, mayRegenerate } from './generated/generated-values.ts';
+export { planCarryOver } from './generated/plan-carry-over.ts';
+export { isOn, parseFlags, readsFiles, releaseFlagsIn, type ReleaseFlags } from './program/args.ts';
 export { HELM } from './program/helm.ts';
-export { awaitParts, notesOf, objectsOf } from './release/parts.ts';
-export { Release } from './release/release.ts';
-export { deployedIn, storageKind, type HelmRelease } from './release/storage.ts';
-export { RELEASE_HANDLER } from './release/uninstall.ts';
-export { renderChart } from './rollout/render.ts';
-export { Rollout } from './rollout/rollout.ts';
-export { readChartTexts, type ChartTexts } from './values/chart-texts.ts';
+export { HELM_MANAGER, metadataOfPart } from './release/format.ts';
+export type { HelmRelease, HookEvent, HookRun, Operation, StoredFile, StoredHook } from './release/format.ts';
+export {
+  activeIn,
+  chartsIn,
+  deployedIn,
+  isLower,
+  presentIn,
+  surplusIn,
+  type ChartId,
+} from './release/history.ts';
+export { deletePoliciesOf, eventsOf, hooksFor, isDeleted, runsToEnd } from './release/hooks.ts';
+export {
+  asCreated,
+  editRelease,
+  hookObjectsOf,
+  isUnnamed,
+  objectsOf,
+  renderingOf,
+  withFields,
+  type HookObject,
+} from './release/manifest.ts';
+export { assertStorable, historyOf, Revision, storageKind, storageRights } from './release/storage.ts';
+export { plainTextOf, type Field } from './render/differences.ts';
+export { Renderer, type Rendered } from './render/renderer.ts';
+export { areSameValues, droppedValues } from './values/compare-values.ts';
 export { inspectChart } from './values/inspect-chart.ts';
 export { documentOf, keysFor } from './values/known-values.ts';
+export { givenValues, warningsOfValues } from './values/warnings.ts';

@@ -19,11 +19,11 @@ export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ign
 export { describeEdits, warnOfEdits } from './apply/managed-fields.ts';
 export { conflictOverPorts, takeOverPorts } from './apply/move-ports.ts';
 export { hasPorts, movedPorts, PORT_CLASH, withMovedPorts } from './apply/moved-ports.ts';
-export { claimsLostByApply, keysOf, planApply, type ApplyDecision, type Update } from './apply/plan-apply.ts';
+export { keysOf, planApply, type ApplyDecision, type Situation, type Update } from './apply/plan-apply.ts';
 export type { ApplyPolicy, ApplyRules, FullApplyRules } from './apply/policy.ts';
-export { applyError, scalingRefusal, type ApplyRefusal, type Erasure } from './apply/refusal.ts';
+export { applyError, type ApplyRefusal, type Erasure } from './apply/refusal.ts';
 export { inStages, isAggregating, REMOVAL_ORDER, stageOf } from './apply/stages.ts';
-export { appliedClientSide, blockedStrategy, takeOverFields } from './apply/take-over.ts';
+export { appliedClientSide, blockedStrategy, patchedBy, takeOverFields } from './apply/take-over.ts';
 export { Connection } from './client/connection.ts';
 export { listEachKind, servedKinds } from './client/every-kind.ts';
 export { connectionOf, KubeClient, type ClientBinding } from './client/kube-client.ts';

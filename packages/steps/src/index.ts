@@ -4,7 +4,6 @@ export * from './check/ready-made.ts';
 export { detectDistro, type Distro, type PlatformInfo, type Provider } from './detect-distro/index.ts';
 export * from './existing-cluster/index.ts';
 export * from './helm-chart/index.ts';
-export { releaseRights } from './helm-chart/traits.ts';
 export { engineTool } from './kind-cluster/engine.ts';
 export * from './kind-cluster/index.ts';
 export { findKindCluster } from './kind-cluster/node-images.ts';

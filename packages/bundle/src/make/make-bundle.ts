@@ -142,7 +142,6 @@ async function packCode(compiled: Compiled, slipway: string): Promise<Part> {
       JSON.stringify({ name, version, type: 'module', exports: { './package.json': './package.json' } }),
     ),
     await helper('janitor.js'),
-    await helper('relay.js'),
   ];
   const toItem = async (member: Member): Promise<Item> => ({
     type: 'code',

@@ -1,19 +1,89 @@
-import type { AnyDefinition, BaseContext } from '#core';
+import { isDeepStrictEqual } from 'node:util';
+import { isSlipwayError, type AnyDefinition, type BaseContext } from '#core';
+import type { Masking } from '#kube';
+import { areRemote } from '../objects/load.ts';
 import type { TriedChange } from '../objects/objection.ts';
-import { fullContext } from '../step/full-context.ts';
+import { isRemote } from '../release/source.ts';
+import type { StepDefinition } from '../step/define.ts';
+import type { Desired } from '../step/desired.ts';
+import { fullContext, type FullContext } from '../step/full-context.ts';
+import { propose, verify, type ChangeSet, type Sources } from './change-set.ts';
 
-/** What a step would change, tried before the run's first write. */
+/** What the check before the run leaves for the step itself. */
+export interface Verified {
+  readonly desired: Desired;
+  readonly sources: Sources;
+  readonly changeSet?: ChangeSet | undefined;
+}
+
+interface Kept extends Verified {
+  readonly options: unknown;
+  readonly masking: Masking;
+  /** The record's key for digests. */
+  readonly salt: string;
+  readonly at: number;
+}
+
+/** The cluster is not read again for a step that starts within this time, and after no other step's change. */
+const FRESH_MS = 30_000;
+
+/** By the step's findings, which last as long as the run. */
+const kept = new WeakMap<object, Kept>();
+
+/**
+ * What a step would change, tried before the run's first write. Nothing, where that cannot be known yet.
+ * `mayFetch`: no earlier step could write its files, or publish its sources.
+ */
 export async function verifyStep(
   definition: AnyDefinition,
   options: Record<string, unknown>,
-  context: BaseContext,
-  known: { readonly mayFetch: boolean; readonly hasPlaceholders: boolean },
+  base: BaseContext,
+  { mayFetch, hasPlaceholders }: { readonly mayFetch: boolean; readonly hasPlaceholders: boolean },
 ): Promise<readonly TriedChange[] | undefined> {
-  const findings = fullContext(context).record.findings();
-  findings.dryRun = known;
-  try {
-    return await definition.diff?.(options, context);
-  } finally {
-    findings.dryRun = undefined;
-  }
+  const context = fullContext(base);
+  const { desire, sources: hasSources } = definition as StepDefinition<typeof options, unknown>;
+  if (!desire) return mayFetch || !hasSources ? definition.diff?.(options, context) : undefined;
+  const desired = await desire(options, context);
+  const { objects, release } = desired;
+  if (!mayFetch && ((objects && areRemote(objects)) || (release && isRemote(release)))) return undefined;
+
+  const [sources, at]: [Sources, number] = [{}, performance.now()];
+  const keep = async (changeSet?: ChangeSet) => {
+    const { record, masking } = context;
+    if (mayFetch && !hasPlaceholders)
+      kept.set(record.findings(), {
+        options,
+        desired,
+        sources,
+        changeSet,
+        masking,
+        at,
+        salt: (await record.peek()).salt,
+      });
+  };
+  const changeSet = await propose(desired, sources, context, { hasPlaceholders }).catch(
+    async (error: unknown) => {
+      // A download has had its retries by now.
+      if (isSlipwayError(error) && error.code === 'DOWNLOAD_FAILED') await keep();
+      throw error;
+    },
+  );
+  const changes = await verify(changeSet, hasPlaceholders ? 'none' : 'enough', context);
+  await keep(changeSet);
+  return changes;
+}
+
+/** What was verified for these options. It has its change set only while nothing that this rests on has moved. */
+export async function takeVerified(options: unknown, context: FullContext): Promise<Verified | undefined> {
+  const { record, masking } = context;
+  const found = kept.get(record.findings());
+  // A later try starts from nothing.
+  kept.delete(record.findings());
+  if (!found || !isDeepStrictEqual(found.options, options)) return undefined;
+  masking.inherit(found.masking);
+  const isFresh =
+    !record.followsChanges() &&
+    performance.now() - found.at < FRESH_MS &&
+    found.salt === (await record.peek()).salt;
+  return { ...found, changeSet: isFresh ? found.changeSet : undefined };
 }

@@ -11,7 +11,7 @@ import {
   type Entries,
   type RecordedResource,
 } from '#inventory';
-import { wouldStop } from '../objects/diff-objects.ts';
+import { wouldStop } from '../objects/verify.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import type { FullContext } from '../step/full-context.ts';

@@ -98,6 +98,8 @@ function mayGrant({ apiVersion, kind }: ObjectRef): boolean {
   return groupOf(apiVersion) === 'rbac.authorization.k8s.io' || kind === 'Namespace';
 }
 
-function describe({ message, label }: Objection, { object, after }: Change): string {
-  return !after || refIn(after)?.kind === 'Release' ? message : `${label ?? object}: ${message}`;
+function describe({ message, source }: Objection, { object, after }: Change): string {
+  return !after || refIn(after)?.kind === 'Release'
+    ? message
+    : `${object}${source ? ` (${source})` : ''}: ${message}`;
 }

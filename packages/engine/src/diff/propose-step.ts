@@ -10,7 +10,6 @@ import {
   type Prospect,
 } from '#core';
 import type { KubeObject } from '#kube';
-import { diffObjects } from '../objects/diff-objects.ts';
 import type { TriedChange } from '../objects/objection.ts';
 import { kubernetesOf } from '../session/sites.ts';
 import { hasCluster } from '../session/step-cluster.ts';
@@ -111,7 +110,7 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
 async function changesOf(definition: AnyDefinition, { options }: Prospect, context: BaseContext) {
   if (definition.diff) return definition.diff(options.values, context);
   const objects = (await definition.render?.(options.values, context)) ?? [];
-  return diffObjects(fullContext(context), objects as KubeObject[], {});
+  return fullContext(context).objects.diff(objects as KubeObject[], { createNamespace: false });
 }
 
 function withoutObjection({ objection: _objection, ...change }: TriedChange): TriedChange {

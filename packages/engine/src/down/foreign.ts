@@ -48,17 +48,17 @@ async function findForeign(node: Node, { cluster }: Connection, preview: Preview
   const prospect = await preview.consider(node, { withCluster: false });
   if (!prospect) return [];
   const { installs } = node.step.definition as StepDefinition<Record<string, unknown>, unknown>;
-  const rendered = installs ? [] : ((await renderStep(node, preview)).objects as KubeObject[]).map(refOf);
 
   const look = async (context: FullContext): Promise<{ ref: ObjectRef; reason: Reason }[]> => {
     const { install } = context.record;
-    const whole = installs && { ...installs(prospect.options.values, context), origin: 'found' as const };
+    const installed = await installs?.(prospect.options.values, context);
+    const whole = installed && { ...installed, origin: 'found' as const };
     const handler = whole && handlerOf(kubernetesOf(preview.session).handlers, whole);
     if (whole && handler) {
       const decision = await handler.decide(whole, context);
       return decision.verdict === 'leave' ? [{ ref: whole, reason: decision.reason }] : [];
     }
-    const refs = whole ? [whole] : rendered;
+    const refs = whole ? [whole] : ((await renderStep(node, preview)).objects as KubeObject[]).map(refOf);
     const read = readerOf(context.kube.quietly(), refs);
     return (await Promise.all(refs.map(read))).flatMap((live) => {
       if (!live || isOwner(install, live) || live.metadata.deletionTimestamp) return [];

@@ -1,6 +1,6 @@
-import { matchesDigest, withSortedKeys } from '#core';
-import { appliedClientSide, satisfies, withMetadata, type KubeObject, type Update } from '#kube';
-import { digest, type RecordedResource } from '#inventory';
+import { withSortedKeys } from '#core';
+import { withMetadata, type KubeObject } from '#kube';
+import { digest } from '#inventory';
 
 /**
  * A digest of what was applied, and of the fields that this left with `manager`. Whoever changes or removes such a
@@ -12,19 +12,4 @@ export function stampOf(body: KubeObject, live: KubeObject, manager: string): st
   // The server does not promise to spell a map's keys in one order.
   const owned = JSON.stringify([live.metadata.uid, ours], (_key, value) => withSortedKeys(value));
   return digest(JSON.stringify(content) + owned, 8);
-}
-
-/** Whether applying it again is sure to change nothing. */
-export function isAsApplied(
-  { body }: Update,
-  live: KubeObject,
-  known: RecordedResource | undefined,
-  manager: string,
-): boolean {
-  // A webhook can change a value without taking the field.
-  return (
-    matchesDigest(known?.applied, stampOf(body, live, manager)) &&
-    satisfies(live, body) &&
-    !appliedClientSide(live)
-  );
 }

@@ -1,87 +1,37 @@
-import { toArray } from '#core';
 import {
   asSent,
   awaitObjects,
-  groupKind,
-  inStages,
-  isConfiguration,
   isExpiringJob,
-  isSecret,
-  isUrl,
   keyOf,
-  placeOffline,
   readLive,
-  readSources,
   refOf,
-  transformObject,
   untilAccepted,
-  withoutDuplicates,
   type KubeObject,
   type Manifest,
-  type ManifestSources,
   type ObjectRef,
-  type SourcedObject,
 } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
 import type { ApplyObjectsOptions, Manifests, StepObjects } from '../step/step-objects.ts';
-import type { Applied } from './apply-object.ts';
-import { applyObjects } from './apply-objects.ts';
-import { proofOfRun } from './decide-apply.ts';
-import { diffNamespace, diffObjects } from './diff-objects.ts';
-import { fetchOnce, notFetchedYet } from './fetch-once.ts';
-import { rememberFields } from './field-memory.ts';
-import { recordNamespace } from './record-existing.ts';
-import { restarterFor } from './restarts.ts';
-import { tryChanged } from './try-changed.ts';
+import { proofOfRun } from './decide.ts';
+import { loadManifests } from './load.ts';
+import { commitManifests, proposeManifests, renderManifests, verifyManifests } from './manifests.ts';
 
 /** A step's `context.objects`. */
 export function objectsFor(context: FullContext): StepObjects {
-  const loadPlaced = async (manifests: Manifests, options: ApplyObjectsOptions) =>
-    placeOffline(
-      (await load(manifests, options, context)).map(({ object }) => object),
-      context.namespace,
-    );
+  const propose = async (manifests: Manifests, options: ApplyObjectsOptions = {}) =>
+    proposeManifests(await loadManifests(manifests, context), options, context);
   return {
-    async apply(manifests, options = {}) {
-      const applied = await applyManifests(manifests, options, context);
+    async apply(manifests, options) {
+      await context.record.open();
+      const applied = await commitManifests(await propose(manifests, options), context);
       return applied.map(({ desired, action, live }) => ({ ...refOf(desired), action, live }));
     },
     waitReady: (objects) => waitReady(objects, context),
-    async diff(manifests, options = {}) {
-      if (context.record.findings().dryRun)
-        return tryChanged(await load(manifests, options, context), options, context);
-      const objects = await loadPlaced(manifests, options);
-      const namespace = needsNamespace(objects, options, context) ? await diffNamespace(context) : [];
-      return [...namespace, ...(await diffObjects(context, objects, options))];
-    },
+    diff: async (manifests, options) => verifyManifests(await propose(manifests, options), 'all', context),
     render: async (manifests, options = {}) =>
-      inStages(await loadPlaced(manifests, options), (object) => object).flat(),
+      renderManifests(await loadManifests(manifests, context), options, context),
     read: (ref) => readLive(context.kube, ref),
   };
-}
-
-export async function applyManifests(
-  manifests: Manifests,
-  options: ApplyObjectsOptions,
-  context: FullContext,
-): Promise<Applied[]> {
-  const items = await load(manifests, options, context, { writes: true });
-  if (
-    needsNamespace(
-      items.map(({ object }) => object),
-      options,
-      context,
-    )
-  )
-    await untilAccepted(context, () => recordNamespace(context));
-  const applied = await applyObjects(context, items, options);
-  await rememberFields(
-    context,
-    applied.map(({ desired }) => desired),
-  );
-  for (const { desired, live } of applied)
-    context.record.findings().applied.set(keyOf(refOf(desired)), live && desired);
-  return applied;
 }
 
 async function waitReady(
@@ -108,57 +58,4 @@ async function waitReady(
     const resource = applied.has(keyOf(refOf(job))) && (await record.find(refOf(job)));
     if (resource) await record.add([{ ...resource, data: proofOfRun(job, (await record.peek()).salt) }]);
   }
-}
-
-async function load(
-  manifests: Manifests,
-  { transform, restartOn }: ApplyObjectsOptions,
-  context: FullContext,
-  { writes = false } = {},
-): Promise<SourcedObject[]> {
-  const sources: ManifestSources = Array.isArray(manifests)
-    ? { objects: manifests }
-    : (manifests as ManifestSources);
-  const { from, recursive, kustomize, yaml, variables } = sources;
-  const isRemote = kustomize !== undefined || toArray(from).some(isUrl);
-  if (isRemote && context.record.findings().dryRun?.mayFetch === false) throw notFetchedYet();
-  const key = [from, recursive, kustomize, yaml, sources.objects, variables];
-  const { objects, emptyFiles, warnings } = await fetchOnce(key, context, () =>
-    readSources(sources, context),
-  );
-  for (const warning of warnings) context.warn(warning);
-  context.record.findings().emptyFiles.push(...emptyFiles);
-  const items: SourcedObject[] = [];
-  for (const item of objects) {
-    notice(item.object, context);
-    const made = await transformObject(item, transform);
-    if (transform) for (const { object } of made) notice(object, context);
-    items.push(...made.map((one) => ({ ...one, file: item.file })));
-  }
-  const relocation = await context.relocation();
-  const placed = relocation
-    ? items.map((item) => ({ ...item, object: relocation.apply(item.object) }))
-    : items;
-  const distinct = withoutDuplicates(placed, context.namespace);
-  if (restartOn === undefined) return distinct;
-  const restarting = await restarterFor(restartOn, context, { writes });
-  const beside = distinct.map(({ object }) => object).filter(isConfiguration);
-  return distinct.map((item) => ({ ...item, object: restarting(item.object, beside) }));
-}
-
-/** The server quotes a field that has the wrong shape, so all that is nested in one counts too. */
-function notice(object: KubeObject, context: FullContext): void {
-  context.masking.notice(object);
-  if (isSecret(object)) context.conceal([object.data, object.stringData]);
-}
-
-function needsNamespace(
-  objects: readonly KubeObject[],
-  { createNamespace = true }: ApplyObjectsOptions,
-  { namespace }: FullContext,
-): boolean {
-  return (
-    createNamespace &&
-    !objects.some((one) => groupKind(one) === 'Namespace' && one.metadata.name === namespace)
-  );
 }

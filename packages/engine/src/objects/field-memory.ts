@@ -1,16 +1,21 @@
+import { isDeepStrictEqual } from 'node:util';
 import { hmacOf, isPlainObject } from '#core';
 import {
   childOf,
+  counterpart,
   keyOf,
   makeConflictResolver,
   nameOf,
   refOf,
+  type Conflict,
   type ConflictResolver,
   type KubeObject,
   type WasApplied,
 } from '#kube';
+import { HELM_MANAGER } from '#helm';
 import { digest, type Entries } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
+import type { ObjectRules } from './rules.ts';
 
 // Once a controller takes a field, the cluster no longer shows what we had set it to. So each step keeps a
 // short fingerprint of every field that it applied, to tell a field that we changed from one that we did not.
@@ -21,20 +26,13 @@ const DEEPEST = 9;
 /** Nobody contests these as a whole. */
 const IDENTITY = /^(apiVersion|kind|metadata)$/;
 
-/**
- * A step may apply several times in one run, so its fingerprints add up until `settleFields`. With `replace`, these
- * are all of its objects.
- */
-export async function rememberFields(
-  context: FullContext,
-  objects: readonly KubeObject[],
-  { replace = false } = {},
-): Promise<void> {
+/** A step may apply several times in one run, so its fingerprints add up until `settleFields`. */
+export async function rememberFields(context: FullContext, objects: readonly KubeObject[]): Promise<void> {
   const { id: step, record } = context;
   const [{ entries }, { fields }] = [await record.open(), record.findings()];
   for (const object of objects)
     for (const print of printsOf(object, rootOf(object, context), entries.salt)) fields.add(print);
-  const earlier = replace ? [] : unpack(entries.get(step)?.fields);
+  const earlier = unpack(entries.get(step)?.fields);
   entries.describe({ step, fields: pack(new Set([...earlier, ...fields])) });
   // Nothing waits for this write, and the end of the run repeats one that fails.
   entries.flush().catch(() => {});
@@ -58,9 +56,24 @@ function unpack(fields = ''): string[] {
   );
 }
 
-/** Settles conflicts by what this install has applied before. */
-export function conflictResolverFor(context: FullContext): ConflictResolver {
-  return makeConflictResolver(() => recallFields(context), context.warn);
+/** Settles conflicts by what this install has applied before, or what a release has listed. */
+export function conflictResolverFor(context: FullContext, { partOf }: ObjectRules): ConflictResolver {
+  const recall = async (): Promise<WasApplied> => {
+    const wasApplied = await recallFields(context);
+    const wasListed: WasApplied = (object, at) =>
+      (partOf?.listed.get(keyOf(refOf(object))) ?? []).some((old) =>
+        isDeepStrictEqual(counterpart(object, at, old), at.reduce(childOf, object as unknown)),
+      );
+    return (object, at) => wasListed(object, at) || wasApplied(object, at);
+  };
+  const resolve = makeConflictResolver(recall, context.warn);
+  // What Helm 3 has patched is the release's too.
+  const isOurs = ({ manager }: Conflict) => partOf !== undefined && manager.startsWith(HELM_MANAGER);
+  return (object, conflicts) =>
+    resolve(
+      object,
+      conflicts.filter((one) => !isOurs(one)),
+    );
 }
 
 async function recallFields(context: FullContext): Promise<WasApplied> {
@@ -77,21 +90,11 @@ async function recallFields(context: FullContext): Promise<WasApplied> {
   };
 }
 
-/** Answers whether the step last applied all of an object just so. */
-export async function recallObjects(context: FullContext): Promise<(object: KubeObject) => boolean> {
-  const entries = await context.record.peek();
-  const prints = new Set(unpack(entries.get(context.id)?.fields));
-  // A field's fingerprint covers all that is below it.
-  return (object) =>
-    prints.size > 0 &&
-    printsOf(object, rootOf(object, context), entries.salt, 1).every((print) => prints.has(print));
-}
-
 function rootOf(object: KubeObject, { namespace }: FullContext): string {
   return keyOf({ namespace, ...refOf(object) });
 }
 
-function printsOf(object: KubeObject, root: string, salt: string, deepest = DEEPEST): string[] {
+function printsOf(object: KubeObject, root: string, salt: string): string[] {
   const prints: string[] = [];
   const visit = (parent: unknown, path: string, depth: number) => {
     const children = Array.isArray(parent)
@@ -102,8 +105,7 @@ function printsOf(object: KubeObject, root: string, salt: string, deepest = DEEP
     for (const [key, value] of children) {
       const here = extend(path, key, value);
       if (depth > 1 || !IDENTITY.test(String(key))) prints.push(printOf(here, value, salt));
-      if ((depth < deepest || (depth === 1 && key === 'metadata')) && key !== 'openAPIV3Schema')
-        visit(value, here, depth + 1);
+      if (depth < DEEPEST && key !== 'openAPIV3Schema') visit(value, here, depth + 1);
     }
   };
   visit(object, root, 1);

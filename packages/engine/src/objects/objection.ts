@@ -7,8 +7,8 @@ export interface Objection {
   readonly message: string;
   /** A field is unknown or ill-typed. The server finds that before any webhook sees the object. */
   readonly isSchemaFault?: boolean;
-  /** The object as it was written, and where. */
-  readonly label?: string | undefined;
+  /** The file that the object came from. */
+  readonly source?: string | undefined;
   /**
    * What would have to change for it to go: nothing but the `plan`, the live `object`, its kind's `definition`,
    * someone's `rights`, anything in the `cluster`, or the `flags` of the run.

@@ -10,37 +10,36 @@ import {
 } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
 
-/** Before ConfigMaps or Secrets change: records the pods that have read what is about to be replaced. */
+/** Before a ConfigMap or a Secret changes: records the pods that have read what is about to be replaced. */
 export async function noteReaders(
-  changes: readonly (readonly [before: KubeObject, after: KubeObject])[],
+  before: KubeObject,
+  after: KubeObject,
   context: FullContext,
 ): Promise<void> {
-  for (const [before, after] of changes.filter(([one]) => isConfiguration(one))) {
-    const keys = changedKeys(before, after);
-    if (keys.length === 0) continue;
-    const object = refOf(before);
-    const readers = (await runningPods(object.namespace, context)).flatMap((pod) => {
-      const uses = usesOf(pod as KubeObject).filter(
-        (use) =>
-          use.kind === object.kind &&
-          use.name === object.name &&
-          (use.keys ?? keys).some((key) => keys.includes(key)),
-      );
-      return uses.length > 0
-        ? { pod: incarnationOf(pod), isRefreshed: uses.every((use) => use.isRefreshed) }
-        : [];
-    });
-    if (readers.length === 0) continue;
+  const keys = isConfiguration(before) ? changedKeys(before, after) : [];
+  if (keys.length === 0) return;
+  const object = refOf(before);
+  const readers = (await runningPods(object.namespace, context)).flatMap((pod) => {
+    const uses = usesOf(pod as KubeObject).filter(
+      (use) =>
+        use.kind === object.kind &&
+        use.name === object.name &&
+        (use.keys ?? keys).some((key) => keys.includes(key)),
+    );
+    return uses.length > 0
+      ? { pod: incarnationOf(pod), isRefreshed: uses.every((use) => use.isRefreshed) }
+      : [];
+  });
+  if (readers.length === 0) return;
 
-    const { entries } = await context.record.open();
-    const more = [...groupBy(readers, ({ isRefreshed }) => isRefreshed)].map(([isRefreshed, some]) => ({
-      object,
-      isRefreshed,
-      pods: some.map(({ pod }) => pod),
-    }));
-    entries.describe({ step: context.id, outdated: [...(entries.get(context.id)?.outdated ?? []), ...more] });
-    await abandonOnAbort(entries.flush(), context.signal);
-  }
+  const { entries } = await context.record.open();
+  const more = [...groupBy(readers, ({ isRefreshed }) => isRefreshed)].map(([isRefreshed, some]) => ({
+    object,
+    isRefreshed,
+    pods: some.map(({ pod }) => pod),
+  }));
+  entries.describe({ step: context.id, outdated: [...(entries.get(context.id)?.outdated ?? []), ...more] });
+  await abandonOnAbort(entries.flush(), context.signal);
 }
 
 /** A container that restarts reads its variables anew. */

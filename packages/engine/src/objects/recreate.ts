@@ -1,10 +1,21 @@
 import { isSlipwayError, SlipwayError } from '#core';
-import { awaitGone, describeObject, groupKind, ignoreStatus, refOf, type KubeObject } from '#kube';
+import {
+  awaitGone,
+  describeObject,
+  groupKind,
+  ignoreStatus,
+  refOf,
+  type ApplyRules,
+  type KubeObject,
+} from '#kube';
 import { carryOut, foreseeOne, refusalOf, report, type Decision, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 
-export function isImmutable(error: unknown): boolean {
-  return isSlipwayError(error) && error.code === 'IMMUTABLE_FIELD';
+/** True, where the server's refusal of an update is to be met by making the object again. Otherwise, the error to report. */
+export function needsRecreating(error: unknown, { recreate }: ApplyRules): unknown {
+  if (!isSlipwayError(error) || error.code !== 'IMMUTABLE_FIELD') return error;
+  const hint = 'Set "recreate: true" to delete it and make it again.';
+  return recreate === true || Object.assign(error, { message: `${error.message}. ${hint}` });
 }
 
 export function isFailedJob(live: KubeObject, context: FullContext): boolean {

@@ -17,9 +17,8 @@ export type Restarter = (object: KubeObject, beside?: readonly KubeObject[]) => 
 export async function restarterFor(
   values: unknown,
   { hasCluster, record, namespace }: FullContext,
-  { writes }: { writes: boolean },
 ): Promise<Restarter> {
-  const entries = !hasCluster ? undefined : writes ? (await record.open()).entries : await record.peek();
+  const entries = hasCluster ? await record.peek() : undefined;
   return (object, beside = []) => {
     const template = object.spec?.template;
     // Without the record there is no digest, and a made-up one would restart the pods of whoever applies it.

@@ -4,7 +4,7 @@ import type { Handler } from '#inventory';
 import type { StartSandbox } from '../session/clusters.ts';
 import type { KubernetesOptions } from '../session/options.ts';
 import type { Bundled } from '../sources/bundled.ts';
-import { downloadWith, type PullChart } from '../sources/download.ts';
+import { downloadSource } from '../sources/download.ts';
 import { LOCK_FILE, readLockFile } from '../sources/lock-file.ts';
 import { SourceStore } from '../sources/store.ts';
 
@@ -19,7 +19,6 @@ export interface SandboxMode {
 /** What the layers above bring. */
 export interface Equipment {
   readonly handlers: readonly Handler[];
-  readonly pullChart: PullChart;
   readonly bundle?: Bundled | undefined;
   readonly sandbox?: SandboxMode | undefined;
 }
@@ -27,11 +26,11 @@ export interface Equipment {
 export function sourceStoreFor(
   { settings, plan, secrets }: Session,
   options: KubernetesOptions,
-  { pullChart, bundle }: Equipment,
+  { bundle }: Equipment,
 ): SourceStore {
   const { lockFile = LOCK_FILE, frozen, offline } = options;
   return new SourceStore({
-    download: downloadWith(pullChart),
+    download: downloadSource,
     readLock: async () =>
       bundle ? bundle.lock : (await readLockFile(resolve(settings.cwd, lockFile))).get(plan.name),
     scrub: (text) => secrets.scrub(text),

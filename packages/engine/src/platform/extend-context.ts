@@ -53,14 +53,16 @@ export function extendContext(
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
   const hasCluster = target === undefined || cluster !== undefined;
   const rules = optionsOf(session.plan).readiness as ReadinessRules | undefined;
-  const { manager } = recorders.records.install;
+  // A declarative step reads its own Secrets to apply them, and says itself whether its result is made from those.
+  const marksSensitive = !('desire' in definition && definition.publicResult);
+  const client = { manager: recorders.records.install.manager, marksSensitive };
 
   let connection: Connection | undefined;
   const connect = async () => {
     if (!hasCluster) throw new SlipwayError('NO_CLUSTER', 'there is no cluster to ask in this preview.');
     return (connection ??= await clusters.connect(target));
   };
-  const kube = clientFor(context, manager, connect, () => connection && recorders.records.guard(connection));
+  const kube = clientFor(context, client, connect, () => connection && recorders.records.guard(connection));
   let environment: Promise<Environment> | undefined;
   const pinned = () => (environment ??= childEnvironment(context, kube));
   const { exec } = context;
@@ -94,7 +96,7 @@ export function extendContext(
     purge: options.purge ?? false,
     rotate,
     caller,
-    connect: (other: Cluster) => clientFor(context, manager, () => clusters.open(other)),
+    connect: (other: Cluster) => clientFor(context, client, () => clusters.open(other)),
     readiness: (object) => readiness(object, rules),
     hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
     hasReadiness: (kind) => hasReadiness(kind, rules),

@@ -23,6 +23,7 @@ import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, Records, type Handler } from '#inventory';
 import { verifyPlan, type RunUnderWay } from '../diff/verify-plan.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
+import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
 import { dropCarried } from '../session/carrying.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
@@ -96,7 +97,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     );
     this.recorders = new Recorders(session, this.clusters, records);
     this.shared = new SharedInstalls(session, this.clusters, this.recorders.history);
-    this.handlers = [...handlers, prerequisiteHandler(this.shared)];
+    this.handlers = [RELEASE_HANDLER, ...handlers, prerequisiteHandler(this.shared)];
   }
 
   check(nodes: readonly Node[]): void {

@@ -4,7 +4,7 @@ import type { FullContext } from '../step/full-context.ts';
 /** A client that ends with a step, reports through it, and has it mask the data of every Secret that passes. */
 export function clientFor(
   context: FullContext,
-  manager: string,
+  { manager, marksSensitive }: { readonly manager: string; readonly marksSensitive: boolean },
   connect: ClientBinding['connect'],
   beforeWrite?: ClientBinding['beforeWrite'],
 ): Kube {
@@ -19,7 +19,7 @@ export function clientFor(
     onFault: (error) => context.progress(error.message),
     onObject: (object, direction) => {
       context.masking.notice(object);
-      if (direction === 'read' && isSecret(object)) context.markSensitive();
+      if (marksSensitive && direction === 'read' && isSecret(object)) context.markSensitive();
     },
   });
 }

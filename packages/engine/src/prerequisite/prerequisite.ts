@@ -17,7 +17,8 @@ import {
 import { describeRef, isNotYet, notYet, type Kube, type Right } from '#kube';
 import { prerequisiteRef, sharedInstance } from '../session/shared-installs.ts';
 import type { StepContext } from '../step/context.ts';
-import { defineStep, type StepOptions } from '../step/define.ts';
+import { defineStep } from '../change-set/define-step.ts';
+import { type StepOptions } from '../step/define.ts';
 import { fullContext } from '../step/full-context.ts';
 import { RIGHTS, type StepRights } from '../step/traits.ts';
 import { claimPrerequisite, finishPrerequisite, isUnfinished } from './claim.ts';

@@ -56,10 +56,8 @@ async function renderGuarded(node: Node, preview: Preview, reveal: boolean): Pro
 
 /** With the generated values that the cluster has. */
 async function revealed(node: Node, preview: Preview): Promise<Rendering> {
-  if (!('rotates' in node.step.definition))
-    return withMadeUpValues(await rendered(node, preview), node, preview);
   const local = await rendered(node, preview);
-  if (!local.objects.some(awaitsGeneration)) return local;
+  if (!local.objects.some(awaitsGeneration)) return withMadeUpValues(local, node, preview);
   const stored = await inCluster(node, preview, async (context, options) =>
     node.step.definition.render?.(options, context),
   );

@@ -29,6 +29,10 @@ export class HistoryWriter {
     this.begin();
   }
 
+  get hasChanges(): boolean {
+    return this.#changes.length > 0;
+  }
+
   hasChangesBy(id: string): boolean {
     return this.#changes.some((change) => change.id === id);
   }

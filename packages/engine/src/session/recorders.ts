@@ -139,6 +139,7 @@ export class Recorders {
       open,
       peek,
       findings: () => this.findingsOf(id),
+      followsChanges: () => this.history.hasChanges && this.#entered.get(id)?.node.needs.length !== 0,
       find: async (ref) => (await peek()).find(ref),
       whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), context.signal),
       add,

@@ -31,6 +31,10 @@ export type HandlerDecision = 'delete' | 'gone' | { readonly leave: string };
 export interface HandlerDefinition<Data> extends KindRef {
   /** How it is now, for `status`. `undefined` means that it is missing. */
   observe(resource: HandledResource<Data>, context: StepContext): Awaitable<Readiness | undefined>;
+  /** For a step with `desire`: its `data` as it is now, or `undefined` if it is missing. */
+  read?(resource: HandledResource<Data>, context: StepContext): Awaitable<Data | undefined>;
+  /** For a step with `desire`: makes it so. It is called where `read` gives something else. */
+  apply?(resource: HandledResource<Data>, context: StepContext): Awaitable<unknown>;
   /** Asked before `remove`, and by `diff`, so it changes nothing. Default: delete it, unless it is missing. */
   decide?(resource: HandledResource<Data>, context: StepContext): Awaitable<HandlerDecision>;
   /** Removes them, for pruning and `down`. It must be safe to repeat. */
@@ -48,8 +52,17 @@ export interface HandlerDefinition<Data> extends KindRef {
   readonly tools?: readonly Tool[];
 }
 
+/** A resource that a step desires, bound to its handler. */
+export interface DesiredResource {
+  compare(context: StepContext): Promise<Change>;
+  record(context: StepContext): Promise<void>;
+  apply(context: StepContext): Awaitable<unknown>;
+}
+
 /** List it in the `handlers` of the steps that use it. */
 export interface ResourceHandler<Data = unknown> extends KindRef {
+  /** One of the `resources` that a step desires. The handler needs `read` and `apply` for this. */
+  desire(resource: HandledResource<Data>): DesiredResource;
   /** Records them as the step's. Call it on every run, before the change: one that a run leaves out is pruned. */
   record(resources: readonly HandledResource<Data>[], context: StepContext): Promise<void>;
   /** What the record says of one, whichever step's it is. */
@@ -76,6 +89,18 @@ export function defineHandler<Data>(definition: HandlerDefinition<Data>): Resour
   const handler: ResourceHandler<Data> = {
     apiVersion,
     kind,
+    desire(resource) {
+      if (!definition.read || !definition.apply)
+        throw new SlipwayError(
+          'INVALID_PLAN',
+          `the handler of ${kind} needs "read" and "apply" for a step that desires one.`,
+        );
+      return {
+        compare: async (context) => handler.compare(await definition.read?.(resource, context), resource),
+        record: (context) => handler.record([resource], context),
+        apply: (context) => definition.apply?.(resource, context),
+      };
+    },
     async record(resources, context) {
       const { masking, record } = fullContext(context);
       const { salt } = (await record.open()).entries;

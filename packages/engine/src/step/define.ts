@@ -1,10 +1,6 @@
 import {
-  describeValue,
   makeGroup,
   makePlan,
-  makeStep,
-  SlipwayError,
-  type AnyDefinition,
   type Awaitable,
   type CommonOptions,
   type Condition,
@@ -22,12 +18,25 @@ import {
 } from '#core';
 import type { Cluster, ObjectRef, ReadinessRules, Source } from '#kube';
 import type { StepContext } from './context.ts';
-import { isResourceHandler, type ResourceHandler } from './define-handler.ts';
+import type { ResourceHandler } from './define-handler.ts';
+import type { Desired, Outcome } from './desired.ts';
 import type { StepTraits } from './traits.ts';
 
+/** A step either says what it wants, or does the work itself. */
+type Work<Options, Result> =
+  | {
+      /** What the step wants, as data. It changes nothing. `up`, `diff`, `render`, `status` and `down` follow from it. */
+      desire(this: void, options: Options, context: StepContext): Awaitable<Desired>;
+      apply?: undefined;
+    }
+  | (Pick<Definition<Options, Result, StepContext>, 'apply'> & { desire?: undefined });
+
 /** A kind of step: how to do it, and how to tell that it is done. */
-export type StepDefinition<Options, Result> = Definition<Options, Result, StepContext> &
+export type StepDefinition<Options, Result> = Omit<Definition<Options, Result, StepContext>, 'apply'> &
+  Work<Options, Result> &
   StepTraits<Options, Result> & {
+    /** With `desire`: makes the step's output from what has come of it. Default: it has none. */
+    result?(this: void, outcome: Outcome, options: NoInfer<Options>): Result;
     /** The handlers of what it makes that is no object. */
     readonly handlers?: readonly ResourceHandler[];
     /** The function that `.map` is given to hand other steps what this one carries. The record notes how far those get. */
@@ -46,7 +55,7 @@ export type StepDefinition<Options, Result> = Definition<Options, Result, StepCo
       },
     ): Awaitable<readonly Source[]>;
     /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
-    installs?(this: void, options: NoInfer<Options>, context: StepContext): ObjectRef;
+    installs?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<ObjectRef | undefined>;
     /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */
     readonly prebuilt?: boolean;
   };
@@ -67,8 +76,10 @@ export type StepFactory<Options, Result> = <When extends Condition = undefined>(
 
 type OptionsArgument<Own, All> = Partial<Own> extends Own ? [options?: All] : [options: All];
 
+/** What `group` takes: a condition, a cluster, a namespace and more, for all of its steps. */
 export type GroupOptions<When extends Condition = undefined> = ScopeOptions<When, Cluster | undefined>;
 
+/** What `plan` takes. */
 export interface PlanOptions<Outputs> {
   /** The plan has these, its outputs, and all that they depend on. */
   steps?: Steps;
@@ -94,27 +105,6 @@ export interface PlanOptions<Outputs> {
   images?: readonly string[];
   /** The handlers of steps that have left the plan, so that what those made can still be removed. */
   handlers?: readonly ResourceHandler[];
-}
-
-/** Makes a kind of step. The built-in ones are made with this, and use nothing that yours cannot. */
-export function defineStep<Options extends object = object, Result = void>(
-  definition: StepDefinition<Options, Result>,
-): StepFactory<Options, Result> {
-  const { kind, apply } = (definition ?? {}) as Partial<Record<'kind' | 'apply', unknown>>;
-  if (typeof kind !== 'string' || typeof apply !== 'function') {
-    const came =
-      typeof kind === 'string' ? `"${kind}" has ${describeValue(apply)} for "apply"` : 'it has no "kind"';
-    throw new SlipwayError(
-      'INVALID_PLAN',
-      `defineStep() needs a "kind" and an "apply" function, but ${came}.`,
-    );
-  }
-  if (!(definition.handlers ?? []).every(isResourceHandler))
-    throw new SlipwayError(
-      'INVALID_PLAN',
-      `defineStep(): the "handlers" of "${kind}" must come from defineHandler().`,
-    );
-  return (id, ...[options]) => makeStep(definition as unknown as AnyDefinition, id, options);
 }
 
 /** Names a set of steps, so that `run` or `slipway up` can install it. */

@@ -2,10 +2,10 @@ import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { SlipwayError } from '#core';
 import { assertMayLogIn, credentialsIn, parseYaml, readText, splitLogin } from '#kube';
-import type { FullContext } from '#engine';
-import type { Helm } from '../program/helm.ts';
+import type { Host } from '../program/host.ts';
+import { runHelm } from '../program/helm.ts';
 import { withLoginGuard } from './login-guard.ts';
-import { filesOf } from './survey.ts';
+import { filesOf } from './files.ts';
 
 interface Dependency {
   readonly name: string;
@@ -19,7 +19,7 @@ const updates = new Map<string, Promise<unknown>>();
  * Does what `--dependency-update` asks for, and resolves to the chart to install. Helm itself updates only what is
  * missing from `charts/`, so a chart with `file://` dependencies is copied, with those as they are today.
  */
-export async function withDependencies(chart: string, helm: Helm, context: FullContext): Promise<string> {
+export async function withDependencies(chart: string, host: Host): Promise<string> {
   if (!(await stat(chart)).isDirectory()) return chart;
   const dependencies = await dependenciesOf(chart);
   const update = async () => {
@@ -27,18 +27,16 @@ export async function withDependencies(chart: string, helm: Helm, context: FullC
     if (dependencies.every(({ name }) => present.some((entry) => isCopyOf(name, entry)))) return;
     const addresses = dependencies.map(({ repository }) => String(repository));
     for (const address of addresses) assertMayLogIn(address);
-    context.conceal(addresses.flatMap(credentialsIn));
-    const run = (env = {}) => helm.run(['dependency', 'update', chart], { env });
-    await (addresses.some((address) => splitLogin(address).login)
-      ? withLoginGuard(context.signal, run)
-      : run());
+    host.conceal(addresses.flatMap(credentialsIn));
+    const run = (env = {}) => runHelm(host, ['dependency', 'update', chart], { env });
+    await (addresses.some((address) => splitLogin(address).login) ? withLoginGuard(host.signal, run) : run());
   };
   const updating = (updates.get(chart) ?? Promise.resolve()).then(update, update);
   updates.set(chart, updating);
   await updating;
 
   if (!dependencies.some(isLocal)) return chart;
-  const copy = context.makeFolder();
+  const copy = host.makeFolder();
   await copyChart(chart, copy, []);
   return copy;
 }

@@ -1,5 +1,6 @@
 import type { ApplyPolicy, Locations, Transform, Variables } from '#kube';
 
+/** What `helmChart` takes. */
 export interface HelmChartOptions extends ApplyPolicy {
   /** A folder, an archive, a URL, an `oci://` reference, or a name in `repo`. */
   chart: string;
@@ -19,7 +20,7 @@ export interface HelmChartOptions extends ApplyPolicy {
   valuesFiles?: Locations;
   /** Values for `$NAME` and `${NAME}` in the values files. Any other `$` stays as it is. */
   variables?: Variables;
-  /** Changes or drops each object before it is applied. */
+  /** Changes or drops each object and hook before it is applied. */
   transform?: Transform;
   /** `null` deletes one of the chart's own values. An output that is `undefined` leaves its key out. */
   values?: object;
@@ -27,7 +28,7 @@ export interface HelmChartOptions extends ApplyPolicy {
   credentials?: { readonly username: string; readonly password: string };
   /** What to do with the chart's `crds/`. Default: `'create'` those that are missing, and warn of drift. */
   crds?: 'create' | 'upgrade' | 'skip';
-  /** `false` means applied, not ready. `'helm'` passes `--wait`, for hooks that need ready pods. */
+  /** `false` means applied, not ready. `'helm'` waits before the post hooks, as Helm's `--wait` does. */
   wait?: boolean | 'helm';
   /** If the release does not get ready, go back to the revision before, or uninstall one that had none. */
   rollbackOnFailure?: boolean;
@@ -35,11 +36,6 @@ export interface HelmChartOptions extends ApplyPolicy {
   restartOn?: readonly unknown[];
   /** Run the chart's tests once the release is ready. A revision that has passed them is not tested again. */
   test?: boolean;
-  /** More flags for Helm, such as `--plain-http`. They may hold no secret, and may not name a cluster. */
+  /** Helm's flags for fetching and rendering, and `--no-hooks`, `--labels`, `--description` and `--history-max`. */
   args?: readonly string[];
-}
-
-/** `--adopt` holds for each step that does not say otherwise. */
-export function withAdopt(options: HelmChartOptions, run: { readonly adopt: boolean }): HelmChartOptions {
-  return run.adopt ? { ...options, adopt: options.adopt ?? true } : options;
 }

@@ -2,8 +2,8 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, SlipwayError, withBackoff } from '#core';
 import { describeUrl, isNotYet, splitLogin, withoutCredentials, type ChartSource } from '#kube';
-import type { FullContext, Once, PullChart } from '#engine';
-import { Helm } from '../program/helm.ts';
+import type { Host } from '../program/host.ts';
+import { runHelm } from '../program/helm.ts';
 import { withLoginGuard } from './login-guard.ts';
 import { assertSafeLogin } from './logins.ts';
 import { chartMetadataOf } from './metadata.ts';
@@ -11,25 +11,32 @@ import { environmentIn, fetchRepository, REPO, writeRepository, type Repository 
 
 const ATTEMPTS = 4;
 
+/** Does the work of a key once, for all who ask at the same time. */
+type Once = <T>(key: string, work: () => Promise<T>) => Promise<T>;
+
 /** Has Helm pull a chart, since it knows the ranges, the logins and the user's plugins. */
-export const pullChart: PullChart = async (source, context, once) => {
+export async function pullChart(
+  source: ChartSource,
+  host: Host,
+  once: Once,
+): Promise<{ bytes: Buffer; version: string | undefined }> {
   assertSafeLogin(source);
-  context.progress('fetching the chart');
+  host.progress('fetching the chart');
   const hasLogin = splitLogin(source.repo ?? source.chart, source.credentials).login !== undefined;
   const attempt = () =>
     hasLogin
-      ? withLoginGuard(context.signal, (env) => pull(source, env, context, once))
-      : pull(source, {}, context, once);
+      ? withLoginGuard(host.signal, (env) => pull(source, env, host, once))
+      : pull(source, {}, host, once);
   try {
     const archive = await withBackoff(attempt, {
-      signal: context.signal,
+      signal: host.signal,
       firstPauseMs: 250,
       retryIf: (error, number) => number < ATTEMPTS && isNotYet(error),
     });
     const bytes = await readFile(archive);
     return { bytes, version: (await chartMetadataOf(bytes))?.version };
   } catch (error) {
-    context.signal.throwIfAborted();
+    host.signal.throwIfAborted();
     const { chart, repo } = source;
     const origin = repo ? ` from ${describeUrl(repo)}` : '';
     throw new SlipwayError(
@@ -37,23 +44,20 @@ export const pullChart: PullChart = async (source, context, once) => {
       `cannot fetch "${withoutCredentials(chart)}"${origin}: ${messageOf(error)}`,
     );
   }
-};
+}
 
 async function pull(
   source: ChartSource,
   guard: Record<string, string>,
-  context: FullContext,
+  host: Host,
   once: Once,
 ): Promise<string> {
   const { chart, repo, version, credentials, args = [] } = source;
-  const [home, destination] = [context.makeFolder(), context.makeFolder()];
+  const [home, destination] = [host.makeFolder(), host.makeFolder()];
   const env: Record<string, string> = { ...guard, ...environmentIn(home) };
   const pullAs = async (reference: string) => {
     const pinned = version === undefined ? [] : [`--version=${version}`];
-    await new Helm(context, context.namespace).run(
-      ['pull', reference, `--destination=${destination}`, ...pinned, ...args],
-      { env },
-    );
+    await runHelm(host, ['pull', reference, `--destination=${destination}`, ...pinned, ...args], { env });
     // It is named as its URL is, which need not end in ".tgz".
     return join(destination, (await readdir(destination)).find((name) => !name.endsWith('.prov')) ?? '');
   };
@@ -79,12 +83,12 @@ async function pull(
   };
   const askedAt = performance.now();
   const shared = await once(JSON.stringify([repo, credentials, args]), () =>
-    fetchRepository(repo, source, guard, context),
+    fetchRepository(repo, source, guard, host),
   );
   return pullFrom(shared).catch(async (error: unknown) => {
     // A step may have published the chart since.
     if (shared.fetchedAt > askedAt || isNotYet(error)) throw error;
-    return pullFrom(await fetchRepository(repo, source, guard, context));
+    return pullFrom(await fetchRepository(repo, source, guard, host));
   });
 }
 

@@ -2,10 +2,10 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CommandError } from '#core';
 import { splitLogin, type ChartSource } from '#kube';
-import type { FullContext } from '#engine';
+import type { Host } from '../program/host.ts';
 import { argsFor, parseFlags } from '../program/args.ts';
 import { fromHelm } from '../program/errors.ts';
-import { Helm } from '../program/helm.ts';
+import { runHelm } from '../program/helm.ts';
 import { indexFor } from './repository-index.ts';
 
 /** The name under which Helm knows the repository. */
@@ -36,9 +36,9 @@ export async function fetchRepository(
   repo: string,
   source: ChartSource,
   env: Readonly<Record<string, string>>,
-  context: FullContext,
+  host: Host,
 ): Promise<Repository> {
-  const [home, entry] = [context.makeFolder(), entryFor(repo, source)];
+  const [home, entry] = [host.makeFolder(), entryFor(repo, source)];
   await writeList(home, entry);
   const output: string[] = [];
   // Helm prints the cause on standard output, and before Helm 4 it may not even fail.
@@ -47,12 +47,10 @@ export async function fetchRepository(
     if (cause)
       throw fromHelm(new CommandError(cause, `it is no chart repository, or cannot be reached: ${cause}`));
   };
-  await new Helm(context, context.namespace)
-    .run(['repo', 'update'], {
-      env: { ...env, ...environmentIn(home) },
-      onStdout: (line) => output.push(line),
-    })
-    .finally(assertFetched);
+  await runHelm(host, ['repo', 'update'], {
+    env: { ...env, ...environmentIn(home) },
+    onStdout: (line) => output.push(line),
+  }).finally(assertFetched);
   return { entry, index: await readFile(join(home, INDEX), 'utf8'), fetchedAt: performance.now() };
 }
 
@@ -81,7 +79,7 @@ export function environmentIn(home: string) {
 }
 
 function entryFor(repo: string, { credentials, args }: ChartSource): Entry {
-  const settings = parseFlags(argsFor('repo', parseFlags(args))).map(
+  const settings = parseFlags(argsFor(['connecting'], parseFlags(args))).map(
     ({ name, words: [first = '', second] }) => {
       const value = second ?? first.slice(name.length + 1);
       return [FIELDS[name] ?? name, name.endsWith('-file') ? value : !/^(f|0)/i.test(value)] as const;

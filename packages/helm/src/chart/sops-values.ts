@@ -12,7 +12,7 @@ import {
   type Locations,
   type SopsFile,
 } from '#kube';
-import type { FullContext } from '#engine';
+import type { Host } from '../program/host.ts';
 
 export interface SopsValues {
   readonly documents: readonly object[];
@@ -22,11 +22,11 @@ export interface SopsValues {
 
 export async function readSopsValues(
   file: SopsFile,
-  context: Pick<FullContext, 'tool'> & { readonly signal?: AbortSignal },
+  host: Pick<Host, 'tool'> & { readonly signal?: AbortSignal },
 ): Promise<SopsValues> {
   const refuse = () => new SlipwayError('INVALID_MANIFEST', `${file.source} must hold a map of values.`);
   if (file.format === 'dotenv') throw refuse();
-  const documents = parseYaml(await decryptSops(file, context), file.source);
+  const documents = parseYaml(await decryptSops(file, host), file.source);
   if (!documents.every(isPlainObject)) throw refuse();
   const encrypted = file.format === 'binary' ? undefined : parseYaml(file.text, file.source);
   return { documents, secrets: secretsIn(documents, encrypted) };
@@ -35,11 +35,11 @@ export async function readSopsValues(
 /** Decrypts the files that need no network, so that a missing `sops` or key is found before the run. */
 export async function checkSopsFiles(
   valuesFiles: Locations | undefined,
-  context: Pick<FullContext, 'cwd' | 'tool'>,
+  host: Pick<Host, 'cwd' | 'tool'>,
 ): Promise<void> {
   for (const path of pathsIn(valuesFiles)) {
-    const file = asSopsFile(await readText(resolve(context.cwd, path), path), path);
-    if (file) await readSopsValues(file, context);
+    const file = asSopsFile(await readText(resolve(host.cwd, path), path), path);
+    if (file) await readSopsValues(file, host);
   }
 }
 

@@ -2,7 +2,7 @@ import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SlipwayError, systemCodeOf } from '#core';
 import { assertDigest, assertNoPage, fileError, isUrl, type ChartSource, type RemoteSource } from '#kube';
-import type { FullContext } from '#engine';
+import type { Host } from '../program/host.ts';
 import { argsFor, parseFlags } from '../program/args.ts';
 import type { HelmChartOptions } from './options.ts';
 
@@ -45,7 +45,7 @@ export function remoteSourceOf(options: Source): RemoteSource | undefined {
     version,
     sha256,
     credentials,
-    args: Array.isArray(args) ? argsFor('pull', parseFlags(args)) : undefined,
+    args: Array.isArray(args) ? argsFor(['connecting', 'pulling'], parseFlags(args)) : undefined,
   };
 }
 
@@ -53,18 +53,18 @@ export function remoteSourceOf(options: Source): RemoteSource | undefined {
 export async function fetchChart(
   options: Source,
   more: Pick<ChartSource, 'installed' | 'refresh'>,
-  context: FullContext,
+  host: Host,
 ): Promise<string> {
   const { chart, sha256 } = options;
   const source = remoteSourceOf(options);
   if (source) {
-    const bytes = await context.fetch(source.type === 'chart' ? { ...source, ...more } : source);
+    const bytes = await host.fetch(source.type === 'chart' ? { ...source, ...more } : source);
     assertNoPage(bytes, chart);
-    const archive = join(context.makeFolder(), 'chart.tgz');
+    const archive = join(host.makeFolder(), 'chart.tgz');
     await writeFile(archive, bytes);
     return archive;
   }
-  const path = resolve(context.cwd, chart);
+  const path = resolve(host.cwd, chart);
   if (sha256 === undefined) return path;
   if ((await stat(path)).isDirectory())
     throw new SlipwayError('INVALID_OPTION', `option "sha256" pins an archive, but "${chart}" is a folder.`);

@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { sourcesAt, type Source } from '#kube';
-import { parseFlags, readsFiles, updatesDependencies } from '../program/args.ts';
+import { isOn, parseFlags, readsFiles } from '../program/args.ts';
 import { localDependenciesOf } from './dependencies.ts';
 import type { HelmChartOptions } from './options.ts';
 import { remoteSourceOf } from './source.ts';
-import { filesOf } from './survey.ts';
+import { filesOf } from './files.ts';
 
 /** The chart and the files of values that a step reads. */
 export async function sourcesOfChart(options: HelmChartOptions, cwd: string): Promise<Source[]> {
@@ -17,7 +17,7 @@ export async function sourcesOfChart(options: HelmChartOptions, cwd: string): Pr
   const remote = remoteSourceOf(options);
   const chart = remote
     ? [remote]
-    : sourcesAt(await filesIn(options.chart, cwd, flags.some(updatesDependencies)));
+    : sourcesAt(await filesIn(options.chart, cwd, isOn('--dependency-update', flags)));
   return [
     ...chart,
     ...sourcesAt(options.valuesFiles),

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mergeValues, parseYaml } from '#kube';
-import type { FullContext } from '#engine';
+import type { Host } from '../program/host.ts';
 import { toJson } from './values.ts';
 
 export interface ValuesArgs {
@@ -17,13 +17,13 @@ export interface ValuesArgs {
 export async function valuesArgs(
   texts: readonly string[],
   secretAt: readonly number[],
-  context: FullContext,
+  host: Host,
 ): Promise<ValuesArgs> {
   const last = secretAt.at(-1) ?? -1;
   // Helm has one standard input. It merges from the left, so a merge of ours must start there too.
   const first = secretAt.length > 1 ? 0 : last;
   const input = first === last ? texts[last] : merged(texts.slice(0, last + 1));
-  const folder = context.makeFolder();
+  const folder = host.makeFolder();
   const args = texts.map(async (text, index) => {
     if (index >= first && index <= last) return index === last ? ['--values=-'] : [];
     const path = join(folder, `values-${index}.yaml`);

@@ -11,31 +11,31 @@ import {
   withStandIns,
   type Variables,
 } from '#kube';
-import type { FullContext } from '#engine';
+import type { Host } from '../program/host.ts';
 import type { HelmChartOptions } from './options.ts';
 import { readSopsValues, type SopsValues } from './sops-values.ts';
 
-/** For a rendering with stand-ins, `standIn` replaces the secrets of SOPS files, which the options do not hold. */
-export type ValuesOptions = HelmChartOptions & { readonly standIn?: (leaf: unknown) => unknown };
+/** For a rendering with dummies, `dummy` replaces the secrets of SOPS files, which the options do not hold. */
+export type ValuesOptions = HelmChartOptions & { readonly dummy?: (leaf: unknown) => unknown };
 
 /** The SOPS files that have been decrypted, by their text. Each time may cost a call to a key service. */
 export type Decrypted = Map<string, SopsValues>;
 
 /** The text of each values file, and then the values, in the order in which Helm merges them. */
 export async function readValues(
-  { valuesFiles, values = {}, variables, standIn = (leaf) => leaf }: ValuesOptions,
-  context: FullContext,
+  { valuesFiles, values = {}, variables, dummy = (leaf) => leaf }: ValuesOptions,
+  host: Host,
   decrypted: Decrypted,
 ): Promise<string[]> {
   const fromFiles = toArray(valuesFiles).map(async (location) => {
     const [text, source] = isUrl(location)
-      ? [await downloadText(location, context), describeUrl(location)]
-      : [await readText(resolve(context.cwd, location), location), location];
+      ? [await downloadText(location, host), describeUrl(location)]
+      : [await readText(resolve(host.cwd, location), location), location];
     const file = asSopsFile(text, source);
     if (!file) return checked(text, source, variables);
-    const opened = decrypted.get(text) ?? (await readSopsValues(file, context));
+    const opened = decrypted.get(text) ?? (await readSopsValues(file, host));
     decrypted.set(text, opened);
-    return opened.documents.map((document) => toJson(mapLeaves(document, standIn) as object));
+    return opened.documents.map((document) => toJson(mapLeaves(document, dummy) as object));
   });
   return [...(await Promise.all(fromFiles)).flat(), toJson(values)];
 }

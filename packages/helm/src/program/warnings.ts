@@ -1,10 +1,5 @@
-/**
- * The warnings among what Helm logs, in the forms of Helm 3.14, 3.19 and 4. The rest of its log repeats an
- * error that is reported anyway, or is about an attempt that will be made again.
- */
+/** The warnings among what Helm logs as it renders, in the forms of Helm 3.14, 3.19 and 4. */
 const WARNINGS: readonly RegExp[] = [
-  // The API server's. Helm 3 sends a misspelt field all the same, so this is the only sign of one.
-  /^[IW]\d{4} .*? warnings\.go:\d+\] (?:"Warning: (?<quoted>(?:[^"\\]|\\.)*)"|(?<plain>.*))/,
   /^(?:WARNING: |level=WARN msg=")(?<plain>[Tt]his chart is deprecated)/,
   // A value that does not fit the chart's. It may follow in brackets, and nothing says that it is no secret.
   /^coalesce\.go:\d+: warning: (?<plain>[^(]*)/,

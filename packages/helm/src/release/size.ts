@@ -1,23 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { SlipwayError } from '#core';
-import { parseRendered } from '../program/rendered.ts';
-import type { HelmRelease } from './storage.ts';
+import type { HelmRelease } from './format.ts';
+import { parseRendered } from './manifest.ts';
 
-/** A revision is stored compressed, and in base64, in an object that holds 1 MiB. */
-const MOST_PACKED_BYTES = (2 ** 20 * 3) / 4;
-/** Go compresses a little differently, so a near miss is left to the server. */
-const SURELY_TOO_LARGE = MOST_PACKED_BYTES * 1.05;
-
-/** How the server refuses such a revision. */
-export const TOO_LARGE_TO_STORE =
-  /"sh\.helm\.release\.v1\.[^"]*" is invalid: \S+ Too long|^create: failed to create: .*too large/;
-
-/** Passes on a revision that Helm has tried, unless it could never be stored. */
-export function storable(tried: HelmRelease): HelmRelease {
-  const text = JSON.stringify(tried);
-  if (text.length > SURELY_TOO_LARGE && packedSize(text) > SURELY_TOO_LARGE) throw tooLarge(tried);
-  return tried;
-}
+/** A revision is stored compressed, and in base64, in an object that holds this much. */
+export const MOST_STORED_BYTES = 2 ** 20;
 
 export function tooLarge({ chart, config, manifest = '', hooks = [] }: HelmRelease): SlipwayError {
   const files = [...(chart.files ?? []), ...(chart.templates ?? [])].map(({ name, data }) => ({
@@ -26,7 +13,7 @@ export function tooLarge({ chart, config, manifest = '', hooks = [] }: HelmRelea
     packed: packedSize(data ?? ''),
   }));
   const texts = [manifest, ...hooks.map((hook) => hook.manifest)]
-    .flatMap(parseRendered)
+    .flatMap((text) => parseRendered(text))
     .flatMap(({ text, objects: [first] }) =>
       first ? [{ name: `the output of ${first.source}`, text }] : [],
     );

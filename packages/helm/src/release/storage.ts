@@ -1,61 +1,19 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip } from 'node:zlib';
 import { SlipwayError } from '#core';
-import { hasStatus, notYet, refOf, withMetadata, type Kube, type KubeObject } from '#kube';
+import { hasStatus, notYet, refOf, withMetadata, type Kube, type KubeObject, type Right } from '#kube';
+import { HELM_MANAGER, type HelmRelease, type ReleaseInfo } from './format.ts';
+import { withFields } from './manifest.ts';
+import { MOST_STORED_BYTES, tooLarge } from './size.ts';
 
-export interface StoredHook {
-  readonly kind?: string;
-  readonly name?: string;
-  readonly manifest: string;
-  /** Helm leaves an empty list out. */
-  readonly events?: readonly string[];
-  readonly delete_policies?: readonly string[];
-  readonly last_run?: { readonly phase?: string };
+const HELMS_LABELS = /^(name|owner|status|version|createdAt|modifiedAt)$/;
+
+interface Amendment extends Pick<HelmRelease, 'hooks'> {
+  readonly info?: Partial<ReleaseInfo>;
+  readonly labels?: Readonly<Record<string, string | null>>;
 }
 
-export interface StoredFile {
-  readonly name: string;
-  /** In base64. */
-  readonly data?: string | null;
-}
-
-interface Dependency {
-  readonly name: string;
-  readonly alias?: string;
-  readonly repository?: string;
-}
-
-/** What Helm does to a release, as the events of hooks name it. */
-export type Action = 'install' | 'upgrade' | 'rollback' | 'delete';
-
-/** A release as Helm stores and prints it. */
-export interface HelmRelease {
-  readonly version: number;
-  readonly info: {
-    readonly status: string;
-    readonly notes?: string;
-    readonly last_deployed?: string;
-    readonly description?: string;
-  };
-  readonly chart: {
-    readonly metadata: {
-      readonly name: string;
-      readonly version: string;
-      readonly dependencies?: readonly Dependency[];
-    };
-    readonly lock?: { readonly digest?: string } | null;
-    /** Its defaults. */
-    readonly values?: object | null;
-    readonly templates?: readonly StoredFile[] | null;
-    readonly files?: readonly StoredFile[] | null;
-  };
-  readonly config?: object;
-  readonly manifest?: string;
-  readonly hooks?: readonly StoredHook[];
-  /** `ssa` where Helm 4 applies server-side. */
-  readonly apply_method?: string;
-}
-
-/** One revision of a release, read through the API: that is faster than Helm, and shows its labels. */
+/** One stored revision of a release. It is read and written through the API, as Helm's own drivers do. */
 export class Revision {
   readonly number: number;
   readonly status: string;
@@ -64,64 +22,79 @@ export class Revision {
   readonly #object: KubeObject;
   #release: HelmRelease | undefined;
 
-  constructor(object: KubeObject) {
+  constructor(object: KubeObject, release?: HelmRelease) {
     this.#object = object;
+    this.#release = release;
     this.labels = object.metadata.labels ?? {};
     this.number = Number(this.labels.version);
     this.status = this.labels.status ?? 'unknown';
     this.resourceVersion = object.metadata.resourceVersion;
   }
 
-  /** From when Helm began it to its last write, by the server's clock and to the second. */
+  /** Stores a new revision. Its name is the lock on the release, so it fails where another Helm has been quicker. */
+  static async create(kube: Kube, release: HelmRelease, labels: Readonly<Record<string, string>>) {
+    const { name, namespace, version, info } = release;
+    const own = { name, owner: 'helm', status: info.status, version: `${version}`, createdAt: unixTime() };
+    const kind = storageKind() === 'secrets' ? 'Secret' : 'ConfigMap';
+    const object = {
+      apiVersion: 'v1',
+      kind,
+      metadata: { name: `sh.helm.release.v1.${name}.v${version}`, namespace, labels: { ...labels, ...own } },
+      ...(kind === 'Secret' && { type: 'helm.sh/release.v1' }),
+      data: { release: await encode(release, kind) },
+    };
+    try {
+      return new Revision(await kube.quietly().create(object, { manager: HELM_MANAGER }), release);
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+      throw new SlipwayError('RELEASE_BUSY', `another Helm has just made revision ${version} of "${name}".`);
+    }
+  }
+
+  /** The labels that the next upgrade inherits. */
+  get customLabels(): Record<string, string> {
+    return Object.fromEntries(Object.entries(this.labels).filter(([key]) => !HELMS_LABELS.test(key)));
+  }
+
+  /** From when it was begun to its last write, by the server's clock and to the second. */
   get period(): readonly [string, string] {
     const { creationTimestamp: start = '', managedFields = [] } = this.#object.metadata;
     return [start, [start, ...managedFields.map(({ time = '' }) => time)].toSorted().at(-1) ?? start];
   }
 
   get release(): HelmRelease {
-    if (this.#release) return this.#release;
-    const stored = contentOf(this.#object);
-    // Helm's own base64 is inside that of a Secret.
-    const packed = this.#object.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
-    return (this.#release = JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()) as HelmRelease);
+    return (this.#release ??= decode(this.#object));
   }
 
-  /** Changes what Helm has stored, unless someone else has done so meanwhile. */
-  async amend(kube: Kube, { status, labels, ...content }: Amendment): Promise<Revision> {
-    const { release } = this;
-    const amended = { ...release, ...content, info: { ...release.info, ...status } };
-    const packed = gzipSync(JSON.stringify(amended)).toString('base64');
-    const stored = this.#object.kind === 'Secret' ? Buffer.from(packed).toString('base64') : packed;
+  /** Changes what is stored, unless someone else has done so meanwhile. */
+  async amend(kube: Kube, { info, labels, ...content }: Amendment): Promise<Revision> {
+    const amended = withFields(this.release, { ...content, info: { ...this.release.info, ...info } });
+    const stored = await encode(amended, this.#object.kind);
     const [quiet, ref] = [kube.quietly(), refOf(this.#object)];
-    const metadata = { resourceVersion: this.resourceVersion, labels: { ...labels, status: status?.status } };
+    const metadata = {
+      resourceVersion: this.resourceVersion,
+      labels: { ...labels, status: info?.status, modifiedAt: unixTime() },
+    };
     try {
-      return new Revision(await quiet.patch(ref, { metadata, data: { release: stored } }));
+      const patch = { metadata, data: { release: stored } };
+      return new Revision(await quiet.patch(ref, patch, { manager: HELM_MANAGER }), amended);
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       // Where a reply was lost, the change that is in the way is this very one.
       const live = error.wasRepeated ? await quiet.get(ref) : undefined;
-      if (live && contentOf(live) === stored) return new Revision(live);
+      if (live && contentOf(live) === stored) return new Revision(live, amended);
       throw notYet(`revision ${this.number} of the release was changed meanwhile`, 'CONFLICT');
     }
   }
 
   /** The same revision with another status, in memory alone. */
   withStatus(status: string): Revision {
-    return new Revision(withMetadata(this.#object, { labels: { ...this.labels, status } }));
+    return new Revision(withMetadata(this.#object, { labels: { ...this.labels, status } }), this.#release);
   }
 
   async delete(kube: Kube): Promise<void> {
     await kube.quietly().delete(refOf(this.#object), { uid: this.#object.metadata.uid });
   }
-}
-
-function contentOf({ data }: KubeObject): string {
-  return (data as { release?: string } | undefined)?.release ?? '';
-}
-
-interface Amendment extends Partial<Pick<HelmRelease, 'manifest' | 'hooks' | 'chart' | 'config'>> {
-  readonly status?: { readonly status: string; readonly description?: string };
-  readonly labels?: Readonly<Record<string, string | null>>;
 }
 
 /** The kind in which Helm keeps its releases. */
@@ -135,33 +108,47 @@ export function storageKind(): 'secrets' | 'configmaps' {
   );
 }
 
-/** Oldest first, and empty when there is no such release. */
+/** What storing a release's revisions takes. */
+export function storageRights({ namespace }: { readonly namespace?: string | undefined }): Right[] {
+  return [{ resource: storageKind(), namespace, verbs: ['get', 'list', 'create', 'patch', 'delete'] }];
+}
+
+/** Oldest first, and empty when there is no such release. With `metadataOnly`, the revisions have only their labels. */
 export async function historyOf(
   kube: Kube,
-  namespace: string | undefined,
-  labels: { readonly name: string; readonly version?: string },
+  { name, namespace }: { readonly name: string; readonly namespace?: string | undefined },
+  { metadataOnly = false } = {},
 ): Promise<Revision[]> {
-  const stored = await kube
-    .quietly()
-    .list(storageKind(), { namespace, selector: { owner: 'helm', ...labels } });
+  const selector = { owner: 'helm', name };
+  const stored = await kube.quietly().list(storageKind(), { namespace, selector, metadataOnly });
   return stored.map((object) => new Revision(object as KubeObject)).toSorted((a, b) => a.number - b.number);
 }
 
-export function hooksFor(action: Action, { hooks = [] }: HelmRelease): StoredHook[] {
-  return hooks.filter(
-    ({ events = [] }) => events.includes(`pre-${action}`) || events.includes(`post-${action}`),
-  );
+/** Throws for a release that could never be stored. */
+export async function assertStorable(release: HelmRelease): Promise<void> {
+  await encode(release, 'ConfigMap');
 }
 
-/** The latest revision, unless the release has been uninstalled. */
-export function presentIn(history: readonly Revision[]): Revision | undefined {
-  const latest = history.at(-1);
-  return latest?.status === 'uninstalled' ? undefined : latest;
+async function encode(release: HelmRelease, kind: string): Promise<string> {
+  const text = JSON.stringify(release);
+  const pack = async (level: number) => (await promisify(gzip)(text, { level })).toString('base64');
+  const quick = await pack(4);
+  const packed = quick.length > MOST_STORED_BYTES ? await pack(9) : quick;
+  if (packed.length > MOST_STORED_BYTES) throw tooLarge(release);
+  // Helm's own base64 is inside that of a Secret.
+  return kind === 'Secret' ? Buffer.from(packed).toString('base64') : packed;
 }
 
-/** A release that has none must be installed again, or its install-only hooks would never run. */
-export function deployedIn(history: readonly Revision[]): Revision | undefined {
-  return history.at(-1)?.status === 'uninstalled'
-    ? undefined
-    : history.findLast(({ status }) => status === 'deployed');
+function decode(object: KubeObject): HelmRelease {
+  const stored = contentOf(object);
+  const packed = object.kind === 'Secret' ? Buffer.from(stored, 'base64').toString() : stored;
+  return JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString()) as HelmRelease;
+}
+
+function contentOf({ data }: KubeObject): string {
+  return (data as { release?: string } | undefined)?.release ?? '';
+}
+
+function unixTime(): string {
+  return String(Math.floor(Date.now() / 1000));
 }

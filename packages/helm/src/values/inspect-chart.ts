@@ -1,13 +1,11 @@
 import { isPlainObject, messageOf } from '#core';
 import { decodeText, isCrd, parseYaml, type KubeObject } from '#kube';
-import type { StepContext } from '#engine';
+import { Chart } from '../chart/chart.ts';
 import type { HelmChartOptions } from '../chart/options.ts';
 import { readValues } from '../chart/values.ts';
-import { Release } from '../release/release.ts';
-import { gatherParts } from '../rollout/gather.ts';
-import { renderChart } from '../rollout/render.ts';
-import { Rollout } from '../rollout/rollout.ts';
-import { readChartTexts, type ChartTexts } from './chart-texts.ts';
+import type { RenderHost } from '../program/host.ts';
+import { Renderer } from '../render/renderer.ts';
+import type { ChartTexts } from '../chart/chart-texts.ts';
 
 export interface InspectedChart {
   readonly texts: ChartTexts;
@@ -20,11 +18,13 @@ export interface InspectedChart {
 }
 
 /** Fetches a chart, and finds what it defines. It needs no cluster, and renders only where that may show a CRD. */
-export async function inspectChart(options: HelmChartOptions, context: StepContext): Promise<InspectedChart> {
-  const release = new Release(options.release ?? context.name, context);
+export async function inspectChart(
+  options: HelmChartOptions,
+  host: RenderHost & { readonly name: string },
+): Promise<InspectedChart> {
   const bare = { ...options, values: undefined, valuesFiles: undefined };
-  const parts = await gatherParts(release, bare, []);
-  const texts = await readChartTexts(parts.chart);
+  const chart = await Chart.fetch(bare, {}, host);
+  const texts = await chart.texts();
   const files = crdFilesOf(texts);
   const faults: string[] = [];
   const crds = files
@@ -40,12 +40,13 @@ export async function inspectChart(options: HelmChartOptions, context: StepConte
     .filter((one) => isPlainObject(one) && one.kind === 'CustomResourceDefinition');
 
   const render = async (given: HelmChartOptions) => {
-    const values = await readValues(given, release.context, parts.decrypted);
-    // Any of them may come from a SOPS file, which stays off the disk.
-    const secretAt = parts.decrypted.size > 0 ? [...values.keys()] : [];
-    const rollout = new Rollout(release, given, { ...parts, values, secretAt, history: [] });
+    const values = await readValues(given, host, chart.decrypted);
+    const own = new Chart(given, chart.path, values, chart.decrypted);
     // A placeholder for a value that is not known yet need not fit the schema.
-    return (await renderChart(rollout, ['--skip-schema-validation'])).filter(isCrd);
+    const items = await new Renderer(options.release ?? host.name, own, host).template([
+      '--skip-schema-validation',
+    ]);
+    return items.map(({ object }) => object).filter(isCrd);
   };
   const mayRenderAny =
     files.some(([name]) => !name.startsWith('crds/')) ||
@@ -53,7 +54,7 @@ export async function inspectChart(options: HelmChartOptions, context: StepConte
   try {
     return { texts, crds, rendered: mayRenderAny ? await render(options) : [], faults };
   } catch (error) {
-    context.signal.throwIfAborted();
+    host.signal.throwIfAborted();
     faults.push(`the chart does not render: ${messageOf(error)}`);
     return { texts, crds, rendered: await render(bare).catch(() => []), faults };
   }

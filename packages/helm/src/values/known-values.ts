@@ -1,6 +1,6 @@
 import { isPlainObject } from '#core';
 import { parseYaml } from '#kube';
-import type { ChartTexts } from './chart-texts.ts';
+import type { ChartTexts } from '../chart/chart-texts.ts';
 
 /** Keys, nested as values are. */
 export type KeyTree = Map<string, KeyTree>;

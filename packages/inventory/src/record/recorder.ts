@@ -42,6 +42,8 @@ export interface Recorder extends StepRecord {
   open(): Promise<LockedRecord>;
   peek(): Promise<Entries>;
   findings(): Findings;
+  /** Whether a step that this one may need has changed something in this run. */
+  followsChanges(): boolean;
 }
 
 /** Whoever changes a cluster in the name of an install. */
@@ -60,10 +62,6 @@ export interface Findings {
   readonly emptyFiles: EmptyFile[];
   /** In a preview: what the steps before this one would have taken over by now. */
   takenEarlier?: () => Promise<ObjectRef[]>;
-  /** Set while `up` tries the step before the run. `mayFetch`: no earlier step could publish its sources. */
-  dryRun?: { readonly mayFetch: boolean; readonly hasPlaceholders?: boolean } | undefined;
-  /** What its dry run has fetched, and for which options. */
-  fetched?: { readonly key: unknown; readonly value: Promise<unknown> } | undefined;
   /** Fingerprints of the fields that it has applied. */
   readonly fields: Set<string>;
   /** The objects that it has applied, by key. A Job that has run and is gone has only its key. */

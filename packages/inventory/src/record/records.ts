@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   abandonOnAbort,
+  makeSalt,
   sharedController,
   SlipwayError,
   withPrefix,
@@ -37,6 +38,8 @@ export class Records {
   readonly #opening = new Map<Connection, Promise<LockedRecord>>();
   readonly #byHolder = new Map<string, Promise<LockedRecord>>();
   readonly #locks = new Map<Connection, Lock>();
+  /** For a record that is still to be made: the same when it is read ahead and when it is locked. */
+  readonly #freshSalt = makeSalt();
   readonly #peeks = new Map<Connection, Promise<Entries>>();
   /** The clusters in which another run has the lock at this moment. */
   readonly contested = new Set<Connection>();
@@ -144,7 +147,7 @@ export class Records {
         this.#lifetime.signal,
       );
     const store = new RecordStore(withClient, this.install);
-    const loaded = await store.load();
+    const loaded = await store.load(this.#freshSalt);
     for (const resource of loaded.entries.flatMap(({ holdings }) => holdings)) {
       this.#session.secrets.expect(resource.secretLines ?? []);
       addNames(this.#session.secrets, resource);

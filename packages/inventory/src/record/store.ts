@@ -55,14 +55,14 @@ export class RecordStore {
     return [...this.#taken];
   }
 
-  async load(): Promise<LoadedRecord> {
+  async load(freshSalt = makeSalt()): Promise<LoadedRecord> {
     const secrets = await this.#read();
     try {
-      return this.#open(secrets);
+      return this.#open(secrets, freshSalt);
     } catch (error) {
       // Reads by name are no snapshot, so another run may have replaced a part between two of them.
       if (!this.#granted) throw error;
-      return this.#open(await this.#read());
+      return this.#open(await this.#read(), freshSalt);
     }
   }
 
@@ -114,7 +114,7 @@ export class RecordStore {
     });
   }
 
-  #open(secrets: readonly Secret[]): LoadedRecord {
+  #open(secrets: readonly Secret[], freshSalt: string): LoadedRecord {
     for (const secret of secrets) this.#assertKnownFormat(secret);
     const byName = new Map(secrets.map((secret) => [secret.metadata.name, secret]));
     const index = byName.get(indexName(this.#install));
@@ -124,7 +124,7 @@ export class RecordStore {
     const used = new Set([...this.#namesOf.values()].flat());
     this.#strays = secrets.filter((one) => one !== index && !used.has(nameOf(one))).map(nameOf);
     for (const name of byName.keys()) this.#taken.add(name);
-    const salt = stored.find(({ entry }) => entry.salt)?.entry.salt ?? makeSalt();
+    const salt = stored.find(({ entry }) => entry.salt)?.entry.salt ?? freshSalt;
     const old = stored.filter(({ head }) => head.metadata.labels?.[FORMAT_LABEL] === '1');
     const migrated = new Set(old.map(({ entry }) => entry.step));
     const entries = stored.map(({ entry }) => (migrated.has(entry.step) ? fromFormat1(entry, salt) : entry));

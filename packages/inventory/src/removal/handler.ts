@@ -14,11 +14,12 @@ export interface Handler extends KindRef {
   decide(resource: RecordedResource, context: RecordContext): Promise<Decision>;
   /** Resources with one key are removed by one call, as the fields of one object must be. */
   batchOf?(resource: RecordedResource): string;
-  /** Carries out a `delete` or a `disown`, and resolves to what came of it. Parts are removed afterwards. */
+  /** Carries out a `delete` or a `disown`, and resolves to what came of it. Parts that are left are removed afterwards. */
   remove(
     batch: readonly [RecordedResource, ...RecordedResource[]],
     decision: Decision,
     context: RecordContext,
+    removeParts: (whole: RecordedResource) => Promise<void>,
   ): Promise<Decision>;
   /** What observing and removing it asks of the cluster. */
   rights?(resource: RecordedResource): readonly Right[];

@@ -1,5 +1,5 @@
 import { groupBy, withPrefix } from '#core';
-import { describeRef, isContainer, keyOf } from '#kube';
+import { describeRef, isClaim, isContainer, isVolume, keyOf } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/recorder.ts';
 import { saveRecord } from '../record/records.ts';
@@ -33,13 +33,38 @@ export async function takeDown(
     return false;
   };
 
+  const decided = new Set<string>();
+  const removeDue = async (isWanted: (resource: RecordedResource) => boolean) => {
+    const isOpen = (one: RecordedResource) =>
+      !handlerOf(handlers, one) && !isContainer(one) && !decided.has(keyOf(one)) && isWanted(one);
+    await removeObjects(
+      context,
+      () =>
+        findDue()
+          .filter(isOpen)
+          .map((resource) => ({ step, resource })),
+      {
+        isDue: (resource) => entries.stepsWith(resource).every((other) => isDue(other, resource)),
+      },
+    );
+    for (const kept of findDue().filter(isOpen)) decided.add(keyOf(kept));
+  };
+  // A hook's pod may still hold a claim, so claims go after the hooks.
+  const removeParts = (whole: RecordedResource) =>
+    removeDue((one) => one.origin === 'release' && isPartOf(one, whole) && !isClaim(one) && !isVolume(one));
+
   const handled = findDue().filter((resource) => handlerOf(handlers, resource));
   const batchOf = (resource: RecordedResource) =>
     handlerOf(handlers, resource)?.batchOf?.(resource) ?? keyOf(resource);
   for (const batch of groupBy(handled.toReversed(), batchOf).values()) {
     const handler = handlerOf(handlers, batch[0]) as Handler;
     try {
-      for (const [resource, decision] of await removeBatch(batch.filter(isLastStep), handler, context)) {
+      for (const [resource, decision] of await removeBatch(
+        batch.filter(isLastStep),
+        handler,
+        context,
+        removeParts,
+      )) {
         report(context, resource, decision);
         const isLeft = decision.verdict === 'leave' || decision.verdict === 'disown';
         if (isLeft || (decision.verdict !== 'keep' && !handler.hasParts)) forget(resource);
@@ -50,14 +75,15 @@ export async function takeDown(
     }
   }
 
-  const objects = () =>
-    findDue().filter((resource) => !handlerOf(handlers, resource) && !isContainer(resource));
-  await removeObjects(context, () => objects().map((resource) => ({ step, resource })), {
-    isDue: (resource) => entries.stepsWith(resource).every((other) => isDue(other, resource)),
-  });
+  await removeDue(() => true);
 }
 
-async function removeBatch(batch: readonly RecordedResource[], handler: Handler, context: RecordContext) {
+async function removeBatch(
+  batch: readonly RecordedResource[],
+  handler: Handler,
+  context: RecordContext,
+  removeParts: Parameters<Handler['remove']>[3],
+) {
   const decisions = new Map<RecordedResource, Decision>();
   for (const resource of batch) {
     const decision = await handler.decide(resource, context);
@@ -66,7 +92,12 @@ async function removeBatch(batch: readonly RecordedResource[], handler: Handler,
   }
   const [first, ...more] = batch.filter((one) => /^(delete|disown)$/.test(decisions.get(one)?.verdict ?? ''));
   if (!first) return decisions;
-  const outcome = await handler.remove([first, ...more], decisions.get(first) as Decision, context);
+  const outcome = await handler.remove(
+    [first, ...more],
+    decisions.get(first) as Decision,
+    context,
+    removeParts,
+  );
   for (const resource of [first, ...more]) decisions.set(resource, outcome);
   return decisions;
 }

@@ -54,8 +54,6 @@ export interface Update {
 export type ApplyDecision =
   /** Someone else's object that is as the plan wants it, or a Job that has succeeded and that its time to live has removed. */
   | { readonly action: 'leave' }
-  /** An older one is terminating. Applying to it would succeed, and then it would vanish. */
-  | { readonly action: 'wait' }
   | {
       readonly action: 'create' | 'recreate';
       readonly body: KubeObject;
@@ -73,7 +71,6 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
     return hasRun
       ? { action: 'leave' }
       : { action: 'create', body: withAnnotations(desired, annotations), givenKeys };
-  if (live.metadata.deletionTimestamp) return { action: 'wait' };
   if (recreate && hasFailed) return { action: 'recreate', body: desired };
 
   // Once it is ours, `adopt` has done its work, and a controller's fields are its own again.
@@ -82,7 +79,7 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
   const kept = keepLiveValues(desired, live, ignoredLocations(desired, ignoreFields));
   const instead = respectOthers({ ...situation, desired: kept, live }, rules, owner);
   if (instead) return instead;
-  const claims = purge ? [] : claimsLostByApply(live, kept, { force });
+  const claims = purge ? [] : claimsLostByApply(live, kept, force);
   if (claims.length > 0) return refuse({ code: 'scaled-away', claims });
   if (erasure && !purge) return refuse({ code: 'erases', ...erasure });
 
@@ -137,17 +134,12 @@ function refuse(refusal: ApplyRefusal): ApplyDecision {
   return { action: 'refuse', refusal };
 }
 
-/** The claims that go if a StatefulSet is scaled down. `fromClient`: by a patch that knows no conflicts, as Helm 3's. */
-export function claimsLostByApply(
-  live: KubeObject,
-  desired: KubeObject,
-  { force = false, fromClient = false },
-): string[] {
+/** The claims that go if a StatefulSet is scaled down. */
+function claimsLostByApply(live: KubeObject, desired: KubeObject, force: boolean): string[] {
   const claims = claimsLostByScaling(live, desired);
   if (claims.length === 0 || force) return claims;
   const isLeftTo = (manager: string) =>
-    manager === PATCH_MANAGERS.patching ||
-    !(fromClient || BY_HAND.test(manager) || /^(helm|slipway)/.test(manager));
+    manager === PATCH_MANAGERS.patching || !(BY_HAND.test(manager) || /^(helm|slipway)/.test(manager));
   return managersOf(live, 'spec.replicas').some(isLeftTo) ? [] : claims;
 }
 

@@ -16,6 +16,8 @@ export type ApplyRefusal =
   | { readonly code: 'scaled-away'; readonly claims: readonly string[] }
   /** It is someone else's, or that of the installs `owners`, and these fields would change. */
   | { readonly code: 'foreign'; readonly fields: readonly string[]; readonly owners: readonly string[] }
+  /** A release would come to list what is not its own, and may be part of this other release. */
+  | { readonly code: 'taken'; readonly release: ObjectRef | undefined }
   | { readonly code: 'drops'; readonly fields: readonly string[]; readonly needs: 'prune' | 'purge' }
   | ({ readonly code: 'erases' } & Erasure);
 
@@ -32,6 +34,11 @@ export function applyError(refusal: ApplyRefusal): SlipwayError {
           : `this install did not make it, and ${change}. Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.`,
       );
     }
+    case 'taken':
+      return new SlipwayError(
+        'CONFLICT',
+        `it exists already, and is ${refusal.release ? `part of ${describeRef(refusal.release)}` : 'not part of the release'}. Set "adopt: true" to make it part of the release.`,
+      );
     case 'drops':
       return new SlipwayError(
         'CONFLICT',
@@ -42,7 +49,7 @@ export function applyError(refusal: ApplyRefusal): SlipwayError {
   }
 }
 
-export function scalingRefusal(claims: readonly string[]): SlipwayError {
+function scalingRefusal(claims: readonly string[]): SlipwayError {
   return new SlipwayError(
     'NEEDS_PURGE',
     `with "whenScaled: Delete", scaling it down deletes the claims ${listSome(claims, 3)}, which only --purge allows. To keep them, set "whenScaled: Retain".`,

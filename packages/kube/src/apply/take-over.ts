@@ -13,17 +13,19 @@ const STRATEGIES: Readonly<Record<string, string>> = {
 const ROLLING_UPDATE = { 'f:rollingUpdate': { 'f:maxSurge': {}, 'f:maxUnavailable': {}, 'f:partition': {} } };
 
 /**
- * An apply removes only fields that are ours, so this makes ours those of a plain `kubectl apply`, and defaults
- * that are in the way of `desired`. It fails with a 409 if the object has changed since it was read.
+ * An apply removes only fields that it has applied. So this hands it those that Helm 3 has patched, defaults that are
+ * in the way of `desired`, and with `takesOver` those of a plain `kubectl apply`. It fails with a 409 if the object
+ * has changed since it was read.
  */
 export async function takeOverFields(
   kube: Kube,
   live: KubeObject,
   desired: KubeObject,
-  manager: string,
+  { manager, takesOver }: { readonly manager: string; readonly takesOver: boolean },
 ): Promise<void> {
   const { managedFields = [], resourceVersion } = live.metadata;
-  const theirs = managedFields.filter((entry) => entry.manager === CLIENT_SIDE && !entry.subresource);
+  const clientSide = managedFields.filter((entry) => entry.manager === CLIENT_SIDE && !entry.subresource);
+  const theirs = [...(takesOver ? clientSide : []), ...patchedBy(live, manager)];
   const ours = managedFields.filter((entry) => entry.manager === manager && entry.operation === 'Apply');
   const strategy = blockedStrategy(live, desired);
   const [first] = [...ours, ...theirs];
@@ -34,6 +36,17 @@ export async function takeOverFields(
   const others = managedFields.filter((entry) => !ours.includes(entry) && !theirs.includes(entry));
   const merged = [...others, { ...first, manager, operation: 'Apply', fieldsV1 }];
   await kube.patch(refOf(live), { metadata: { resourceVersion, managedFields: merged } });
+}
+
+/** Of the manager `helm`: the entries of Helm 3, which patches from the client under the name of its program. */
+export function patchedBy({ metadata: { managedFields = [] } }: KubeObject, manager: string) {
+  return managedFields.filter(
+    (entry) =>
+      manager === 'helm' &&
+      entry.manager?.startsWith(manager) &&
+      entry.operation === 'Update' &&
+      !entry.subresource,
+  );
 }
 
 /** The server fills in `rollingUpdate`, and then refuses any other strategy while that is there. This names the field of `spec`. */

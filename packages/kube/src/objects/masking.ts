@@ -10,7 +10,7 @@ export class Masking {
   readonly #run: Secrets;
   #given: readonly unknown[];
   #own: Secrets | undefined;
-  #hasLearnt = false;
+  readonly #learnt: string[] = [];
 
   constructor(run: Secrets, given: readonly unknown[]) {
     this.#run = run;
@@ -27,7 +27,7 @@ export class Masking {
 
   /** Whether the step has been given a secret, or has made or looked up one. */
   get hasSecrets(): boolean {
-    return this.#hasLearnt || this.#given.length > 0;
+    return this.#learnt.length > 0 || this.#given.length > 0;
   }
 
   /** Adds secrets that the step has read from elsewhere, such as a SOPS file. */
@@ -41,7 +41,13 @@ export class Masking {
   learn(texts: readonly string[]): void {
     this.#run.add(texts);
     this.#ownSecrets().add(texts);
-    this.#hasLearnt ||= texts.length > 0;
+    for (const text of texts) this.#learnt.push(text);
+  }
+
+  /** Goes on from what was learnt while the step's changes were proposed. */
+  inherit(earlier: Masking): void {
+    this.give(earlier.#given.filter((one) => !this.#given.includes(one)));
+    this.learn(earlier.#learnt);
   }
 
   scrub(text: string): string {

@@ -1,5 +1,6 @@
 import { groupBy, onAbort, sharedController } from '#core';
 import type { Snapshot } from '../client/kube.ts';
+import type { Suspects } from '../diagnosis/case/evidence.ts';
 import { diagnosing } from '../diagnosis/monitor.ts';
 import { CONTROLLER_GRACE_SECONDS } from '../diagnosis/rules/operators.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
@@ -19,7 +20,11 @@ import { nudgingCrds } from './nudge-crds.ts';
  * Waits until all that a step has applied is ready, and throws as soon as one object has failed.
  * `manifests` are the objects as they were applied, each with its namespace.
  */
-export async function awaitObjects(context: Waiter, manifests: readonly KubeObject[]): Promise<void> {
+export async function awaitObjects(
+  context: Waiter,
+  manifests: readonly KubeObject[],
+  more: Suspects = {},
+): Promise<void> {
   const judged = manifests.filter(
     (object) => context.hasReadiness(object) && !isBackedElsewhere(object, manifests, context.sandbox),
   );
@@ -28,7 +33,7 @@ export async function awaitObjects(context: Waiter, manifests: readonly KubeObje
   if (judged.length + backends.length === 0) return;
   const resources = manifests.filter(({ apiVersion }) => !isBuiltInGroup(apiVersion)).map(refOf);
   const unready = () => board.unready();
-  await diagnosing(context, { suspects: () => ({ objects: unready(), resources }) }, () =>
+  await diagnosing(context, { suspects: () => ({ ...more, objects: unready(), resources }) }, () =>
     nudgingCrds(context, unready, awaitAll(context, judged, backends, board)),
   );
   const reported = await awaitControllers(context, [...board.silent.values()]);

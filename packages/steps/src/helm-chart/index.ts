@@ -1,38 +1,27 @@
-import { defineStep, SlipwayError, type StepContext, type StepFactory } from 'slipway/define';
-import { checkPaths, refOf, type KubeObject, type ObjectRef } from 'slipway/kube';
+import { defineStep, SlipwayError, type Outcome, type StepFactory } from 'slipway/define';
+import { checkPaths, refOf, type ObjectRef } from 'slipway/kube';
 import {
-  awaitParts,
   checkChartLogins,
   checkLocalChart,
   checkSopsFiles,
   checkValuesFiles,
-  deploy,
-  deployedIn,
-  diffChart,
   HELM,
   isLocal,
-  notesOf,
-  objectsOf,
   parseFlags,
-  Release,
-  renderChart,
-  rollBack,
-  Rollout,
+  releaseFlagsIn,
   sourcesOfChart,
   storageKind,
-  testRelease,
+  storageRights,
   toJson,
-  type Fallback,
   type HelmChartOptions,
-  type HelmRelease,
 } from '#helm';
 import { standingFor, withRestartValues } from '../shared/restart-on.ts';
 import { HELM_CHART_SCHEMAS, RELEASE_NAME, RELEASE_RULE } from './options.ts';
-import { CHART_TRAITS } from './traits.ts';
 import type { TypedChart } from './typed.ts';
 
 export type { HelmChartOptions };
 
+/** What `helmChart` yields. */
 export interface HelmChartResult {
   readonly release: string;
   readonly namespace: string;
@@ -43,24 +32,16 @@ export interface HelmChartResult {
   readonly objects: readonly ObjectRef[];
 }
 
-/** What `ready` needs from `apply`, and users do not. */
-const manifestsOf = new WeakMap<HelmChartResult, readonly KubeObject[]>();
-
-/** What was deployed before this run of a step changed its release. */
-const fallbackOf = new WeakMap<HelmChartOptions, Fallback>();
-
-/** Installs or upgrades a release with the real `helm`, 3 or 4, and waits until its objects are ready. */
+/** Installs or upgrades a release of a chart, which Helm 3 or 4 renders, and waits until its objects are ready. */
 export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   kind: 'helmChart',
-  ...CHART_TRAITS,
   options: HELM_CHART_SCHEMAS,
   tools: [HELM],
-  cluster: 'required',
-  dryRun: true,
+  rotates: true,
   publicResult: true,
-  windDown: '40s',
   sources: (options, { cwd }) => sourcesOfChart(options, cwd),
-  installs: (options, context) => releaseOf(options, context).ref,
+  rights: () => storageRights({}),
+  types: { from: ['chart', 'repo', 'version', 'sha256', 'credentials', 'args'], chart: (options) => options },
 
   async validate(options, { name, cwd, given, sensitive, tool }) {
     const { chart, repo } = options;
@@ -96,6 +77,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
         'option "test" needs a release that is ready, so "wait" cannot be false.',
       );
     checkChartLogins(options);
+    releaseFlagsIn(parseFlags(options.args));
     storageKind();
     toJson(options.values ?? {});
     const repoMayCome = given.has('repo') && !('repo' in options);
@@ -105,53 +87,12 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
     await checkSopsFiles(options.valuesFiles, { cwd, tool });
   },
 
-  async apply(options, context) {
-    const release = releaseOf(options, context);
-    const stored = await deploy(release, withRestartValues(options), (fallback) => {
-      if (!fallbackOf.has(options)) fallbackOf.set(options, fallback);
-    });
-    context.progress(`revision ${stored.version} is ${fallbackOf.has(options) ? 'applied' : 'up to date'}`);
-    return toResult(stored, release);
-  },
+  desire: (options, { name }) => ({
+    release: { ...withRestartValues(options), name: options.release ?? name },
+  }),
 
-  async ready(result, context, options) {
-    if (options.wait !== false) await awaitParts(manifestsOf.get(result) ?? [], releaseOf(options, context));
-    if (options.test) await testRelease(releaseOf(options, context));
-    return true;
-  },
-
-  async read(options, context) {
-    const release = releaseOf(options, context);
-    const deployed = deployedIn(await release.history());
-    return deployed ? { output: await toResult(deployed.release, release) } : 'absent';
-  },
-
-  async render(options, context) {
-    const rollout = await Rollout.prepare(releaseOf(options, context), options, []);
-    return renderChart(rollout, options.crds === 'skip' ? [] : ['--include-crds']);
-  },
-
-  diff: (options, context) => diffChart(releaseOf(options, context), withRestartValues(options)),
-
-  async rollback(options, context) {
-    const fallback = options.rollbackOnFailure ? fallbackOf.get(options) : undefined;
-    return fallback && rollBack(releaseOf(options, context), fallback, options);
+  result(outcome) {
+    const { name, objects, ...rest } = outcome.release as NonNullable<Outcome['release']>;
+    return standingFor(objects, { release: name, ...rest, objects: objects.map(refOf) });
   },
 }) as TypedChart<HelmChartResult> & StepFactory<HelmChartOptions, HelmChartResult>;
-
-function releaseOf({ release }: HelmChartOptions, context: StepContext): Release {
-  return new Release(release ?? context.name, context);
-}
-
-async function toResult(stored: HelmRelease, release: Release): Promise<HelmChartResult> {
-  const manifests = await objectsOf(stored, release);
-  const result = {
-    release: release.name,
-    namespace: release.context.namespace,
-    revision: stored.version,
-    notes: notesOf(stored, release),
-    objects: manifests.map(refOf),
-  };
-  manifestsOf.set(result, manifests);
-  return standingFor(manifests, result);
-}

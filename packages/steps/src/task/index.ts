@@ -45,7 +45,10 @@ export const TASK_SCHEMAS = {
 
 /** Makes a kind of step whose `run` and `undo` are called through `call`. */
 export function defineTask<Context, Extra>(
-  definition: Omit<StepDefinition<TaskOptions<unknown, unknown, Context> & Extra, unknown>, 'apply'>,
+  definition: Omit<
+    StepDefinition<TaskOptions<unknown, unknown, Context> & Extra, unknown>,
+    'apply' | 'desire'
+  >,
   call: (action: (context: Context) => unknown, options: Extra, context: StepContext) => unknown,
 ): TaskFactory<Context, Extra> {
   type Options = TaskOptions<unknown, unknown, Context> & Extra;

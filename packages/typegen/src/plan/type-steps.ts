@@ -13,7 +13,7 @@ import {
 } from '#core';
 import { isCrd, type KubeObject } from '#kube';
 import { inspectChart, type HelmChartOptions } from '#helm';
-import { traitsOf, type ChartOfStep, type StepContext } from '#engine';
+import { traitsOf, type ChartOfStep, fullContext } from '#engine';
 import { writeModule, type TypesModule } from '../code/module.ts';
 import { valuesOf } from '../values/chart-values.ts';
 
@@ -82,7 +82,7 @@ async function typeChart(
   );
   return inContext(withOptions(node, usable), preview, async (options, context, mask) => {
     const wanted = { ...types.chart(options), release: 'release' } as HelmChartOptions;
-    const chart = await inspectChart(wanted, context as StepContext);
+    const chart = await inspectChart(wanted, fullContext(context));
     const values = valuesOf(chart.texts);
     const gaps = values.missing.map(
       (name) => `the subchart "${name}" is not in charts/, so it takes any values.`,

@@ -1,0 +1,125 @@
+import type { Definition } from '#core';
+import { untilAccepted } from '#kube';
+import { RELEASE_KIND } from '#inventory';
+import { isUntouched } from '../release/commit.ts';
+import { awaitParts } from '../release/parts.ts';
+import { assertIdle } from '../release/recover.ts';
+import { Release } from '../release/release.ts';
+import { rollBack, type Fallback } from '../release/roll-back.ts';
+import { testRelease } from '../release/test.ts';
+import type { StepContext } from '../step/context.ts';
+import type { StepDefinition } from '../step/define.ts';
+import type { Desired, Outcome } from '../step/desired.ts';
+import { fullContext, type FullContext } from '../step/full-context.ts';
+import { commit, propose, read, render, verify, type ChangeSet } from './change-set.ts';
+import { takeVerified } from './verify-step.ts';
+
+type Desire<Options> = NonNullable<StepDefinition<Options, unknown>['desire']>;
+
+/** How far a step has got in this run, by its findings. */
+const progress = new WeakMap<object, { fallback?: Fallback; desired?: Desired; outcome?: Outcome }>();
+
+/** Derives all that the commands ask of a step from its `desire`. What the step defines itself comes first. */
+export function declarative<Options, Result>(
+  desire: Desire<Options>,
+  own: StepDefinition<Options, Result>,
+): Omit<StepDefinition<Options, Result>, 'apply'> & Definition<Options, Result, StepContext> {
+  const resultOf = (outcome: Outcome, options: Options) => own.result?.(outcome, options) as Result;
+  return {
+    cluster: 'required',
+    dryRun: true,
+    windDown: '40s',
+    render: async (options, context) => render(await desire(options, context), fullContext(context)),
+
+    async diff(options, base) {
+      const context = fullContext(base);
+      const changeSet = await propose(await desire(options, context), {}, context);
+      for (const warning of changeSet.release?.content?.warnings ?? []) context.warn(warning);
+      return verify(changeSet, 'all', context);
+    },
+
+    async read(options, context) {
+      const outcome = await read(await desire(options, context), fullContext(context));
+      return outcome ? { output: resultOf(outcome, options) } : 'absent';
+    },
+
+    async installs(options, context) {
+      const { release } = await desire(options, context);
+      return release && { ...RELEASE_KIND, name: release.name, namespace: context.namespace };
+    },
+
+    async rollback(_options, context) {
+      const { fallback } = progressOf(context);
+      return fallback?.change.options.rollbackOnFailure
+        ? rollBack(fallback, fullContext(context))
+        : undefined;
+    },
+    ...own,
+
+    async apply(options, base) {
+      const context = fullContext(base);
+      const changeSet = await currentChangeSet(desire, options, context);
+      const { desired, release: change } = changeSet;
+      const state = progressOf(context);
+      if (change && change.action !== 'leave')
+        state.fallback ??= { change, notes: await new Release(change.options.name, context).notes() };
+      const outcome = await commit(changeSet, context);
+      Object.assign(state, { desired, outcome });
+      context.progress(summaryOf(changeSet, outcome));
+      return resultOf(outcome, options);
+    },
+
+    async ready(result, context, options) {
+      const { desired = {}, outcome } = progressOf(context);
+      if (desired.objects && desired.wait !== false) await context.objects.waitReady();
+      if (desired.release) {
+        const release = new Release(desired.release.name, fullContext(context));
+        if (desired.release.wait !== false) await awaitParts(outcome?.release?.objects ?? [], release);
+        if (desired.release.test) await testRelease(release);
+      }
+      return own.ready?.(result, context, options) ?? true;
+    },
+  };
+}
+
+/** The change set that was verified before the run, or a new one where something has moved since. */
+async function currentChangeSet<Options>(
+  desire: Desire<Options>,
+  options: Options,
+  context: FullContext,
+): Promise<ChangeSet> {
+  await context.record.open();
+  const verified = await takeVerified(options, context);
+  const known = verified?.changeSet;
+  if (known && (!known.release || (await isUntouched(known.release, context)))) return known;
+
+  const [desired, sources, startedAt] = [await desire(options, context), verified?.sources ?? {}, Date.now()];
+  return untilAccepted(context, async () => {
+    const changeSet = await propose(desired, sources, context);
+    const { release } = changeSet;
+    if (release)
+      assertIdle(release.recovery, new Release(release.options.name, context), Date.now() - startedAt);
+    return changeSet;
+  });
+}
+
+function progressOf(context: StepContext) {
+  const findings = fullContext(context).record.findings();
+  const state = progress.get(findings) ?? {};
+  progress.set(findings, state);
+  return state;
+}
+
+/** Such as `2 created, 1 unchanged`. */
+function summaryOf({ release, resources }: ChangeSet, outcome: Outcome): string {
+  if (release)
+    return `revision ${outcome.release?.revision} is ${release.action === 'leave' ? 'up to date' : 'applied'}`;
+  const words: Record<string, string> = { create: 'created', update: 'configured' };
+  const actions = [...outcome.objects, ...resources.map(({ change }) => change)].map(
+    ({ action }) => words[action] ?? action,
+  );
+  const counted = [...new Set(actions)].map(
+    (action) => `${actions.filter((one) => one === action).length} ${action}`,
+  );
+  return counted.toSorted().join(', ') || 'nothing to apply';
+}

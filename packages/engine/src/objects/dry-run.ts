@@ -1,0 +1,54 @@
+import {
+  appliedClientSide,
+  applyResolving,
+  blockedStrategy,
+  keepLiveValues,
+  keyOf,
+  patchedBy,
+  readLive,
+  refOf,
+  withoutDropped,
+  type KubeObject,
+} from '#kube';
+import type { FullContext } from '../step/full-context.ts';
+import { conflictResolverFor } from './field-memory.ts';
+import { managerOf } from './ownership.ts';
+import type { ObjectChange } from './propose.ts';
+import type { ObjectRules } from './rules.ts';
+
+/** What the server would make of a change, beside the object as it was at that moment. */
+export async function dryRun(
+  { object, live, decision }: ObjectChange,
+  rules: ObjectRules,
+  context: FullContext,
+): Promise<{ before: KubeObject | undefined; after: KubeObject }> {
+  const { kube, record } = context;
+  const manager = managerOf(rules, record.install);
+  if (!live || decision?.action !== 'update') {
+    const body = decision && 'body' in decision ? decision.body : object;
+    return { before: undefined, after: await kube.apply(body, { dryRun: true, force: true, manager }) };
+  }
+
+  // A dry run takes no field over, so what needs that is put in or taken out afterwards.
+  const { body, force, takesOver } = decision;
+  const strategy = blockedStrategy(live, body);
+  const locations = strategy ? [['spec', strategy]] : [];
+  const how = { force, dryRun: true, manager };
+  const tried = await applyResolving(
+    kube,
+    keepLiveValues(body, live, locations),
+    how,
+    conflictResolverFor(context, rules),
+  );
+  const olds = [
+    takesOver ? appliedClientSide(live) : undefined,
+    ...(patchedBy(live, manager).length > 0 ? (rules.partOf?.listed.get(keyOf(refOf(live))) ?? []) : []),
+  ];
+  const after = olds.reduce<KubeObject>(
+    (left, old) => withoutDropped(left, old, body),
+    keepLiveValues(tried, body, locations),
+  );
+  // A controller may have written meanwhile, and its change is none of ours.
+  const hasMoved = tried.metadata.resourceVersion !== live.metadata.resourceVersion;
+  return { before: hasMoved ? await readLive(kube, refOf(live)) : live, after };
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { MAX_NESTING } from '#core';
+import { LARGEST_SOURCE_BYTES } from '#kube';
+import { readHelmignore } from './helmignore.ts';
+
+export async function digestOfChart(chart: string, extras: unknown): Promise<string> {
+  const hash = createHash('sha256').update(JSON.stringify(extras));
+  for await (const { name, content } of filesOf(chart))
+    hash.update(`\0${name}\0${content.length}\0`).update(content);
+  return hash.digest('hex');
+}
+
+/** False where no file of the chart has such text, which spares a rendering. */
+export async function mayMention(chart: string, pattern: RegExp): Promise<boolean> {
+  for await (const { name, content } of filesOf(chart)) {
+    if (!/^$|\.tgz$/.test(name)) {
+      if (pattern.test(content.toString())) return true;
+      continue;
+    }
+    try {
+      const text = gunzipSync(content, { maxOutputLength: LARGEST_SOURCE_BYTES }).toString('latin1');
+      if (pattern.test(text) || text.includes('.tgz\0')) return true;
+    } catch {
+      // Helm says what is wrong with it.
+      return true;
+    }
+  }
+  return false;
+}
+
+/** The files that Helm reads, in order. An archive is one file, with an empty name. */
+export async function* filesOf(chart: string): AsyncGenerator<{ name: string; content: Buffer }> {
+  const isIgnored = await readHelmignore(chart);
+  async function* below(name: string, depth: number): ReturnType<typeof filesOf> {
+    const path = join(chart, name);
+    // Helm follows links, and reports one that is broken or leads in a circle.
+    const found = await stat(path).catch(() => undefined);
+    if (found && isIgnored(name, found.isDirectory())) return;
+    if (found?.isFile()) yield { name, content: await readFile(path) };
+    if (!found?.isDirectory() || depth > MAX_NESTING) return;
+    const children = (await readdir(path)).filter((child) => child !== '.git' && child !== 'node_modules');
+    for (const child of children.toSorted()) yield* below(name ? `${name}/${child}` : child, depth + 1);
+  }
+  yield* below('', 0);
+}
