@@ -50,6 +50,8 @@ export type {
   GroupOptions,
   PlanOptions,
   Removal,
+  Desired,
+  Outcome,
   ResourceHandler,
   StepContext,
   StepDefinition,

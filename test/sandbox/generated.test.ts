@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, secret } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, hook, job, NOWHERE, object } from '../support/objects.ts';
 import { actionsIn } from '../support/ways.ts';
@@ -75,8 +75,8 @@ describe.concurrent('a secret step', () => {
   });
 });
 
-describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
-  const fresh = () => cluster({ tools: { helm } });
+describe.concurrent('a chart', () => {
+  const fresh = () => cluster();
   const random = (name, metadata) =>
     object('v1', 'Secret', name, { metadata, stringData: { password: '{{ randAlphaNum 12 }}' } });
   const passwordsOf = async ({ kube }) =>

@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest';
 import { clusterFromKubeconfig } from '#kube';
 import { helmChart } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, hook, job, NOWHERE, object } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
@@ -16,10 +16,10 @@ const hookWith = (events, annotations) => ({ annotations: { ...hook(events).anno
 const unavailable = (response) => response.writeHead(503).end();
 const silent = (response) => response.writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
 
-describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
+describe.concurrent('a release on a faulty network', () => {
   /** `failing(pattern, fault)` is a cluster on which the first such request of Helm's meets the fault. */
   function fresh({ expect, onTestFinished }) {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const failing = async (pattern, fault = unavailable) => {
       let struck;
       const intercept = (request, response, forward) => {

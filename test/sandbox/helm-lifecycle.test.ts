@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { helmChart, kubectlApply } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith, writeFiles } from '../support/files.ts';
 import {
   claim,
@@ -23,9 +23,9 @@ const RANDOM =
 const appOf = (objects, options, id = 'app') =>
   helmChart(id, { chart: chartWith({ 'all.yaml': objects }), release: 'app', ...options });
 
-describe.concurrent.each(HELMS)('Helm $major', ({ helm: program }) => {
+describe.concurrent('a release', () => {
   const fresh = () => {
-    const subject = cluster({ tools: { helm: program } });
+    const subject = cluster();
     const revisions = () => subject.kube.list('secrets', { selector: 'owner=helm' });
     return {
       ...subject,

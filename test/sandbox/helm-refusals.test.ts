@@ -4,7 +4,7 @@ import { describe, test } from 'vitest';
 import { clusterFromKubeconfig } from '#kube';
 import { sensitive } from 'slipway';
 import { helmChart } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartFiles, chartWith, folderWith } from '../support/files.ts';
 import {
   configMap,
@@ -23,9 +23,9 @@ const appOf = (objects, options) => [
   helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options }),
 ];
 
-describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
+describe.concurrent('a chart', () => {
   function fresh() {
-    const subject = cluster({ tools: { helm } });
+    const subject = cluster();
     const history = async () =>
       (await subject.kube.list('secrets', { selector: 'owner=helm' })).map(
         ({ metadata: { labels } }) => `${labels.version} ${labels.status}`,

@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, secret } from 'slipway/steps';
-import { HELMS, useCluster } from '../support/cluster.ts';
+import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import {
   claim,
@@ -31,9 +31,9 @@ async function safeUidOf({ kube }, spec) {
   return ownerReferences || deletionTimestamp ? 'at risk' : uid;
 }
 
-describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
+describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
   const installed = async (objects, expect) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     await subject.install([stepOf([configMap('c'), ...objects])]);
     const read = async () => (await subject.kube.get('pvc/data-db-0')).metadata;
     await expect.poll(async () => (await read()).ownerReferences).toHaveLength(1);
@@ -74,7 +74,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 
   test('scaling down needs a purge where that deletes claims', async ({ expect }) => {
-    const { install, attempt, diff, names } = cluster({ tools });
+    const { install, attempt, diff, names } = cluster();
     const sized = (replicas) => [stepOf([database({ whenScaled: 'Delete' }, { replicas })])];
     await install(sized(2));
     expect(JSON.stringify(await diff(sized(1)))).toMatch(/the run would stop: .*data-db-1/);
@@ -87,7 +87,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   test("an operator's claim keeps its resource and the operator, at any depth, and goes with a purge", async ({
     expect,
   }) => {
-    const { install, attempt, remove, kube, names } = cluster({ tools });
+    const { install, attempt, remove, kube, names } = cluster();
     const { crd, widget, apiVersion } = widgets({ status: false });
     const operator = kubectlApply('operator', { objects: [crd, deployment('operator')] });
     const later = kubectlApply('later', { objects: [configMap('later')] });
@@ -117,7 +117,7 @@ describe.concurrent.each(WAYS)('in $way', ({ tools, stepOf, isChart }) => {
   });
 
   test('a purge keeps a claim that another install has since come to use', async ({ expect }) => {
-    const subject = cluster({ tools });
+    const subject = cluster();
     const [plan, second] = [[stepOf([statefulSet('db')])], { instance: `${subject.namespace}-second` }];
     await subject.install(plan);
     await subject.remove();
@@ -185,8 +185,8 @@ describe.concurrent('data that something else owns or uses', () => {
   });
 });
 
-describe.concurrent.each(HELMS)('on Helm $major', ({ helm }) => {
-  const fresh = () => cluster({ tools: { helm } });
+describe.concurrent('a chart', () => {
+  const fresh = () => cluster();
   const appOf = (objects, options) => [
     helmChart('app', { chart: chartWith({ 'all.yaml': objects }), ...options }),
   ];
