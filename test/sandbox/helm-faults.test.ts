@@ -4,7 +4,6 @@ import { helmChart } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, hook, job, NOWHERE, object } from '../support/objects.ts';
-import { succeeded } from '../support/runs.ts';
 import { proxyTo } from '../support/servers.ts';
 
 const cluster = useCluster();
@@ -17,15 +16,13 @@ const unavailable = (response) => response.writeHead(503).end();
 const silent = (response) => response.writeHead(200, { 'content-type': 'application/json' }).flushHeaders();
 
 describe.concurrent('a release on a faulty network', () => {
-  /** `failing(pattern, fault)` is a cluster on which the first such request of Helm's meets the fault. */
+  /** `failing(pattern, fault)` is a cluster on which the first such request meets the fault. */
   function fresh({ expect, onTestFinished }) {
     const subject = cluster();
     const failing = async (pattern, fault = unavailable) => {
       let struck;
       const intercept = (request, response, forward) => {
-        const isDue =
-          /^helm/i.test(request.headers['user-agent'] ?? '') &&
-          pattern.test(`${request.method} ${request.url}`);
+        const isDue = pattern.test(`${request.method} ${request.url}`);
         if (struck || !isDue) return forward();
         struck = request.url;
         return fault(response);
@@ -39,18 +36,18 @@ describe.concurrent('a release on a faulty network', () => {
     return { ...subject, expect, failing, history };
   }
 
-  test('the statuses that Helm could not store, and did not mention, are stored', async (context) => {
+  test('a status is stored in spite of a fault', async (context) => {
     const { expect, install, failing, history } = fresh(context);
-    await install(appOf(configMap('one')), await failing(/^PUT .*app\.v1/));
+    await install(appOf(configMap('one')), await failing(/^PATCH .*app\.v1/));
     expect(await history()).toEqual(['deployed']);
-    await install(appOf(configMap('two')), await failing(/^PUT .*app\.v1/));
+    await install(appOf(configMap('two')), await failing(/^PATCH .*app\.v1/));
     expect(await history()).toEqual(['superseded', 'deployed']);
   });
 
-  test('a release that Helm could not read is not taken for uninstalled', async (context) => {
+  test('a release that could not be read is not taken for uninstalled', async (context) => {
     const { expect, install, remove, failing, history } = fresh(context);
     await install(appOf(configMap('one')));
-    await remove([], await failing(/^GET .*secrets\?labelSelector/));
+    await remove([], await failing(/^GET .*secrets\?.*labelSelector=owner/));
     expect(await history()).toEqual([]);
   });
 
@@ -76,23 +73,27 @@ describe.concurrent('a release on a faulty network', () => {
     expect((await history()).filter((status) => status !== 'superseded')).toEqual(['failed', 'deployed']);
   });
 
-  test('Helm is started again when its watch of a hook has gone silent', async (context) => {
-    const { expect, begin, failing, history, kube } = fresh(context);
-    // Only Helm's first attempt finds the Job waiting, so that its end can reach Helm only by the watch.
-    const setup = job('setup', {}, { suspend: true }, hook('post-install'));
+  test("a chart's lookup and its capabilities are asked again, and not taken for empty", async (context) => {
+    const { expect, install, failing, kube, createNamespace } = fresh(context);
+    await createNamespace();
+    await kube.create(configMap('given', { word: 'hello' }));
+    const text = `{ apiVersion: v1, kind: ConfigMap, metadata: { name: copy }, data: {
+      word: {{ dig "data" "word" "none" (lookup "v1" "ConfigMap" .Release.Namespace "given") }},
+      jobs: "{{ .Capabilities.APIVersions.Has "batch/v1/Job" }}" } }`;
+    await install(appOf(text), await failing(/^GET .*configmaps\/given/));
+    expect((await kube.get('cm/copy')).data).toEqual({ word: 'hello', jobs: 'true' });
+  });
+
+  test('the end of a hook is seen although its watch has gone silent', async (context) => {
+    const { expect, install, failing, history, kube } = fresh(context);
     let resumed = Promise.resolve();
     const goSilent = (response) => {
       silent(response);
       resumed = kube.patch('job/setup', { spec: { suspend: false } });
     };
-    const text = JSON.stringify(setup).replace(
-      'true',
-      '{{ not (lookup "batch/v1" "Job" .Release.Namespace "setup") }}',
-    );
-    const running = begin(appOf(text), await failing(/^GET .*jobs\?.*watch=true/, goSilent));
-    await running.progress(/missed the end of a hook/);
+    const setup = job('setup', {}, { suspend: true }, hook('post-install'));
+    await install(appOf(setup), await failing(/^GET .*jobs\?.*watch=true/, goSilent));
     await resumed;
-    await succeeded(running.ended);
-    expect(await history()).toEqual(['failed', 'deployed']);
+    expect(await history()).toEqual(['deployed']);
   });
 });

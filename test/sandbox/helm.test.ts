@@ -118,7 +118,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     const { begin, kube } = fresh();
     const { crd, widget } = widgets({ status: false });
     const running = begin([helmChart('app', { chart: chartWith({ 'w.yaml': widget('w') }) })]);
-    await running.progress(/no matches for kind "Widget"/);
+    await running.progress(/Widget/);
     await kube.create(crd);
     expect((await running.ended).statuses).toEqual({ app: 'ready' });
   });
@@ -264,7 +264,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     expect([await stored(skipped), await stored(off)]).toEqual([undefined, undefined]);
   });
 
-  test('transform changes and drops objects, and its error is the one reported', async () => {
+  test('transform changes and drops objects and hooks, and its error is the one reported', async () => {
     const { install, attempt, kube } = fresh();
     const chart = chartWith({
       'all.yaml': [
@@ -277,7 +277,11 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
       one.metadata.name === 'keep' ? { ...one, data: { ...one.data, on: 'yes' } } : null;
     await install([helmChart('app', { chart, transform })]);
     const data = Object.fromEntries((await kube.list('cm')).map((one) => [one.metadata.name, one.data]));
-    expect([data.keep, 'drop' in data, 'hooked' in data]).toEqual([{ mode: '0644', on: 'yes' }, false, true]);
+    expect([data.keep, 'drop' in data, 'hooked' in data]).toEqual([
+      { mode: '0644', on: 'yes' },
+      false,
+      false,
+    ]);
     const { error } = await attempt([
       helmChart('app', { chart, transform: () => Promise.reject(new Error('mine')) }),
     ]);

@@ -2,18 +2,18 @@ import { compareSync, hashSync } from 'bcryptjs';
 import { expect, test } from 'vitest';
 import { configMap, object } from '../../../test/support/objects.ts';
 import { selfSignedFor } from '../../sandbox/src/shared/certificate.ts';
-import { planCarryOver } from '../src/rollout/plan-carry-over.ts';
+import { planCarryOver } from '../src/generated/plan-carry-over.ts';
 
 const secret = (stringData, name = 'login') => object('v1', 'Secret', name, { stringData });
 const pem = (label, body) => `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
 
-/** Renders `chart` with three draws, of which two share their first and last letter. */
+/** Renders `chart` with two draws, which share their first and last letter. */
 function carry(chart, previous, now = Date.now()) {
-  const [next, ...drafts] = ['freshValue1', 'firstDraft1', 'secondDraft'].map((drawn) => ({
+  const [next, another] = ['freshValue1', 'firstDraft1'].map((drawn) => ({
     objects: chart(drawn),
     notes: '',
   }));
-  const { apply, lost } = planCarryOver(next, drafts, previous, now);
+  const { apply, lost } = planCarryOver(next, another, previous, now);
   const textsOf = ({ kind, data = {}, stringData }) =>
     stringData ??
     Object.fromEntries(

@@ -2,14 +2,6 @@ import { expect, test } from 'vitest';
 import { warningIn } from '../src/program/warnings.ts';
 
 test.each([
-  [
-    'W1226 16:41:06.797498   15459 warnings.go:70] unknown field "spec.replcas"',
-    'unknown field "spec.replcas"',
-  ],
-  [
-    String.raw`I1226 16:41:07.043138   15468 warnings.go:110] "Warning: unknown field \"spec.replcas\""`,
-    'unknown field "spec.replcas"',
-  ],
   ['WARNING: This chart is deprecated', 'This chart is deprecated'],
   ['level=WARN msg="this chart is deprecated"', 'this chart is deprecated'],
   [

@@ -63,7 +63,10 @@ function claimOfPart(
   if (!live || isPart(live, whole)) return { ownership: 'own', resource };
 
   const isListed = whole.listed.has(key);
-  const isHandedOver = known !== undefined && isOwn(known, live, install);
+  // Another step of this install has made it, or one of the release's own hooks.
+  const isNearby =
+    known?.origin === 'hook' ? keyOf(known.parent ?? known) === keyOf(whole.ref) : isOwner(install, live);
+  const isHandedOver = isNearby && isOwn(known, live, install);
   // A chart's own Job may make an object anew, without the chart's metadata.
   const fields = changesTo(live, desired, undefined).filter((field) => !field.startsWith('metadata.'));
   const other = releaseOf(live);

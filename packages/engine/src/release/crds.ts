@@ -42,7 +42,7 @@ export function digestOfFiles(files: readonly CrdFile[]): string {
 /** The changes, if the CRDs are as the last run left them. That spares parsing them, and sending megabytes to be compared. */
 export async function unchangedCrds(
   { crds }: Notes,
-  { adopt }: DesiredRelease,
+  { adopt, crds: policy }: DesiredRelease,
   context: FullContext,
 ): Promise<CrdChanges | undefined> {
   const all = crds?.length ? await listCrds(context) : undefined;
@@ -51,6 +51,7 @@ export async function unchangedCrds(
     const live = all?.find(({ metadata }) => metadata.name === name);
     const known = live && (await context.record.find(refOf(live)));
     if (!known || stampOf(live) !== stamp || (adopt && known.origin === 'found')) return undefined;
+    if (differs && policy === 'upgrade') return undefined;
     present.push({ live, differs });
   }
   return all && { ...NO_CRDS, present };
