@@ -204,13 +204,13 @@ describe('what cannot work fails at once, with the cause', () => {
       'an unknown field',
       deployment('web', {}, { replicaz: 2 }),
       'INVALID_OBJECT',
-      /Deployment\/web \(app\.yaml, line 1\): \.spec\.replicaz: field not declared/,
+      /Deployment\/\S+\/web \(app\.yaml, line 1\): \.spec\.replicaz: field not declared/,
     ],
     [
       'an ill-typed field',
       configMap('c', { port: 80 }),
       'INVALID_OBJECT',
-      /ConfigMap\/c \(app\.yaml, line 1\): \.data\.port: expected a string, but got 80\. Put it in quotes/,
+      /ConfigMap\/\S+\/c \(app\.yaml, line 1\): \.data\.port: expected a string, but got 80\. Put it in quotes/,
     ],
     [
       'an invalid field',

@@ -202,3 +202,28 @@ describe('diff', () => {
     },
   );
 });
+
+test.concurrent('a quota whose drift the run repairs is no refusal', async ({ expect }) => {
+  const { install, kube, kubectl } = fresh();
+  const accepts = (expected) =>
+    expect
+      .poll(
+        () =>
+          kube.apply(service('s'), { dryRun: true }).then(
+            () => 'yes',
+            ({ code }) => code,
+          ),
+        { timeout: 30_000 },
+      )
+      .toBe(expected);
+  const quota = (options) =>
+    kubectlApply('quota', {
+      objects: [object('v1', 'ResourceQuota', 'q', { spec: { hard: { services: '1' } } })],
+      ...options,
+    });
+  await install([quota()]);
+  await kubectl(['patch', 'quota/q', '--patch', '{"spec":{"hard":{"services":"0"}}}']);
+  await accepts('DENIED');
+  const after = quota({ ready: () => accepts('yes').then(() => true) });
+  await install([kubectlApply('web', { objects: [service('s')], wait: false, after })]);
+});

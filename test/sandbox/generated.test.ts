@@ -103,7 +103,7 @@ describe.concurrent('a chart', () => {
     expect(actionsIn(await diff([app]))).toEqual({
       'Release/app': 'update',
       'ConfigMap/c': 'create',
-      'Secret/token': 'recreate',
+      'Secret/token': 'update',
     });
     await install([app]);
     expect((await kube.get('cm/c')).data).toEqual({ braces: '{{ .kept }}' });
@@ -160,7 +160,7 @@ describe.concurrent('a chart', () => {
     expect(await passwordsOf(subject)).toEqual(before);
   });
 
-  test('an upgrade keeps a password even if its Secret was deleted, and names what it draws anew', async ({
+  test('an upgrade keeps a password even if its Secret was deleted, and what it generates elsewhere until --rotate', async ({
     expect,
   }) => {
     const subject = fresh();
@@ -178,9 +178,17 @@ describe.concurrent('a chart', () => {
 
     const seed = configMap('seed', { k: '{{ randAlphaNum 12 }}' });
     await install(app('3', seed));
-    const warning = /generates anew each time that it is rendered: data\.k of ConfigMap\/seed\. /;
-    expect((await diff(app('4', seed)))[0].changes[0].note).toMatch(warning);
-    expect((await install(app('4', seed))).warnings).toEqual([expect.stringMatching(warning)]);
+    const seedNow = async () => (await kube.get('cm/seed')).data.k;
+    const first = await seedNow();
+    expect(actionsIn(await diff(app('4', seed)))).toEqual({
+      'Release/app': 'update',
+      'ConfigMap/c': 'update',
+    });
+    expect([(await install(app('4', seed))).warnings, await seedNow()]).toEqual([[], first]);
+    await install(app('4', seed), { rotate: 'app' });
+    const second = await seedNow();
+    await install(app('5', seed));
+    expect([second === first, await seedNow()]).toEqual([false, second]);
   });
 
   test('the plan that a rollback has gone back to renders nothing anew', async ({ expect }) => {

@@ -126,20 +126,28 @@ describe.concurrent('a release', () => {
     expect(await names('cm')).toEqual([]);
   });
 
-  test('Helm deletes no claim without a purge, and nothing that has taken a name', async () => {
-    const { install, attempt, beginDown, remove, kube, names, history } = fresh();
-    await install([appOf([claim('data'), claim('logs'), configMap('dropped'), configMap('kept')])]);
+  test('an upgrade and down keep a claim and remove the rest, but for what has taken a name', async () => {
+    const { install, remove, kube, names, history } = fresh();
+    const whole = appOf([claim('data'), claim('logs'), configMap('dropped'), configMap('kept')]);
+    await install([whole]);
+    const { uid } = (await kube.get('pvc/logs')).metadata;
+    expect((await remove()).kept).toMatchObject({ 'PersistentVolumeClaim/logs': 'only --purge deletes it' });
+    expect([await names('pvc'), await names('cm'), await history()]).toEqual([['data', 'logs'], [], []]);
+    await install([whole]);
+    expect((await kube.get('pvc/logs')).metadata.uid).toBe(uid);
+
     for (const name of ['dropped', 'kept']) {
       await kube.delete(`cm/${name}`);
       await kube.create(configMap(name));
     }
     const smaller = appOf([claim('data'), configMap('kept')]);
-    for (const { error } of [await attempt([smaller]), await beginDown().ended])
-      expect([error.code, error.message]).toEqual([
-        'NEEDS_PURGE',
-        expect.stringMatching(/Helm would delete .*PersistentVolumeClaim\/\S+\/logs/),
-      ]);
-    expect([await names('pvc'), await history()]).toEqual([['data', 'logs'], ['deployed']]);
+    expect((await install([smaller])).kept).toMatchObject({
+      'PersistentVolumeClaim/logs': 'only --purge deletes it',
+    });
+    expect([await names('pvc'), await history()]).toEqual([
+      ['data', 'logs'],
+      ['superseded', 'deployed'],
+    ]);
 
     await install([smaller], { purge: true });
     expect(await names('pvc')).toEqual(['data']);

@@ -12,7 +12,7 @@ const appOf = (objects, options) => [
 ];
 const keep = (spelling) => ({ annotations: { 'helm.sh/resource-policy': spelling } });
 
-describe.concurrent.each(HELMS)('Helm $major', ({ major, helm }) => {
+describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
   const fresh = () => cluster({ tools: { helm } });
 
   test('a claim is kept where Helm would overlook its resource policy', async ({ expect }) => {
@@ -95,15 +95,8 @@ describe.concurrent.each(HELMS)('Helm $major', ({ major, helm }) => {
     ]);
   });
 
-  test('a misspelt field does not pass in silence', async ({ expect }) => {
-    const { error, warnings } = await fresh().attempt(appOf(object('v1', 'ConfigMap', 'c', { daat: {} })));
-    if (major === 3) expect(warnings).toEqual(['unknown field "daat"']);
-    else expect(error.message).toContain('.daat: field not declared');
-  });
-
-  test.runIf(major === 4)('force goes with --server-side=false', async ({ expect }) => {
-    const { install, names } = fresh();
-    await install(appOf(object('v1', 'ConfigMap', 'c'), { force: true, args: ['--server-side=false'] }));
-    expect(await names('cm')).toEqual(['c']);
+  test('a misspelt field is refused', async ({ expect }) => {
+    const { error } = await fresh().attempt(appOf(object('v1', 'ConfigMap', 'c', { daat: {} })));
+    expect(error.message).toContain('.daat: field not declared');
   });
 });

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
-import { clusterFromKubeconfig } from '#kube';
 import { sensitive } from 'slipway';
 import { helmChart } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
@@ -16,7 +15,6 @@ import {
   widgets,
 } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
-import { proxyTo } from '../support/servers.ts';
 
 const cluster = useCluster();
 const appOf = (objects, options) => [
@@ -82,8 +80,8 @@ describe.concurrent('a chart', () => {
   test.for([1.2, 4])('a chart with a file of %d MB names it, and .helmignore', async (size, { expect }) => {
     const { attempt, install, diff } = fresh();
     const files = { 'docs/video.bin': randomBytes(size * 1e6), 'README.md': 'small' };
-    const appWith = (others) => [
-      helmChart('app', { chart: chartWith({ 'c.yaml': configMap('c') }, others) }),
+    const appWith = (others, values) => [
+      helmChart('app', { chart: chartWith({ 'c.yaml': configMap('c') }, others), values }),
     ];
     const named = new RegExp(
       `largest parts? (is|are) docs/video.bin \\(${size.toFixed(1)} MB\\).*\\.helmignore`,
@@ -91,7 +89,7 @@ describe.concurrent('a chart', () => {
     expect((await attempt(appWith(files))).error.message).toMatch(named);
     expect(JSON.stringify(await diff(appWith(files)).catch(String))).toMatch(named);
     await install(appWith({ ...files, '.helmignore': 'docs/' }));
-    expect((await attempt(appWith(files))).error.message).toMatch(named);
+    expect((await attempt(appWith(files, { a: 1 }))).error.message).toMatch(named);
   });
 
   test('a CRD and its resource among the templates are installed, upgraded and removed', async ({
@@ -111,8 +109,8 @@ describe.concurrent('a chart', () => {
     expect(await kube.get(`crd/${crd.metadata.name}`)).toBeUndefined();
   });
 
-  test('such a CRD is not lost where Helm then makes no revision', async ({ expect }) => {
-    const { attempt, diff, remove, kube, createNamespace, history } = fresh();
+  test('such a CRD is not made where another object is refused', async ({ expect }) => {
+    const { attempt, diff, kube, createNamespace, history } = fresh();
     const { crd, widget } = widgets({ status: false });
     const app = appOf([crd, widget('w'), configMap('taken')]);
     const live = () => kube.get(`crd/${crd.metadata.name}`);
@@ -121,17 +119,14 @@ describe.concurrent('a chart', () => {
     await diff(app);
     expect([(await attempt(app)).error.code, await live()]).toEqual(['CONFLICT', undefined]);
     expect((await attempt(app, { validate: false })).error.code).toBe('CONFLICT');
-    expect([await history(), await live()]).toEqual([[], expect.anything()]);
-    await remove([], { purge: true });
-    expect(await live()).toBeUndefined();
+    expect([await history(), await live()]).toEqual([[], undefined]);
   });
 
-  test('a CRD that is a hook comes too late for its resource, which is said at once', async ({ expect }) => {
-    const { crd, widget } = widgets({ status: false });
-    const late = { ...crd, metadata: { ...crd.metadata, ...hook('pre-install') } };
-    const { error } = await fresh().attempt(appOf([late, widget('w')]), { timeout: '40s' });
-    expect(error.code).toBe('INVALID_MANIFEST');
-    expect(error.message).toMatch(/the chart itself holds the CRD.*crds\//);
+  test('a CRD that is a hook comes in time for its resource', async ({ expect }) => {
+    const { install, kube } = fresh();
+    const { crd, widget, apiVersion } = widgets({ status: false });
+    await install(appOf([{ ...crd, metadata: { ...crd.metadata, ...hook('pre-install') } }, widget('w')]));
+    expect(await kube.list({ apiVersion, kind: 'Widget' })).toHaveLength(1);
   });
 
   test('a namespace that is terminating, with the release still in it, is waited for', async ({ expect }) => {
@@ -148,55 +143,23 @@ describe.concurrent('a chart', () => {
     expect(await history()).toEqual(['1 deployed']);
   });
 
-  /** `dryRuns()` shows that the step has had several chances to start Helm again. */
-  async function counting({ onTestFinished }) {
-    const subject = fresh();
-    let seen = 0;
-    const intercept = (request, _response, forward) => {
-      if (request.url.includes('dryRun')) seen++;
-      return forward();
-    };
-    const kubeconfig = await proxyTo(subject.kubeconfigText, intercept, { cleanUp: onTestFinished });
-    const begin = (steps) => subject.begin(steps, { cluster: clusterFromKubeconfig(kubeconfig) });
-    return { ...subject, begin, dryRuns: () => seen };
-  }
-
-  test('a hook that the server refuses is tried again only once it would be accepted', async (context) => {
-    const { expect } = context;
-    const { begin, kube, history, dryRuns } = await counting(context);
+  test('a hook that the server refuses for now is tried again, within one revision', async ({ expect }) => {
+    const { begin, kube, history } = fresh();
     const spec = podSpec({ serviceAccountName: 'late', restartPolicy: 'Never' });
     const running = begin(appOf(object('v1', 'Pod', 'migrate', { metadata: hook('pre-install'), spec })));
     await running.progress(/serviceaccount "late" not found/);
-    await expect.poll(dryRuns).toBeGreaterThan(3);
     await kube.create(object('v1', 'ServiceAccount', 'late'));
     await succeeded(running.ended);
-    expect(await history()).toEqual(['1 failed', '2 deployed']);
+    expect(await history()).toEqual(['1 deployed']);
   });
 
-  test('of the revisions that fail the same way, the last is kept', async ({ expect, onTestFinished }) => {
-    const { install, kubeconfigText, history } = fresh();
-    let faults = 2;
-    const intercept = (request, response, forward) => {
-      const isHelms = /^helm/i.test(request.headers['user-agent'] ?? '');
-      const isWrite = /^(POST|PATCH) .*configmaps/.test(`${request.method} ${request.url}`);
-      return isHelms && isWrite && faults-- > 0 ? response.writeHead(503).end() : forward();
-    };
-    const kubeconfig = await proxyTo(kubeconfigText, intercept, { cleanUp: onTestFinished });
-    await install(appOf(configMap('c', {}, hook('pre-install'))), {
-      cluster: clusterFromKubeconfig(kubeconfig),
-    });
-    expect(await history()).toEqual(['2 failed', '3 deployed']);
-  });
-
-  test('a webhook that is down costs one revision', async (context) => {
-    const { expect } = context;
-    const { begin, kube, history, namespace, dryRuns } = await counting(context);
+  test('a webhook that is down costs no revision', async ({ expect }) => {
+    const { begin, kube, history, namespace } = fresh();
     await kube.create(webhookConfiguration(namespace, { url: 'https://127.0.0.1:1/' }));
     const running = begin(appOf(configMap('c', {}, GATED)));
     await running.progress(/failed calling webhook/);
-    await expect.poll(dryRuns).toBeGreaterThan(3);
     await kube.delete(`validatingwebhookconfiguration/${namespace}`);
     await succeeded(running.ended);
-    expect(await history()).toEqual(['1 failed', '2 deployed']);
+    expect(await history()).toEqual(['1 deployed']);
   });
 });

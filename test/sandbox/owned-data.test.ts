@@ -97,9 +97,11 @@ describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
     await kube.create(ownedBy(await kube.create(ownedBy(owner, configMap('between'))), claim('data')));
 
     const dropping = await attempt(plan());
-    expect([dropping.error?.code, dropping.kept['PersistentVolumeClaim/data'], dropping.removed]).toEqual(
-      isChart ? ['NEEDS_PURGE', undefined, []] : [undefined, ONLY_PURGE, []],
-    );
+    expect([dropping.error?.code, dropping.kept['PersistentVolumeClaim/data'], dropping.removed]).toEqual([
+      undefined,
+      ONLY_PURGE,
+      [],
+    ]);
     const { kept, removed } = await remove();
     expect([
       kept['Widget/db'],
@@ -215,8 +217,7 @@ describe.concurrent('a chart', () => {
     const first = version('1');
     await install(first);
     const uid = await safeUidOf(subject, 'pvc/data');
-    const refusal =
-      /Helm would delete PersistentVolumeClaim\/\S+\/data, since the chart has a hook of that name/;
+    const refusal = /has a hook that would replace PersistentVolumeClaim\/\S+\/data, but only --purge/;
     expect((await diff(version('2')))[0].changes[0].note).toMatch(refusal);
     expect((await attempt(version('2'))).error).toMatchObject({
       code: 'NEEDS_PURGE',

@@ -40,7 +40,7 @@ describe.concurrent("someone else's object", () => {
 
     const { error } = await attempt(stepsOf('our-word'));
     expect([error.code, await names('cm')]).toEqual(['CONFLICT', []]);
-    expect(error.message).toMatch(/Secret\/login.*would change data\.password\..*--adopt/);
+    expect(error.message).toMatch(/Secret\/\S+\/login.*would change data\.password\..*--adopt/);
     expect(refusalsIn(await diff(stepsOf('our-word')))).toEqual(['CONFLICT']);
     await install(stepsOf('their-word'));
     expect([await managers(), actionsIn(await diff(stepsOf('their-word')))]).toEqual([[[], []], {}]);

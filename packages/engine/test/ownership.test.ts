@@ -25,7 +25,11 @@ const LIVE = {
 
 function claim(live, known, rules) {
   const resource = known && { ...refOf(desired), ...known };
-  const { ownership, resource: recorded, refusal } = claimOf({ desired, live: LIVE[live], known: resource }, rules, install);
+  const {
+    ownership,
+    resource: recorded,
+    refusal,
+  } = claimOf({ desired, live: LIVE[live], known: resource }, rules, install);
   return [ownership, recorded.origin, refusal?.code].join(' ').trim();
 }
 

@@ -37,4 +37,3 @@ test.each([
   const { action, refusal } = planRelease({ ...STATE, ...state }, { ...HARMLESS, ...effects }, policy);
   expect([action, refusal?.code].join(' ').trim()).toBe(expected);
 });
-

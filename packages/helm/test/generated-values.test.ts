@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { configMap } from '../../../test/support/objects.ts';
 import { generatedIn, mayRegenerate } from '../src/generated/generated-values.ts';
 
-const renderingWith = (value, name = 'a', metadata = {}) => ({ objects: [configMap(name, { value }, metadata)], notes: '' });
+const renderingWith = (value, name = 'a', metadata = {}) => ({
+  objects: [configMap(name, { value }, metadata)],
+  notes: '',
+});
 
 test.each([
   ['a random word', renderingWith('kq3x'), renderingWith('p0zm'), ['data.value']],

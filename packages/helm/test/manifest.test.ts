@@ -42,7 +42,8 @@ test.each([
   expect(moments.filter((when) => isDeleted(when, hook))).toEqual(expected);
 });
 
-const KEPT = '# Source: demo/templates/a.yaml\n# a comment\n{ apiVersion: v1, kind: Secret, metadata: { name: a } }\n';
+const KEPT =
+  '# Source: demo/templates/a.yaml\n# a comment\n{ apiVersion: v1, kind: Secret, metadata: { name: a } }\n';
 const RELEASE = {
   info: {},
   manifest: `---\n${KEPT}---\n# Source: demo/templates/b.yaml\n${toYaml(configMap('b'))}`,

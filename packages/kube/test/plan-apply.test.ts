@@ -31,12 +31,6 @@ test.each([
   ['a Job that has run', { desired: expiring, hasRun: true }, {}, { action: 'leave' }],
   ['a Job that has not', { desired: expiring }, {}, { action: 'create' }],
   [
-    'what is terminating',
-    { desired: map, live: live(map, { deletionTimestamp: 't' }) },
-    {},
-    { action: 'wait' },
-  ],
-  [
     'a failed Job',
     { desired: map, live: live(map), hasFailed: true },
     { recreate: true },

@@ -19,6 +19,7 @@ export interface Verified {
 interface Kept extends Verified {
   readonly options: unknown;
   readonly masking: Masking;
+  readonly warnings: readonly string[];
   /** The record's key for digests. */
   readonly salt: string;
   readonly at: number;
@@ -48,6 +49,9 @@ export async function verifyStep(
   if (!mayFetch && ((objects && areRemote(objects)) || (release && isRemote(release)))) return undefined;
 
   const [sources, at]: [Sources, number] = [{}, performance.now()];
+  // Nothing is reported before the run, so the step says later what fetching and reading have warned of.
+  const warnings: string[] = [];
+  context.warn = (message) => void warnings.push(message);
   const keep = async (changeSet?: ChangeSet) => {
     const { record, masking } = context;
     if (mayFetch && !hasPlaceholders)
@@ -57,6 +61,7 @@ export async function verifyStep(
         sources,
         changeSet,
         masking,
+        warnings,
         at,
         salt: (await record.peek()).salt,
       });
@@ -68,6 +73,7 @@ export async function verifyStep(
       throw error;
     },
   );
+  context.warn = () => {};
   const changes = await verify(changeSet, hasPlaceholders ? 'none' : 'enough', context);
   await keep(changeSet);
   return changes;
@@ -81,6 +87,7 @@ export async function takeVerified(options: unknown, context: FullContext): Prom
   kept.delete(record.findings());
   if (!found || !isDeepStrictEqual(found.options, options)) return undefined;
   masking.inherit(found.masking);
+  for (const warning of found.warnings) context.warn(warning);
   const isFresh =
     !record.followsChanges() &&
     performance.now() - found.at < FRESH_MS &&

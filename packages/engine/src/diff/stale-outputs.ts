@@ -1,7 +1,8 @@
 import { runsOnNoCluster, stepsBehind, type Node, type Preview, type StepSpec } from '#core';
+import { RELEASE_KIND } from '#inventory';
 import { prerequisiteOf } from '../prerequisite/prerequisite.ts';
 import { isPrebuilt } from '../sources/bundled.ts';
-import { ancestorsOf, isChange, mayChangeCluster, type Proposal } from './proposal.ts';
+import { ancestorsOf, isChange, mayChangeCluster, refIn, type Proposal } from './proposal.ts';
 
 /** `stale`: an earlier step has a change to make. `unsure`: one may have, as a task may. */
 export type Freshness = 'fresh' | 'unsure' | 'stale';
@@ -15,6 +16,14 @@ export async function freshnessOf(
   proposals: ReadonlyMap<Node, Promise<Proposal>>,
   preview: Pick<Preview, 'nodes' | 'read'>,
 ): Promise<Freshness> {
+  // A release is read as it is deployed, and not as it is going to be.
+  const own = node.step.definition.dryRun ? await proposals.get(node) : undefined;
+  if (
+    own?.changes.some(
+      (change) => isChange(change) && refIn(change.after)?.apiVersion === RELEASE_KIND.apiVersion,
+    )
+  )
+    return 'stale';
   if (!readsOthersWork(node.step)) return 'fresh';
   // Without its cluster, nothing could be said of any step there.
   if (sourcesOf(preview.nodes.map(({ cluster }) => cluster)).has(node.step)) return 'fresh';

@@ -1,6 +1,6 @@
 import { listSome, type Change } from '#core';
 import { compareObjects, describeObject, describeRef, type KubeObject } from '#kube';
-import { assertStorable, deployedIn, eventsOf, hookObjectsOf, type HelmRelease } from '#helm';
+import { assertStorable, deployedIn, eventsOf, hookObjectsOf, runsToEnd, type HelmRelease } from '#helm';
 import { foretell } from '#inventory';
 import type { Objection, TriedChange } from '../objects/objection.ts';
 import { verifyNamespace, verifyObjects, wouldStop, type Depth } from '../objects/verify.ts';
@@ -86,7 +86,17 @@ async function verifyContent(
   }));
   const present = { rules: {}, changes: crds.present.map(({ live }) => ({ object: live, source: '' })) };
   const { doomed } = await proposeDropped([objects, crds.applied, present], release);
-  return [...verified, ...hookChanges, ...doomed.flatMap((one) => foretell(one, context))];
+  // A program that runs first may clear the way, as by deleting a StatefulSet whose fixed fields change.
+  const runsFirst = running.some(
+    ({ hook, object }) =>
+      runsToEnd(object) && hook.events?.includes(action === 'install' ? 'pre-install' : 'pre-upgrade'),
+  );
+  const standing = verified.map(({ objection, ...change }, index) =>
+    runsFirst && objection?.restsOn !== 'plan' && objects.changes[index]?.decision?.action !== 'refuse'
+      ? change
+      : { ...change, objection },
+  );
+  return [...standing, ...hookChanges, ...doomed.flatMap((one) => foretell(one, context))];
 }
 
 function noteOn({ action, content }: ReleaseChange): string | undefined {
