@@ -16,10 +16,12 @@ interface Line {
   address: string;
 }
 
-/** Removes a line, and tells `status` how it is, by the record alone. */
+/** Reads, writes and removes a line, by its data alone. */
 export const hostLine = defineHandler<Line>({
   apiVersion: 'hosts.example.com/v1',
   kind: 'Host',
+  read: ({ data }, context) => read(data, context),
+  apply: ({ data }, context) => write(data, [`${data.address} ${suffixOf(data, context)}`], context),
   observe({ data }, context) {
     const live = read(data, context);
     if (!live) return undefined;
@@ -32,8 +34,6 @@ export const hostLine = defineHandler<Line>({
 /** Keeps lines in a hosts file, and touches no other line of it. */
 export const hosts = defineStep<HostsOptions>({
   kind: 'hosts',
-  // The record lives in the cluster.
-  cluster: 'required',
   handlers: [hostLine],
 
   validate({ addresses = {} }) {
@@ -43,24 +43,12 @@ export const hosts = defineStep<HostsOptions>({
     if (odd !== undefined) throw new SlipwayError('INVALID_OPTION', `"${odd}" is no host and no address.`);
   },
 
-  async apply(options, context) {
-    const wanted = resourcesOf(options, context);
-    // The record comes first, so that a run which is killed leaves nothing unrecorded.
-    await hostLine.record(wanted, context);
-    for (const { data } of wanted) write(data, [`${data.address} ${suffixOf(data, context)}`], context);
-  },
-
-  diff: (options, context) =>
-    resourcesOf(options, context).map((one) => hostLine.compare(read(one.data, context), one)),
+  desire: ({ file, addresses }, { cwd }) => ({
+    resources: Object.entries(addresses).map(([host, address]) =>
+      hostLine.desire({ name: `${host} in ${file}`, data: { path: resolve(cwd, file), host, address } }),
+    ),
+  }),
 });
-
-function resourcesOf({ file, addresses }: HostsOptions, { cwd }: StepContext) {
-  const path = resolve(cwd, file);
-  return Object.entries(addresses).map(([host, address]) => ({
-    name: `${host} in ${file}`,
-    data: { path, host, address },
-  }));
-}
 
 /** The comment says whose line it is. */
 function suffixOf({ host }: Line, { instance }: StepContext): string {
