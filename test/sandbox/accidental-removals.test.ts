@@ -95,8 +95,8 @@ describe.concurrent('of charts,', () => {
     expect((await install(as('shpo'))).kept).toEqual({
       'Release/shop': expect.stringContaining('no longer names this release'),
     });
-    expect((await attempt(as('never', { args: ['--no-such-flag'] }))).error.message).toContain(
-      'unknown flag',
+    expect((await attempt(as('never', { args: ['--labels=team=no spaces'] }))).error.code).toBe(
+      'INVALID_OBJECT',
     );
     expect(Object.keys((await install(as('shop'))).kept)).toEqual(['Release/shpo']);
     expect((await install(as('shop'), { prune: true })).removed).toEqual([

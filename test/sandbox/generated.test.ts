@@ -103,7 +103,6 @@ describe.concurrent('a chart', () => {
     expect(actionsIn(await diff([app]))).toEqual({
       'Release/app': 'update',
       'ConfigMap/c': 'create',
-      'Secret/token': 'update',
     });
     await install([app]);
     expect((await kube.get('cm/c')).data).toEqual({ braces: '{{ .kept }}' });

@@ -70,7 +70,7 @@ describe.concurrent('a release on a faulty network', () => {
     const broken = appOf(deployment('web', NOWHERE), { rollbackOnFailure: true, giveUpAfter: '1s' });
     const { error } = await attempt(broken, await failing(/^(POST|PATCH) .*configmaps(?!.*dryRun)/));
     expect(error.message).toContain('rolled back to revision 1, which is ready');
-    expect((await history()).filter((status) => status !== 'superseded')).toEqual(['failed', 'deployed']);
+    expect(await history()).toEqual(['superseded', 'superseded', 'deployed']);
   });
 
   test("a chart's lookup and its capabilities are asked again, and not taken for empty", async (context) => {

@@ -1,4 +1,4 @@
-import { MergedObjectsError, refOf, type KubeObject } from '#kube';
+import { refOf, type KubeObject } from '#kube';
 import { deployedIn, type HelmRelease } from '#helm';
 import { loadManifests, type Loaded } from '../objects/load.ts';
 import {
@@ -8,7 +8,7 @@ import {
   verifyManifests,
   type ManifestChanges,
 } from '../objects/manifests.ts';
-import { PlanFault, type TriedChange } from '../objects/objection.ts';
+import type { TriedChange } from '../objects/objection.ts';
 import { verifyObjects, type Depth } from '../objects/verify.ts';
 import { commitRelease } from '../release/commit.ts';
 import { partsOf } from '../release/parts.ts';
@@ -42,7 +42,7 @@ export async function propose(
   how: { hasPlaceholders?: boolean } = {},
 ): Promise<ChangeSet> {
   const { objects, release, resources = [] } = desired;
-  const loaded = objects && (await (sources.manifests ??= loadManifests(objects, context)).catch(blame));
+  const loaded = objects && (await (sources.manifests ??= loadManifests(objects, context)));
   return {
     desired,
     manifests: loaded && (await proposeManifests(loaded, desired, context)),
@@ -109,9 +109,4 @@ async function outcomeOf(stored: HelmRelease, context: FullContext): Promise<Out
   // The secrets of earlier runs are masked in the notes from now on.
   context.masking.recognise(info.notes ?? '');
   return { name, namespace, revision: version, notes: info.notes ?? '', objects };
-}
-
-/** No change to the cluster can mend that. */
-function blame(error: unknown): never {
-  throw error instanceof MergedObjectsError ? new PlanFault(error.code, error.message) : error;
 }

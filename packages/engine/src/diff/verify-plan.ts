@@ -12,6 +12,7 @@ import {
   type Session,
   type StepSpec,
 } from '#core';
+import { MergedObjectsError } from '#kube';
 import { verifyStep } from '../change-set/verify-step.ts';
 import { PlanFault } from '../objects/objection.ts';
 import { meanwhileOf, planRefusals, whateverPlaceholders } from './plan-refusals.ts';
@@ -84,7 +85,7 @@ async function verifyOne(node: Node, preview: Preview): Promise<Proposal> {
       : { changes, state: 'complete' };
   } catch (error) {
     const restsOn =
-      error instanceof PlanFault
+      error instanceof PlanFault || error instanceof MergedObjectsError
         ? 'plan'
         : isSlipwayError(error) && /^(INVALID_|REMOVED_API)/.test(error.code)
           ? 'cluster'

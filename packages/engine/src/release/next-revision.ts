@@ -1,5 +1,5 @@
 import { isSlipwayError, listSome } from '#core';
-import { MergedObjectsError, type KubeObject } from '#kube';
+import type { KubeObject } from '#kube';
 import {
   deployedIn,
   editRelease,
@@ -83,7 +83,6 @@ export async function renderNext(
 /** No change to the cluster can mend a chart that asks nothing of it. */
 async function blame(error: unknown, { chart }: ChartSource): Promise<never> {
   const isTheCharts =
-    error instanceof MergedObjectsError ||
-    (isSlipwayError(error) && error.code === 'INVALID_MANIFEST' && !(await chart.mayMention(ASKS_CLUSTER)));
+    isSlipwayError(error) && error.code === 'INVALID_MANIFEST' && !(await chart.mayMention(ASKS_CLUSTER));
   throw isTheCharts ? new PlanFault(error.code, error.message) : error;
 }

@@ -1,5 +1,13 @@
 import { listSome, type Change } from '#core';
-import { compareObjects, describeObject, describeRef, type KubeObject } from '#kube';
+import {
+  compareObjects,
+  describeObject,
+  describeRef,
+  isSecret,
+  satisfies,
+  withEncodedData,
+  type KubeObject,
+} from '#kube';
 import { assertStorable, deployedIn, eventsOf, hookObjectsOf, runsToEnd, type HelmRelease } from '#helm';
 import { foretell } from '#inventory';
 import type { Objection, TriedChange } from '../objects/objection.ts';
@@ -79,11 +87,16 @@ async function verifyContent(
   const olds = await release.place(hookObjectsOf(deployedIn(recovery.history)?.release.hooks));
   const before = new Map(olds.map(({ object }) => [keyOfObject(object), object]));
   const running = action === 'repair' ? hooks.filter((hook) => !whySkipped(hook)) : hooks;
-  const hookChanges = running.map(({ object, live, doomed }) => ({
-    ...compareObjects(before.get(keyOfObject(object)), object),
-    action: doomed ? 'recreate' : live ? 'update' : 'create',
-    note: 'it is a hook',
-  }));
+  const hookChanges = running.map(({ object, live, doomed }) => {
+    if (live && !doomed && satisfies(live, isSecret(object) ? withEncodedData(object) : object))
+      return compareObjects(object, object);
+    const effect = doomed ? 'recreate' : live ? 'update' : 'create';
+    return {
+      ...compareObjects(before.get(keyOfObject(object)), object),
+      action: effect,
+      note: 'it is a hook',
+    };
+  });
   const present = { rules: {}, changes: crds.present.map(({ live }) => ({ object: live, source: '' })) };
   const { doomed } = await proposeDropped([objects, crds.applied, present], release);
   // A program that runs first may clear the way, as by deleting a StatefulSet whose fixed fields change.

@@ -2,6 +2,7 @@ import { isPlainObject } from '#core';
 import { decodeText, parseLeavingText, type SourcedObject } from '#kube';
 import type { Dependency, HelmRelease } from '../release/format.ts';
 import { parseRendered } from '../release/manifest.ts';
+import { assertChartSeparated } from '../release/separators.ts';
 import type { ChartTexts } from './chart-texts.ts';
 
 /** A file in the `crds/` folder of a chart or of a subchart. */
@@ -45,11 +46,14 @@ export function isEnabledIn({ chart }: HelmRelease, { aliases }: CrdFile): boole
 }
 
 export function crdsIn(file: CrdFile): SourcedObject[] {
-  const items =
-    parsed.get(file) ??
-    parseRendered(decodeText(file.content), file.path).flatMap(({ objects }) =>
-      objects.map(({ object }) => ({ object, source: file.path })),
-    );
+  const known = parsed.get(file);
+  if (known) return known;
+  const text = decodeText(file.content);
+  assertChartSeparated(text, file.path);
+  // A file that "helm template" has made names other sources in its comments.
+  const items = parseRendered(text, file.path).flatMap(({ objects }) =>
+    objects.map(({ object }) => ({ object, source: file.path })),
+  );
   parsed.set(file, items);
   return items;
 }

@@ -15,7 +15,7 @@ import type { HelmRelease } from '../release/format.ts';
 import { parseRendered, renderingOf } from '../release/manifest.ts';
 import { isCurrent, withClusterView, type Reads, type ViewOptions } from './cluster-view.ts';
 import { concealing, type Conceal } from './derived-secrets.ts';
-import { assertChartSeparated } from './separators.ts';
+import { assertChartSeparated } from '../release/separators.ts';
 
 /** What a rendering is for. */
 export interface Target {
