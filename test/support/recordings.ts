@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { vi } from 'vitest';
 import { refOf } from '#kube';
 
 /** The server gives each object a new UID, so the record's own are replaced by those, and nothing else of it. */
@@ -17,11 +18,37 @@ export async function restore(kube, file) {
         'base64',
       );
     }
-    const made = await kube.create({ ...object, metadata });
+    const made = await kube.create(withoutJobUid({ ...object, metadata }));
     uids.set(uid, made.metadata.uid);
     // Creating it has made the test the manager of its fields.
     await kube.patch(refOf(made), { metadata: { managedFields: metadata.managedFields } });
+    if (made.kind === 'CustomResourceDefinition') await until(() => isEstablished(kube, refOf(made)));
   }
+}
+
+/** Resolves once the controllers have done with what was restored, and write to it no more. */
+export function settled(kube) {
+  const every = async (kind, isDone) => (await kube.list(kind, { allNamespaces: true })).every(isDone);
+  return until(
+    async () =>
+      (await every('deploy', ({ spec, status }) => status.availableReplicas === spec.replicas)) &&
+      (await every('jobs', ({ status }) => status.completionTime)),
+  );
+}
+
+const until = (holds) => vi.waitUntil(holds, { timeout: 60_000, interval: 100 });
+
+async function isEstablished(kube, crd) {
+  const { conditions } = (await kube.get(crd)).status;
+  return conditions?.some(({ type, status }) => type === 'Established' && status === 'True');
+}
+
+/** The server writes a Job's UID into its labels and its selector, and refuses any other there. */
+function withoutJobUid(object) {
+  if (object.kind !== 'Job') return object;
+  return JSON.parse(JSON.stringify(object), (key, value) =>
+    key === 'selector' || key.endsWith('controller-uid') ? undefined : value,
+  );
 }
 
 /** The text of each entry of an install's record, by its step. */
