@@ -48,8 +48,13 @@ describe.concurrent.each([3, 4])('what ae60c4c has installed with Helm %i', (hel
     const { plan, smaller, byName, passwords, settings, versions } = recorded('finished', helm);
     const [before, oldPasswords] = [await versions(), await passwords()];
     expect((await sandbox.diff(plan)).flatMap(({ changes }) => changes)).toEqual([]);
-    await sandbox.up(plan);
+    const events = [];
+    await sandbox.up(plan, { onEvent: (event) => events.push(event) });
     expect(await versions()).toEqual(before);
+    const warnings = events.filter(({ type, id }) => type === 'warning' && id === 'sloppy');
+    expect(warnings.map(({ message }) => message)).toEqual(
+      helm === 3 ? [expect.stringMatching(/sloppy is neither checked for drift .*imagePulPolicy/s)] : [],
+    );
 
     await sandbox.up(smaller);
     const env = [{ name: 'MODE', value: 'first' }];

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import {
   changesTo,
+  describeObject,
   hasStatus,
   isExpiringJob,
   outcomeOfExpired,
@@ -19,7 +20,7 @@ export interface Drift {
   readonly objects: ObjectChanges;
   /** The objects that are no longer as the release has them. A controller's change is no drift. */
   readonly drifted: readonly KubeObject[];
-  /** Of the fields that are left to controllers. */
+  /** Of the fields that are left to controllers, and of the objects that cannot be checked. */
   readonly warnings: readonly string[];
 }
 
@@ -51,7 +52,11 @@ export async function findDrift(
     } catch (error) {
       context.signal.throwIfAborted();
       // Helm 3 has sent fields that the server drops, and those can never be repaired.
-      return hasStatus(error, 500) && error.code === 'INVALID_OBJECT';
+      if (!hasStatus(error, 500) || error.code !== 'INVALID_OBJECT') return false;
+      warnings.push(
+        `${describeObject(change.object)} is neither checked for drift nor repaired, since the server refuses it as the release has it: ${error.message}`,
+      );
+      return true;
     }
   };
   const judged = await pLimit(PARALLEL_REQUESTS).map(changes, async (change): Promise<ObjectChange> => {
