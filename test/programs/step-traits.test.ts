@@ -6,7 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { parseManifests } from '#kube';
 import { BUNDLE } from '#platform';
 import { planFile, slipway } from '../support/command.ts';
-import { chartFiles, folderWith } from '../support/files.ts';
+import { chartFiles, chartWith, folderWith } from '../support/files.ts';
+import { configMap } from '../support/objects.ts';
+import { serve } from '../support/servers.ts';
 
 const folderOf = (body, files) =>
   folderWith({
@@ -54,6 +56,7 @@ describe.concurrent('rights', () => {
   test.each([
     ['says nothing', "own({})('a')", ['a']],
     ['has the kind of a built-in one', "own({ kind: 'helmChart' })('a')", ['a']],
+    ['desires objects', "own({ apply: undefined, desire: () => ({ objects: [] }) })('a')", []],
     ['asks nothing', "own({ rights: () => [] })('a')", []],
     ['cannot tell', "own({ rights() {}, render: () => [] })('a')", ['a']],
     [
@@ -116,6 +119,19 @@ test("types are written for the chart of a user's step, and not for a step that 
   expect(stdout + stderr).not.toContain('silent');
   expect(readdirSync(join(cwd, 'slipway-types'))).toEqual(['db.ts']);
   expect(readFileSync(join(cwd, 'slipway-types/db.ts'), 'utf8')).toContain('replicas?: number');
+});
+
+test('what a step desires is in its role and in the lock file, with no trait', async () => {
+  const url = `${(await serve((_request, response) => response.end(JSON.stringify(configMap('a'))))).url}/a.yaml`;
+  const desired = JSON.stringify({ objects: { from: url }, release: { name: 'app', chart: chartWith({}) } });
+  const cwd = folderOf(
+    `export default plan('p', { namespace: 'shop', steps: [own({ apply: undefined, desire: () => (${desired}) })('a')] });`,
+  );
+  await command('lock', cwd);
+  expect(readFileSync(join(cwd, 'slipway.lock'), 'utf8')).toContain(url);
+  const roles = parseManifests((await command('role', cwd)).stdout, 'the role');
+  const { rules } = roles.find(({ metadata }) => metadata.namespace === 'shop');
+  expect(rules.flatMap(({ resources }) => resources)).toEqual(expect.arrayContaining(['configmaps', 'secrets']));
 });
 
 test("job refuses a plan whose cluster is a user's local one", async () => {

@@ -223,7 +223,7 @@ describe('in a chart,', () => {
     const { diagnosis } = await attempt([job('seed', NOWHERE, {}, hook('pre-install'))], {}, SOON);
     expect(diagnosis).toMatchObject({
       cause: 'unschedulable',
-      summary: expect.stringContaining('It holds up Helm, as a pre-install hook.'),
+      summary: expect.stringContaining('It holds up the release, as a pre-install hook.'),
     });
   });
 

@@ -1,6 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { execa } from 'execa';
 import { describe, test } from 'vitest';
+import { defineStep } from 'slipway';
 import { helmChart, kubectlApply } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith } from '../support/files.ts';
@@ -13,6 +15,11 @@ const appOf = (objects, options, files) => [
 ];
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const PODS = { apiGroups: [''], resources: ['pods'], verbs: ['get'] };
+
+async function expiredCertificate() {
+  const chart = chartWith({ 'all.yaml': 'crt: {{ b64enc (genCA "ca" 0).Cert }}' });
+  return atob(/crt: (.*)/.exec((await execa(HELMS[1].helm, ['template', chart])).stdout)[1]);
+}
 
 function fresh(options) {
   const subject = cluster(options);
@@ -224,6 +231,35 @@ describe.concurrent('a chart', () => {
       3,
       [expect.stringContaining('are renewed')],
     ]);
+  });
+
+  test.for([
+    ['renews a certificate of its own', 'crt: {{ b64enc (genCA "ca" 0).Cert }}', '2 deployed'],
+    ['leaves a certificate that the values give', 'crt: {{ b64enc .Values.crt }}', '1 deployed'],
+  ])('that has not changed %s when that expires', async ([_what, field, latest], { expect }) => {
+    const { install, history } = fresh();
+    const metadata = '{ name: tls, annotations: { roll: r{{ randAlpha 8 }} } }';
+    const text = `{ apiVersion: v1, kind: Secret, metadata: ${metadata}, data: { ${field} } }`;
+    const app = appOf(text, { values: { crt: await expiredCertificate() } });
+    await install(app);
+    await install(app);
+    expect((await history()).at(-1)).toBe(latest);
+  });
+
+  test('reads its values after a task on no cluster has written them', async ({ expect }) => {
+    const { install, kube } = fresh();
+    const valuesFiles = `${folderWith({ 'values.yaml': 'word: old' })}/values.yaml`;
+    const run = async () => {
+      // The check before the run is over once the first step has written.
+      await expect.poll(() => kube.get('cm/first'), { timeout: 30_000 }).toBeDefined();
+      writeFileSync(valuesFiles, 'word: new');
+    };
+    const after = defineStep({ kind: 'write', cluster: 'none', apply: run })('write');
+    await install([
+      kubectlApply('first', { objects: [configMap('first')] }),
+      ...appOf(configMap('c', { word: '{{ .Values.word }}' }), { valuesFiles, after }),
+    ]);
+    expect((await kube.get('cm/c')).data.word).toBe('new');
   });
 
   test('that changes is not known yet to the diff of a step that uses its revision', async ({ expect }) => {

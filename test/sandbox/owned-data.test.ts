@@ -31,7 +31,7 @@ async function safeUidOf({ kube }, spec) {
   return ownerReferences || deletionTimestamp ? 'at risk' : uid;
 }
 
-describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
+describe.concurrent.each(WAYS)('in $way', ({ stepOf }) => {
   const installed = async (objects, expect) => {
     const subject = cluster();
     await subject.install([stepOf([configMap('c'), ...objects])]);

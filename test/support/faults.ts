@@ -457,7 +457,7 @@ export const FAULTS = [
     'image-pull',
     'hopeless',
     /^Pod\/.*\/seed-/,
-    /It holds up Helm, as a post-install hook/,
+    /It holds up the release, as a post-install hook/,
     /ErrImageNeverPull/,
     [job('seed', { container: { image: 'absent:1', imagePullPolicy: 'Never' } }, {}, hook('post-install'))],
     { chart: true },

@@ -10,7 +10,7 @@ export { checkLocalChart, isLocal, isVersioned } from './chart/source.ts';
 export { sourcesOfChart } from './chart/sources.ts';
 export { checkValuesFiles, toJson } from './chart/values.ts';
 export { BCRYPT } from './generated/generated-lines.ts';
-export { generatedIn, GENERATORS, mayRegenerate } from './generated/generated-values.ts';
+export { generatedIn, GENERATORS, hasAgingCertificate, mayRegenerate } from './generated/generated-values.ts';
 export { planCarryOver } from './generated/plan-carry-over.ts';
 export { isOn, parseFlags, readsFiles, releaseFlagsIn, type ReleaseFlags } from './program/args.ts';
 export { HELM } from './program/helm.ts';

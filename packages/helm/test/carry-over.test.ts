@@ -8,12 +8,12 @@ const secret = (stringData, name = 'login') => object('v1', 'Secret', name, { st
 const pem = (label, body) => `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
 
 /** Renders `chart` with two draws, which share their first and last letter. */
-function carry(chart, previous, now = Date.now()) {
+function carry(chart, previous, { now = Date.now(), values } = {}) {
   const [next, another] = ['freshValue1', 'firstDraft1'].map((drawn) => ({
     objects: chart(drawn),
     notes: '',
   }));
-  const { apply, lost } = planCarryOver(next, another, previous, now);
+  const { apply, lost } = planCarryOver(next, another, previous, { now, values });
   const textsOf = ({ kind, data = {}, stringData }) =>
     stringData ??
     Object.fromEntries(
@@ -88,7 +88,7 @@ test.for([
       configMap('webhook', { caBundle: btoa(identities[drawn].cert) }),
     ];
     const previous = chart('old').slice(0, hadBundle ? 2 : 1);
-    expect(carry(chart, previous, Date.now() + days * 86_400_000)).toEqual({
+    expect(carry(chart, previous, { now: Date.now() + days * 86_400_000 })).toEqual({
       texts: [{ ...identities[wanted], password: 'old' }, { caBundle: btoa(identities[wanted].cert) }],
       lost: [],
     });
@@ -101,6 +101,12 @@ test('lets a hash follow its password, whether that is carried over or given', (
   ];
   const [{ drawn, given }] = carry(chart, chart('old', 'earlier')).texts;
   expect([compareSync('old', drawn.slice(2)), compareSync('new', given)]).toEqual([true, true]);
+});
+
+test('keeps a hash for as long as its password stays', () => {
+  const chart = (drawn) => [secret({ password: drawn, drawn: hashSync(drawn, 4), given: hashSync('given', 4) })];
+  const previous = chart('old');
+  expect(carry(chart, previous, { values: { auth: { adminPassword: 'given' } } }).texts).toEqual([previous[0].stringData]);
 });
 
 test('names what it cannot place, and a digest that may be of the new password', () => {

@@ -51,7 +51,7 @@ const RELEASE = {
 };
 const namesIn = ({ manifest, hooks = [] }) => [
   objectsOf({ manifest }).map((item) => `${item.object.metadata.name} ${item.source}`),
-  hooks.map(({ name, events }) => `${name} ${events}`),
+  hooks.map(({ name, events }) => [name, events].join(' ')),
 ];
 
 test('an edit leaves the text of what it does not change', async () => {

@@ -27,9 +27,9 @@ export function judge(
     }
     const kept = observations.slice(0, index + 1).flatMap((observation) => observation.kept ?? []);
     const hasFailed = stages.slice(0, index).some(({ action }) => action === 'failed upgrade');
-    const forgotten = hasFailed ? forgottenIn(theirs.observations[index]) : [];
+    const aftermath = aftermathIn(hasFailed ? theirs.observations[index] : undefined);
     for (const mismatch of mismatches(helm, slipway)) {
-      const sighted = { ...mismatch, stage, kept, forgotten, snapshots: { helm, slipway } };
+      const sighted = { ...mismatch, ...aftermath, stage, kept, snapshots: { helm, slipway } };
       const name = KNOWN_DIFFERENCES.find(({ matches }) => matches(sighted))?.name;
       const text = describeMismatch(mismatch);
       if (name) known.add(name);
@@ -39,13 +39,14 @@ export function judge(
   return { unexpected: [...unexpected.values()], known: [...known] };
 }
 
-/** Objects of the release that its deployed revision does not name, and that no policy keeps. */
-function forgottenIn(observation: Observation | undefined): string[] {
+/** `forgotten`: objects of the release that its deployed revision does not name, and that no policy keeps. */
+function aftermathIn(observation: Observation | undefined) {
   const { releases = [], objects = [] } = observation ?? {};
   const deployed = releases.find(({ release }) => release.info.status === 'deployed');
-  const named = objectsOf(deployed?.release.manifest ?? '').map(idOf);
-  return objects
+  const declared = Object.fromEntries(objectsOf(deployed?.release.manifest ?? '').map((one) => [idOf(one), one]));
+  const forgotten = objects
     .filter((object) => isOfRelease(object) && !object.metadata.annotations?.['helm.sh/resource-policy'])
     .map(idOf)
-    .filter((id) => !named.includes(id));
+    .filter((id) => !(id in declared));
+  return { declared, forgotten };
 }

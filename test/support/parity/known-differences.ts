@@ -12,6 +12,8 @@ export interface Sighted extends Mismatch {
   readonly kept: readonly string[];
   /** The objects that Helm has lost track of, since an upgrade has failed. */
   readonly forgotten: readonly string[];
+  /** After such a failure: the objects as Helm's deployed revision has them. */
+  readonly declared: Readonly<Record<string, unknown>>;
 }
 
 interface KnownDifference {
@@ -67,29 +69,48 @@ export const KNOWN_DIFFERENCES: readonly KnownDifference[] = [
   {
     name: 'a failed upgrade leaves nothing behind',
     reason:
-      'Helm looks at one revision only, and so forgets objects after a failed one. Slipway removes them.',
-    matches({ path, helm, slipway, snapshots, forgotten }) {
-      const removed = forgotten.filter((id) => !(id in snapshots.slipway.objects));
-      if (path[0] === 'objects') return path.length === 2 && removed.includes(path[1] ?? '');
-      return path[0] === 'timeline' && removed.length > 0 && slipway === `${String(helm)}\n${OWN_OBJECTS}`;
-    },
+      'Helm looks at one revision only, and so forgets what a failed one has written. Slipway undoes that.',
+    matches: (difference) =>
+      explainedBy(removedLeftovers(difference), difference) || isAsDeclared(difference),
   },
   {
     name: "hooks' objects are removed",
     reason: 'Helm leaves them behind for ever. After down, nothing is left but data.',
-    matches({ stage, path, helm, slipway, snapshots }) {
-      if (stage.action !== 'uninstall' || stage.by !== 'slipway') return false;
-      const removed = Object.entries(snapshots.helm.objects)
-        .filter(([id, object]) => isHook(object) && !(id in snapshots.slipway.objects))
-        .map(([id]) => id);
-      if (path[0] === 'objects') return isMap(helm) && removed.includes(path[1] ?? '');
-      if (path[0] !== 'timeline') return false;
-      const lines = String(slipway).split('\n');
-      const last = new Set(removed.map((id) => lines.lastIndexOf(`deleted ${id}`)));
-      return lines.filter((_line, index) => !last.has(index)).join('\n') === helm;
-    },
+    matches: (difference) => explainedBy(removedHooks(difference), difference),
   },
 ];
+
+function removedLeftovers({ forgotten, snapshots }: Sighted): string[] {
+  return forgotten.filter((id) => !(id in snapshots.slipway.objects));
+}
+
+function removedHooks({ stage, snapshots }: Sighted): string[] {
+  if (stage.action !== 'uninstall' || stage.by !== 'slipway') return [];
+  return Object.entries(snapshots.helm.objects)
+    .filter(([id, object]) => isHook(object) && !(id in snapshots.slipway.objects))
+    .map(([id]) => id);
+}
+
+/** The difference is one of these objects, or a timeline that has only the intended deletions more. */
+function explainedBy(removed: readonly string[], difference: Sighted): boolean {
+  const { path, helm, slipway } = difference;
+  if (path[0] === 'objects') return path.length === 2 && removed.includes(path[1] ?? '');
+  if (path[0] !== 'timeline' || removed.length === 0) return false;
+  const all = String(slipway).split('\n');
+  const last = new Set(removedHooks(difference).map((id) => all.lastIndexOf(`deleted ${id}`)));
+  const lines = all.filter((_line, index) => !last.has(index));
+  const spare = removedLeftovers(difference).length > 0 ? OWN_OBJECTS : undefined;
+  return (
+    lines.join('\n') === helm ||
+    lines.some((line, index) => line === spare && lines.toSpliced(index, 1).join('\n') === helm)
+  );
+}
+
+/** Helm 3 patches a custom resource from one manifest to the next, and never looks at its live value. */
+function isAsDeclared({ path: [part, ...place], slipway, declared }: Sighted): boolean {
+  const wanted = place.reduce<unknown>((value, key) => (isMap(value) ? value[key] : undefined), declared);
+  return part === 'objects' && wanted !== undefined && wanted === slipway;
+}
 
 function inRelease(path: readonly string[], ...fields: string[]): boolean {
   return path[0] === 'releases' && fields.every((field, index) => path[index + 2] === field);

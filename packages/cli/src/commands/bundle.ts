@@ -51,8 +51,7 @@ export function addBundle(program: Command): void {
           out: resolve(flags.out),
           platform,
           withImages,
-          provide: (names) =>
-            programsFor(names, { platform, mayBeLocal: !flags.platform, withImages, signal, say }),
+          provide: (names) => programsFor(names, { platform, mayBeLocal: !flags.platform, signal, say }),
           progress,
           warn: (id, message) => say(`${id}: ${message}`),
         }),

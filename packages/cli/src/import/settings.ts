@@ -9,8 +9,6 @@ const FLAGS: Readonly<Record<string, string>> = {
   plainHttp: '--plain-http',
   insecureSkipTLSVerify: '--insecure-skip-tls-verify',
   skipSchemaValidation: '--skip-schema-validation',
-  disableOpenAPIValidation: '--disable-openapi-validation',
-  reuseValues: '--reuse-values',
 };
 
 const OPTIONS: Readonly<Record<string, object>> = {
@@ -26,7 +24,7 @@ const CARRIED =
 
 /** What Slipway does anyway, and what only concerns helmfile's own commands. */
 const NEEDLESS =
-  /^(wait\w*|createNamespace|takeOwnership|skipRefresh|deleteWait|deleteTimeout|labels|description|unitTests|disableValidation\w*|disableAutoDetected\w+|diffArgs|templateArgs|suppress\w+|track\w+|kubedog\w+)$/;
+  /^(wait\w*|createNamespace|takeOwnership|skipRefresh|deleteWait|deleteTimeout|labels|description|unitTests|disableValidation\w*|disableOpenAPIValidation|disableAutoDetected\w+|diffArgs|templateArgs|suppress\w+|track\w+|kubedog\w+)$/;
 
 /** With one of these, helmfile installs other objects than the chart and its values give. */
 const CHANGES_OBJECTS = /^(jsonPatches|strategicMergePatches|transformers|postRenderer|forceNamespace)$/;
@@ -56,6 +54,8 @@ export function carrySettings({ release, state, options, args, todos, blockers }
       blockers.push(`"${name}" is not carried over. Write it as a "transform".`);
     else if (name === 'dependencies')
       blockers.push('"dependencies" is not carried over. Make each a step of its own.');
+    else if (name === 'reuseValues')
+      blockers.push('"reuseValues" is not carried over. Give all of the release\'s values in "values".');
     else if (name === 'cleanupOnFail')
       todos.push(
         '"cleanupOnFail" is not carried over. The next "up" prunes what a failed upgrade has left. See also "rollbackOnFailure".',

@@ -10,7 +10,6 @@ interface Wish {
   readonly platform: Host;
   /** This machine's programs will do, where they can be moved. */
   readonly mayBeLocal: boolean;
-  readonly withImages: boolean;
   readonly signal: AbortSignal;
   say(this: void, line: string): void;
 }
@@ -30,17 +29,14 @@ export async function programsFor(names: readonly string[], wish: Wish): Promise
   for (const name of names) {
     const release = [NODE, ...RELEASES].find((one) => Object.hasOwn(one.programs, name));
     if (!release) continue;
-    const local = wish.mayBeLocal ? await findMovable(name, wish) : undefined;
+    const local = wish.mayBeLocal ? await findMovable(name) : undefined;
     const found = local ?? { version: release.version, path: await fetchOnce(release, name, wish) };
     programs.push({ name, licence: release.licence ?? 'Apache-2.0', ...found });
   }
   return programs;
 }
 
-async function findMovable(
-  name: string,
-  { withImages }: Wish,
-): Promise<{ path: string; version: string } | undefined> {
+async function findMovable(name: string): Promise<{ path: string; version: string } | undefined> {
   if (name === 'node') {
     // Debian's, Homebrew's and conda's builds keep most of Node in libraries.
     const isShared = Object.entries(process.config.variables).some(
@@ -59,8 +55,7 @@ async function findMovable(
       timeout: 30_000,
     });
     const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0] ?? 'unknown';
-    // Helm 3 does not let the images of hooks be rewritten.
-    return withImages && name === 'helm' && version.startsWith('3.') ? undefined : { path, version };
+    return { path, version };
   } catch {
     return undefined;
   }

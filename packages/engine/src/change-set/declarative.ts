@@ -1,6 +1,8 @@
 import type { Definition } from '#core';
-import { untilAccepted } from '#kube';
+import { sourcesOfManifests, untilAccepted } from '#kube';
+import { sourcesOfChart, storageRights } from '#helm';
 import { RELEASE_KIND } from '#inventory';
+import { sourcesIn } from '../objects/load.ts';
 import { isUntouched } from '../release/commit.ts';
 import { awaitParts } from '../release/parts.ts';
 import { assertIdle } from '../release/recover.ts';
@@ -41,6 +43,20 @@ export function declarative<Options, Result>(
     async read(options, context) {
       const outcome = await read(await desire(options, context), fullContext(context));
       return outcome ? { output: resultOf(outcome, options) } : 'absent';
+    },
+
+    async sources(options, context) {
+      const { objects, release } = await desire(options, context);
+      return [
+        ...(objects ? await sourcesOfManifests(sourcesIn(objects), context.cwd) : []),
+        ...(release ? await sourcesOfChart(release, context.cwd) : []),
+      ];
+    },
+
+    async rights(options, context) {
+      const { release, resources = [] } = await desire(options, context);
+      const lists = [release ? storageRights({}) : [], ...resources.map(({ rights }) => rights)];
+      return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
     },
 
     async installs(options, context) {

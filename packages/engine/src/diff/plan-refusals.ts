@@ -1,7 +1,7 @@
 import type { Change, Node } from '#core';
 import { groupKind, groupOf, isCrd, keyOf, type ObjectRef } from '#kube';
 import type { Objection, TriedChange } from '../objects/objection.ts';
-import { ancestorsOf, isChange, mayChangeCluster, refIn, type Proposal } from './proposal.ts';
+import { ancestorsOf, isChange, mayChangeCluster, onlyApplies, refIn, type Proposal } from './proposal.ts';
 
 /** What may have happened by the time that a step has its turn. */
 export interface Meanwhile {
@@ -66,12 +66,10 @@ export function meanwhileOf(node: Node, proposals: ReadonlyMap<Node, Proposal>):
   // Only a declarative step is verified before `up`, so `diff` counts on no other.
   const open = earlier.filter((one) => {
     const state = proposals.get(one)?.state;
-    return (
-      mayChangeCluster(one) && state !== 'skipped' && !(state === 'complete' && one.step.definition.dryRun)
-    );
+    return mayChangeCluster(one) && state !== 'skipped' && !(state === 'complete' && onlyApplies(one));
   });
   // A step that is to be tried again expects something to change.
-  const isAnything = node.step.common.retry !== undefined || open.some(({ step }) => !step.definition.dryRun);
+  const isAnything = node.step.common.retry !== undefined || !open.every(onlyApplies);
   const changesOf = (nodes: readonly Node[]) => nodes.flatMap((one) => proposals.get(one)?.changes ?? []);
   return {
     earlier: changesOf(earlier),

@@ -40,9 +40,15 @@ export function mayChangeCluster({ step: { definition } }: Node): boolean {
   return !definition.gate && !runsOnNoCluster(definition);
 }
 
-/** Whether a step may put a later one's source where that is fetched from. */
+/** Whether a step's changes name all that it does. A handler's code may do anything. */
+export function onlyApplies({ step: { definition } }: Node): boolean {
+  return definition.dryRun === true && !('handlers' in definition);
+}
+
+/** Whether a step may write a later one's files, or put its sources where they are fetched from. */
 export function mayPublish(node: Node): boolean {
-  return mayChangeCluster(node) && !node.step.definition.dryRun;
+  const { gate, cluster } = node.step.definition;
+  return !gate && cluster !== 'provides' && !onlyApplies(node);
 }
 
 export function ancestorsOf(node: Node): Node[] {

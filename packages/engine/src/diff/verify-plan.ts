@@ -42,7 +42,8 @@ export async function verifyPlan(
   // Each node comes after all that it needs, so those have their turn first.
   for (const node of nodes.filter(({ step }) => !results.has(step))) {
     const isVerified = node.cluster === cluster && node.step.definition.dryRun;
-    started.set(node, isVerified ? limit(verifyOne, node, preview) : Promise.resolve(UNKNOWN));
+    const mayFetch = () => !ancestorsOf(node).some((one) => started.has(one) && mayPublish(one));
+    started.set(node, isVerified ? limit(verifyOne, node, mayFetch(), preview) : Promise.resolve(UNKNOWN));
   }
   const proposals = new Map<Node, Proposal>();
   for (const [node, proposal] of started) proposals.set(node, await proposal);
@@ -60,7 +61,7 @@ export async function verifyPlan(
     session.halt(new SlipwayError('ABORTED', 'A step can never work.'));
 }
 
-async function verifyOne(node: Node, preview: Preview): Promise<Proposal> {
+async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promise<Proposal> {
   const { step } = node;
   const prospect = await preview.consider(node).catch(() => 'unknown' as const);
   if (!prospect) return { changes: [], state: 'skipped' };
@@ -73,7 +74,7 @@ async function verifyOne(node: Node, preview: Preview): Promise<Proposal> {
   )
     return UNKNOWN;
   const hasPlaceholders = prospect.options.unknown === true;
-  const known = { mayFetch: !ancestorsOf(node).some(mayPublish), hasPlaceholders };
+  const known = { mayFetch, hasPlaceholders };
   try {
     const placement = { ...prospect, timeoutMs: Math.min(prospect.timeoutMs, LIMIT_MS) };
     const definition = preview.session.substitute(step.definition);

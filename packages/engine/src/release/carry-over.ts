@@ -68,12 +68,10 @@ export async function carryOver(
   const missed = secrets.flatMap(({ object, isMissed }) => (isMissed ? object : []));
   if (missed.length === 0 && !mayRegenerate(rendering, previous, next.config)) return asRendered;
   const second = renderingOf(await another());
-  const { apply, applyToText, carried, lost, renewed } = planCarryOver(
-    rendering,
-    second,
-    previous,
-    Date.now(),
-  );
+  const { apply, applyToText, carried, lost, renewed } = planCarryOver(rendering, second, previous, {
+    now: Date.now(),
+    values: [next.config, next.chart.values],
+  });
   const drawn = generatedIn({ objects: missed, notes: '' }, second).map(({ field }) => field);
   // Whatever a chart makes up may be a password, in a Secret or not.
   const edited = await editRelease(next, ({ object }) => [apply(object)]);

@@ -119,7 +119,10 @@ export class HookRunner {
     const change = await proposeHook(item, this.#setting, release);
     const { object, live, doomed, isForeign, refusal } = change;
     const skipped = isStored && whySkipped(change);
-    if (skipped) return void warn(skipped);
+    if (skipped) {
+      warn(skipped);
+      return undefined;
+    }
     if (refusal) throw refusalOf(refusal, 'it would replace what has its name, but ');
     if (live && doomed) {
       if (isForeign)

@@ -24,6 +24,8 @@ export interface NextRevision {
   readonly notes: Pick<Notes, 'transformed' | 'crdFiles'>;
   /** Generated values that cannot be carried over. */
   readonly lost: readonly Field[];
+  /** It replaces certificates that no longer serve. */
+  readonly renews: boolean;
   readonly warnings: readonly string[];
   /** A second rendering of the same values, with the same edits. */
   another(this: void): Promise<HelmRelease>;
@@ -67,6 +69,7 @@ export async function renderNext(
     crds,
     notes: { crdFiles, transformed: source.transform && transformedNotes(objects, results, source) },
     lost: carried?.lost ?? [],
+    renews: renewed.length > 0,
     warnings: [
       ...rendered.warnings,
       ...(await warningsOfValues(chart, objects, context.masking)),

@@ -3,6 +3,8 @@ import { SlipwayError } from '#core';
 import { refOf, type KubeObject } from '#kube';
 import {
   deployedIn,
+  GENERATORS,
+  hasAgingCertificate,
   objectsOf,
   presentIn,
   releaseFlagsIn,
@@ -93,7 +95,9 @@ export async function proposeRelease(
     early.refusal?.code === 'downgrade' || (early.refusal?.code === 'foreign' && isOtherChart(early.refusal));
   if (hasPlaceholders || isRuledOut) return { ...head, ...early };
 
-  const rendered = isNoted ? undefined : await renderNext(source, history, release);
+  const mayRenew = isNoted && release.isOwned(base) && hasAgingCertificate(base.release, Date.now()) && (await source.chart.mayMention(GENERATORS));
+  const trial = !isNoted || mayRenew ? await renderNext(source, history, release) : undefined;
+  const rendered = isNoted && !trial?.renews ? undefined : trial;
   const same = base && (!rendered || (await isSameAs(base, rendered, source, release))) ? base : undefined;
   const standing = rendered
     ? await standingOf(source, history, { isSame: !!same, next: rendered.next }, release)

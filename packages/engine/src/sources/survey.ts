@@ -1,7 +1,7 @@
 import {
   describeStep,
   hasPlaceholder,
-  holdsSecret,
+  isSlipwayError,
   knownAfter,
   leavesOf,
   messageOf,
@@ -48,10 +48,10 @@ async function surveyStep(node: Node, preview: Preview): Promise<StepSources> {
   try {
     prospect = await preview.consider(bare, { withCluster: false });
     if (!prospect) return nothing();
-    const { values, secrets } = prospect.options;
-    const isSecret = (value: unknown) => holdsSecret(value, secrets);
-    const listed =
-      (await hookOf(node)?.(values, { cwd: preview.session.settings.cwd, name: step.name, isSecret })) ?? [];
+    const { values } = prospect.options;
+    const listed = await inContextOf(prospect)(
+      async (context) => (await hookOf(node)?.(values, context)) ?? [],
+    );
     const sources = listed.map(withoutUnknownLogin).filter((source) => !isUnknown(source));
     const gap =
       sources.length < listed.length
@@ -60,6 +60,8 @@ async function surveyStep(node: Node, preview: Preview): Promise<StepSources> {
     return { node, sources, gap, inContext: inContextOf(prospect) };
   } catch (error) {
     preview.session.halted.throwIfAborted();
+    if (isSlipwayError(error) && error.code === 'NO_CLUSTER')
+      return nothing('its sources are known only with its cluster');
     if (prospect && !prospect.options.unknown) throw withPrefix(describeStep(step), error);
     // Options may well make no sense while a step's `when` is false.
     return nothing(

@@ -54,6 +54,7 @@ export interface HandlerDefinition<Data> extends KindRef {
 
 /** A resource that a step desires, bound to its handler. */
 export interface DesiredResource {
+  readonly rights: readonly Right[] | undefined;
   compare(context: StepContext): Promise<Change>;
   record(context: StepContext): Promise<void>;
   apply(context: StepContext): Awaitable<unknown>;
@@ -96,6 +97,7 @@ export function defineHandler<Data>(definition: HandlerDefinition<Data>): Resour
           `the handler of ${kind} needs "read" and "apply" for a step that desires one.`,
         );
       return {
+        rights: definition.rights?.(resource),
         compare: async (context) => handler.compare(await definition.read?.(resource, context), resource),
         record: (context) => handler.record([resource], context),
         apply: (context) => definition.apply?.(resource, context),

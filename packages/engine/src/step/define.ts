@@ -45,15 +45,7 @@ export type StepDefinition<Options, Result> = Omit<Definition<Options, Result, S
      * The charts, URLs, files and images that it needs, for the lock file and for a bundle. An option that is not
      * known before the run is a placeholder, and a source with one in it is reported as such.
      */
-    sources?(
-      this: void,
-      options: NoInfer<Options>,
-      context: {
-        readonly cwd: string;
-        readonly name: string;
-        readonly isSecret: (value: unknown) => boolean;
-      },
-    ): Awaitable<readonly Source[]>;
+    sources?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<readonly Source[]>;
     /** What it installs, where `render` would not show that. `down` reports it as kept, if it exists and is someone else's. */
     installs?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<ObjectRef | undefined>;
     /** Its work is done when a bundle is made. In the bundle it only yields what `read` gave then. */

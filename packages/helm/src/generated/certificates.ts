@@ -12,17 +12,27 @@ export function pemOf(text: string): string | undefined {
   return [text, Buffer.from(text, 'base64').toString('latin1')].find((one) => one.startsWith('-----BEGIN'));
 }
 
-/** Whether `old` can stay in place of `fresh`: its certificates are for the same names, and have a third of their life left. */
+/** Whether `old` can stay in place of `fresh`: its certificates are for the same names, and are not aging. */
 export function servesAs(old: string, fresh: string, now: number): boolean {
-  const read = (pem: string) => (pem.match(CERTIFICATE) ?? []).map((one) => new X509Certificate(one));
   const namesOf = (some: readonly X509Certificate[]) =>
     some.map((one) => `${one.subject} ${one.subjectAltName}`).join();
-  try {
-    const olds = read(old);
-    const lasts = ({ validFrom, validTo }: X509Certificate) =>
-      Date.parse(validTo) - now > (Date.parse(validTo) - Date.parse(validFrom)) / 3;
-    return namesOf(olds) === namesOf(read(fresh)) && olds.every(lasts);
-  } catch {
-    return false;
-  }
+  return namesOf(certificatesIn(old)) === namesOf(certificatesIn(fresh)) && !isAging(old, now);
+}
+
+/** Whether a certificate in it has less than a third of its life left. */
+export function isAging(pem: string, now: number): boolean {
+  return certificatesIn(pem).some(
+    ({ validFrom, validTo }) =>
+      Date.parse(validTo) - now <= (Date.parse(validTo) - Date.parse(validFrom)) / 3,
+  );
+}
+
+function certificatesIn(pem: string): X509Certificate[] {
+  return (pem.match(CERTIFICATE) ?? []).flatMap((one) => {
+    try {
+      return new X509Certificate(one);
+    } catch {
+      return [];
+    }
+  });
 }

@@ -1,13 +1,15 @@
 /** What a generated line has before and after its generated part. */
 type Frame = readonly [before: string, after: string];
 
+/** A new part, and the old one that takes its place. */
+export type Part = readonly [fresh: string, old: string];
+
 export interface Match {
   /** The text, with the old part in each generated line for which one was found. */
   readonly lines: readonly string[];
   /** The indexes of the other generated lines. */
   readonly unmatched: readonly number[];
-  /** Each new part, and the old one that has taken its place. */
-  readonly parts: readonly (readonly [fresh: string, old: string])[];
+  readonly parts: readonly Part[];
 }
 
 const BINARY = /[^\t\n\r -\uffff]/;

@@ -1,6 +1,8 @@
 import { leavesOf } from '#core';
 import type { KubeObject } from '#kube';
-import type { Rendering } from '../release/manifest.ts';
+import type { HelmRelease } from '../release/format.ts';
+import { renderingOf, type Rendering } from '../release/manifest.ts';
+import { hasPem, isAging, pemOf } from './certificates.ts';
 import { fieldsOf, plainTextOf, type Field } from '../render/differences.ts';
 
 /** The functions of Helm's templates that answer differently each time. */
@@ -33,6 +35,15 @@ export function mayRegenerate(next: Rendering, previous: readonly KubeObject[], 
     const old = olds.get(key);
     return old !== undefined && old.text !== field.text && !given.has(plainTextOf(field));
   });
+}
+
+/** Whether a stored release has a certificate that is due to be renewed, should the chart have made it. */
+export function hasAgingCertificate(stored: HelmRelease, now: number): boolean {
+  const texts = [stored.manifest ?? '', ...(stored.hooks ?? []).map(({ manifest }) => manifest)];
+  return (
+    texts.some(hasPem) &&
+    lastingFields(renderingOf(stored)).some(([, field]) => isAging(pemOf(plainTextOf(field)) ?? '', now))
+  );
 }
 
 /** Annotations that change each time are there to roll the pods. */

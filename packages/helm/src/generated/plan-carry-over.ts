@@ -1,9 +1,9 @@
-import { compareSync, hashSync } from 'bcryptjs';
 import type { KubeObject } from '#kube';
 import { hasPem, pemOf, servesAs } from './certificates.ts';
 import type { Rendering } from '../release/manifest.ts';
 import { fieldsOf, isEncoded, mapFields, plainTextOf, type Field } from '../render/differences.ts';
-import { BCRYPT, matchLines, matchWhole } from './generated-lines.ts';
+import { matchLines, matchWhole, type Part } from './generated-lines.ts';
+import { carryHashes } from './hashes.ts';
 import { generatedIn } from './generated-values.ts';
 
 export interface CarryOver {
@@ -37,7 +37,7 @@ export function planCarryOver(
   next: Rendering,
   another: Rendering,
   previous: readonly KubeObject[],
-  now: number,
+  { now, values }: { readonly now: number; readonly values?: unknown },
 ): CarryOver {
   const generated = findGenerated(next, another, previous);
   const renews = renewsCertificates(generated, now);
@@ -48,10 +48,12 @@ export function planCarryOver(
       ...(pemOf(one.text) ? matchWhole(one.text, one.old) : matchLines(one.text, one.other, one.old)),
     }));
   const parts = new Map(matches.flatMap((one) => one.parts));
-  const applyToText = replacing(
-    parts,
-    generated.flatMap(({ text }) => text.match(BCRYPT) ?? []),
-  );
+  const copies = [...parts].filter(([fresh]) => fresh.length >= SHORTEST_COPY);
+  const applyToText = replacing([
+    ...copies,
+    ...copies.map(([fresh, old]) => [encode(fresh), encode(old)] as const),
+    ...carryHashes(generated, copies, values),
+  ]);
 
   const texts = new Map<string, string>();
   const [carried, lost] = [[] as Field[], [] as Field[]];
@@ -93,18 +95,7 @@ function renewsCertificates(generated: readonly Generated[], now: number): boole
   return !hasKeysAlone && !all.every(([old, fresh]) => old && fresh && servesAs(old, fresh, now));
 }
 
-/** Replaces the copies of each new part: as it is, in base64, and as one of these hashes. */
-function replacing(parts: ReadonlyMap<string, string>, hashes: readonly string[]): (text: string) => string {
-  const long = [...parts].filter(([fresh]) => fresh.length >= SHORTEST_COPY);
-  const pairs = long.flatMap(([fresh, old]): [string, string][] => [
-    [fresh, old],
-    [encode(fresh), encode(old)],
-  ]);
-  for (const hash of new Set(hashes)) {
-    // bcrypt takes 72 bytes.
-    const [, old] = long.find(([fresh]) => fresh.length <= 72 && compareSync(fresh, hash)) ?? [];
-    if (old !== undefined) pairs.push([hash, hashSync(old, hash)]);
-  }
+function replacing(pairs: readonly Part[]): (text: string) => string {
   return (text) => pairs.reduce((result, [fresh, old]) => result.replaceAll(fresh, () => old), text);
 }
 

@@ -91,7 +91,7 @@ function finalizersOf(object: KubeObject, known: Case): Finding[] {
 
 function asHookFinding(found: Finding, { ref, event }: NonNullable<Suspects['hook']>): Finding {
   const hasFailed = found.cause === 'job-failed' || (found.cause === 'crash-loop' && ref.kind === 'Pod');
-  const summary = `${found.summary} It holds up Helm, as a ${event} hook.`;
+  const summary = `${found.summary} It holds up the release, as a ${event} hook.`;
   if (!hasFailed) return { ...found, summary };
   return {
     ...found,

@@ -9,9 +9,7 @@ import {
   isLocal,
   parseFlags,
   releaseFlagsIn,
-  sourcesOfChart,
   storageKind,
-  storageRights,
   toJson,
   type HelmChartOptions,
 } from '#helm';
@@ -39,8 +37,6 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   tools: [HELM],
   rotates: true,
   publicResult: true,
-  sources: (options, { cwd }) => sourcesOfChart(options, cwd),
-  rights: () => storageRights({}),
   types: { from: ['chart', 'repo', 'version', 'sha256', 'credentials', 'args'], chart: (options) => options },
 
   async validate(options, { name, cwd, given, sensitive, tool }) {

@@ -1,5 +1,5 @@
 import { defineStep, installableTool, SlipwayError, type AppliedObject } from 'slipway/define';
-import { checkManifests, checkPaths, sourcesOfManifests } from 'slipway/kube';
+import { checkManifests, checkPaths } from 'slipway/kube';
 import { standingFor, withRestartValues } from '../shared/restart-on.ts';
 import { KUBECTL_APPLY_SCHEMAS, SOURCE_OPTIONS, type KubectlApplyOptions } from './options.ts';
 
@@ -14,10 +14,8 @@ export interface KubectlApplyResult {
 /** Applies manifests server-side, in an order that works, and waits until they are ready. */
 export const kubectlApply = defineStep<KubectlApplyOptions, KubectlApplyResult>({
   kind: 'kubectlApply',
-  rights: () => [],
   options: KUBECTL_APPLY_SCHEMAS,
   publicResult: true,
-  sources: (options, { cwd }) => sourcesOfManifests(options, cwd),
   tools: (_options, { given }) => (given.has('kustomize') ? [installableTool('kubectl')] : []),
 
   async validate(options, { given, cwd, sensitive }) {

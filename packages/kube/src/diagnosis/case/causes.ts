@@ -57,7 +57,7 @@ export const CAUSES = {
   'liveness-probe': 'Fix what makes the probe fail. A slow start needs a startupProbe.',
   'crash-loop': 'Fix what its log says. If that is nothing, check its command and its settings.',
   'container-exits': 'Keep its process in the foreground, or run it as a Job.',
-  'hook-failed': 'Fix what its log shows. Helm fails a release whose hook fails.',
+  'hook-failed': 'Fix what its log shows. A release fails with its hook.',
   'job-failed': 'Fix what its log shows, and delete the Job for it to run again.',
   'stuck-rollout': 'Delete the old pod. A StatefulSet does not replace one that has never been ready.',
   finalizer: 'Check the controller that owns the finalizer. Removing it by hand skips its clean-up.',
