@@ -131,7 +131,9 @@ test('what a step desires is in its role and in the lock file, with no trait', a
   expect(readFileSync(join(cwd, 'slipway.lock'), 'utf8')).toContain(url);
   const roles = parseManifests((await command('role', cwd)).stdout, 'the role');
   const { rules } = roles.find(({ metadata }) => metadata.namespace === 'shop');
-  expect(rules.flatMap(({ resources }) => resources)).toEqual(expect.arrayContaining(['configmaps', 'secrets']));
+  expect(rules.flatMap(({ resources }) => resources)).toEqual(
+    expect.arrayContaining(['configmaps', 'secrets']),
+  );
 });
 
 test("job refuses a plan whose cluster is a user's local one", async () => {

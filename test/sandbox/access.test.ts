@@ -217,7 +217,7 @@ test.each([
   ],
 ])('no part of a Secret shows when the server refuses %s', async (_name, options) => {
   const { error, events } = await cluster().attempt([kubectlApply('m', options)]);
-  expect(error.message).toMatch(/Secret\/s .*\[redacted]/);
+  expect(error.message).toMatch(/Secret\/\S+\/s .*\[redacted]/);
   expect(JSON.stringify([error.message, events])).not.toMatch(/hunter2|and more/);
 });
 

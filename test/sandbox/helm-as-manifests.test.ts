@@ -94,11 +94,29 @@ describe.concurrent.each(HELMS)('a release that Helm $major has installed', ({ h
   });
 });
 
+test.concurrent('a repair with a hook passes over a misspelt field that Helm 3 has installed', async ({
+  expect,
+}) => {
+  const { install, helm, kube, names } = fresh({ tools: { helm: HELMS[0].helm } });
+  const objects = [
+    configMap('c'),
+    { ...configMap('misspelt'), daat: {} },
+    configMap('hook', {}, hook('pre-upgrade')),
+  ];
+  const chart = chartWith({ 'all.yaml': objects });
+  await helm(['install', 'app', chart, '--create-namespace', '--disable-openapi-validation']);
+  const app = [helmChart('app', { chart, adopt: true })];
+  await install(app);
+  await kube.delete('cm/c');
+  await install(app);
+  expect(await names('cm')).toEqual(['c', 'hook', 'misspelt']);
+});
+
 describe.concurrent('a chart', () => {
   test('whose pre-delete hook has refused down is deployed again by up, which deletes nothing', async ({
     expect,
   }) => {
-    const { install, beginDown, kube, history } = fresh();
+    const { install, beginDown, diff, kube, history } = fresh();
     const app = appOf([
       configMap('c'),
       job('guard', {}, { activeDeadlineSeconds: 1, parallelism: 0 }, hook('pre-delete')),
@@ -106,6 +124,7 @@ describe.concurrent('a chart', () => {
     await install(app);
     const { uid } = (await kube.get('cm/c')).metadata;
     expect((await beginDown().ended).error.message).toMatch(/pre-delete hook Job\/\S+\/guard has failed/);
+    expect(actionsIn(await diff(app))).toEqual({ 'Release/app': 'update' });
     expect((await install(app)).removed).toEqual([]);
     expect([await history(), (await kube.get('cm/c')).metadata.uid]).toEqual([['1 deployed'], uid]);
   });
@@ -244,6 +263,16 @@ describe.concurrent('a chart', () => {
     await install(app);
     await install(app);
     expect((await history()).at(-1)).toBe(latest);
+  });
+
+  test('with a generated value in stringData gets no new revision from a refresh', async ({ expect }) => {
+    const { install, history } = fresh();
+    const app = appOf(object('v1', 'Secret', 's', { stringData: { key: '{{ randAlpha 12 }}' } }), {
+      refresh: true,
+    });
+    await install(app);
+    await install(app);
+    expect(await history()).toEqual(['1 deployed']);
   });
 
   test('reads its values after a task on no cluster has written them', async ({ expect }) => {

@@ -69,7 +69,7 @@ export {
   type Steps,
 } from './plan/step.ts';
 export { inspectPlan, withPreview } from './preview/inspect-plan.ts';
-export { Preview, type Prospect } from './preview/preview.ts';
+export { Preview, type ResolvedStep } from './preview/preview.ts';
 export { renderStep, type RenderedStep } from './preview/render-steps.ts';
 export { CommandError, exec, type ExecOptions, type ExecResult } from './process/exec.ts';
 export { asOwnOutput, keepOutputMasked } from './process/masked-output.ts';

@@ -13,7 +13,7 @@ const INVALID = { code: 'INVALID_OBJECT', restsOn: 'plan' };
 const TAKEN = { code: 'CONFLICT', restsOn: 'object', objects: [refOf(other)] };
 const on = (restsOn) => ({ code: 'X', restsOn });
 
-describe('an objection', () => {
+describe('a tentative refusal', () => {
   test.for([
     ['an invalid field, after a task', INVALID, map, { unknown: 'anything' }, true],
     ['an invalid field, after a change', INVALID, map, { earlier: [change(other)] }, true],
@@ -101,15 +101,15 @@ describe('an objection', () => {
       'a denial, with another',
       on('cluster'),
       map,
-      { own: [{ ...change(other), objection: on('cluster') }] },
+      { own: [{ ...change(other), tentative: on('cluster') }] },
       true,
     ],
     ['a denial, after a change', on('cluster'), map, { earlier: [change(service('s'))] }, false],
     ['a denial, beside a change', on('cluster'), map, { parallel: [change(service('s'))] }, false],
     ['a denial, with a change', on('cluster'), map, { own: [change(service('s'))] }, false],
-  ])('to %s', ([, objection, after, { own = [], ...meanwhile }, isRefused]) => {
+  ])('to %s', ([, tentative, after, { own = [], ...meanwhile }, isRefused]) => {
     const [decided] = planRefusals(
-      [{ ...change(after), objection: { ...objection, message: 'no' } }, ...own],
+      [{ ...change(after), tentative: { ...tentative, message: 'no' } }, ...own],
       {
         earlier: [],
         parallel: [],
@@ -118,15 +118,15 @@ describe('an objection', () => {
       },
     );
     const message = expect.stringMatching(/no$/);
-    const refusal = isRefused ? { code: objection.code, message } : undefined;
+    const refusal = isRefused ? { code: tentative.code, message } : undefined;
     expect(decided).toEqual({ ...change(after), refusal });
   });
 
   test('stands beside placeholders only if it ignores them', () => {
-    const objections = [on('plan'), { ...on('flags'), ignoresPlaceholders: true }];
-    expect(objections.map((objection) => whateverPlaceholders({ objection }).objection)).toEqual([
+    const refusals = [on('plan'), { ...on('flags'), ignoresPlaceholders: true }];
+    expect(refusals.map((tentative) => whateverPlaceholders({ tentative }).tentative)).toEqual([
       undefined,
-      objections[1],
+      refusals[1],
     ]);
   });
 });

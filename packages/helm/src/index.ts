@@ -15,7 +15,7 @@ export { planCarryOver } from './generated/plan-carry-over.ts';
 export { isOn, parseFlags, readsFiles, releaseFlagsIn, type ReleaseFlags } from './program/args.ts';
 export { HELM } from './program/helm.ts';
 export { HELM_MANAGER, metadataOfPart } from './release/format.ts';
-export type { HelmRelease, HookEvent, HookRun, Operation, StoredFile, StoredHook } from './release/format.ts';
+export type { HelmRelease, HookEvent, Operation, StoredFile, StoredHook } from './release/format.ts';
 export {
   activeIn,
   chartsIn,

@@ -104,9 +104,13 @@ test('lets a hash follow its password, whether that is carried over or given', (
 });
 
 test('keeps a hash for as long as its password stays', () => {
-  const chart = (drawn) => [secret({ password: drawn, drawn: hashSync(drawn, 4), given: hashSync('given', 4) })];
+  const chart = (drawn) => [
+    secret({ password: drawn, drawn: hashSync(drawn, 4), given: hashSync('given', 4) }),
+  ];
   const previous = chart('old');
-  expect(carry(chart, previous, { values: { auth: { adminPassword: 'given' } } }).texts).toEqual([previous[0].stringData]);
+  expect(carry(chart, previous, { values: { auth: { adminPassword: 'given' } } }).texts).toEqual([
+    previous[0].stringData,
+  ]);
 });
 
 test('names what it cannot place, and a digest that may be of the new password', () => {

@@ -28,23 +28,29 @@ export {
   unlistCluster,
   type ClusterIdentity,
 } from './record/other-clusters.ts';
-export type { EarlierStep, Findings, RecordContext, Recorder, StepRecord } from './record/recorder.ts';
-export { Records, saveRecord, type LockedRecord } from './record/records.ts';
+export type {
+  EarlierStep,
+  RunState,
+  RecordContext,
+  FullStepRecord,
+  StepRecord,
+} from './record/step-record.ts';
+export { RecordStore, saveRecord, type LockedRecord } from './record/store.ts';
 export { stateNames } from './record/state-names.ts';
-export { findInstalls, findInstallsIn, readRecord } from './record/store.ts';
+export { findInstalls, findInstallsIn, readRecord } from './record/storage.ts';
 export { isMadeByKubernetes } from './removal/claims.ts';
-export { carryOut, foreseeOne } from './removal/delete-own.ts';
+export { commitRemoval, proposeRemoval } from './removal/delete-own.ts';
 export { detach } from './removal/detach.ts';
-export { foretell } from './removal/foretell.ts';
+export { asChanges } from './removal/as-changes.ts';
 export { handlerOf, type Handler } from './removal/handler.ts';
 export { findHolds } from './removal/holds.ts';
 export { policyOf } from './removal/lookout.ts';
-export { noteKeys, noteWantedKeys } from './removal/note-keys.ts';
-export { foreseeRemoval, lookAround } from './removal/observe.ts';
+export { noteKeys } from './removal/note-keys.ts';
+export { proposeRemovals, lookAround } from './removal/observe.ts';
 export { Owners } from './removal/owners.ts';
 export type { Holds } from './removal/plan-holds.ts';
 export { missingKeys } from './removal/plan-keys.ts';
-export { formerNamespacesOf, planPruning, worthReporting, type StepChange } from './removal/plan-pruning.ts';
+export { formerNamespacesOf, planPruning, worthReporting } from './removal/plan-pruning.ts';
 export {
   decide,
   identityOf,
@@ -55,5 +61,4 @@ export {
 } from './removal/plan-removal.ts';
 export { describeReason, refusalOf, staysQuietly, type Reason } from './removal/reasons.ts';
 export { removeObjects, report } from './removal/remove-objects.ts';
-export { deleteRevivedRoles } from './removal/revived-roles.ts';
 export { takeDown, takeDownContainers, type IsDue } from './removal/take-down.ts';

@@ -3,8 +3,6 @@ export { changedFields } from './apply/changed-fields.ts';
 export {
   applyResolving,
   conflictsIn,
-  isPatched,
-  leaveToControllers,
   makeConflictResolver,
   PATCH_MANAGERS,
   type Conflict,
@@ -17,11 +15,10 @@ export { childOf, counterpart, locate, nameOf } from './apply/field-path.ts';
 export { changesTo, takesEntries } from './apply/foreign.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
 export { describeEdits, warnOfEdits } from './apply/managed-fields.ts';
-export { conflictOverPorts, takeOverPorts } from './apply/move-ports.ts';
-export { hasPorts, movedPorts, PORT_CLASH, withMovedPorts } from './apply/moved-ports.ts';
+export { movedPorts } from './apply/moved-ports.ts';
 export { keysOf, planApply, type ApplyDecision, type Situation, type Update } from './apply/plan-apply.ts';
 export type { ApplyPolicy, ApplyRules, FullApplyRules } from './apply/policy.ts';
-export { applyError, type ApplyRefusal, type Erasure } from './apply/refusal.ts';
+export { applyError, type ApplyRefusal } from './apply/refusal.ts';
 export { inStages, isAggregating, REMOVAL_ORDER, stageOf } from './apply/stages.ts';
 export { appliedClientSide, blockedStrategy, patchedBy, takeOverFields } from './apply/take-over.ts';
 export { Connection } from './client/connection.ts';
@@ -50,7 +47,6 @@ export {
   type Cluster,
 } from './connection/cluster.ts';
 export { authorityOf, certificateOf } from './connection/credentials.ts';
-export { classifyMessage } from './connection/error-classes.ts';
 export {
   loadAccess,
   parseAccess,
@@ -58,7 +54,7 @@ export {
   type Access,
   type KubeconfigChoice,
 } from './connection/kubeconfig.ts';
-export { describeRepeat, inPlainWords, withoutQuotedObject } from './connection/plain-words.ts';
+export { inPlainWords } from './connection/plain-words.ts';
 export { proxyFor } from './connection/proxy.ts';
 export type { StepToCome, Suspects } from './diagnosis/case/evidence.ts';
 export { collect } from './diagnosis/collect.ts';
@@ -88,18 +84,10 @@ export {
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
-export { containersOf, repeatedVariables } from './objects/containers.ts';
+export { containersOf } from './objects/containers.ts';
 export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
-export {
-  holdsData,
-  isClaim,
-  isContainer,
-  isKeptByHelm,
-  isKnownToHoldNone,
-  isPrecious,
-  isVolume,
-} from './objects/data.ts';
-export { describeFixedChanges, FIXED_IN_STATEFUL_SET } from './objects/fixed-fields.ts';
+export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';
+export { describeFixedChanges } from './objects/fixed-fields.ts';
 export { imagesIn, mapImages, qualifiedImage, type ImageUse } from './objects/images.ts';
 export { addNames, Masking } from './objects/masking.ts';
 export {
@@ -119,13 +107,12 @@ export {
   type ObjectMeta,
   type ObjectRef,
 } from './objects/object.ts';
-export { explainRemoval } from './objects/removed-apis.ts';
 export { resource, splitSpec, type ObjectOf, type Resource, type ResourceSpec } from './objects/resource.ts';
 export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
-export { isUnusedLateClaim, outcomeOfExpired } from './readiness/circumstances.ts';
+export { isUnusedLateClaim, outcomeOfExpired } from './readiness/from-cluster.ts';
 export { hasReadiness, readiness, ruleIn } from './readiness/readiness.ts';
 export { findCondition } from './readiness/status/conditions.ts';
 export {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeFixedChanges, inPlainWords, movedPorts, repeatedVariables } from '#kube';
+import { describeFixedChanges, inPlainWords, movedPorts } from '#kube';
 
 const objectOf = (apiVersion, kind, spec) => ({ apiVersion, kind, metadata: { name: 'a' }, spec });
 
@@ -18,13 +18,6 @@ test.each([
   ],
 ])('in plain words: %s', (message, expected) => {
   expect(inPlainWords(message)).toBe(expected);
-});
-
-test('a variable is repeated only within one container', () => {
-  const containerOf = (name, ...names) => ({ name, env: names.map((one) => ({ name: one })) });
-  const spec = { containers: [containerOf('a', 'X', 'Y'), containerOf('b', 'X', 'Y', 'X', 'X'), null] };
-  const cron = objectOf('batch/v1', 'CronJob', { jobTemplate: { spec: { template: { spec } } } });
-  expect(repeatedVariables(cron)).toEqual([{ container: 'b', name: 'X' }]);
 });
 
 const claimOf = (storage) => ({ metadata: { name: 'data' }, spec: { resources: { requests: { storage } } } });

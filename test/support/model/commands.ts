@@ -160,8 +160,8 @@ export async function upping(drawn, model, world) {
   const changes = await previewing(drawn, model, world);
   const { error, before, after } = await performing('up', drawn, model, world);
   if (error) {
-    const objections = changes.filter(({ note }) => /would (stop|refuse)|not part of it/.test(note));
-    return expect(objections, `diff did not foretell: ${error.message}`).not.toEqual([]);
+    const refusals = changes.filter(({ note }) => /would (stop|refuse)|not part of it/.test(note));
+    return expect(refusals, `diff did not foretell: ${error.message}`).not.toEqual([]);
   }
   const [said, did] = [foretold(changes).toSorted(), done(before, after).toSorted()];
   expect(said, `diff foretold [${said.join()}], and up did [${did.join()}]`).toEqual(did);

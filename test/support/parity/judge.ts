@@ -43,7 +43,9 @@ export function judge(
 function aftermathIn(observation: Observation | undefined) {
   const { releases = [], objects = [] } = observation ?? {};
   const deployed = releases.find(({ release }) => release.info.status === 'deployed');
-  const declared = Object.fromEntries(objectsOf(deployed?.release.manifest ?? '').map((one) => [idOf(one), one]));
+  const declared = Object.fromEntries(
+    objectsOf(deployed?.release.manifest ?? '').map((one) => [idOf(one), one]),
+  );
   const forgotten = objects
     .filter((object) => isOfRelease(object) && !object.metadata.annotations?.['helm.sh/resource-policy'])
     .map(idOf)

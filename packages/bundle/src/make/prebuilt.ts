@@ -12,23 +12,23 @@ export async function settlePrebuilt(
     const { step } = node;
     const refuse = (why: string) =>
       new SlipwayError('INVALID_PLAN', `${describeStep(step)} is done when the bundle is made, but ${why}.`);
-    const sighting = await preview.read(node);
-    if (sighting === 'absent' || 'problem' in sighting)
-      throw refuse((sighting !== 'absent' && sighting.problem) || 'its options are not known by then');
-    if (sighting.sensitive) throw refuse('its result is a secret');
-    if (results.has(step.id) && !isDeepStrictEqual(results.get(step.id), sighting.value))
+    const reading = await preview.read(node);
+    if (reading === 'absent' || 'problem' in reading)
+      throw refuse((reading !== 'absent' && reading.problem) || 'its options are not known by then');
+    if (reading.sensitive) throw refuse('its result is a secret');
+    if (results.has(step.id) && !isDeepStrictEqual(results.get(step.id), reading.value))
       throw refuse('its result differs between the presets');
 
     const isToBuild = builds && !results.has(step.id) && step.definition.cluster === 'none';
-    const prospect = isToBuild && (await preview.consider(node, { withCluster: false }));
-    if (prospect)
+    const resolved = isToBuild && (await preview.consider(node, { withCluster: false }));
+    if (resolved)
       await preview
-        .withContext(step, prospect, async (context) =>
-          step.definition.apply(prospect.options.values, context),
+        .withContext(step, resolved, async (context) =>
+          step.definition.apply(resolved.options.values, context),
         )
         .catch((error: unknown) => {
           throw withPrefix(describeStep(step), error);
         });
-    results.set(step.id, sighting.value);
+    results.set(step.id, reading.value);
   }
 }

@@ -44,8 +44,8 @@ export async function surveyPlan(
 
 async function declaredBy(node: Node, preview: Preview): Promise<string[]> {
   // Options may well make no sense while a step's `when` is false.
-  const prospect = await preview.consider(node, { withCluster: false }).catch(() => undefined);
-  const options = prospect?.options ?? { values: {}, sensitive: new Set(), secrets: [], unknown: true };
+  const resolved = await preview.consider(node, { withCluster: false }).catch(() => undefined);
+  const options = resolved?.options ?? { values: {}, sensitive: new Set(), secrets: [], unknown: true };
   return toolsOf(node.step, options, preview.session).map(toolName);
 }
 

@@ -9,7 +9,7 @@ import {
   type Node,
 } from '#core';
 import { imagesIn, type ImageUse, type KubeObject } from '#kube';
-import { surveySources } from '#engine';
+import { listSources } from '#engine';
 
 /** An image, and the step that uses it. For one that the plan declares, `id` is the plan's name. */
 export interface StepImage extends ImageUse {
@@ -29,7 +29,7 @@ export async function surveyImages(preview: Preview, { uses, gaps }: ImageSurvey
     uses.push({ id, reference, isSplit: false, isCertain: true });
   for (const reference of (optionsOf(session.plan).images ?? []) as string[])
     declare(session.plan.name, reference);
-  for (const { node, sources } of await surveySources(nodes, preview))
+  for (const { node, sources } of await listSources(nodes, preview))
     for (const source of sources) if (source.type === 'image') declare(node.step.id, source.reference);
 
   const asGiven = new Preview(nodes, session, { withoutClusters: true });

@@ -4,7 +4,7 @@ import {
   identityOf,
   keyOfSource,
   kubernetesOf,
-  surveySources,
+  listSources,
   type Lock,
   type Pin,
   type StepSources,
@@ -44,7 +44,7 @@ export async function pinSources(
       return { ...identityOf(source), ...(version && { version }), sha256 };
     };
 
-    const steps = await surveySources(nodes, preview);
+    const steps = await listSources(nodes, preview);
     await store.compareWith(steps);
     for (const step of steps) {
       const { id } = step.node.step;

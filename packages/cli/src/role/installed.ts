@@ -57,8 +57,8 @@ export async function readInstalled(
   kube: Kube | undefined,
   plan: { prerequisites: readonly string[]; namespaces: readonly string[] },
 ): Promise<Installed> {
-  const { recorders, handlers } = kubernetesOf(session);
-  const own = recorders.records.install;
+  const { record, handlers } = kubernetesOf(session);
+  const own = record.store.install;
   const bounded = <T>(use: (client: Kube) => Promise<T>) =>
     kube && withTimeLimit(session.settings.timeoutMs, (limit) => use(kube.withSignal(limit)), session.halted);
   const stepsByOwner = groupBy(nodes, ({ step }: Node) => ownerOf(step) ?? own.instance);

@@ -12,7 +12,7 @@ import {
   type AnyDefinition,
   type Node,
   type Plan,
-  type Prospect,
+  type ResolvedStep,
 } from '#core';
 import { groupOf, type Kube, type KubeObject } from '#kube';
 import { fullContext, prerequisiteOf, traitsOf, type StepContext, type StepRights } from '#engine';
@@ -102,11 +102,11 @@ async function surveyStep(
   if (runsOnNoCluster(step.definition) || !(await preview.holds(node))) return undefined;
   const withCluster = answering.get(cluster) ?? (await isAnswering(node, preview));
   answering.set(cluster, withCluster);
-  const prospect = await preview.consider(node, { withCluster });
-  if (!prospect) return undefined;
-  const { namespace, options } = prospect;
+  const resolved = await preview.consider(node, { withCluster });
+  if (!resolved) return undefined;
+  const { namespace, options } = resolved;
 
-  const { value } = await preview.withContext(step, prospect, async (context) => {
+  const { value } = await preview.withContext(step, resolved, async (context) => {
     const gaps: Gap[] = [];
     let objects: readonly object[] = [];
     try {
@@ -115,9 +115,9 @@ async function surveyStep(
       if (!options.unknown) throw error;
       gaps.push({ code: 'not-rendered', error: messageOf(error) });
     }
-    const { own, alsoFor } = await askRights(step.definition, prospect, fullContext(context));
+    const { own, alsoFor } = await askRights(step.definition, resolved, fullContext(context));
     // A `ready` that takes no context has no client.
-    const asksItself = (prospect.ready?.length ?? 0) > 1 && !alsoFor;
+    const asksItself = (resolved.ready?.length ?? 0) > 1 && !alsoFor;
     if (!own && (!render || traitsOf(step.definition).rights))
       gaps.push({ code: 'own-code', runsOnRemoval: destroy !== undefined || 'handlers' in step.definition });
     else if (asksItself) gaps.push({ code: 'own-code', runsOnRemoval: false });
@@ -138,7 +138,7 @@ async function surveyStep(
 /** `own` is left out where the step does not say, or cannot yet. */
 async function askRights(
   definition: AnyDefinition,
-  { namespace, options }: Prospect,
+  { namespace, options }: ResolvedStep,
   context: StepContext,
 ): Promise<{ own?: Use[]; alsoFor?: 'ready' | 'plan' | undefined }> {
   try {
@@ -158,9 +158,9 @@ function isCovering(rights: StepRights): rights is Extract<StepRights, { can: un
 }
 
 async function isAnswering(node: Node, preview: Preview): Promise<boolean> {
-  const prospect = await preview.consider(node);
-  if (!prospect) return false;
-  const asking = preview.withContext(node.step, { ...prospect, timeoutMs: ASK_LIMIT_MS }, (context) =>
+  const resolved = await preview.consider(node);
+  if (!resolved) return false;
+  const asking = preview.withContext(node.step, { ...resolved, timeoutMs: ASK_LIMIT_MS }, (context) =>
     fullContext(context).kube.quietly().version(),
   );
   return asking.then(

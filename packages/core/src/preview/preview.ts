@@ -14,16 +14,16 @@ import { abandonOnAbort, withTimeLimit } from '../time/signals.ts';
 const READ_LIMIT_MS = 5000;
 
 /** A step as far as it is known without running anything. */
-export interface Prospect extends PreparedStep {
+export interface ResolvedStep extends PreparedStep {
   readonly holds: boolean | 'unknown';
   /** Its value is a placeholder where the cluster does not exist yet. */
   readonly target: Evaluated | undefined;
 }
 
 /** What a step yields now, or that it has not been installed, or why there is no telling. */
-export type Sighting = Evaluated | 'absent' | { readonly problem: string | undefined };
+export type Reading = Evaluated | 'absent' | { readonly problem: string | undefined };
 
-type Placement = Pick<Prospect, 'namespace' | 'target' | 'timeoutMs'>;
+type Placement = Pick<ResolvedStep, 'namespace' | 'target' | 'timeoutMs'>;
 
 interface PreviewOptions {
   /** Results that a run has come to already. */
@@ -48,7 +48,7 @@ export class Preview {
   readonly evaluator: Evaluator;
   readonly #options: PreviewOptions;
   readonly #byStep: ReadonlyMap<StepSpec, Node>;
-  readonly #sightings = new Map<Node, Promise<Sighting>>();
+  readonly #readings = new Map<Node, Promise<Reading>>();
   readonly #reasons = new Map<Node, string | undefined>();
 
   constructor(nodes: readonly Node[], session: Session, options: PreviewOptions = {}) {
@@ -69,7 +69,7 @@ export class Preview {
   }
 
   /** Resolves to nothing for a step that is skipped. */
-  async consider(node: Node, { withCluster = true } = {}): Promise<Prospect | undefined> {
+  async consider(node: Node, { withCluster = true } = {}): Promise<ResolvedStep | undefined> {
     const holds = await this.holds(node);
     if (!holds) return undefined;
     const prepared = await prepareStep(node, this.evaluator, this.session);
@@ -77,12 +77,11 @@ export class Preview {
     return { ...prepared, holds, target };
   }
 
-  read(node: Node): Promise<Sighting> {
-    const sighting =
-      this.#sightings.get(node) ??
-      this.#look(node).catch((error: unknown) => ({ problem: messageOf(error) }));
-    this.#sightings.set(node, sighting);
-    return sighting;
+  read(node: Node): Promise<Reading> {
+    const reading =
+      this.#readings.get(node) ?? this.#look(node).catch((error: unknown) => ({ problem: messageOf(error) }));
+    this.#readings.set(node, reading);
+    return reading;
   }
 
   /** What `read` found missing, or what the step last reported as its progress while that found it absent. */
@@ -97,7 +96,7 @@ export class Preview {
   }
 
   /** The result that the record holds for a step, if it was for these options. */
-  async recall(node: Node, { target, options, namespace }: Prospect): Promise<Memo['outcome']> {
+  async recall(node: Node, { target, options, namespace }: ResolvedStep): Promise<Memo['outcome']> {
     const { platform, secrets, halted } = this.session;
     const look = (limit: AbortSignal) => abandonOnAbort(platform.recall(node, target), limit);
     const text = await withTimeLimit(this.#options.readLimitMs ?? READ_LIMIT_MS, look, halted);
@@ -107,7 +106,7 @@ export class Preview {
 
   async withContext<T>(
     step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>,
-    { namespace, target, timeoutMs, options }: Placement & Partial<Prospect>,
+    { namespace, target, timeoutMs, options }: Placement & Partial<ResolvedStep>,
     work: (context: RunnerContext) => Promise<T>,
   ): Promise<{ value: T; marked: boolean }> {
     this.session.halted.throwIfAborted();
@@ -124,18 +123,18 @@ export class Preview {
 
   async #outputOf(step: StepSpec): Promise<Evaluated> {
     const node = this.#byStep.get(step);
-    const sighting = node ? await this.read(node) : 'absent';
-    if (!node || sighting === 'absent') return unknownUntil([step]);
-    if (!('problem' in sighting)) {
+    const reading = node ? await this.read(node) : 'absent';
+    if (!node || reading === 'absent') return unknownUntil([step]);
+    if (!('problem' in reading)) {
       const isStale = (await this.#options.isStale?.(node)) && (await this.holds(node));
-      return isStale ? unknownUntil([step]) : sighting;
+      return isStale ? unknownUntil([step]) : reading;
     }
-    if (sighting.problem !== undefined && !this.#options.isSilent && !this.#options.withoutClusters)
-      this.session.emit({ type: 'warning', id: step.id, message: `could not be read: ${sighting.problem}` });
+    if (reading.problem !== undefined && !this.#options.isSilent && !this.#options.withoutClusters)
+      this.session.emit({ type: 'warning', id: step.id, message: `could not be read: ${reading.problem}` });
     return unknownUntil([step]);
   }
 
-  async #look(node: Node): Promise<Sighting> {
+  async #look(node: Node): Promise<Reading> {
     const { step } = node;
     const definition = this.session.substitute(step.definition);
     const noTelling = { problem: undefined };
@@ -147,12 +146,12 @@ export class Preview {
 
     const { withoutClusters = false } = this.#options;
     if (withoutClusters && (definition.cluster === 'provides' || !definition.read)) return noTelling;
-    const prospect = await this.consider(node, { withCluster: !withoutClusters });
-    if (!prospect) return known(undefined);
-    const { options, target } = prospect;
+    const resolved = await this.consider(node, { withCluster: !withoutClusters });
+    if (!resolved) return known(undefined);
+    const { options, target } = resolved;
     if (target?.unknown) return (await this.restsOnAbsence(node.cluster)) ? 'absent' : noTelling;
     if (options.unknown) return (await this.restsOnAbsence(step.own)) ? 'absent' : noTelling;
-    const recalled = mayBeRecorded && !withoutClusters && (await this.recall(node, prospect));
+    const recalled = mayBeRecorded && !withoutClusters && (await this.recall(node, resolved));
     if (recalled) return known(recalled.value, recalled.sensitive);
 
     const timeoutMs = this.#options.readLimitMs ?? READ_LIMIT_MS;
@@ -162,7 +161,7 @@ export class Preview {
       if (typeof found === 'object') this.#reasons.set(node, found.missing);
       return found;
     };
-    const { value: reading, marked } = await this.withContext(step, { ...prospect, timeoutMs }, read);
+    const { value: reading, marked } = await this.withContext(step, { ...resolved, timeoutMs }, read);
     if (typeof reading !== 'object') return reading === 'absent' ? reading : noTelling;
     if (definition.cluster === 'provides') this.session.platform.announce(reading.output);
     return known(reading.output, marked || (options.sensitive.size > 0 && !definition.publicResult));

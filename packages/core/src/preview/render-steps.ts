@@ -19,15 +19,15 @@ export async function renderStep(
 ): Promise<Pick<RenderedStep, 'objects' | 'notes'>> {
   const { step } = node;
   // Rendering is local, so its context has no cluster.
-  const prospect = await preview.consider(node, { withCluster: false });
-  if (!prospect) return { objects: [], notes: ['Skipped: its "when" is false.'] };
-  const { holds, options } = prospect;
+  const resolved = await preview.consider(node, { withCluster: false });
+  if (!resolved) return { objects: [], notes: ['Skipped: its "when" is false.'] };
+  const { holds, options } = resolved;
   const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
 
   try {
     const render = async (context: BaseContext) =>
       (await step.definition.render?.(options.values, context)) ?? [];
-    const { value: objects } = await preview.withContext(step, prospect, render);
+    const { value: objects } = await preview.withContext(step, resolved, render);
     return { objects, notes: options.unknown ? [...notes, 'Some values are placeholders.'] : notes };
   } catch (error) {
     if (!options.unknown) throw error;

@@ -21,18 +21,18 @@ export async function readDependencies(nodes: readonly Node[], run: Run): Promis
       namespace,
     ]);
     for (const need of others.filter((other) => used.includes(other.step))) {
-      const sighting = await preview.read(need);
-      if (sighting === 'absent' || 'problem' in sighting) {
+      const reading = await preview.read(need);
+      if (reading === 'absent' || 'problem' in reading) {
         const why =
-          sighting === 'absent'
+          reading === 'absent'
             ? (preview.whyAbsent(need) ?? 'it is not installed')
-            : (sighting.problem ?? 'only a run of it gives one');
+            : (reading.problem ?? 'only a run of it gives one');
         throw new SlipwayError(
           'NOT_FOUND',
           `${describeStep(step)} needs the output of "${need.step.id}", which cannot be read: ${why}. Add --only ${need.step.id}, or leave out --no-deps.`,
         );
       }
-      run.results.set(need.step, sighting);
+      run.results.set(need.step, reading);
       run.onlyRead.add(need.step);
     }
   }

@@ -8,7 +8,7 @@ import {
   verifyManifests,
   type ManifestChanges,
 } from '../objects/manifests.ts';
-import type { TriedChange } from '../objects/objection.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { verifyObjects, type Depth } from '../objects/verify.ts';
 import { commitRelease } from '../release/commit.ts';
 import { partsOf } from '../release/parts.ts';
@@ -52,7 +52,7 @@ export async function propose(
 }
 
 /** Has the server try the changes. What would not change is listed too. */
-export async function verify(set: ChangeSet, depth: Depth, context: FullContext): Promise<TriedChange[]> {
+export async function verify(set: ChangeSet, depth: Depth, context: FullContext): Promise<VerifiedChange[]> {
   const { desired, manifests, release, resources } = set;
   return [
     ...(manifests ? await verifyManifests(manifests, depth, context) : []),

@@ -18,7 +18,7 @@ import { takeVerified } from './verify-step.ts';
 
 type Desire<Options> = NonNullable<StepDefinition<Options, unknown>['desire']>;
 
-/** How far a step has got in this run, by its findings. */
+/** How far a step has got in this run, by its run state. */
 const progress = new WeakMap<object, { fallback?: Fallback; desired?: Desired; outcome?: Outcome }>();
 
 /** Derives all that the commands ask of a step from its `desire`. What the step defines itself comes first. */
@@ -120,9 +120,9 @@ async function currentChangeSet<Options>(
 }
 
 function progressOf(context: StepContext) {
-  const findings = fullContext(context).record.findings();
-  const state = progress.get(findings) ?? {};
-  progress.set(findings, state);
+  const key = fullContext(context).record.runState();
+  const state = progress.get(key) ?? {};
+  progress.set(key, state);
   return state;
 }
 

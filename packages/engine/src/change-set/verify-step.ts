@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isSlipwayError, type AnyDefinition, type BaseContext } from '#core';
 import type { Masking } from '#kube';
 import { areRemote } from '../objects/load.ts';
-import type { TriedChange } from '../objects/objection.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { isRemote } from '../release/source.ts';
 import type { StepDefinition } from '../step/define.ts';
 import type { Desired } from '../step/desired.ts';
@@ -28,7 +28,7 @@ interface Kept extends Verified {
 /** The cluster is not read again for a step that starts within this time, and after no other step's change. */
 const FRESH_MS = 30_000;
 
-/** By the step's findings, which last as long as the run. */
+/** By the step's run state, which lasts as long as the run. */
 const kept = new WeakMap<object, Kept>();
 
 /**
@@ -40,7 +40,7 @@ export async function verifyStep(
   options: Record<string, unknown>,
   base: BaseContext,
   { mayFetch, hasPlaceholders }: { readonly mayFetch: boolean; readonly hasPlaceholders: boolean },
-): Promise<readonly TriedChange[] | undefined> {
+): Promise<readonly VerifiedChange[] | undefined> {
   const context = fullContext(base);
   const { desire, sources: hasSources } = definition as StepDefinition<typeof options, unknown>;
   if (!desire) return mayFetch || !hasSources ? definition.diff?.(options, context) : undefined;
@@ -55,7 +55,7 @@ export async function verifyStep(
   const keep = async (changeSet?: ChangeSet) => {
     const { record, masking } = context;
     if (mayFetch && !hasPlaceholders)
-      kept.set(record.findings(), {
+      kept.set(record.runState(), {
         options,
         desired,
         sources,
@@ -82,9 +82,9 @@ export async function verifyStep(
 /** What was verified for these options. It has its change set only while nothing that this rests on has moved. */
 export async function takeVerified(options: unknown, context: FullContext): Promise<Verified | undefined> {
   const { record, masking } = context;
-  const found = kept.get(record.findings());
+  const found = kept.get(record.runState());
   // A later try starts from nothing.
-  kept.delete(record.findings());
+  kept.delete(record.runState());
   if (!found || !isDeepStrictEqual(found.options, options)) return undefined;
   masking.inherit(found.masking);
   for (const warning of found.warnings) context.warn(warning);

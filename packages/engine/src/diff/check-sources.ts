@@ -10,9 +10,9 @@ import {
 } from '#core';
 import { isRemoteSource, type RemoteSource } from '#kube';
 import type { KubernetesOptions } from '../session/options.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import { DigestError, type SourceStore } from '../sources/store.ts';
-import { surveySources, type StepSources } from '../sources/survey.ts';
+import { listSources, type StepSources } from '../sources/step-sources.ts';
 import { ancestorsOf, mayPublish } from './proposal.ts';
 
 /** Fetches what the lock file pins before any step starts, so that what has changed or is missing stops nothing half-way. */
@@ -38,7 +38,7 @@ export async function checkSources(
       if (isCertain || !mayBeNeedless) faults.push(withPrefix(describeStep(node.step), error));
     });
   };
-  const steps = await surveySources(nodes, preview);
+  const steps = await listSources(nodes, preview);
   await store.compareWith(steps);
   await Promise.all(
     steps.flatMap((step) =>
@@ -65,5 +65,5 @@ export async function compareSources({ nodes, session }: Preview): Promise<void>
   const store = kubernetesOf(session).sources;
   if (!(await store.isStrict())) return;
   const preview = new Preview(nodes, session, { withoutClusters: true, isSilent: true });
-  await store.compareWith(await surveySources(nodes, preview));
+  await store.compareWith(await listSources(nodes, preview));
 }

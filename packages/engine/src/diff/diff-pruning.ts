@@ -2,8 +2,8 @@ import { known, listSome, type Change, type Node, type Preview } from '#core';
 import { describeRef, keyOf, type Connection } from '#kube';
 import {
   describeReason,
-  foreseeRemoval,
-  foretell,
+  proposeRemovals,
+  asChanges,
   handlerOf,
   refusalOf,
   staysQuietly,
@@ -13,7 +13,7 @@ import {
 } from '#inventory';
 import { wouldStop } from '../objects/verify.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { dueInEveryStep, holdsOf } from '../teardown/holds.ts';
 import { findDrops } from '../up/find-drops.ts';
@@ -34,10 +34,10 @@ export async function diffPruning(proposals: Proposals, preview: Preview): Promi
 /** With `only`, a cluster on which none of those steps runs is left alone. */
 async function recordsFor(proposals: Proposals, preview: Preview): Promise<Map<Connection, Entries>> {
   if (!preview.session.settings.only) return findRecords(preview);
-  const { records } = kubernetesOf(preview.session).recorders;
+  const { store } = kubernetesOf(preview.session).record;
   const found = new Map<Connection, Entries>();
   for (const { connection } of proposals.values())
-    if (connection && !found.has(connection)) found.set(connection, await records.peek(connection));
+    if (connection && !found.has(connection)) found.set(connection, await store.peek(connection));
   return found;
 }
 
@@ -116,7 +116,7 @@ async function diffRemovals(
   for (const resource of due) {
     const decision = await handlerOf(handlers, resource)?.decide(resource, context);
     if (!decision) continue;
-    const shown = foretell({ resource, live: undefined, decision }, context);
+    const shown = asChanges({ resource, live: undefined, decision }, context);
     // What a handler cannot remove ends the run, where an object is only left in place.
     const stop = decision.verdict === 'keep' &&
       !staysQuietly(decision.reason) && { note: wouldStop(refusalOf(decision.reason)) };
@@ -126,8 +126,8 @@ async function diffRemovals(
   const staysWithParent = ({ origin, parent }: RecordedResource) =>
     origin !== 'made' && parent && stayingWholes.has(keyOf(parent));
   const objects = due.filter((one) => !handlerOf(handlers, one) && !staysWithParent(one));
-  const planned = await foreseeRemoval(objects, context, { isDue, isForecast: true });
-  const all = [...changes, ...planned.flatMap((one) => foretell(one, context))];
+  const planned = await proposeRemovals(objects, context, { isDue, isAhead: true });
+  const all = [...changes, ...planned.flatMap((one) => asChanges(one, context))];
   // A StatefulSet's claim may be recorded already, and be found again beside it.
   return [...new Map(all.map((change) => [change.object, change])).values()];
 }

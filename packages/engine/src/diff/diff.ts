@@ -9,7 +9,7 @@ import {
   type Preview,
 } from '#core';
 import type { KindRef } from '#kube';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import { diffPruning } from './diff-pruning.ts';
 import { maskChange } from './mask-change.ts';
 import { meanwhileOf, planRefusals } from './plan-refusals.ts';
@@ -47,13 +47,13 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
 }
 
 async function proposeAll(nodes: readonly Node[], plain: Preview) {
-  const { recorders } = kubernetesOf(plain.session);
+  const { record } = kubernetesOf(plain.session);
   const started = new Map<Node, Promise<NotedProposal>>();
   const isStale = async (node: Node) => (await freshnessOf(node, started, preview)) === 'stale';
   const preview: Preview = plain.with({ isStale });
   let firstError: Error | undefined;
   const propose = (node: Node) => {
-    recorders.findingsOf(node.step.id).takenEarlier = async () => {
+    record.runStateOf(node.step.id).takenEarlier = async () => {
       const earlier = ancestorsOf(node).filter(({ cluster }) => cluster === node.cluster);
       return wantedBy(await Promise.all(earlier.flatMap((one) => started.get(one) ?? [])));
     };
@@ -75,7 +75,7 @@ function withRefusals(proposals: ReadonlyMap<Node, NotedProposal>): StepDiff[] {
     const { notes, refusal } = own;
     const earlier = deletesAny ? ancestorsOf(node).flatMap((one) => proposals.get(one) ?? []) : [];
     const following = followingOn(earlier, own);
-    const changes = following.some((change) => 'objection' in change)
+    const changes = following.some((change) => 'tentative' in change)
       ? planRefusals(following, meanwhileOf(node, proposals))
       : following;
     return { id: node.step.id, kind: node.step.definition.kind, changes, notes, ...(refusal && { refusal }) };

@@ -1,6 +1,7 @@
 import { isPlainObject, MASK, Secrets, type Change } from '#core';
 import { ignoreStatus, isCrd, isSecret, keyOf, type KubeObject, type ObjectRef } from '#kube';
 import { otherOwners, RELEASE_KIND, releaseOf } from '#inventory';
+import { historyOf } from '#helm';
 import type { FullContext } from '../step/full-context.ts';
 import { refIn } from './proposal.ts';
 
@@ -41,16 +42,8 @@ export async function markOthers<One extends Change>(
 }
 
 async function hasOtherOwners(release: ObjectRef, { kube, record }: FullContext): Promise<boolean> {
-  const storage = process.env.HELM_DRIVER?.startsWith('configmap') ? 'configmaps' : 'secrets';
-  const selector = { owner: 'helm', name: release.name };
-  const revisions = await kube
-    .quietly()
-    .list(storage, { namespace: release.namespace, selector, metadataOnly: true })
-    .catch(ignoreStatus(400, 403));
-  if (!revisions) return true;
-  const labels = revisions.map(({ metadata }) => metadata.labels ?? {});
-  const latest = labels.toSorted((a, b) => Number(a.version) - Number(b.version)).at(-1);
-  return otherOwners(record.install, latest).length > 0;
+  const history = await historyOf(kube, release, { metadataOnly: true }).catch(ignoreStatus(400, 403));
+  return !history || otherOwners(record.install, history.at(-1)?.labels).length > 0;
 }
 
 /** Hides the values that the live object has. Those that this install would put in their place still show. */
@@ -62,7 +55,7 @@ export function hideOthersValues(change: Change): Change {
     mapValues(content, (line) =>
       !old.has(line) ? line : next.has(line) ? MASK : `${MASK} (before)`,
     ) as object;
-  // The server's objection may quote the merged object.
+  // The server's refusal may quote the merged object.
   const quoted = new Secrets();
   quoted.addDerived([...old]);
   return {

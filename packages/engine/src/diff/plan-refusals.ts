@@ -1,6 +1,6 @@
 import type { Change, Node } from '#core';
 import { groupKind, groupOf, isCrd, keyOf, type ObjectRef } from '#kube';
-import type { Objection, TriedChange } from '../objects/objection.ts';
+import type { TentativeRefusal, VerifiedChange } from '../objects/tentative-refusal.ts';
 import { ancestorsOf, isChange, mayChangeCluster, onlyApplies, refIn, type Proposal } from './proposal.ts';
 
 /** What may have happened by the time that a step has its turn. */
@@ -13,18 +13,18 @@ export interface Meanwhile {
   readonly unknown: 'nothing' | 'applies' | 'anything';
 }
 
-/** Turns each objection that nothing could mend into a refusal. `up` stops for those, and `diff` lists them. */
-export function planRefusals(changes: readonly TriedChange[], meanwhile: Meanwhile): Change[] {
+/** Makes each tentative refusal that nothing could mend a certain one. `up` stops for those, and `diff` lists them. */
+export function planRefusals(changes: readonly VerifiedChange[], meanwhile: Meanwhile): Change[] {
   const [earlier, parallel] = [refsIn(meanwhile.earlier), refsIn(meanwhile.parallel)];
   const runsProgram = earlier.some((ref) => ['Job.batch', 'Pod'].includes(groupKind(ref)));
   const unknown = runsProgram ? 'anything' : meanwhile.unknown;
   const isOpen = unknown !== 'nothing';
   // What the server objects to is not applied, so it mends nothing. A release only stands for its objects.
-  const own = refsIn(changes.filter(({ objection }) => !objection)).filter(({ kind }) => kind !== 'Release');
+  const own = refsIn(changes.filter(({ tentative }) => !tentative)).filter(({ kind }) => kind !== 'Release');
   const others = [...earlier, ...parallel];
   const all = [...others, ...own];
 
-  const mayBeMended = ({ code, restsOn, isSchemaFault, objects }: Objection, subject?: ObjectRef) => {
+  const mayBeMended = ({ code, restsOn, isSchemaFault, objects }: TentativeRefusal, subject?: ObjectRef) => {
     switch (restsOn) {
       case 'flags':
         return false;
@@ -45,10 +45,10 @@ export function planRefusals(changes: readonly TriedChange[], meanwhile: Meanwhi
         return isOpen || all.length > 0;
     }
   };
-  return changes.map(({ objection, ...change }) =>
-    !objection || mayBeMended(objection, refIn(change.after))
+  return changes.map(({ tentative, ...change }) =>
+    !tentative || mayBeMended(tentative, refIn(change.after))
       ? change
-      : { ...change, refusal: { code: objection.code, message: describe(objection, change) } },
+      : { ...change, refusal: { code: tentative.code, message: describe(tentative, change) } },
   );
 }
 
@@ -73,14 +73,14 @@ export function meanwhileOf(node: Node, proposals: ReadonlyMap<Node, Proposal>):
   const changesOf = (nodes: readonly Node[]) => nodes.flatMap((one) => proposals.get(one)?.changes ?? []);
   return {
     earlier: changesOf(earlier),
-    parallel: changesOf(parallel).filter(({ objection }) => !objection),
+    parallel: changesOf(parallel).filter(({ tentative }) => !tentative),
     unknown: isAnything ? 'anything' : open.length > 0 ? 'applies' : 'nothing',
   };
 }
 
-/** Without an objection that may be the fault of a placeholder. */
-export function whateverPlaceholders({ objection, ...change }: TriedChange): TriedChange {
-  return objection?.ignoresPlaceholders ? { ...change, objection } : change;
+/** Without a tentative refusal that may be the fault of a placeholder. */
+export function whateverPlaceholders({ tentative, ...change }: VerifiedChange): VerifiedChange {
+  return tentative?.ignoresPlaceholders ? { ...change, tentative } : change;
 }
 
 function refsIn(changes: readonly Change[]): ObjectRef[] {
@@ -96,7 +96,7 @@ function mayGrant({ apiVersion, kind }: ObjectRef): boolean {
   return groupOf(apiVersion) === 'rbac.authorization.k8s.io' || kind === 'Namespace';
 }
 
-function describe({ message, source }: Objection, { object, after }: Change): string {
+function describe({ message, source }: TentativeRefusal, { object, after }: Change): string {
   return !after || refIn(after)?.kind === 'Release'
     ? message
     : `${object}${source ? ` (${source})` : ''}: ${message}`;

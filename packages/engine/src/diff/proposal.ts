@@ -1,10 +1,10 @@
 import { ancestry, runsOnNoCluster, type Node } from '#core';
 import { keyOf, refOf, type Connection, type KubeObject, type ObjectRef } from '#kube';
-import type { TriedChange } from '../objects/objection.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 
 /** The change set of one step, as far as it is known before the run. Unchanged objects are in it too. */
 export interface Proposal {
-  readonly changes: readonly TriedChange[];
+  readonly changes: readonly VerifiedChange[];
   /** `complete`: the changes name all that the step would have. `done`: it has run `once`. */
   readonly state: 'complete' | 'incomplete' | 'skipped' | 'done';
   readonly connection?: Connection | undefined;
@@ -23,7 +23,7 @@ export function deletedBy(proposals: readonly Proposal[]): Set<string> {
 }
 
 /** What an earlier step would have deleted by then, this one would create. */
-export function followingOn(earlier: readonly Proposal[], own: Proposal): TriedChange[] {
+export function followingOn(earlier: readonly Proposal[], own: Proposal): VerifiedChange[] {
   const gone = deletedBy(earlier.filter(({ connection }) => connection === own.connection));
   return own.changes.map((change) => {
     const [{ before: _before, ...rest }, ref] = [change, refIn(change.after)];
@@ -31,7 +31,7 @@ export function followingOn(earlier: readonly Proposal[], own: Proposal): TriedC
   });
 }
 
-export function isChange({ action }: TriedChange): boolean {
+export function isChange({ action }: VerifiedChange): boolean {
   return action !== 'unchanged' && action !== 'keep';
 }
 

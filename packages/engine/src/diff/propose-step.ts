@@ -7,11 +7,11 @@ import {
   type BaseContext,
   type Node,
   type Preview,
-  type Prospect,
+  type ResolvedStep,
 } from '#core';
 import type { KubeObject } from '#kube';
-import type { TriedChange } from '../objects/objection.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import { hasCluster } from '../session/step-cluster.ts';
 import { fullContext } from '../step/full-context.ts';
 import { markOthers } from './others-values.ts';
@@ -46,7 +46,7 @@ export async function proposeStep(
       state,
       connection,
       namespace,
-      changes: changes.map(isGated ? withoutObjection : whateverPlaceholders),
+      changes: changes.map(isGated ? withoutRefusal : whateverPlaceholders),
       notes: [...notes, note],
     };
   } catch (error) {
@@ -62,9 +62,9 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
   const { step } = node;
   const definition =
     step.definition.cluster === 'provides' ? step.definition : preview.session.substitute(step.definition);
-  const prospect = await preview.consider(node);
-  if (!prospect) return { state: 'skipped', changes: [], notes: ['Skipped: its "when" is false.'] };
-  const { holds, options, target, namespace } = prospect;
+  const resolved = await preview.consider(node);
+  if (!resolved) return { state: 'skipped', changes: [], notes: ['Skipped: its "when" is false.'] };
+  const { holds, options, target, namespace } = resolved;
   const notes = holds === 'unknown' ? [`May be skipped: its "when" is ${knownAfter(node.conditions)}.`] : [];
   const noted = (...more: string[]): NotedProposal => ({
     state: 'incomplete',
@@ -78,7 +78,7 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
   }
   const isPlaced = !target?.unknown && !hasPlaceholder(namespace);
   const isKnown = isPlaced && !options.unknown;
-  if (prospect.once && isKnown && hasCluster(node) && (await preview.recall(node, prospect)))
+  if (resolved.once && isKnown && hasCluster(node) && (await preview.recall(node, resolved)))
     return { ...noted('It has run once, and would not run again.'), state: 'done' };
   const message = definition.gate && (await preview.read(node)) === 'absent' && preview.whyAbsent(node);
   if (message) {
@@ -91,15 +91,15 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
   if (target?.unknown) notes.push(`Compared on this machine: its cluster is ${knownAfter(node.cluster)}.`);
   if (options.unknown) notes.push(`Some values are placeholders: they are ${knownAfter(step.own)}.`);
   try {
-    const { value: changes } = await preview.withContext(step, prospect, async (context) =>
-      markOthers(await changesOf(definition, prospect, context), fullContext(context)),
+    const { value: changes } = await preview.withContext(step, resolved, async (context) =>
+      markOthers(await changesOf(definition, resolved, context), fullContext(context)),
     );
     const connection =
       target?.unknown || definition.cluster === 'none'
         ? undefined
         : await kubernetesOf(preview.session).clusters.connect(target);
     if (isKnown && holds === true) return { state: 'complete', connection, namespace, changes, notes };
-    const standing = changes.map(isPlaced && holds === true ? whateverPlaceholders : withoutObjection);
+    const standing = changes.map(isPlaced && holds === true ? whateverPlaceholders : withoutRefusal);
     return { ...noted(), connection, changes: standing };
   } catch (error) {
     if (!options.unknown && !hasPlaceholder(namespace)) throw error;
@@ -107,12 +107,12 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
   }
 }
 
-async function changesOf(definition: AnyDefinition, { options }: Prospect, context: BaseContext) {
+async function changesOf(definition: AnyDefinition, { options }: ResolvedStep, context: BaseContext) {
   if (definition.diff) return definition.diff(options.values, context);
   const objects = (await definition.render?.(options.values, context)) ?? [];
   return fullContext(context).objects.diff(objects as KubeObject[], { createNamespace: false });
 }
 
-function withoutObjection({ objection: _objection, ...change }: TriedChange): TriedChange {
+function withoutRefusal({ tentative: _tentative, ...change }: VerifiedChange): VerifiedChange {
   return change;
 }

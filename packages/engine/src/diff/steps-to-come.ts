@@ -1,6 +1,6 @@
 import { Preview, renderStep, type Session, type Node } from '#core';
 import type { ObjectRef, StepToCome } from '#kube';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { RunUnderWay } from './verify-plan.ts';
 import { ancestorsOf, refIn } from './proposal.ts';
 
@@ -30,7 +30,7 @@ export function makeStepsToCome(
       others.map(async (node) => {
         const isAfter = own !== undefined && ancestorsOf(node).includes(own);
         // One that is under way shows what it makes soon enough.
-        if (kubernetesOf(session).recorders.ranIn.has(node.step.id))
+        if (kubernetesOf(session).record.ranIn.has(node.step.id))
           return { id: node.step.id, isAfter, makes: undefined };
         const making = rendered.get(node) ?? render(node).catch(() => undefined);
         rendered.set(node, making);

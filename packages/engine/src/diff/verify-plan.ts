@@ -14,7 +14,7 @@ import {
 } from '#core';
 import { MergedObjectsError } from '#kube';
 import { verifyStep } from '../change-set/verify-step.ts';
-import { PlanFault } from '../objects/objection.ts';
+import { CertainRefusal } from '../objects/tentative-refusal.ts';
 import { meanwhileOf, planRefusals, whateverPlaceholders } from './plan-refusals.ts';
 import { ancestorsOf, mayPublish, type Proposal } from './proposal.ts';
 import { freshnessOf } from './stale-outputs.ts';
@@ -49,7 +49,7 @@ export async function verifyPlan(
   for (const [node, proposal] of started) proposals.set(node, await proposal);
 
   for (const [node, { changes }] of proposals) {
-    if (!changes.some(({ objection, refusal }) => objection ?? refusal)) continue;
+    if (!changes.some(({ tentative, refusal }) => tentative ?? refusal)) continue;
     const refusals = planRefusals(changes, meanwhileOf(node, proposals)).flatMap(
       ({ refusal }) => refusal ?? [],
     );
@@ -63,22 +63,22 @@ export async function verifyPlan(
 
 async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promise<Proposal> {
   const { step } = node;
-  const prospect = await preview.consider(node).catch(() => 'unknown' as const);
-  if (!prospect) return { changes: [], state: 'skipped' };
+  const resolved = await preview.consider(node).catch(() => 'unknown' as const);
+  if (!resolved) return { changes: [], state: 'skipped' };
   if (
-    prospect === 'unknown' ||
-    prospect.holds !== true ||
-    hasPlaceholder(prospect.namespace) ||
-    prospect.once ||
+    resolved === 'unknown' ||
+    resolved.holds !== true ||
+    hasPlaceholder(resolved.namespace) ||
+    resolved.once ||
     ownerOf(step)
   )
     return UNKNOWN;
-  const hasPlaceholders = prospect.options.unknown === true;
+  const hasPlaceholders = resolved.options.unknown === true;
   const known = { mayFetch, hasPlaceholders };
   try {
-    const placement = { ...prospect, timeoutMs: Math.min(prospect.timeoutMs, LIMIT_MS) };
+    const placement = { ...resolved, timeoutMs: Math.min(resolved.timeoutMs, LIMIT_MS) };
     const definition = preview.session.substitute(step.definition);
-    const verify = (context: BaseContext) => verifyStep(definition, prospect.options.values, context, known);
+    const verify = (context: BaseContext) => verifyStep(definition, resolved.options.values, context, known);
     const { value: changes } = await preview.withContext(step, placement, verify);
     if (!changes) return UNKNOWN;
     return hasPlaceholders
@@ -86,7 +86,7 @@ async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promi
       : { changes, state: 'complete' };
   } catch (error) {
     const restsOn =
-      error instanceof PlanFault || error instanceof MergedObjectsError
+      error instanceof CertainRefusal || error instanceof MergedObjectsError
         ? 'plan'
         : isSlipwayError(error) && /^(INVALID_|REMOVED_API)/.test(error.code)
           ? 'cluster'
@@ -94,7 +94,7 @@ async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promi
     if (!restsOn || hasPlaceholders) return UNKNOWN;
     const { code, message } = error as SlipwayError;
     return {
-      changes: [{ action: 'update', object: step.id, objection: { code, message, restsOn } }],
+      changes: [{ action: 'update', object: step.id, tentative: { code, message, restsOn } }],
       state: 'complete',
     };
   }

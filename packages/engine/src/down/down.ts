@@ -20,7 +20,7 @@ import {
   type Entries,
 } from '#inventory';
 import { hasCluster } from '../session/step-cluster.ts';
-import { clusterOutputsOf, findCluster, kubernetesOf } from '../session/sites.ts';
+import { clusterOutputsOf, findCluster, kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Teardown } from '../teardown/scope.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
@@ -39,7 +39,7 @@ export interface Removal {
   readonly steps: readonly string[];
 }
 
-interface Site {
+interface ClusterRecord {
   readonly output: unknown;
   readonly connection: Connection;
   readonly entries: Entries;
@@ -48,42 +48,42 @@ interface Site {
 /** Removes an install by its record. The plan only leads to the clusters, and supplies each `undo`. */
 export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaitable<boolean>): Promise<void> {
   const { session, nodes } = run;
-  const { recorders, clusters, options } = kubernetesOf(session);
-  const { records } = recorders;
+  const { record, clusters, options } = kubernetesOf(session);
+  const { store } = record;
   const preview = new Preview(nodes, session, { recallResults: true, readLimitMs: 30_000 });
-  const { sites, hasCaller } = await findSites(run, preview);
+  const { records, hasCaller } = await findClusterRecords(run, preview);
   const others = await unrecordedStops(
     nodes.filter((node) => !hasCluster(node) || (node.cluster === undefined && !hasCaller)),
     preview,
   );
 
-  const traced: (Site & { traces: Awaited<ReturnType<typeof findTraces>> })[] = [];
-  for (const site of sites) {
-    const traces = await findTraces(site.connection, site.entries, records.install, session);
-    if (traces !== 'none') traced.push({ ...site, traces });
+  const traced: (ClusterRecord & { traces: Awaited<ReturnType<typeof findTraces>> })[] = [];
+  for (const one of records) {
+    const traces = await findTraces(one.connection, one.entries, store.install, session);
+    if (traces !== 'none') traced.push({ ...one, traces });
   }
   const going = others.filter(({ like }) => options.purge || like?.step.definition.cluster !== 'provides');
   const deletesCluster = going.some(({ like }) => like?.step.definition.cluster === 'provides');
-  for (const site of sites) await checkForLostRecord(site, preview, { mayStop: !deletesCluster });
-  for (const site of sites) await reportForeign(site, preview);
+  for (const one of records) await checkForLostRecord(one, preview, { mayStop: !deletesCluster });
+  for (const one of records) await reportForeign(one, preview);
   const steps = [
-    ...new Set([...sites.flatMap(stepsOf).map(({ step }) => step), ...going.map(({ id }) => id)]),
+    ...new Set([...records.flatMap(stepsOf).map(({ step }) => step), ...going.map(({ id }) => id)]),
   ];
   if (confirm && steps.length > 0) {
-    const where = sites.map(({ connection: { cluster } }) => ({
+    const where = records.map(({ connection: { cluster } }) => ({
       name: cluster.name,
       server: cluster.server,
     }));
     const isWanted = await abandonOnAbort(
-      confirm({ instance: records.install.instance, clusters: where, steps }),
+      confirm({ instance: store.install.instance, clusters: where, steps }),
       session.halted,
     );
     if (!isWanted) throw new SlipwayError('ABORTED', 'Nothing was removed.');
   }
 
-  const listsOthers = sites.some(({ entries }) => otherClustersIn(entries).length > 0);
+  const listsOthers = records.some(({ entries }) => otherClustersIn(entries).length > 0);
   const reached = listsOthers
-    ? await Promise.all(sites.map(({ connection }) => clusters.identityOf(connection)))
+    ? await Promise.all(records.map(({ connection }) => clusters.identityOf(connection)))
     : [];
   const teardowns: Teardown[] = [];
   for (const { output, connection, traces } of traced) {
@@ -99,7 +99,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       });
       continue;
     }
-    const locked = await records.open(connection);
+    const locked = await store.open(connection);
     if (teardowns.some((other) => other.locked === locked)) continue;
     const close = async (context: FullContext) => {
       for (const entry of otherClustersIn(locked.entries)) {
@@ -109,8 +109,8 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
         if (isReached || context.purge) unlistCluster(locked.entries, entry);
       }
       writeInstallEntry(locked.entries, 'outputs', {}, session);
-      await forgetInputs(locked, records.locked, run, context);
-      await closeRecord(locked, context, locked === recorders.home ? recorders.history : undefined);
+      await forgetInputs(locked, store.locked, run, context);
+      await closeRecord(locked, context, locked === record.home ? record.history : undefined);
     };
     teardowns.push({
       locked,
@@ -122,16 +122,16 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
       close,
     });
   }
-  const inhabitants = sites.map(({ output, connection, entries }) => ({
+  const inhabitants = records.map(({ output, connection, entries }) => ({
     output,
     ids: [clusters.labelOf(connection), ...stepsOf({ entries }).map(({ step }) => step)],
   }));
-  recorders.history.action = 'down';
-  recorders.home = teardowns[0]?.locked;
+  record.history.action = 'down';
+  record.home = teardowns[0]?.locked;
   if (steps.length > 0 && teardowns.some(({ locked }) => stepsOf(locked).some(({ removed }) => !removed)))
-    recorders.history.begin();
+    record.history.begin();
   await tearDown(run, teardowns, { others });
-  await revokeAfterDown(run, sites);
+  await revokeAfterDown(run, records);
   for (const { output, ids } of inhabitants) {
     // An object that was spared in a cluster has gone all the same if the cluster has.
     const maker = stepsBehind(output).find(({ definition }) => definition.cluster === 'provides');
@@ -140,18 +140,21 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   }
 }
 
-async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; hasCaller: boolean }> {
+async function findClusterRecords(
+  run: Run,
+  preview: Preview,
+): Promise<{ records: ClusterRecord[]; hasCaller: boolean }> {
   const { session, nodes } = run;
-  const { clusters, recorders, options } = kubernetesOf(session);
+  const { clusters, record, options } = kubernetesOf(session);
   const regardless = new Preview(nodes, session, { recallResults: true, ignoreConditions: true });
-  const sites: Site[] = [];
+  const records: ClusterRecord[] = [];
   let hasCaller = true;
 
   const locate = async (output: unknown) => {
     const found = await findCluster(output, preview);
     if (typeof found !== 'string' || found === 'absent') return found;
     // A cluster that "when" has turned off is entered only if the record says that this install is there.
-    const listed = sites.flatMap(({ entries }) => otherClustersIn(entries));
+    const listed = records.flatMap(({ entries }) => otherClustersIn(entries));
     const hidden = listed.length > 0 ? await findCluster(output, regardless) : 'absent';
     if (typeof hidden !== 'string' && listed.some((entry) => mayStandFor(entry, hidden.cluster))) {
       await clusters.reach(hidden, session.halted);
@@ -168,12 +171,12 @@ async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; h
   for (const output of clusterOutputsOf(nodes, session)) {
     try {
       const connection = await locate(output);
-      if (connection === 'absent' || sites.some((site) => site.connection === connection)) continue;
+      if (connection === 'absent' || records.some((one) => one.connection === connection)) continue;
       await clusters.reach(connection, session.halted);
-      sites.push({
+      records.push({
         output,
         connection,
-        entries: await abandonOnAbort(recorders.records.peek(connection), session.halted),
+        entries: await abandonOnAbort(record.store.peek(connection), session.halted),
       });
     } catch (error) {
       const isOptional =
@@ -193,7 +196,7 @@ async function findSites(run: Run, preview: Preview): Promise<{ sites: Site[]; h
       else throw error;
     }
   }
-  return { sites, hasCaller };
+  return { records, hasCaller };
 }
 
 /** A cluster step, or a task with no cluster, has no record to go by. It is undone as the plan has it today. */
@@ -202,17 +205,17 @@ async function unrecordedStops(nodes: readonly Node[], preview: Preview): Promis
   for (const node of nodes) {
     const { id, own } = node.step;
     const definition = preview.session.substitute(node.step.definition);
-    const prospect = definition.destroy && (await preview.consider(node, { withCluster: false }));
-    if (!prospect) continue;
+    const resolved = definition.destroy && (await preview.consider(node, { withCluster: false }));
+    if (!resolved) continue;
     const work = async (context: FullContext) => {
-      if (!prospect.options.unknown) return definition.destroy?.(prospect.options.values, context, undefined);
+      if (!resolved.options.unknown) return definition.destroy?.(resolved.options.values, context, undefined);
       return context.kept(`what "${id}" did`, `it has no record, and its options are ${knownAfter(own)}`);
     };
     stops.push({
       id,
       kind: definition.kind,
       cluster: undefined,
-      namespace: prospect.namespace,
+      namespace: resolved.namespace,
       like: node,
       work,
     });

@@ -9,7 +9,7 @@ import {
   type ObjectRef,
 } from '#kube';
 import { describeReason, handlerOf, isOwner, otherOwners, type Entries, type Reason } from '#inventory';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { StepDefinition } from '../step/define.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';
@@ -29,7 +29,7 @@ export async function reportForeign(
   for (const { step, namespace } of stepsOf({ entries }))
     if (entries.resourcesOf(step).some((one) => one.namespace === namespace && !one.handled))
       namespaces.set(namespace, step);
-  const { stateNamespace } = kubernetesOf(preview.session).recorders.records.install;
+  const { stateNamespace } = kubernetesOf(preview.session).record.store.install;
   for (const [name, step] of namespaces)
     if (name !== stateNamespace) report(step, { ...kindRef('Namespace'), name }, { code: 'found' });
 
@@ -45,13 +45,13 @@ export async function reportForeign(
 }
 
 async function findForeign(node: Node, { cluster }: Connection, preview: Preview) {
-  const prospect = await preview.consider(node, { withCluster: false });
-  if (!prospect) return [];
+  const resolved = await preview.consider(node, { withCluster: false });
+  if (!resolved) return [];
   const { installs } = node.step.definition as StepDefinition<Record<string, unknown>, unknown>;
 
   const look = async (context: FullContext): Promise<{ ref: ObjectRef; reason: Reason }[]> => {
     const { install } = context.record;
-    const installed = await installs?.(prospect.options.values, context);
+    const installed = await installs?.(resolved.options.values, context);
     const whole = installed && { ...installed, origin: 'found' as const };
     const handler = whole && handlerOf(kubernetesOf(preview.session).handlers, whole);
     if (whole && handler) {
@@ -68,6 +68,6 @@ async function findForeign(node: Node, { cluster }: Connection, preview: Preview
       ];
     });
   };
-  const placement = { ...prospect, target: known(cluster) };
+  const placement = { ...resolved, target: known(cluster) };
   return (await preview.withContext(node.step, placement, (context) => look(fullContext(context)))).value;
 }

@@ -15,7 +15,7 @@ import {
 } from '#kube';
 import { isOwner, RELEASE_KIND, type Entries, type Install } from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 
@@ -43,8 +43,8 @@ export async function checkForLostRecord(
   if (unrecorded.length === 0) return;
 
   const { session } = preview;
-  const { clusters, recorders } = kubernetesOf(session);
-  const { install } = recorders.records;
+  const { clusters, record } = kubernetesOf(session);
+  const { install } = record.store;
   const placed = await Promise.all(
     unrecorded.map(({ namespace }) => preview.evaluator.evaluate(namespace ?? 'default')),
   );

@@ -39,7 +39,7 @@ async function waitReady(
   context: FullContext,
 ): Promise<void> {
   const { kube, record, namespace } = context;
-  const { applied } = record.findings();
+  const { applied } = record.runState();
   const toManifest = async (one: Manifest | ObjectRef) => {
     const { apiVersion, kind } = one;
     const object =

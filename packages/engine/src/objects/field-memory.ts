@@ -29,7 +29,7 @@ const IDENTITY = /^(apiVersion|kind|metadata)$/;
 /** A step may apply several times in one run, so its fingerprints add up until `settleFields`. */
 export async function rememberFields(context: FullContext, objects: readonly KubeObject[]): Promise<void> {
   const { id: step, record } = context;
-  const [{ entries }, { fields }] = [await record.open(), record.findings()];
+  const [{ entries }, { fields }] = [await record.open(), record.runState()];
   for (const object of objects)
     for (const print of printsOf(object, rootOf(object, context), entries.salt)) fields.add(print);
   const earlier = unpack(entries.get(step)?.fields);

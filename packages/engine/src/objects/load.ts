@@ -44,7 +44,7 @@ export async function desiredObjects(
   context: FullContext,
 ): Promise<SourcedObject[]> {
   for (const warning of warnings) context.warn(warning);
-  context.record.findings().emptyFiles.push(...emptyFiles);
+  context.record.runState().emptyFiles.push(...emptyFiles);
   const relocation = await context.relocation();
   const items: SourcedObject[] = [];
   for (const item of objects) {

@@ -5,7 +5,7 @@ import type { Applied } from './commit-one.ts';
 import { assertAllowed, commitObjects } from './commit.ts';
 import { rememberFields } from './field-memory.ts';
 import { desiredObjects, needsNamespace, type Loaded } from './load.ts';
-import type { TriedChange } from './objection.ts';
+import type { VerifiedChange } from './tentative-refusal.ts';
 import { proposeObjects, type ObjectChanges } from './propose.ts';
 import { recordNamespace } from './record-existing.ts';
 import { verifyNamespace, verifyObjects, type Depth } from './verify.ts';
@@ -31,7 +31,7 @@ export async function verifyManifests(
   set: ManifestChanges,
   depth: Depth,
   context: FullContext,
-): Promise<TriedChange[]> {
+): Promise<VerifiedChange[]> {
   const around = set.needsNamespace && depth === 'all' ? await verifyNamespace(context) : [];
   return [...around, ...(await verifyObjects(set, depth, context))];
 }
@@ -45,7 +45,7 @@ export async function commitManifests(set: ManifestChanges, context: FullContext
     applied.map(({ desired }) => desired),
   );
   for (const { desired, live } of applied)
-    context.record.findings().applied.set(keyOf(refOf(desired)), live && desired);
+    context.record.runState().applied.set(keyOf(refOf(desired)), live && desired);
   return applied;
 }
 

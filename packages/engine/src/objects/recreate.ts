@@ -8,7 +8,14 @@ import {
   type ApplyRules,
   type KubeObject,
 } from '#kube';
-import { carryOut, foreseeOne, refusalOf, report, type Decision, type RecordedResource } from '#inventory';
+import {
+  commitRemoval,
+  proposeRemoval,
+  refusalOf,
+  report,
+  type Decision,
+  type RecordedResource,
+} from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 
 /** True, where the server's refusal of an update is to be met by making the object again. Otherwise, the error to report. */
@@ -32,10 +39,10 @@ export async function makeWayFor(
   await context.kube.create(desired, { dryRun: true }).catch((error: unknown) => {
     if (!/already allocated/.test(String(error))) ignoreStatus(409)(error);
   });
-  const foreseen = await foreseeOne(resource, context, { isReplaced: true });
-  const { decision, live } = whyNotRecreated(foreseen.decision)
-    ? foreseen
-    : await carryOut(foreseen, context);
+  const proposed = await proposeRemoval(resource, context, { isReplaced: true });
+  const { decision, live } = whyNotRecreated(proposed.decision)
+    ? proposed
+    : await commitRemoval(proposed, context);
   const refusal = whyNotRecreated(decision);
   if (refusal) throw refusal;
   if (!live) return;

@@ -30,7 +30,7 @@ import {
 import { decide, lookAround, policyOf, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { dryRun } from './dry-run.ts';
-import { objectionTo, type TriedChange } from './objection.ts';
+import { tentativeRefusalOf, type VerifiedChange } from './tentative-refusal.ts';
 import { managerOf, ownerAnnotations } from './ownership.ts';
 import type { ObjectChange, ObjectChanges } from './propose.ts';
 import { needsRecreating, whyNotRecreated } from './recreate.ts';
@@ -50,7 +50,7 @@ export function verifyObjects(
   { changes, rules }: ObjectChanges,
   depth: Depth,
   context: FullContext,
-): Promise<TriedChange[]> {
+): Promise<VerifiedChange[]> {
   const tried = new Set(depth === 'all' ? changes : worthTrying(changes, depth));
   return pLimit(PARALLEL_REQUESTS).map(changes, async (change) => {
     const { object, source, live, decision, isStamped } = change;
@@ -58,8 +58,8 @@ export function verifyObjects(
       const action = isStamped || decision?.action === 'leave' ? 'unchanged' : live ? 'update' : 'create';
       return { action, object: describeObject(object), after: object };
     }
-    const { objection, ...verified } = await verifyOne(change, rules, context);
-    return objection ? { ...verified, objection: { ...objection, source } } : verified;
+    const { tentative, ...verified } = await verifyOne(change, rules, context);
+    return tentative ? { ...verified, tentative: { ...tentative, source } } : verified;
   });
 }
 
@@ -78,7 +78,7 @@ async function verifyOne(
   change: ObjectChange,
   rules: ObjectRules,
   context: FullContext,
-): Promise<TriedChange> {
+): Promise<VerifiedChange> {
   const { object: desired, live, decision, problem } = change;
   if (!decision) {
     const guessed = guess(undefined, desired);
@@ -105,25 +105,25 @@ async function verifyOne(
     const error = needsRecreating(caught, rules);
     if (error === true && live)
       return recreated(guessed, 'an immutable field changes', { resource, live }, rules, context);
-    const { objection, ...stopped } = withError(guessed, error);
+    const { tentative, ...stopped } = withError(guessed, error);
     const isMendable = await isOnlyByMerging(
       error,
       { live, body },
       managerOf(rules, context.record.install),
       context,
     );
-    return isMendable ? stopped : { ...stopped, objection };
+    return isMendable ? stopped : { ...stopped, tentative };
   }
 }
 
-function withError(guessed: Change, error: unknown): TriedChange {
+function withError(guessed: Change, error: unknown): VerifiedChange {
   if (isNotYet(error)) return { ...guessed, note: messageOf(error) };
   return {
     ...guessed,
     // The server refuses it although it may seem the same, so it would not stay unchanged.
     action: guessed.before ? 'update' : 'create',
     note: `the server would refuse it: ${messageOf(error)}`,
-    objection: objectionTo(refOf(guessed.after as KubeObject), error),
+    tentative: tentativeRefusalOf(refOf(guessed.after as KubeObject), error),
   };
 }
 
@@ -133,7 +133,7 @@ async function recreated(
   { resource, live }: { resource: RecordedResource; live: KubeObject },
   rules: ObjectRules,
   context: FullContext,
-): Promise<TriedChange> {
+): Promise<VerifiedChange> {
   // What is being adopted gets our annotations first.
   const owned =
     resource.origin === 'found'
@@ -147,22 +147,22 @@ async function recreated(
     : replaced;
 }
 
-function refused(refusal: ApplyRefusal, live: KubeObject | undefined, desired: KubeObject): TriedChange {
-  const { objection, ...stopped } = stoppedBy(applyError(refusal), guess(live, desired));
+function refused(refusal: ApplyRefusal, live: KubeObject | undefined, desired: KubeObject): VerifiedChange {
+  const { tentative, ...stopped } = stoppedBy(applyError(refusal), guess(live, desired));
   const objects = [refOf(desired), ...(refusal.code === 'erases' ? refusal.users : [])];
   const ignoresPlaceholders = !hasPlaceholder(JSON.stringify([desired, secretValuesOf(desired)]));
   return {
     ...stopped,
     action: 'update',
-    objection: objection && { ...objection, objects, ignoresPlaceholders },
+    tentative: tentative && { ...tentative, objects, ignoresPlaceholders },
   };
 }
 
-function stoppedBy(error: SlipwayError, change: Change): TriedChange {
+function stoppedBy(error: SlipwayError, change: Change): VerifiedChange {
   return {
     ...change,
     note: wouldStop(error),
-    objection: objectionTo(refOf(change.after as KubeObject), error),
+    tentative: tentativeRefusalOf(refOf(change.after as KubeObject), error),
   };
 }
 
@@ -196,7 +196,7 @@ function shapeOf(object: KubeObject): string {
   return JSON.stringify([object.apiVersion, object.kind, blanked, dataTypes]);
 }
 
-export async function verifyNamespace(context: FullContext): Promise<TriedChange[]> {
+export async function verifyNamespace(context: FullContext): Promise<VerifiedChange[]> {
   const after = { ...kindRef('Namespace'), metadata: { name: context.namespace } };
   const change = { object: describeObject(after), after };
   if (!context.hasCluster)

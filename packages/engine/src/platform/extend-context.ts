@@ -24,8 +24,8 @@ import {
 } from '#kube';
 import { objectsFor } from '../objects/context-objects.ts';
 import { asCluster } from '../session/clusters.ts';
-import type { Recorders } from '../session/recorders.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import type { RunRecord } from '../session/run-record.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { Environment, StepContext } from '../step/context.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
@@ -35,7 +35,7 @@ import { clientFor } from './step-client.ts';
 /** What a step's context is made of, beside the run's clusters and options. */
 interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly session: Session;
-  readonly recorders: Recorders;
+  readonly record: RunRecord;
   readonly isSandboxed: boolean;
   readonly bundle: Bundled | undefined;
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
@@ -47,7 +47,7 @@ export function extendContext(
   { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
   surroundings: Surroundings,
 ): FullContext {
-  const { session, recorders, isSandboxed, caller, rotate, bundle, stepsToCome } = surroundings;
+  const { session, record, isSandboxed, caller, rotate, bundle, stepsToCome } = surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
   const context = fullContext(base);
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
@@ -55,14 +55,14 @@ export function extendContext(
   const rules = optionsOf(session.plan).readiness as ReadinessRules | undefined;
   // A declarative step reads its own Secrets to apply them, and says itself whether its result is made from those.
   const marksSensitive = !('desire' in definition && definition.publicResult);
-  const client = { manager: recorders.records.install.manager, marksSensitive };
+  const client = { manager: record.store.install.manager, marksSensitive };
 
   let connection: Connection | undefined;
   const connect = async () => {
     if (!hasCluster) throw new SlipwayError('NO_CLUSTER', 'there is no cluster to ask in this preview.');
     return (connection ??= await clusters.connect(target));
   };
-  const kube = clientFor(context, client, connect, () => connection && recorders.records.guard(connection));
+  const kube = clientFor(context, client, connect, () => connection && record.store.guard(connection));
   let environment: Promise<Environment> | undefined;
   const pinned = () => (environment ??= childEnvironment(context, kube));
   const { exec } = context;
@@ -75,7 +75,7 @@ export function extendContext(
     kube,
     hasCluster,
     masking,
-    record: recorders.recorderFor(context, target),
+    record: record.forStep(context, target),
     objects: objectsFor(context),
     fetch: async (source) => (await sources.fetch(source, context)).bytes,
     relocation: async () => bundle?.relocation?.(context.id, session),

@@ -20,7 +20,7 @@ import {
   type Target,
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
-import { installOf, Records, type Handler } from '#inventory';
+import { installOf, RecordStore, type Handler } from '#inventory';
 import { verifyPlan, type RunUnderWay } from '../diff/verify-plan.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
@@ -31,11 +31,11 @@ import { Deliveries } from '../session/deliveries.ts';
 import type { KubernetesOptions } from '../session/options.ts';
 import { readBackInputs } from '../session/read-back.ts';
 import { recordedInputs, settleInputs } from '../session/recorded-inputs.ts';
-import { Recorders } from '../session/recorders.ts';
+import { RunRecord } from '../session/run-record.ts';
 import { hasCluster as runsOnCluster } from '../session/step-cluster.ts';
 import { findRotations, NO_KEYS } from '../session/rotations.ts';
 import { SharedInstalls } from '../session/shared-installs.ts';
-import type { Kubernetes } from '../session/sites.ts';
+import type { Kubernetes } from '../session/kubernetes.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { SourceStore } from '../sources/store.ts';
 import type { StepContext } from '../step/context.ts';
@@ -48,14 +48,14 @@ import { checkSources } from '../diff/check-sources.ts';
 import { warnOfOutdatedPods } from '../up/outdated-pods.ts';
 import { recordOutputs } from '../up/outputs.ts';
 import { prune } from '../up/prune.ts';
-import { sourceStoreFor, type Equipment } from './equipment.ts';
+import { sourceStoreFor, type PlatformParts } from './parts.ts';
 import { extendContext } from './extend-context.ts';
 
 /** The clusters of one run and their records, and the contexts that steps get of them. */
 export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly options: KubernetesOptions;
   readonly clusters: Clusters;
-  readonly recorders: Recorders;
+  readonly record: RunRecord;
   readonly shared: SharedInstalls;
   readonly sources: SourceStore;
   readonly handlers: Handler[];
@@ -72,12 +72,12 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   #deliveries: Deliveries | undefined;
   #stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 
-  constructor(session: Session, options: KubernetesOptions, equipment: Equipment) {
-    const { handlers, sandbox } = equipment;
+  constructor(session: Session, options: KubernetesOptions, parts: PlatformParts) {
+    const { handlers, sandbox } = parts;
     const { cluster: caller = {}, lockTimeout } = options;
     this.options = options;
-    this.sources = sourceStoreFor(session, options, equipment);
-    this.#bundle = equipment.bundle;
+    this.sources = sourceStoreFor(session, options, parts);
+    this.#bundle = parts.bundle;
     this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
     this.#session = session;
     const [home] = stepsBehind(this.homeOutput);
@@ -90,19 +90,19 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       session.settings.instance,
       optionsOf(session.plan).stateNamespace as string | undefined,
     );
-    const records = new Records(
+    const store = new RecordStore(
       session,
       install,
       lockTimeout === undefined ? undefined : toMilliseconds(lockTimeout),
     );
-    this.recorders = new Recorders(session, this.clusters, records);
-    this.shared = new SharedInstalls(session, this.clusters, this.recorders.history);
+    this.record = new RunRecord(session, this.clusters, store);
+    this.shared = new SharedInstalls(session, this.clusters, this.record.history);
     this.handlers = [RELEASE_HANDLER, ...handlers, prerequisiteHandler(this.shared)];
   }
 
   check(nodes: readonly Node[]): void {
-    this.recorders.survey(nodes, this.homeOutput);
-    this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordersOf(step));
+    this.record.learnPlan(nodes, this.homeOutput);
+    this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordOf(step));
     this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
     const definitions = new Set([optionsOf(this.#session.plan), ...nodes.map(({ step }) => step.definition)]);
     for (const { handlers = [] } of definitions as Set<{ handlers?: ResourceHandler[] }>)
@@ -149,12 +149,12 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   enter(node: Node, target: Target, namespace: string) {
-    const enter = () => this.#recordersOf(node.step).enter(node, target, namespace);
+    const enter = () => this.#recordOf(node.step).enter(node, target, namespace);
     return (this.#run && this.#deliveries?.beforeStep(node, this.#run)?.then(enter)) ?? enter();
   }
 
   recall(node: Node, target: Target): Promise<string | undefined> {
-    return this.#recordersOf(node.step).recall(node, target);
+    return this.#recordOf(node.step).recall(node, target);
   }
 
   async recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>> {
@@ -172,8 +172,8 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     recordOutputs(run);
     await settleInputs(run);
     await prune(run, this);
-    await warnOfOutdatedPods(run, this.recorders.records.locked);
-    if (run.errors.length === 0) dropCarried(run, this.recorders.records.locked);
+    await warnOfOutdatedPods(run, this.record.store.locked);
+    if (run.errors.length === 0) dropCarried(run, this.record.store.locked);
     if (!this.isSandboxed) await revokeAfterUp(run);
   }
 
@@ -182,7 +182,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     // The refusal says more than a failure to note this.
     if (/^(DOWNGRADE|NEEDS_PURGE|CONFLICT)$/.test(failure?.code ?? ''))
       await this.shared.callOffUpgrades().catch(() => {});
-    return this.recorders.history.conclude(removed, failure);
+    return this.record.history.conclude(removed, failure);
   }
 
   announce(cluster: unknown): void {
@@ -197,7 +197,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   ): FullContext {
     const surroundings = {
       session: this.#session,
-      recorders: this.#recordersOf(step),
+      record: this.#recordOf(step),
       isSandboxed: this.isSandboxed || (this.#hasSandboxHome && step.definition.cluster === 'none'),
       caller: this.#choice,
       rotate: this.#rotations.get(base.id) ?? NO_KEYS,
@@ -207,8 +207,8 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     return extendContext(base, { target, definition: step.definition, secrets }, surroundings);
   }
 
-  #recordersOf(step: Pick<StepSpec, 'scopes'>): Recorders {
+  #recordOf(step: Pick<StepSpec, 'scopes'>): RunRecord {
     const owner = ownerOf(step);
-    return owner === undefined ? this.recorders : this.shared.recordersOf(owner);
+    return owner === undefined ? this.record : this.shared.recordOf(owner);
   }
 }

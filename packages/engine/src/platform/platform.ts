@@ -13,7 +13,7 @@ import { isCluster } from '#kube';
 import type { KubernetesOptions } from '../session/options.ts';
 import { asBundled } from '../sources/bundled.ts';
 import { isResourceHandler } from '../step/define-handler.ts';
-import type { Equipment } from './equipment.ts';
+import type { PlatformParts } from './parts.ts';
 import { OpenKubernetes } from './open-kubernetes.ts';
 
 const choiceSchema = v.strictObject({
@@ -22,8 +22,8 @@ const choiceSchema = v.strictObject({
 });
 
 /** Gives the core's opaque targets their meaning: Kubernetes clusters. */
-export function kubernetes(options: KubernetesOptions, equipment: Equipment): Platform {
-  const { sandbox } = equipment;
+export function kubernetes(options: KubernetesOptions, parts: PlatformParts): Platform {
+  const { sandbox } = parts;
   return {
     planOptions: {
       readiness: optional('an object of functions by kind', v.record(v.string(), v.function())),
@@ -52,10 +52,8 @@ export function kubernetes(options: KubernetesOptions, equipment: Equipment): Pl
     },
     callerCluster: isOutput(options.cluster) ? options.cluster : undefined,
     substitute: (definition) =>
-      sandbox && definition.cluster === 'provides'
-        ? sandbox.definition
-        : asBundled(definition, equipment.bundle),
-    open: (session) => new OpenKubernetes(session, options, equipment),
+      sandbox && definition.cluster === 'provides' ? sandbox.definition : asBundled(definition, parts.bundle),
+    open: (session) => new OpenKubernetes(session, options, parts),
     finish: (run) => (run.session.platform as OpenKubernetes).finish(run),
   };
 }

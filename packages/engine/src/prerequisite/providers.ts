@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ignoreStatus, type Kube, type KubeObject } from '#kube';
 import { otherOwners, Owners, releaseOf } from '#inventory';
+import { deployedIn, historyOf } from '#helm';
 import type { FullContext } from '../step/full-context.ts';
 
 /** Runs `detect` with this client. */
@@ -58,14 +59,10 @@ async function isOfAnotherInstall(
   { kube, record: { install } }: FullContext,
 ): Promise<boolean> {
   if (otherOwners(install, object.metadata.annotations).length > 0) return true;
-  const { name, namespace } = releaseOf(object) ?? {};
-  if (name === undefined) return false;
-  const selector = { owner: 'helm', name, status: 'deployed' };
-  const revisions = await kube
-    .quietly()
-    .list('secrets', { namespace, selector, metadataOnly: true })
-    .catch(ignoreStatus(403));
-  return (revisions ?? []).some(({ metadata }) => otherOwners(install, metadata.labels).length > 0);
+  const release = releaseOf(object);
+  const history =
+    release && (await historyOf(kube, release, { metadataOnly: true }).catch(ignoreStatus(403)));
+  return otherOwners(install, deployedIn(history ?? [])?.labels).length > 0;
 }
 
 /** A client that reads each thing once, and does not see the objects with these UIDs. */

@@ -13,7 +13,7 @@ import {
 import { crdsIn, type CrdFile } from '#helm';
 import { digest } from '#inventory';
 import { commitObjects } from '../objects/commit.ts';
-import type { TriedChange } from '../objects/objection.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { proposeObjects, type ObjectChanges } from '../objects/propose.ts';
 import { recordExisting } from '../objects/record-existing.ts';
 import { verifyObjects, type Depth } from '../objects/verify.ts';
@@ -104,7 +104,7 @@ export async function verifyCrds(
   { applied, present }: CrdChanges,
   depth: Depth,
   context: FullContext,
-): Promise<TriedChange[]> {
+): Promise<VerifiedChange[]> {
   // Of the large ones that are new, the smallest shows whether the user may create them.
   const sizes = new Map(
     applied.changes.map((one) => [one, one.live ? 0 : JSON.stringify(one.object).length]),

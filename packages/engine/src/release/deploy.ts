@@ -11,7 +11,7 @@ import {
   type ReleaseFlags,
 } from '#helm';
 import { commitObjects } from '../objects/commit.ts';
-import { proposeObjects, type ObjectChanges } from '../objects/propose.ts';
+import { proposeObjects, type ObjectChange, type ObjectChanges } from '../objects/propose.ts';
 import { commitDropped, proposeDropped } from './dropped.ts';
 import { HookRunner } from './hook-runner.ts';
 import type { HookOwnership } from './hooks.ts';
@@ -98,11 +98,20 @@ async function applyBetweenHooks(deployment: Deployment, runner: HookRunner | un
 }
 
 /** A hook may have changed or deleted an object, or have made one that the release is about to have. */
-function afterHooks({ changes, rules }: ObjectChanges, { context }: Release): Promise<ObjectChanges> {
+async function afterHooks({ changes, rules }: ObjectChanges, { context }: Release): Promise<ObjectChanges> {
   const { partOf } = rules;
   const listed = new Map([
     ...changes.map(({ object }) => [keyOfObject(object), []] as const),
     ...(partOf?.listed ?? []),
   ]);
-  return proposeObjects(changes, { ...rules, partOf: partOf && { ...partOf, listed } }, context);
+  const now = await proposeObjects(changes, { ...rules, partOf: partOf && { ...partOf, listed } }, context);
+  const versionOf = (change: ObjectChange | undefined) => change?.live?.metadata.resourceVersion;
+  // A repair has found out what needs no write, and that still holds for an object that nobody has touched.
+  const isSettled = (change: ObjectChange, index: number) =>
+    change.isSettled ||
+    (changes[index]?.isSettled === true && versionOf(changes[index]) === versionOf(change));
+  return {
+    ...now,
+    changes: now.changes.map((change, index) => ({ ...change, isSettled: isSettled(change, index) })),
+  };
 }

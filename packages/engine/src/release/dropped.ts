@@ -27,7 +27,7 @@ export async function proposeDropped(wanted: readonly ObjectChanges[], release: 
   );
   if (lacking.length === 0) return { all: [], doomed: [] };
 
-  const moved = new Set((await context.record.findings().takenEarlier?.())?.map(keyOf));
+  const moved = new Set((await context.record.runState().takenEarlier?.())?.map(keyOf));
   const leftBehind = context.prune
     ? new Map()
     : planPruning({ dropped: lacking, wanted: objects.map(refOf) });
@@ -43,12 +43,12 @@ export async function proposeDropped(wanted: readonly ObjectChanges[], release: 
 export async function commitDropped({ all, doomed }: Dropped, { context }: Release): Promise<void> {
   if (doomed.length === 0) return;
   const due = new Set(all.map(({ resource }) => keyOf(resource)));
-  const outlook = { isDue: (resource: RecordedResource) => due.has(keyOf(resource)) };
-  await noteKeys(all, context, outlook);
+  const scope = { isDue: (resource: RecordedResource) => due.has(keyOf(resource)) };
+  await noteKeys(all, context, scope);
   const { entries } = await context.record.open();
   const findDue = () =>
     doomed
       .flatMap((one) => entries.find(one.resource) ?? [])
       .map((resource) => ({ step: context.id, resource }));
-  await removeObjects(context, findDue, outlook);
+  await removeObjects(context, findDue, scope);
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { changedFields, type KubeObject } from '#kube';
+import { isSecret, withEncodedData, changedFields, type KubeObject } from '#kube';
 import {
   areSameValues,
   isVersioned,
@@ -20,13 +20,13 @@ export async function isSameAs(
   source: ChartSource,
   release: Release,
 ): Promise<boolean> {
-  const gist = (one: HelmRelease) => [one.chart.metadata, one.config ?? {}];
-  const { next } = rendered;
-  if (
-    isDeepStrictEqual(gist(next), gist(base.release)) &&
-    isDeepStrictEqual(renderingOf(next), renderingOf(base.release))
-  )
-    return true;
+  const gist = (one: HelmRelease) => {
+    const { objects, notes } = renderingOf(one);
+    // Carrying a value over may move it from `stringData` to `data`.
+    const encoded = objects.map((object) => (isSecret(object) ? withEncodedData(object) : object));
+    return [one.chart.metadata, one.config ?? {}, encoded, notes];
+  };
+  if (isDeepStrictEqual(gist(rendered.next), gist(base.release))) return true;
   const isKnown = release.isAuthorOf(base) && (await release.notes()).digest !== undefined;
   return !isKnown && release.context.rotate !== 'all' && isEquivalent(rendered, base, source, release);
 }

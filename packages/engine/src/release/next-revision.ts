@@ -10,7 +10,7 @@ import {
   type HelmRelease,
   type Revision,
 } from '#helm';
-import { PlanFault } from '../objects/objection.ts';
+import { CertainRefusal } from '../objects/tentative-refusal.ts';
 import { carryOver } from './carry-over.ts';
 import { crdsToCome, digestOfFiles, NO_CRDS, proposeCrds, unchangedCrds, type CrdChanges } from './crds.ts';
 import type { Notes, Release } from './release.ts';
@@ -87,5 +87,5 @@ export async function renderNext(
 async function blame(error: unknown, { chart }: ChartSource): Promise<never> {
   const isTheCharts =
     isSlipwayError(error) && error.code === 'INVALID_MANIFEST' && !(await chart.mayMention(ASKS_CLUSTER));
-  throw isTheCharts ? new PlanFault(error.code, error.message) : error;
+  throw isTheCharts ? new CertainRefusal(error.code, error.message) : error;
 }

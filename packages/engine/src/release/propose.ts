@@ -95,7 +95,11 @@ export async function proposeRelease(
     early.refusal?.code === 'downgrade' || (early.refusal?.code === 'foreign' && isOtherChart(early.refusal));
   if (hasPlaceholders || isRuledOut) return { ...head, ...early };
 
-  const mayRenew = isNoted && release.isOwned(base) && hasAgingCertificate(base.release, Date.now()) && (await source.chart.mayMention(GENERATORS));
+  const mayRenew =
+    isNoted &&
+    release.isOwned(base) &&
+    hasAgingCertificate(base.release, Date.now()) &&
+    (await source.chart.mayMention(GENERATORS));
   const trial = !isNoted || mayRenew ? await renderNext(source, history, release) : undefined;
   const rendered = isNoted && !trial?.renews ? undefined : trial;
   const same = base && (!rendered || (await isSameAs(base, rendered, source, release))) ? base : undefined;

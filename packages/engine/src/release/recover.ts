@@ -86,6 +86,14 @@ export async function recover({ stored, history }: Recovery, { context }: Releas
   return recovered;
 }
 
+/** Nothing, where no revision is to be marked anew. */
+export function describeRecovery({ stored, history, waitsFor }: Recovery): string | undefined {
+  const [left, marked] = [stored.at(-1), history.at(-1)];
+  return left && marked && !waitsFor && left.status !== marked.status
+    ? `revision ${left.number} was left ${left.status}, and would be marked as ${marked.status}`
+    : undefined;
+}
+
 /** Throws while someone else holds the release. What ends by itself is waited for. */
 export function assertIdle({ stored, waitsFor }: Recovery, { name, ref }: Release, waitedMs: number): void {
   const [latest, where] = [stored.at(-1), `--namespace ${ref.namespace}`];

@@ -9,8 +9,8 @@ import {
   type KubeObject,
 } from '#kube';
 import { assertStorable, deployedIn, eventsOf, hookObjectsOf, runsToEnd, type HelmRelease } from '#helm';
-import { foretell } from '#inventory';
-import type { Objection, TriedChange } from '../objects/objection.ts';
+import { asChanges } from '#inventory';
+import type { TentativeRefusal, VerifiedChange } from '../objects/tentative-refusal.ts';
 import { verifyNamespace, verifyObjects, wouldStop, type Depth } from '../objects/verify.ts';
 import type { DesiredRelease } from '../step/desired.ts';
 import type { FullContext } from '../step/full-context.ts';
@@ -20,6 +20,7 @@ import { whySkipped } from './hooks.ts';
 import { errorFor, isOtherChart, type Refusal } from './plan-release.ts';
 import type { Content, ReleaseChange } from './propose.ts';
 import { keyOfObject, Release } from './release.ts';
+import { describeRecovery } from './recover.ts';
 import { renderRelease } from './source.ts';
 
 const WAITS = {
@@ -33,24 +34,33 @@ export async function verifyRelease(
   change: ReleaseChange,
   depth: Depth,
   context: FullContext,
-): Promise<TriedChange[]> {
+): Promise<VerifiedChange[]> {
   const { action, refusal, content, recovery } = change;
   const release = new Release(change.options.name, context);
   const deployed = deployedIn(recovery.history)?.release;
+  const recovered = describeRecovery(recovery);
   const error = refusal && errorFor(refusal, release.name);
-  const note = recovery.waitsFor ? WAITS[recovery.waitsFor] : error ? wouldStop(error) : noteOn(change);
-  const own: TriedChange = {
+  const note = recovery.waitsFor
+    ? WAITS[recovery.waitsFor]
+    : error
+      ? wouldStop(error)
+      : (noteOn(change) ?? recovered);
+  const own: VerifiedChange = {
     ...describeRelease(
       release,
       deployed,
       content?.next ?? deployed,
-      action === 'leave' ? 'unchanged' : deployed || refusal?.code === 'foreign' ? 'update' : 'create',
+      action === 'leave' && !recovered
+        ? 'unchanged'
+        : deployed || refusal?.code === 'foreign'
+          ? 'update'
+          : 'create',
     ),
     ...(note && { note }),
-    objection: error && { code: error.code, message: error.message, ...basisOf(refusal, release) },
+    tentative: error && { code: error.code, message: error.message, ...basisOf(refusal, release) },
   };
   if (content && action !== 'leave') await assertStorable(content.next);
-  const changes: TriedChange[] = [
+  const changes: VerifiedChange[] = [
     ...(depth === 'all' ? await verifyNamespace(context) : []),
     ...(content ? await verifyCrds(content.crds, depth, context) : []),
     own,
@@ -58,7 +68,7 @@ export async function verifyRelease(
     ...(content ? await verifyContent(change, content, depth, release) : []),
   ];
   // What stands in the way now may go with the operation that comes first.
-  return recovery.waitsFor ? changes.map(({ objection: _objection, ...rest }) => rest) : changes;
+  return recovery.waitsFor ? changes.map(({ tentative: _tentative, ...rest }) => rest) : changes;
 }
 
 /** For a cluster that does not exist yet. */
@@ -104,12 +114,12 @@ async function verifyContent(
     ({ hook, object }) =>
       runsToEnd(object) && hook.events?.includes(action === 'install' ? 'pre-install' : 'pre-upgrade'),
   );
-  const standing = verified.map(({ objection, ...change }, index) =>
-    runsFirst && objection?.restsOn !== 'plan' && objects.changes[index]?.decision?.action !== 'refuse'
+  const standing = verified.map(({ tentative, ...change }, index) =>
+    runsFirst && tentative?.restsOn !== 'plan' && objects.changes[index]?.decision?.action !== 'refuse'
       ? change
-      : { ...change, objection },
+      : { ...change, tentative },
   );
-  return [...standing, ...hookChanges, ...doomed.flatMap((one) => foretell(one, context))];
+  return [...standing, ...hookChanges, ...doomed.flatMap((one) => asChanges(one, context))];
 }
 
 function noteOn({ action, content }: ReleaseChange): string | undefined {
@@ -120,7 +130,7 @@ export function describeDrift(drifted: readonly KubeObject[]): string {
   return `drift to repair: ${listSome(drifted.map(describeObject), 5)}`;
 }
 
-function basisOf(refusal: Refusal, { ref }: Release): Omit<Objection, 'code' | 'message'> {
+function basisOf(refusal: Refusal, { ref }: Release): Omit<TentativeRefusal, 'code' | 'message'> {
   switch (refusal.code) {
     case 'emptied':
       return { restsOn: 'plan' };

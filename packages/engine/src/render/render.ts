@@ -12,7 +12,7 @@ import {
   type RenderedStep,
 } from '#core';
 import { describeObject, isSecret, keyOf, maskSecretData, readLive, refOf, type KubeObject } from '#kube';
-import { PEEK_LIMIT_MS } from '../session/sites.ts';
+import { PEEK_LIMIT_MS } from '../session/kubernetes.ts';
 import { fullContext } from '../step/full-context.ts';
 import { awaitsGeneration, isMasked, unappliable } from './guard.ts';
 import { withLiveValues } from './made-up.ts';
@@ -45,9 +45,9 @@ export function masked(step: Rendered): Rendered {
 
 async function renderGuarded(node: Node, preview: Preview, reveal: boolean): Promise<Rendering> {
   const { objects, notes } = reveal ? await revealed(node, preview) : await rendered(node, preview);
-  const prospect = objects.length > 0 ? await preview.consider(node, { withCluster: false }) : undefined;
+  const resolved = objects.length > 0 ? await preview.consider(node, { withCluster: false }) : undefined;
   // A chart can encode a placeholder or branch on it, so there is no telling which of its objects are right.
-  const isGuess = prospect && (prospect.options.unknown || hasPlaceholder(prospect.namespace));
+  const isGuess = resolved && (resolved.options.unknown || hasPlaceholder(resolved.namespace));
   return {
     objects: objects.map((one) => (isGuess || awaitsGeneration(one) ? unappliable(one) : one)),
     notes,
@@ -100,11 +100,11 @@ async function inCluster<T>(
   look: (context: BaseContext, options: Record<string, unknown>) => Promise<T>,
 ): Promise<{ value?: T; problem?: string }> {
   try {
-    const prospect = await preview.consider(node);
-    if (!prospect || prospect.target?.unknown || hasPlaceholder(prospect.namespace)) return {};
-    const placement = { ...prospect, timeoutMs: PEEK_LIMIT_MS };
+    const resolved = await preview.consider(node);
+    if (!resolved || resolved.target?.unknown || hasPlaceholder(resolved.namespace)) return {};
+    const placement = { ...resolved, timeoutMs: PEEK_LIMIT_MS };
     return await preview.withContext(node.step, placement, (context) =>
-      look(context, prospect.options.values),
+      look(context, resolved.options.values),
     );
   } catch (error) {
     preview.session.halted.throwIfAborted();

@@ -1,13 +1,13 @@
 import { abandonOnAbort, ancestry, readMemo, writeMemo, type Run, type Session } from '#core';
-import type { LockedRecord, Recorder } from '#inventory';
+import type { LockedRecord, FullStepRecord } from '#inventory';
 
 /** A step's `record.carry` and `record.carried`. */
 export function carrying(
   step: string,
-  { open, peek }: Pick<Recorder, 'open' | 'peek'>,
+  { open, peek }: Pick<FullStepRecord, 'open' | 'peek'>,
   { secrets }: Session,
   signal: AbortSignal,
-): Pick<Recorder, 'carry' | 'carried'> {
+): Pick<FullStepRecord, 'carry' | 'carried'> {
   return {
     async carry(data) {
       const { entries } = await open();

@@ -1,7 +1,7 @@
 import { mapsWith, Preview, type Node, type OpenPlatform, type Session } from '#core';
 import type { LockedRecord } from '#inventory';
 import { peekAt } from './peek.ts';
-import type { Recorders } from './recorders.ts';
+import type { RunRecord } from './run-record.ts';
 
 type RunUnderWay = Parameters<OpenPlatform['begin']>[0];
 
@@ -16,13 +16,13 @@ export class Deliveries {
   readonly #routes: readonly Route[];
   readonly #nodes: readonly Node[];
   readonly #session: Session;
-  readonly #recordersOf: (step: Node['step']) => Recorders;
+  readonly #recordOf: (step: Node['step']) => RunRecord;
 
-  constructor(nodes: readonly Node[], session: Session, recordersOf: (step: Node['step']) => Recorders) {
+  constructor(nodes: readonly Node[], session: Session, recordOf: (step: Node['step']) => RunRecord) {
     this.#routes = routesIn(nodes);
     this.#nodes = nodes;
     this.#session = session;
-    this.#recordersOf = recordersOf;
+    this.#recordOf = recordOf;
   }
 
   /** Called before a step starts. It answers at once where there is nothing to write. */
@@ -37,7 +37,7 @@ export class Deliveries {
   /** Returns the records that it has changed. */
   noteDelivered({ nodes, results }: RunUnderWay): LockedRecord[] {
     return this.#routes.flatMap(({ carrier: { step }, users }) => {
-      const locked = this.#recordersOf(step).ranIn.get(step.id);
+      const locked = this.#recordOf(step).ranIn.get(step.id);
       if (locked?.entries.get(step.id)?.delivery !== 'some') return [];
       // Under --no-deps a step that has only been read has a result too.
       if (!users.every((user) => results.has(user.step) && nodes.includes(user))) return [];
@@ -48,14 +48,14 @@ export class Deliveries {
 
   async #noteStarted({ carrier }: Route, { results }: RunUnderWay): Promise<void> {
     const { id } = carrier.step;
-    const recorders = this.#recordersOf(carrier.step);
-    let locked = recorders.ranIn.get(id);
+    const record = this.#recordOf(carrier.step);
+    let locked = record.ranIn.get(id);
     if (!locked) {
       // The carrier is skipped, or --no-deps leaves it out.
       const preview = new Preview(this.#nodes, this.#session, { results, isSilent: true });
-      const site = await peekAt(carrier.cluster, preview);
-      if (!site?.entries.get(id)?.carried) return;
-      locked = await recorders.records.open(site.connection);
+      const peeked = await peekAt(carrier.cluster, preview);
+      if (!peeked?.entries.get(id)?.carried) return;
+      locked = await record.store.open(peeked.connection);
     }
     const { carried, delivery = 'none' } = locked.entries.get(id) ?? {};
     if (!carried) return;

@@ -30,7 +30,7 @@ import { handlerOf, isStep, type Entry } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { peekAt, type Peeked } from './peek.ts';
 import { inRecordedStep } from './recorded-step.ts';
-import { clusterOutputsOf, kubernetesOf } from './sites.ts';
+import { clusterOutputsOf, kubernetesOf } from './kubernetes.ts';
 
 /** Looks for the values of secret inputs in what the install has put into its clusters. */
 export async function readBackInputs(
@@ -59,11 +59,11 @@ async function search(wanted: readonly LeftOut[], preview: Preview): Promise<Map
 
   for (const output of new Set([...users.map((node) => node.cluster), ...clusterOutputsOf(nodes, session)])) {
     if (open().length === 0) break;
-    const site = await peekAt(output, preview).catch(warnOf(session.plan.name, session));
-    if (!site) continue;
-    for (const entry of site.entries.all.filter(isStep).toSorted((a, b) => isUser(b) - isUser(a))) {
+    const peeked = await peekAt(output, preview).catch(warnOf(session.plan.name, session));
+    if (!peeked) continue;
+    for (const entry of peeked.entries.all.filter(isStep).toSorted((a, b) => isUser(b) - isUser(a))) {
       if (open().length === 0) break;
-      const stored = await storedBy(entry, site, preview).catch(warnOf(entry.step, session));
+      const stored = await storedBy(entry, peeked, preview).catch(warnOf(entry.step, session));
       for (const { spec, note = [] } of open()) {
         const match = findNoted(note, stored);
         if (match && match.age < (matches.get(spec)?.age ?? Infinity)) matches.set(spec, match);
@@ -73,13 +73,13 @@ async function search(wanted: readonly LeftOut[], preview: Preview): Promise<Map
   return matches;
 }
 
-function storedBy(entry: Entry, site: Peeked, preview: Preview): Promise<unknown> {
+function storedBy(entry: Entry, peeked: Peeked, preview: Preview): Promise<unknown> {
   const { handlers } = kubernetesOf(preview.session);
-  const objects = site.entries
+  const objects = peeked.entries
     .resourcesOf(entry.step)
     .filter((one) => !handlerOf(handlers, one) && (isSecret(one) || one.secretLines));
-  return inRecordedStep(preview, entry, known(site.connection.cluster), async (context) => [
-    await storedOptions(entry, site, context, preview.session),
+  return inRecordedStep(preview, entry, known(peeked.connection.cluster), async (context) => [
+    await storedOptions(entry, peeked, context, preview.session),
     (await readAll(objects, context)).map(contentOf),
   ]);
 }
@@ -89,21 +89,21 @@ async function trace(spec: InputSpec, preview: Preview): Promise<ReadBack> {
   let verdict: ReadBack = 'default';
   for (const node of preview.nodes) {
     if (!inputsBehind([node.step.own, node.conditions]).includes(spec)) continue;
-    const site = await peekAt(node.cluster, preview).catch(() => undefined);
-    if (!site?.entries.all.some(isStep)) continue;
-    const found = await traceIn(node, spec, site, preview).catch(warnOf(node.step.id, preview.session));
+    const peeked = await peekAt(node.cluster, preview).catch(() => undefined);
+    if (!peeked?.entries.all.some(isStep)) continue;
+    const found = await traceIn(node, spec, peeked, preview).catch(warnOf(node.step.id, preview.session));
     if (typeof found === 'object') return found;
     if (found !== 'default') verdict = 'lost';
   }
   return verdict;
 }
 
-async function traceIn(node: Node, spec: InputSpec, site: Peeked, preview: Preview): Promise<ReadBack> {
+async function traceIn(node: Node, spec: InputSpec, peeked: Peeked, preview: Preview): Promise<ReadBack> {
   const { nodes, session } = preview;
   const { id, definition, own } = node.step;
-  const entry = site.entries.get(id) ?? { step: id, kind: definition.kind, namespace: '', after: [] };
+  const entry = peeked.entries.get(id) ?? { step: id, kind: definition.kind, namespace: '', after: [] };
   const inStep = <T>(work: (context: FullContext) => Promise<T>) =>
-    inRecordedStep(preview, entry, known(site.connection.cluster), work);
+    inRecordedStep(preview, entry, known(peeked.connection.cluster), work);
   const views = async <T>(look: (view: Preview) => Promise<T>) => {
     const view = () => look(new Preview(nodes, session, { isSilent: true })).catch(() => undefined);
     return [await session.inputs.assuming(spec, TRACER, view), await view(), await view()] as const;
@@ -111,7 +111,7 @@ async function traceIn(node: Node, spec: InputSpec, site: Peeked, preview: Previ
 
   const [options] = entry.memo
     ? [readMemo(entry.memo, session.secrets).options]
-    : await inStep((context) => storedOptions(entry, site, context, session));
+    : await inStep((context) => storedOptions(entry, peeked, context, session));
   const others = Object.entries(own).filter(([name]) => !(name in (options ?? {})));
   if (options && !inputsBehind(others).includes(spec)) {
     const [withTracer, ...withDefault] = await views(
@@ -122,7 +122,7 @@ async function traceIn(node: Node, spec: InputSpec, site: Peeked, preview: Previ
 
   const renderings = await views(async (view) => (await renderStep(node, view)).objects as KubeObject[]);
   const refs = new Map(renderings.flatMap((all = []) => all.map((one) => [keyOf(refOf(one)), refOf(one)])));
-  const recorded = [...refs.values()].filter((ref) => site.entries.find(ref));
+  const recorded = [...refs.values()].filter((ref) => peeked.entries.find(ref));
   const byKey = (objects: readonly KubeObject[] = []) =>
     Object.fromEntries(objects.map((object) => [keyOf(refOf(object)), contentOf(object)]));
   return followTrace({

@@ -1,13 +1,13 @@
-import { isSlipwayError, type Preview, type Prospect } from '#core';
+import { isSlipwayError, type Preview, type ResolvedStep } from '#core';
 import type { Connection } from '#kube';
 import type { Entries, Entry } from '#inventory';
 import { fullContext, type FullContext } from '../step/full-context.ts';
-import { clusterOutputsOf, findCluster, kubernetesOf } from './sites.ts';
+import { clusterOutputsOf, findCluster, kubernetesOf } from './kubernetes.ts';
 
 /** The record in each cluster of a plan that can be found without running it. */
 export async function findRecords(preview: Preview): Promise<Map<Connection, Entries>> {
   const { nodes, session } = preview;
-  const { clusters, recorders } = kubernetesOf(session);
+  const { clusters, record } = kubernetesOf(session);
   const records = new Map<Connection, Entries>();
   for (const output of clusterOutputsOf(nodes, session)) {
     const connection = await findCluster(output, preview).catch((error: unknown) => {
@@ -18,7 +18,7 @@ export async function findRecords(preview: Preview): Promise<Map<Connection, Ent
     });
     if (typeof connection === 'string') continue;
     await clusters.reach(connection, session.halted);
-    records.set(connection, await recorders.records.peek(connection));
+    records.set(connection, await record.store.peek(connection));
   }
   return records;
 }
@@ -27,7 +27,7 @@ export async function findRecords(preview: Preview): Promise<Map<Connection, Ent
 export async function inRecordedStep<T>(
   preview: Preview,
   { step: id, kind, namespace }: Entry,
-  target: Prospect['target'],
+  target: ResolvedStep['target'],
   work: (context: FullContext) => Promise<T>,
   owner?: string,
 ): Promise<T> {

@@ -3,7 +3,7 @@ import type { Connection, ObjectRef } from '#kube';
 import {
   installOf,
   readInstallEntry,
-  Records,
+  RecordStore,
   writeInstallEntry,
   type Entries,
   type LockedRecord,
@@ -12,7 +12,7 @@ import {
 import type { FullContext } from '../step/full-context.ts';
 import type { Clusters } from './clusters.ts';
 import type { HistoryWriter } from './history-writer.ts';
-import { Recorders } from './recorders.ts';
+import { RunRecord } from './run-record.ts';
 
 /** Stands for a prerequisite in the record of a plan that needs it. No server serves it. */
 export const PREREQUISITE_KIND = { apiVersion: 'shared.slipway/v1', kind: 'Prerequisite' };
@@ -47,7 +47,7 @@ export class SharedInstalls {
   readonly session: Session;
   readonly #clusters: Clusters;
   readonly #history: HistoryWriter;
-  readonly #recorders = new Map<string, Recorders>();
+  readonly #records = new Map<string, RunRecord>();
   /** Settles when the step of this run that has the lock gives it up. */
   readonly #turns = new Map<string, Promise<void>>();
   /** The prerequisites that worked when this run began to upgrade them. */
@@ -60,16 +60,16 @@ export class SharedInstalls {
     this.#clusters = clusters;
   }
 
-  recordersOf(instance: string): Recorders {
-    const known = this.#recorders.get(instance);
+  recordOf(instance: string): RunRecord {
+    const known = this.#records.get(instance);
     if (known) return known;
     // The step that waits for this lock has a deadline of its own.
-    const records = new Records(this.session, installOf(instance), 24 * 3_600_000);
-    this.#recorders.set(
+    const store = new RecordStore(this.session, installOf(instance), 24 * 3_600_000);
+    this.#records.set(
       instance,
-      new Recorders(this.session, this.#clusters, records, { owner: instance, history: this.#history }),
+      new RunRecord(this.session, this.#clusters, store, { owner: instance, history: this.#history }),
     );
-    return this.recordersOf(instance);
+    return this.recordOf(instance);
   }
 
   usage(entries: Entries): Usage {
@@ -82,9 +82,7 @@ export class SharedInstalls {
   }
 
   async peek(name: string, connection: Connection): Promise<Usage> {
-    return this.usage(
-      await this.recordersOf(sharedInstance(name)).records.peek(connection, { afresh: true }),
-    );
+    return this.usage(await this.recordOf(sharedInstance(name)).store.peek(connection, { afresh: true }));
   }
 
   async lock(name: string, connection: Connection, signal: AbortSignal): Promise<LockedRecord> {
@@ -98,7 +96,7 @@ export class SharedInstalls {
     );
     try {
       await abandonOnAbort(earlier, signal);
-      const locked = await this.recordersOf(sharedInstance(name)).records.open(connection, signal);
+      const locked = await this.recordOf(sharedInstance(name)).store.open(connection, signal);
       this.#endTurn.set(locked, endTurn);
       return locked;
     } catch (error) {
@@ -109,7 +107,7 @@ export class SharedInstalls {
 
   /** The record whose lock this run has, if it has. */
   lockedRecord(name: string, connection: Connection): LockedRecord | undefined {
-    return this.recordersOf(sharedInstance(name)).records.locked.find(
+    return this.recordOf(sharedInstance(name)).store.locked.find(
       (locked) => locked.connection === connection,
     );
   }
@@ -117,14 +115,14 @@ export class SharedInstalls {
   /** An upgrade that was refused before any change is nothing for the next plan to continue. */
   async callOffUpgrades(): Promise<void> {
     for (const locked of this.upgrading) {
-      const { records, ranIn } = this.recordersOf(locked.install.instance);
-      if (records.locked.includes(locked) && ![...ranIn.keys()].some((id) => this.#history.hasChangesBy(id)))
+      const { store, ranIn } = this.recordOf(locked.install.instance);
+      if (store.locked.includes(locked) && ![...ranIn.keys()].some((id) => this.#history.hasChangesBy(id)))
         await this.note(locked, { ...this.usage(locked.entries), state: 'installed' });
     }
   }
 
   async unlock(locked: LockedRecord): Promise<void> {
-    await this.recordersOf(locked.install.instance).records.close(locked).finally(this.#endTurn.get(locked));
+    await this.recordOf(locked.install.instance).store.close(locked).finally(this.#endTurn.get(locked));
   }
 }
 

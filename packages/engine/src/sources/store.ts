@@ -13,7 +13,7 @@ import {
   keyOfSource,
 } from './identity.ts';
 import { LOCK_FILE, type Lock, type Pin } from './lock-file.ts';
-import type { StepSources } from './survey.ts';
+import type { StepSources } from './step-sources.ts';
 
 /** Does `work` once in a run for each key, for all the steps that ask. What fails is tried anew. */
 export type Once = <T>(key: string, work: () => Promise<T>) => Promise<T>;

@@ -2,12 +2,12 @@ import { withTimeLimit, type Preview } from '#core';
 import { KubeClient } from '#kube';
 import { readHistory, type PastRun } from '#inventory';
 import { findRecords } from '../session/recorded-step.ts';
-import { kubernetesOf, reachClusters } from '../session/sites.ts';
+import { kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 
 /** The runs that have changed an install, or have failed at it, oldest first. */
 export async function historyOfInstall(preview: Preview): Promise<PastRun[]> {
   const { session } = preview;
-  const { install } = kubernetesOf(session).recorders.records;
+  const { install } = kubernetesOf(session).record.store;
   await reachClusters(preview);
   const histories = [...(await findRecords(preview)).keys()].map((connection) => {
     const read = (signal: AbortSignal) =>

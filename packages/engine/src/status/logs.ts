@@ -15,7 +15,7 @@ import {
 } from '#kube';
 import type { Entries } from '#inventory';
 import { findRecords } from '../session/recorded-step.ts';
-import { reachClusters } from '../session/sites.ts';
+import { reachClusters } from '../session/kubernetes.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 
 /** One line that a container has printed, with secrets masked. */

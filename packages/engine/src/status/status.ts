@@ -20,7 +20,7 @@ import { handlerOf, refTo, type Entries, type Entry, type RecordedResource } fro
 import { findOutdated } from '../objects/outdated-workloads.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { hasCluster } from '../session/step-cluster.ts';
-import { findCluster, kubernetesOf, reachClusters } from '../session/sites.ts';
+import { findCluster, kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 import { lastsWithParent } from '../up/plan-drops.ts';
@@ -85,17 +85,17 @@ export async function statusOfSteps(preview: Preview): Promise<StepHealth[]> {
 
 async function byReading(node: Node, preview: Preview): Promise<Health> {
   const { passive, render } = node.step.definition;
-  const sighting = await preview.read(node);
-  if (sighting === 'absent') {
+  const reading = await preview.read(node);
+  if (reading === 'absent') {
     const reason = preview.whyAbsent(node) || 'what it looks for is not there';
     return { state: 'absent', message: passive ? reason : 'it is not installed' };
   }
   const missing = preview.whyAbsent(node);
   if (missing !== undefined) return { state: 'absent', message: missing };
-  if (!('problem' in sighting))
+  if (!('problem' in reading))
     return { state: 'ready', message: passive ? 'what it looks for is there' : 'it is there' };
-  if (render && sighting.problem === undefined) return { state: 'absent', message: 'it is not installed' };
-  return { state: 'unknown', message: sighting.problem ?? 'nothing is recorded of it' };
+  if (render && reading.problem === undefined) return { state: 'absent', message: 'it is not installed' };
+  return { state: 'unknown', message: reading.problem ?? 'nothing is recorded of it' };
 }
 
 async function byRecord(

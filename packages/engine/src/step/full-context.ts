@@ -1,6 +1,6 @@
 import type { BaseContext, RunnerContext } from '#core';
 import type { KindRef, KubeObject, Masking, StepToCome } from '#kube';
-import type { Recorder } from '#inventory';
+import type { FullStepRecord } from '#inventory';
 import type { StepContext } from './context.ts';
 
 export interface Relocation {
@@ -11,7 +11,7 @@ export interface Relocation {
 
 /** A step's context, with the parts that only Slipway uses. */
 export interface FullContext extends StepContext, RunnerContext {
-  readonly record: Recorder;
+  readonly record: FullStepRecord;
   readonly masking: Masking;
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;

@@ -9,9 +9,9 @@ import {
   type ObjectRef,
 } from '#kube';
 import {
-  carryOut,
+  commitRemoval,
   describeReason,
-  foreseeOne,
+  proposeRemoval,
   historyOf,
   isOwner,
   leaseOf,
@@ -71,7 +71,10 @@ export async function closeRecord(
     return locked?.lock.release();
   }
   locked?.lock.expectDeletion();
-  const { decision } = await carryOut(await foreseeOne({ ...home, origin: 'made' }, context), context);
+  const { decision } = await commitRemoval(
+    await proposeRemoval({ ...home, origin: 'made' }, context),
+    context,
+  );
   if (decision.verdict === 'keep') context.kept(describeRef(home), describeReason(decision.reason));
   if (decision.verdict !== 'delete') return locked?.lock.release();
   // The Lease goes with the namespace. Given up sooner, it could be taken by a run whose record would then go too.

@@ -11,7 +11,7 @@ import {
 } from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
 import { PREREQUISITE_KIND } from '../session/shared-installs.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 
 /** What is due to go from one record. */

@@ -1,33 +1,33 @@
 import { stepsBehind, withPrefix, withTimeLimit, type Run } from '#core';
 import { describeRef, KubeClient, type Connection, type Kube } from '#kube';
 import { JOB_VARIABLE, revokeAll, revokeEarlier, type Revocation } from '#inventory';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import { livesInAnother } from '../session/step-cluster.ts';
 
 /** Once `down` has succeeded, no account of the install's Jobs keeps a right, whoever ran it. */
 export async function revokeAfterDown(
   run: Run,
-  sites: readonly { readonly output: unknown; readonly connection: Connection }[],
+  records: readonly { readonly output: unknown; readonly connection: Connection }[],
 ): Promise<void> {
-  const { clusters, recorders } = kubernetesOf(run.session);
+  const { clusters, record } = kubernetesOf(run.session);
   const job = jobOfThisProcess();
   // A cluster that the plan made runs no Job of it, and may be gone by now.
-  const lasting = sites.filter(
+  const lasting = records.filter(
     ({ output }) =>
       !stepsBehind(output).some((step) => step.definition.destroy) && !livesInAnother(output, run.nodes),
   );
   const own = job ? [await clusters.connect(undefined)] : [];
-  for (const connection of new Set([...own, ...lasting.map((site) => site.connection)]))
-    atTheEnd(run, connection, (kube) => revokeAll(kube, recorders.records.install, job?.namespace));
+  for (const connection of new Set([...own, ...lasting.map((one) => one.connection)]))
+    atTheEnd(run, connection, (kube) => revokeAll(kube, record.store.install, job?.namespace));
 }
 
 /** Once a Job's `up` has succeeded, the install keeps only the rights that its plan needs now. */
 export async function revokeAfterUp(run: Run): Promise<void> {
-  const { clusters, recorders } = kubernetesOf(run.session);
+  const { clusters, record } = kubernetesOf(run.session);
   const job = jobOfThisProcess();
   if (!job) return;
   const connection = await clusters.connect(undefined);
-  atTheEnd(run, connection, (kube) => revokeEarlier(kube, recorders.records.install, job));
+  atTheEnd(run, connection, (kube) => revokeEarlier(kube, record.store.install, job));
 }
 
 function jobOfThisProcess(): { namespace: string; grant: string } | undefined {

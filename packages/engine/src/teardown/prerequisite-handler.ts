@@ -42,10 +42,7 @@ export function prerequisiteHandler(
     const [connection, owner] = [await connectionOf(context.kube), sharedInstance(name)];
     const decision = decideBy(await shared.peek(name, connection), context);
     if (decision.verdict !== 'delete') return decision;
-    const [own, entries] = [
-      await context.record.peek(),
-      await shared.recordersOf(owner).records.peek(connection),
-    ];
+    const [own, entries] = [await context.record.peek(), await shared.recordOf(owner).store.peek(connection)];
     const isGoingWithUser = (live: KubeObject) => {
       const resource = own.find(refOf(live));
       return (

@@ -1,7 +1,7 @@
 import { readMemo, stepsBehind, withFunctionsOf, type Node, type Run } from '#core';
 import { isStep, saveRecord, takeDown, takeDownContainers, type Entry, type LockedRecord } from '#inventory';
 import { nearestThatCount } from '../session/ancestors.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { inReverse, type Stop } from './in-reverse.ts';
 import type { Teardown } from './scope.ts';
@@ -29,7 +29,7 @@ export async function tearDown(
   for (const teardown of teardowns) verified.push(await verifyTeardown(teardown, run));
   const stops = verified.flatMap(({ locked, output, leaving, isDue, close, reportHeld }): Stop[] => {
     const { cluster } = locked.connection;
-    const site = kubernetes.clusters.labelOf(locked.connection);
+    const label = kubernetes.clusters.labelOf(locked.connection);
     const owner = ownerOfRecord(locked, run);
     const entries = stepsOf(locked).map((entry): Stop => {
       const { step: id, kind, namespace, after } = entry;
@@ -46,7 +46,7 @@ export async function tearDown(
         namespace: namespace || undefined,
         like,
         owner,
-        after: [...after, site],
+        after: [...after, label],
         work,
       };
     });
@@ -61,7 +61,7 @@ export async function tearDown(
     };
     return [
       ...entries,
-      { id: site, kind: 'record', cluster, namespace: undefined, like: undefined, owner, after, work },
+      { id: label, kind: 'record', cluster, namespace: undefined, like: undefined, owner, after, work },
     ];
   });
 

@@ -15,7 +15,7 @@ import {
   type RecordedResource,
 } from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Teardown } from './scope.ts';
 import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';

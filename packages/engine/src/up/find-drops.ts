@@ -2,7 +2,7 @@ import { known, renderStep, type Node, type Preview } from '#core';
 import { keyOf, refOf, type KubeObject } from '#kube';
 import { handlerOf, type LockedRecord } from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
-import { kubernetesOf } from '../session/sites.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
 import { planDrops, type Drops, type Wanted } from './plan-drops.ts';
 
 /** Gathers what `planDrops` must know, and only where something is dropped. `leftOut`: the steps that do not run. */
@@ -12,10 +12,10 @@ export async function findDrops(
   given: Pick<Wanted, 'running' | 'wanted' | 'gone'> & { readonly leftOut: readonly Node[] },
 ): Promise<Drops> {
   const { nodes, session } = preview;
-  const { options, recorders, handlers } = kubernetesOf(session);
+  const { options, record, handlers } = kubernetesOf(session);
   const gone = new Set(given.gone);
   const running = [...given.running].map(
-    ([id, step]) => [id, { ...step, emptyFiles: recorders.findingsOf(id).emptyFiles }] as const,
+    ([id, step]) => [id, { ...step, emptyFiles: record.runStateOf(id).emptyFiles }] as const,
   );
   const want: Wanted = {
     ...given,
@@ -46,8 +46,8 @@ async function renderKeys(nodes: readonly Node[], preview: Preview): Promise<Set
   const keys = new Set<string>();
   for (const node of nodes.filter(({ step }) => step.definition.render)) {
     const rendered = await renderStep(node, preview).catch(() => undefined);
-    const prospect = rendered && (await preview.consider(node, { withCluster: false }));
-    if (!rendered || prospect?.options.unknown) return 'unknown';
+    const resolved = rendered && (await preview.consider(node, { withCluster: false }));
+    if (!rendered || resolved?.options.unknown) return 'unknown';
     for (const object of rendered.objects as KubeObject[]) keys.add(keyOf(refOf(object)));
   }
   return keys;

@@ -1,6 +1,6 @@
 import { inputsBehind, optionsOf, stepsBehind, type Preview, type Run, type StepSpec } from '#core';
 import { readInstallEntry, writeInstallEntry } from '#inventory';
-import { homeEntries, kubernetesOf, reachClusters } from '../session/sites.ts';
+import { homeEntries, kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 
 /** One of a plan's outputs, as it is now. */
 export interface OutputReading {
@@ -17,7 +17,7 @@ interface Noted {
 
 /** Keeps the outputs that cannot be read back: those made from a task's result, or from a secret input. */
 export function recordOutputs({ session, outputs, nodes }: Run): void {
-  const { home } = kubernetesOf(session).recorders;
+  const { home } = kubernetesOf(session).record;
   if (!home) return;
   const readable = new Set<StepSpec>();
   const isReadable = (value: unknown) =>

@@ -11,7 +11,7 @@ import {
   type LockedRecord,
 } from '#inventory';
 import { settleFields } from '../objects/field-memory.ts';
-import { clusterOutputsOf, PEEK_LIMIT_MS, type Kubernetes } from '../session/sites.ts';
+import { clusterOutputsOf, PEEK_LIMIT_MS, type Kubernetes } from '../session/kubernetes.ts';
 import type { Teardown } from '../teardown/scope.ts';
 import { stepsOf, tearDown } from '../teardown/teardown.ts';
 import { findDrops } from './find-drops.ts';
@@ -25,12 +25,12 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
   const isPartial = run.session.settings.only !== undefined;
   const outputs = isPartial ? new Map<LockedRecord, unknown>() : await openAllRecords(run, kubernetes);
   const { nodes, session, results } = run;
-  const { recorders } = kubernetes;
+  const { record } = kubernetes;
   const preview = new Preview(nodes, session, { results });
   const teardowns: Teardown[] = [];
-  for (const locked of recorders.records.locked) {
+  for (const locked of record.store.locked) {
     const { entries } = locked;
-    const hasRun = (step: string) => recorders.ranIn.get(step) === locked;
+    const hasRun = (step: string) => record.ranIn.get(step) === locked;
     handOverMoved(entries, hasRun);
     const renewedBy = (step: string) =>
       entries.resourcesOf(step).filter((one) => entries.renewersOf(one).length > 0);
@@ -45,7 +45,7 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
       reportStaying(drops, run);
       // The step may come back to what it has left, and must then still know its fields.
       if (hasRun(step) && drops.staying.size === 0)
-        settleFields(entries, step, recorders.findingsOf(step).fields);
+        settleFields(entries, step, record.runStateOf(step).fields);
     }
     if (!isPartial) await reportLostClusters(locked, run, kubernetes);
     if (leaving.size > 0 || steps.some(({ due }) => due.length > 0))
@@ -53,7 +53,7 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
   }
   if (teardowns.length > 0) await tearDown(run, teardowns, { aside: true });
   if (!kubernetes.options.prune || isPartial || run.errors.length > 0) return;
-  for (const { entries } of kubernetes.recorders.records.locked)
+  for (const { entries } of kubernetes.record.store.locked)
     for (const { step } of stepsOf({ entries })) entries.describe({ step, formerNamespaces: undefined });
 }
 
@@ -74,19 +74,19 @@ function reportStaying(
 }
 
 /** A cluster on which no step has written in this run may still have what an earlier one did. */
-async function openAllRecords(run: Run, { clusters, recorders: { records }, options }: Kubernetes) {
+async function openAllRecords(run: Run, { clusters, record: { store }, options }: Kubernetes) {
   const outputs = new Map<LockedRecord, unknown>();
   for (const output of clusterOutputsOf(run.nodes, run.session)) {
     const target = output === undefined ? undefined : await run.evaluator.evaluate(output);
     // Tasks alone need no cluster, so the caller's is left alone unless it has been used.
     if (target ? target.value === undefined : !(clusters.hasUsedCaller || options.prune)) continue;
     const connection = await clusters.connect(target);
-    const peek = (limit: AbortSignal) => abandonOnAbort(records.peek(connection), limit);
+    const peek = (limit: AbortSignal) => abandonOnAbort(store.peek(connection), limit);
     const limitMs = options.prune ? run.session.settings.timeoutMs : PEEK_LIMIT_MS;
     const entries = await withTimeLimit(limitMs, peek, run.session.halted).catch((error: unknown) => {
       if (options.prune || (isSlipwayError(error) && error.code === 'RECORD_FORMAT')) throw error;
     });
-    if (entries && entries.all.length > 0) outputs.set(await records.open(connection), output);
+    if (entries && entries.all.length > 0) outputs.set(await store.open(connection), output);
   }
   return outputs;
 }
@@ -119,12 +119,12 @@ function handOverMoved(entries: Entries, hasRun: (step: string) => boolean): voi
 async function reportLostClusters(
   { entries }: LockedRecord,
   { session }: Run,
-  { recorders, clusters, options }: Kubernetes,
+  { record, clusters, options }: Kubernetes,
 ) {
   const listed = otherClustersIn(entries);
   if (listed.length === 0) return;
   const reached = await Promise.all(
-    recorders.records.locked.map(({ connection }) => clusters.identityOf(connection)),
+    record.store.locked.map(({ connection }) => clusters.identityOf(connection)),
   );
   for (const entry of listed.filter((one) => !reached.some((identity) => standsFor(one, identity)))) {
     const object = `what was installed at ${entry.server}`;

@@ -1,6 +1,6 @@
 import { ignoreStatus, kindRef, type BuiltIn, type Kube, type KubeObject } from '#kube';
 import { installOf, type Install } from '../ownership/install.ts';
-import { findInstalls } from '../record/store.ts';
+import { findInstalls } from '../record/storage.ts';
 import { isMarked, JOB_NAMESPACE, jobNamesOf, jobSubjectsOf, mayBeJobs, type Binding } from './names.ts';
 
 /** The bindings that any Job of this install was given. Nothing, for a user who can see none. */

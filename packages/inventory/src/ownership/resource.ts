@@ -3,8 +3,8 @@ import { groupOf, type ObjectRef } from '#kube';
 /** Something that a step answers for: an object, or what a handler looks after, such as a Helm release. */
 export interface RecordedResource<Data = unknown> extends ObjectRef {
   /**
-   * `made`: the install owns it. `found`: it was there before, and is never deleted. `release` and `hook`: Helm
-   * made it for `parent`. `claim`: data that `parent` owned, or had made.
+   * `made`: the install owns it. `found`: it was there before, and is never deleted. `release` and `hook`: it
+   * is a part or a hook of `parent`. `claim`: data that `parent` owned, or had made.
    */
   readonly origin: 'made' | 'found' | 'release' | 'hook' | 'claim';
   /** Missing between the record's write and the change that it describes. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { keyOf, type ObjectRef } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
 import { withKeyedDigests, type Entry } from './entry.ts';
-import type { LoadedRecord, RecordStore } from './store.ts';
+import type { LoadedRecord, RecordStorage } from './storage.ts';
 
 interface Slot {
   entry: Entry;
@@ -17,12 +17,12 @@ interface Slot {
 export class Entries {
   /** The key of its digests. It is one for the whole install, so that a workload can move to another step without a restart. */
   readonly salt: string;
-  readonly #store: RecordStore;
+  readonly #store: RecordStorage;
   readonly #slots = new Map<string, Slot>();
   readonly #resources = new Map<string, { resource: RecordedResource; slots: Set<Slot> }>();
   readonly #unsaved = new Set<Slot>();
 
-  constructor(store: RecordStore, { entries, salt, migrated }: LoadedRecord) {
+  constructor(store: RecordStorage, { entries, salt, migrated }: LoadedRecord) {
     this.salt = salt;
     this.#store = store;
     for (const { holdings: resources, ...entry } of entries) {

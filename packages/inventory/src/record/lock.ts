@@ -6,7 +6,7 @@ import type { Install } from '../ownership/install.ts';
 import { LEASE_SECONDS, leaseOf, leaseTime } from './lease.ts';
 
 const RENEW_MS = 2500;
-/** What is left of the Lease after this is for Helm to stop in. */
+/** What is left of the Lease after this is for the run's children and requests to stop in. */
 const TRUST_MS = LEASE_SECONDS * 1000 - 5500;
 
 /**

@@ -1,250 +1,205 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { makeSalt, messageOf, SlipwayError } from '#core';
-import { hasStatus, ignoreStatus, type BuiltIn, type Kube } from '#kube';
-import { digest, type Install } from '../ownership/install.ts';
-import { grantedNames, namesIn, readByName } from './by-name.ts';
-import type { StoredEntry } from './entry.ts';
-import { fromFormat1 } from './format-1.ts';
-import { headName, indexName, isSpareName } from './names.ts';
+import { randomUUID } from 'node:crypto';
+import {
+  abandonOnAbort,
+  makeSalt,
+  sharedController,
+  SlipwayError,
+  withPrefix,
+  withTimeLimit,
+  type Session,
+} from '#core';
+import { addNames, hasStatus, KubeClient, type ClientBinding, type Connection } from '#kube';
+import type { Install } from '../ownership/install.ts';
+import { Entries } from './entries.ts';
+import { LEASE_SECONDS, nameHolder, takeLease } from './lease.ts';
+import { Lock } from './lock.ts';
+import { RecordStorage, type WithClient } from './storage.ts';
 
-/** A release that knows only format 1 would take each keyed digest for a change, and repeat every `once` task. */
-const FORMAT = 2;
-const RECORD_LABEL = 'slipway/record';
-const FORMAT_LABEL = 'slipway/format';
-const STEP = 'slipway/step';
-/** A Secret may hold 1 MiB. */
-const PART_BYTES = 768 * 1024;
+/** For a run that has failed or was aborted, and should end soon. */
+const PARTING_LIMIT_MS = { record: 10_000, lock: 3000 };
 
-type Secret = BuiltIn<'Secret'>;
-
-/** Lends a client for one request, and bounds how long that may take. */
-export type WithClient = <T>(use: (kube: Kube) => Promise<T>) => Promise<T>;
-
-export interface LoadedRecord {
-  readonly entries: readonly StoredEntry[];
-  readonly salt: string;
-  /** The steps whose entries are still stored in an older format. */
-  readonly migrated: ReadonlySet<string>;
+/** An install's record in one cluster, with the lock that lets this run change it. */
+export interface LockedRecord {
+  readonly install: Install;
+  readonly connection: Connection;
+  readonly entries: Entries;
+  readonly lock: Lock;
 }
 
-/**
- * The record as Secrets: one for each step, and further parts where that is not enough. RBAC cannot limit a list
- * to one install, so under the least role they are read by name. From then on, every run keeps an index of them.
- */
+/** The records of one install in the clusters of one run. Each is locked on first use, until the run ends. */
 export class RecordStore {
-  readonly #withClient: WithClient;
-  readonly #install: Install;
-  /** The Secrets of each step, its head first. */
-  readonly #namesOf = new Map<string, readonly [head: string, ...parts: string[]]>();
-  /** The Secrets that exist, or are about to. */
-  readonly #taken = new Set<string>();
-  /** Set for a user who may use only these. */
-  #granted: ReadonlySet<string> | undefined;
-  /** The heads that the index lists, where one is kept. */
-  #indexed: readonly string[] | undefined;
-  #indexing: Promise<void> = Promise.resolve();
-  #strays: readonly string[] = [];
+  readonly install: Install;
+  readonly locked: LockedRecord[] = [];
+  readonly #session: Session;
+  readonly #limitMs: number;
+  /** How long a request for the record may take. Not all of them are made within a step's time. */
+  readonly #patienceMs: number;
+  readonly #lifetime = sharedController();
+  readonly #opening = new Map<Connection, Promise<LockedRecord>>();
+  readonly #byHolder = new Map<string, Promise<LockedRecord>>();
+  readonly #locks = new Map<Connection, Lock>();
+  /** For a record that is still to be made: the same when it is read ahead and when it is locked. */
+  readonly #freshSalt = makeSalt();
+  readonly #peeks = new Map<Connection, Promise<Entries>>();
+  /** The clusters in which another run has the lock at this moment. */
+  readonly contested = new Set<Connection>();
 
-  constructor(withClient: WithClient, install: Install) {
-    this.#withClient = withClient;
-    this.#install = install;
+  constructor(session: Session, install: Install, lockTimeoutMs: number | undefined) {
+    this.#session = session;
+    this.install = install;
+    // By default there is time to outlast the Lease of a dead run.
+    this.#patienceMs = Math.max(session.settings.timeoutMs, (LEASE_SECONDS + 5) * 1000);
+    this.#limitMs = lockTimeoutMs ?? this.#patienceMs;
+    session.defer(() => this.#lifetime.abort());
   }
 
-  /** The Secrets that `load` has found. */
-  get names(): string[] {
-    return [...this.#taken];
+  /** `signal` ends the wait for the lock. */
+  open(connection: Connection, signal = this.#session.halted): Promise<LockedRecord> {
+    const known = this.#opening.get(connection);
+    if (known) return known;
+    const holder = nameHolder(randomUUID().slice(0, 8));
+    const opening = this.#lockAndLoad(
+      connection,
+      holder,
+      AbortSignal.any([signal, this.#session.halted]),
+    ).catch((error: unknown) => {
+      throw this.#explain(error);
+    });
+    this.#opening.set(connection, opening);
+    this.#byHolder.set(holder, opening);
+    // A step that was cancelled no longer listens, and a lock that it was about to get must still be given up.
+    const settled = opening.catch(() => undefined);
+    this.#session.defer(async () => {
+      const locked = await settled;
+      if (locked) await this.close(locked);
+    });
+    return opening;
   }
 
-  async load(freshSalt = makeSalt()): Promise<LoadedRecord> {
-    const secrets = await this.#read();
+  /** The record as it is now. It takes no lock, and is for reading. */
+  async peek(connection: Connection, { afresh = false } = {}): Promise<Entries> {
+    const opening = this.#opening.get(connection);
+    if (afresh) this.#peeks.delete(connection);
+    else if (opening) return (await opening).entries;
+    const peeking =
+      this.#peeks.get(connection) ??
+      this.#load(connection).then(
+        ({ entries }) => entries,
+        (error: unknown) => Promise.reject(this.#explain(error)),
+      );
+    this.#peeks.set(connection, peeking);
+    return peeking;
+  }
+
+  /** Holds a write back for as long as the cluster's lock is in doubt. */
+  guard(connection: Connection): Promise<unknown> | undefined {
+    return this.#locks.get(connection)?.confirm();
+  }
+
+  async #lockAndLoad(connection: Connection, holder: string, halted: AbortSignal): Promise<LockedRecord> {
+    const { install } = this;
+    const { emit } = this.#session;
+    const bid = (signal: AbortSignal) =>
+      takeLease(this.#client(connection, { signal }), install, {
+        holder,
+        signal,
+        limitMs: this.#limitMs,
+        isTwin: (other) => this.#byHolder.has(other),
+        onRival: (state, rival, message) => {
+          this.contested.add(connection);
+          emit({ type: 'lock', state, holder: rival, message });
+        },
+      });
+    // A server that does not answer must not hold the run for longer than a rival could.
+    const taken = await withTimeLimit(this.#limitMs + 5000, bid, halted).finally(() =>
+      this.contested.delete(connection),
+    );
+    const twin = taken.holder === holder ? undefined : await this.#byHolder.get(taken.holder);
+    const lock =
+      twin?.lock ??
+      new Lock(this.#client(connection, { urgent: true }), install, taken, (error) =>
+        this.#session.stop(error),
+      );
+    this.#locks.set(connection, lock);
+    if (twin) return twin;
+
+    const load = async () => {
+      const { storage, entries } = await this.#load(connection);
+      await storage.sweep();
+      return entries;
+    };
     try {
-      return this.#open(secrets, freshSalt);
+      const entries = await abandonOnAbort(load(), halted);
+      this.locked.push({ install, connection, entries, lock });
+      return this.locked.at(-1) as LockedRecord;
     } catch (error) {
-      // Reads by name are no snapshot, so another run may have replaced a part between two of them.
-      if (!this.#granted) throw error;
-      return this.#open(await this.#read(), freshSalt);
+      await lock.release(PARTING_LIMIT_MS.lock);
+      throw error;
     }
   }
 
-  /** Parts go first, under new names, so that a reader sees the old entry or the new one, whole. */
-  async save(entry: StoredEntry): Promise<void> {
-    const { step } = entry;
-    const packed = gzipSync(JSON.stringify(entry));
-    const [head, ...old] = this.#namesOf.get(step) ?? [this.#take(headName(this.#install, step), step)];
-    this.#namesOf.set(step, [head, ...old]);
-    await this.#updateIndex();
-    const parts: string[] = [];
-    for (let start = PART_BYTES; start < packed.length; start += PART_BYTES) {
-      const part = packed.subarray(start, start + PART_BYTES);
-      parts.push(this.#take(`${headName(this.#install, step)}.${digest(part, 8)}`, step));
-      await this.#write(parts.at(-1) ?? '', { entry: part });
+  async #load(connection: Connection): Promise<{ storage: RecordStorage; entries: Entries }> {
+    const beforeWrite = () => this.guard(connection);
+    const withClient: WithClient = (use) =>
+      withTimeLimit(
+        this.#patienceMs,
+        (signal) => use(this.#client(connection, { signal, beforeWrite })),
+        this.#lifetime.signal,
+      );
+    const storage = new RecordStorage(withClient, this.install);
+    const loaded = await storage.load(this.#freshSalt);
+    for (const resource of loaded.entries.flatMap(({ holdings }) => holdings)) {
+      this.#session.secrets.expect(resource.secretLines ?? []);
+      addNames(this.#session.secrets, resource);
     }
-    const content = { entry: packed.subarray(0, PART_BYTES), parts: Buffer.from(JSON.stringify(parts)) };
-    await this.#write(head, content, { [STEP]: step });
-    this.#namesOf.set(step, [head, ...parts]);
-    await this.#delete(old.filter((name) => !parts.includes(name)));
+    return { storage, entries: new Entries(storage, loaded) };
   }
 
-  async erase(step: string): Promise<void> {
-    const names = this.#namesOf.get(step);
-    if (!names) return;
-    await this.#delete(names);
-    this.#namesOf.delete(step);
-    await this.#updateIndex();
+  /** Writes what is left to write, and gives up the lock. The record can then be opened anew. */
+  async close(locked: LockedRecord): Promise<void> {
+    const { lock, connection } = locked;
+    if (!this.locked.includes(locked)) return;
+    this.locked.splice(this.locked.indexOf(locked), 1);
+    const { halted } = this.#session;
+    // An outage that the steps have waited through already is not waited through again.
+    const leftOf = (ms: number) => Math.max(0, ms - connection.transport.health.outageMs);
+    try {
+      const limitMs = leftOf(halted.aborted ? PARTING_LIMIT_MS.record : this.#patienceMs);
+      await withTimeLimit(limitMs, (signal) => saveRecord(locked, { signal }));
+    } catch (error) {
+      // What was written ahead is enough for the next run, so a run that has failed need not fail again.
+      if (!halted.aborted) throw withPrefix('the record could not be written', error);
+    } finally {
+      await lock.release(leftOf(halted.aborted ? PARTING_LIMIT_MS.lock : LEASE_SECONDS * 1000));
+      this.#opening.delete(connection);
+    }
   }
 
-  /** Deletes the parts that a killed run wrote and never came to use, and brings the index up to date. */
-  async sweep(): Promise<void> {
-    await this.#delete(this.#strays);
-    await this.#updateIndex();
-  }
-
-  async #read(): Promise<Secret[]> {
-    const install = this.#install;
-    const { stateNamespace: namespace, name } = install;
-    return this.#withClient(async (kube) => {
-      try {
-        return await kube.list('secrets', { namespace, selector: { [RECORD_LABEL]: name } });
-      } catch (error) {
-        this.#granted = hasStatus(error, 403) ? await grantedNames(kube, install) : undefined;
-        if (!this.#granted) throw error;
-        const secrets = await readByName(kube, install, this.#granted);
-        return secrets.filter(({ metadata }) => metadata.labels?.[RECORD_LABEL] === name);
-      }
+  #client(connection: Connection, binding: Partial<ClientBinding>): KubeClient {
+    const { stateNamespace: namespace } = this.install;
+    return new KubeClient({
+      connect: () => connection,
+      namespace,
+      manager: 'slipway',
+      signal: this.#lifetime.signal,
+      ...binding,
     });
   }
 
-  #open(secrets: readonly Secret[], freshSalt: string): LoadedRecord {
-    for (const secret of secrets) this.#assertKnownFormat(secret);
-    const byName = new Map(secrets.map((secret) => [secret.metadata.name, secret]));
-    const index = byName.get(indexName(this.#install));
-    this.#indexed = index ? namesIn(index, 'heads') : this.#granted && [];
-    this.#namesOf.clear();
-    const stored = secrets.filter(isHead).map((head) => ({ head, entry: this.#decode(head, byName) }));
-    const used = new Set([...this.#namesOf.values()].flat());
-    this.#strays = secrets.filter((one) => one !== index && !used.has(nameOf(one))).map(nameOf);
-    for (const name of byName.keys()) this.#taken.add(name);
-    const salt = stored.find(({ entry }) => entry.salt)?.entry.salt ?? freshSalt;
-    const old = stored.filter(({ head }) => head.metadata.labels?.[FORMAT_LABEL] === '1');
-    const migrated = new Set(old.map(({ entry }) => entry.step));
-    const entries = stored.map(({ entry }) => (migrated.has(entry.step) ? fromFormat1(entry, salt) : entry));
-    return { entries, salt, migrated };
-  }
-
-  /** The name itself, or a spare one where this user may not write it. */
-  #take(wanted: string, step: string): string {
-    const granted = this.#granted;
-    const isFree = (name: string) => isSpareName(name) && !this.#taken.has(name);
-    const name = !granted || granted.has(wanted) ? wanted : [...granted].find(isFree);
-    if (name === undefined)
-      throw new SlipwayError(
-        'FORBIDDEN',
-        `this user's role names no Secret for the record of the step "${step}". Run "slipway role" or "slipway job" again, and apply what it prints.`,
-      );
-    this.#taken.add(name);
-    return name;
-  }
-
-  /** A head is listed before it is written, and until it is deleted. */
-  #updateIndex(): Promise<void> {
-    const update = async () => {
-      if (!this.#indexed) return;
-      const heads = [...this.#namesOf.values()].map(([head]) => head).toSorted();
-      if (heads.join() === this.#indexed.join()) return;
-      const name = indexName(this.#install);
-      if (heads.length === 0) await this.#delete([name]);
-      else await this.#write(name, { heads: Buffer.from(JSON.stringify(heads)) });
-      this.#indexed = heads;
-    };
-    return (this.#indexing = this.#indexing.then(update, update));
-  }
-
-  async #write(name: string, content: Record<string, Buffer>, annotations?: Record<string, string>) {
-    const labels = { [RECORD_LABEL]: this.#install.name, [FORMAT_LABEL]: String(FORMAT) };
-    const metadata = { name, namespace: this.#install.stateNamespace, labels, annotations };
-    const data = Object.fromEntries(
-      Object.entries(content).map(([key, bytes]) => [key, bytes.toString('base64')]),
-    );
-    const secret = { apiVersion: 'v1', kind: 'Secret', type: 'slipway/record', metadata, data };
-    await this.#withClient((kube) => kube.apply(secret, { force: true }));
-  }
-
-  async #delete(names: readonly string[]): Promise<void> {
-    const { stateNamespace: namespace } = this.#install;
-    for (const name of names) {
-      await this.#withClient((kube) => kube.delete(`secret/${name}`, { namespace }));
-      this.#taken.delete(name);
-    }
-  }
-
-  #assertKnownFormat({ metadata }: Secret): void {
-    const format = metadata.labels?.[FORMAT_LABEL];
-    if (format === '1' || format === String(FORMAT)) return;
-    throw new SlipwayError(
-      'RECORD_FORMAT',
-      `the record of "${this.#install.instance}" has format ${format}, and this Slipway knows format ${FORMAT}. A newer Slipway wrote it: upgrade this one.`,
+  #explain(error: unknown): unknown {
+    this.#session.halted.throwIfAborted();
+    if (!hasStatus(error, 403)) return error;
+    return new SlipwayError(
+      'FORBIDDEN',
+      `the record and the lock need rights to Secrets and Leases in the namespace "${this.install.stateNamespace}". The plan's option "stateNamespace" moves them. The server said: ${error.message}`,
     );
   }
-
-  #decode(head: Secret, byName: ReadonlyMap<string, Secret>): StoredEntry {
-    const bytesOf = (secret: Secret | undefined, key: string) =>
-      Buffer.from(secret?.data?.[key] ?? '', 'base64');
-    try {
-      const parts = JSON.parse(bytesOf(head, 'parts').toString()) as string[];
-      const chunks = [head, ...parts.map((name) => byName.get(name))].map((one) => bytesOf(one, 'entry'));
-      const entry = JSON.parse(gunzipSync(Buffer.concat(chunks)).toString()) as StoredEntry;
-      this.#namesOf.set(entry.step, [nameOf(head), ...parts]);
-      return entry;
-    } catch (error) {
-      throw new SlipwayError(
-        'RECORD_FORMAT',
-        `the record of the step "${head.metadata.annotations?.[STEP]}" is damaged (${messageOf(error)}). Delete the Secret ${head.metadata.namespace}/${nameOf(head)}, and "up" records the step anew.`,
-      );
-    }
-  }
 }
 
-/** A record as it is now, and the names of its Secrets. It takes no lock. */
-export async function readRecord(
-  kube: Kube,
-  install: Install,
-): Promise<{ entries: readonly StoredEntry[]; names: string[] }> {
-  const store = new RecordStore((use) => use(kube), install);
-  return { entries: (await store.load()).entries, names: store.names };
-}
-
-type InstallName = Pick<Install, 'name' | 'stateNamespace'>;
-
-/** The installs that have a record in a cluster. */
-export function findInstalls(kube: Kube): Promise<Pick<Install, 'name' | 'stateNamespace'>[]> {
-  return listInstalls(kube, { allNamespaces: true });
-}
-
-/** The same, but for a user who may not list all Secrets it looks in those of these namespaces that it may. */
-export async function findInstallsIn(kube: Kube, namespaces: readonly string[]): Promise<InstallName[]> {
-  const lookIn = (namespace: string) => listInstalls(kube, { namespace }).catch(ignoreStatus(403));
-  const all = await findInstalls(kube).catch(ignoreStatus(403));
-  return all ?? (await Promise.all(namespaces.map(lookIn))).flatMap((some) => some ?? []);
-}
-
-async function listInstalls(
-  kube: Kube,
-  where: { namespace?: string; allNamespaces?: boolean },
-): Promise<InstallName[]> {
-  const secrets = await kube
-    .quietly()
-    .list('secrets', { ...where, selector: RECORD_LABEL, metadataOnly: true });
-  const installs = secrets.map(({ metadata: { labels = {}, namespace = '' } }) => ({
-    name: labels[RECORD_LABEL] ?? '',
-    stateNamespace: namespace,
-  }));
-  return [...new Map(installs.map((one) => [`${one.stateNamespace}/${one.name}`, one])).values()];
-}
-
-function isHead({ data }: Secret): boolean {
-  return data?.parts !== undefined;
-}
-
-function nameOf({ metadata }: Secret): string {
-  return metadata.name;
+/** Waits for the record's writes, but no longer than a step may. They are shared, and go on without it. */
+export function saveRecord(
+  { entries, connection }: LockedRecord,
+  { signal }: { signal: AbortSignal },
+): Promise<void> {
+  return abandonOnAbort(entries.flush(), signal).catch(connection.explain);
 }

@@ -2,25 +2,25 @@ import { ignoreStatus, isBuiltInGroup, readLive, refOf } from '#kube';
 import { isOwner } from '../ownership/install.ts';
 import { removeOwner } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import { detach } from './detach.ts';
-import { policyOf, type Outlook } from './lookout.ts';
-import { foreseeRemoval } from './observe.ts';
+import { policyOf, type RemovalScope } from './lookout.ts';
+import { proposeRemovals } from './observe.ts';
 import { decide, type Decided } from './plan-removal.ts';
 
 /** These go in the foreground, so that their pods are gone when they are. */
 const HAS_PODS = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|CronJob)$/;
 
-export async function foreseeOne(
+export async function proposeRemoval(
   resource: RecordedResource,
   context: RecordContext,
-  outlook?: Outlook,
+  scope?: RemovalScope,
 ): Promise<Decided> {
-  return (await foreseeRemoval([resource], context, outlook))[0] as Decided;
+  return (await proposeRemovals([resource], context, scope))[0] as Decided;
 }
 
 /** Carries out a decision, without waiting for the object to go. Every deletion of an object comes through here. */
-export async function carryOut(first: Decided, context: RecordContext): Promise<Decided> {
+export async function commitRemoval(first: Decided, context: RecordContext): Promise<Decided> {
   const { kube, record } = context;
   let doomed: Decided | undefined;
   let disowned: Decided | undefined;
@@ -48,7 +48,7 @@ export async function carryOut(first: Decided, context: RecordContext): Promise<
 
 async function decideAgain(earlier: Decided, context: RecordContext): Promise<Decided> {
   // Nobody has looked around an object that was not going to be deleted.
-  if (earlier.decision.verdict !== 'delete') return foreseeOne(earlier.resource, context);
+  if (earlier.decision.verdict !== 'delete') return proposeRemoval(earlier.resource, context);
   const candidate = { ...earlier, live: await readLive(context.kube, earlier.resource) };
   return { ...candidate, decision: decide(candidate, policyOf(context)) };
 }

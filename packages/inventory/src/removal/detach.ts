@@ -9,8 +9,8 @@ import {
   type Kube,
   type KubeObject,
 } from '#kube';
-import type { RecordContext } from '../record/recorder.ts';
-import { saveRecord } from '../record/records.ts';
+import type { RecordContext } from '../record/step-record.ts';
+import { saveRecord } from '../record/store.ts';
 import { findDependents } from './dependents.ts';
 import { Lookout } from './lookout.ts';
 import { candidateFor, type Dependent } from './plan-removal.ts';
@@ -22,13 +22,13 @@ import { describeReason } from './reasons.ts';
  */
 export async function detach(
   live: KubeObject,
-  foreseen: readonly Dependent[],
+  proposed: readonly Dependent[],
   context: RecordContext,
   { isRecorded = true } = {},
 ): Promise<void> {
-  const dependents = (await retainClaims([live, ...foreseen.flatMap(({ owners }) => owners)], context))
-    ? await withLatecomers(live, foreseen, context)
-    : foreseen;
+  const dependents = (await retainClaims([live, ...proposed.flatMap(({ owners }) => owners)], context))
+    ? await withLatecomers(live, proposed, context)
+    : proposed;
 
   if (isRecorded) await recordDependents(live, dependents, context);
   for (const {
@@ -91,14 +91,14 @@ async function retainClaims(owners: readonly KubeObject[], context: RecordContex
 }
 
 /** Until then it may have made more claims. */
-async function withLatecomers(live: KubeObject, foreseen: readonly Dependent[], context: RecordContext) {
+async function withLatecomers(live: KubeObject, proposed: readonly Dependent[], context: RecordContext) {
   const lookout = await Lookout.open(context, {}, [live]);
   const found = (await findDependents([live], lookout)).get(live)?.dependents ?? [];
   const known = new Set(
-    foreseen.filter(({ owners }) => owners.length > 0).map(({ data }) => data.metadata.uid),
+    proposed.filter(({ owners }) => owners.length > 0).map(({ data }) => data.metadata.uid),
   );
   return [
-    ...foreseen.filter(({ data }) => known.has(data.metadata.uid)),
+    ...proposed.filter(({ data }) => known.has(data.metadata.uid)),
     ...found.filter(({ data }) => !known.has(data.metadata.uid)).map((one) => ({ ...one, users: [] })),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Tool } from '#core';
 import { groupKind, type KindRef, type Readiness, type Right } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import type { Decision } from './plan-removal.ts';
 
 /** Looks after resources that are no objects, such as Helm releases, by the record alone: their step may be gone. */

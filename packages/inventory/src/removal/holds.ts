@@ -14,7 +14,7 @@ import {
 } from '#kube';
 import { installsNeeding } from '../ownership/needs.ts';
 import { isObject, type RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import { Lookout, policyOf } from './lookout.ts';
 import { lookAround, sight } from './observe.ts';
 import { instancesOf } from './occupants.ts';
@@ -49,7 +49,7 @@ export async function findHolds(
   const containers = sighted.filter(({ resource }) => isContainer(resource));
   const others = sighted.filter(({ resource }) => !isContainer(resource));
   const decided = planRemoval(
-    [...containers, ...(await lookAround(others, context, { isDue, isForecast: true }))],
+    [...containers, ...(await lookAround(others, context, { isDue, isAhead: true }))],
     policy,
   );
 

@@ -92,10 +92,10 @@ async function resourceStores(keys: readonly KubeObject[], lookout: Lookout): Pr
   return Promise.all(data.map((live) => storeOf(live, [live], lookout)));
 }
 
-function dueIn({ entries, outlook }: Lookout): RecordedResource[] {
+function dueIn({ entries, scope }: Lookout): RecordedResource[] {
   return entries.all
     .flatMap(({ step }) => entries.resourcesOf(step))
-    .filter((one) => isObject(one) && outlook.isDue?.(one));
+    .filter((one) => isObject(one) && scope.isDue?.(one));
 }
 
 async function storeOf(data: KubeObject, readers: readonly KubeObject[], lookout: Lookout): Promise<Store> {

@@ -4,16 +4,16 @@ import { otherOwners } from '../ownership/install.ts';
 import { isOwn } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { Entries } from '../record/entries.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import { Owners } from './owners.ts';
 import type { RemovalPolicy } from './plan-removal.ts';
 import { WORKLOADS } from './references.ts';
 
-export interface Outlook {
+export interface RemovalScope {
   /** Whether something else in the record is to be removed too, so that it counts as no user. */
   readonly isDue?: (resource: RecordedResource) => boolean;
   /** Nothing has been removed yet, so what is due also counts as gone from its namespace. */
-  readonly isForecast?: boolean;
+  readonly isAhead?: boolean;
   /** Each object is deleted only to be made again, as a hook is. */
   readonly isReplaced?: boolean;
 }
@@ -36,26 +36,26 @@ export class Lookout {
   readonly owners: Owners;
   readonly policy: RemovalPolicy;
   readonly entries: Entries;
-  readonly outlook: Outlook;
+  readonly scope: RemovalScope;
   readonly signal: AbortSignal;
   readonly #going = new Set<string>();
   readonly #lists = new Map<string, Promise<Listing>>();
 
-  private constructor(context: RecordContext, entries: Entries, outlook: Outlook) {
+  private constructor(context: RecordContext, entries: Entries, scope: RemovalScope) {
     this.kube = context.kube.quietly();
     this.owners = new Owners(this.kube);
     this.policy = policyOf(context);
     this.entries = entries;
-    this.outlook = outlook;
+    this.scope = scope;
     this.signal = context.signal;
   }
 
   static async open(
     context: RecordContext,
-    outlook: Outlook,
+    scope: RemovalScope,
     going: readonly KubeObject[],
   ): Promise<Lookout> {
-    const lookout = new Lookout(context, await context.record.peek(), outlook);
+    const lookout = new Lookout(context, await context.record.peek(), scope);
     lookout.expectToGo(going);
     return lookout;
   }
@@ -74,7 +74,7 @@ export class Lookout {
 
   readonly isGoing = (object: KubeObject): boolean => {
     const resource = this.entries.find(refOf(object));
-    const isDue = resource !== undefined && this.outlook.isDue?.(resource) === true;
+    const isDue = resource !== undefined && this.scope.isDue?.(resource) === true;
     return this.#going.has(keyOf(refOf(object))) || (isDue && this.isOurs(object));
   };
 

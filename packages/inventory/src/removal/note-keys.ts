@@ -1,10 +1,10 @@
 import { isClaim, keyOf, refOf, type KubeObject } from '#kube';
 import { isOwn } from '../ownership/ownership.ts';
-import type { RecordContext } from '../record/recorder.ts';
-import { saveRecord } from '../record/records.ts';
+import type { RecordContext } from '../record/step-record.ts';
+import { saveRecord } from '../record/store.ts';
 import { recordDependents } from './detach.ts';
 import { findKeys } from './keys.ts';
-import { Lookout, type Outlook } from './lookout.ts';
+import { Lookout, type RemovalScope } from './lookout.ts';
 import { identityOf, type Candidate } from './plan-removal.ts';
 import { uses, usesAnyClaim } from './references.ts';
 
@@ -12,7 +12,7 @@ import { uses, usesAnyClaim } from './references.ts';
 export async function noteKeys(
   candidates: readonly Candidate[],
   context: RecordContext,
-  outlook: Outlook,
+  scope: RemovalScope,
 ): Promise<void> {
   const locked = await context.record.open();
   const { entries, install } = locked;
@@ -20,14 +20,14 @@ export async function noteKeys(
     (one): one is Candidate & { live: KubeObject } => !!one.live && isOwn(one.resource, one.live, install),
   );
   const objects = own.map(({ live }) => live);
-  const keys = await findKeys(objects, await Lookout.open(context, outlook, []));
+  const keys = await findKeys(objects, await Lookout.open(context, scope, []));
   for (const { resource, live } of own) {
     const [known, belongsWith = []] = [entries.find(resource), keys.get(live)?.all.map(identityOf)];
     if (!known || belongsWith.length === 0) continue;
     for (const step of entries.stepsWith(known))
       entries.add(step, { ...known, belongsWith }, { renew: false });
   }
-  await noteWantedKeys(objects, context, outlook);
+  await noteWantedKeys(objects, context, scope);
   await saveRecord(locked, context);
   for (const { resource, live, dependents = [] } of own) {
     const owned = dependents.filter(({ belongsWith = [] }) => belongsWith.length > 0);
@@ -36,14 +36,14 @@ export async function noteKeys(
 }
 
 /** The same for the Secrets that are still wanted, as these claims or their workloads go. A later run could not tell. */
-export async function noteWantedKeys(
+async function noteWantedKeys(
   going: readonly KubeObject[],
   context: RecordContext,
-  outlook: Outlook = {},
+  scope: RemovalScope = {},
 ): Promise<void> {
   const leaving = going.filter((one) => isClaim(one) || usesAnyClaim(one));
   if (leaving.length === 0) return;
-  const [locked, lookout] = [await context.record.open(), await Lookout.open(context, outlook, going)];
+  const [locked, lookout] = [await context.record.open(), await Lookout.open(context, scope, going)];
   const { entries } = locked;
   const isLeft = (data: KubeObject) =>
     leaving.some((one) => one.metadata.uid === data.metadata.uid || uses(one, data));

@@ -12,22 +12,22 @@ import {
   type KubeObject,
 } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import { findDependents } from './dependents.ts';
 import { findKeys } from './keys.ts';
-import { Lookout, policyOf, type Outlook } from './lookout.ts';
+import { Lookout, policyOf, type RemovalScope } from './lookout.ts';
 import { findOccupants } from './occupants.ts';
 import { decide, planRemoval, type Candidate, type Decided, type Dependent } from './plan-removal.ts';
 import { usesAnyClaim } from './references.ts';
 import { findUsers } from './users.ts';
 
 /** What removing these would come to. It changes nothing. */
-export async function foreseeRemoval(
+export async function proposeRemovals(
   resources: readonly RecordedResource[],
   context: RecordContext,
-  outlook: Outlook = {},
+  scope: RemovalScope = {},
 ): Promise<Decided[]> {
-  return planRemoval(await lookAround(await sight(resources, context), context, outlook), policyOf(context));
+  return planRemoval(await lookAround(await sight(resources, context), context, scope), policyOf(context));
 }
 
 export function sight(resources: readonly RecordedResource[], { kube }: RecordContext): Promise<Candidate[]> {
@@ -42,7 +42,7 @@ export function sight(resources: readonly RecordedResource[], { kube }: RecordCo
 export async function lookAround(
   sighted: readonly Candidate[],
   context: RecordContext,
-  outlook: Outlook,
+  scope: RemovalScope,
 ): Promise<Candidate[]> {
   const policy = policyOf(context);
   const doomed = sighted.flatMap((one) =>
@@ -52,14 +52,14 @@ export async function lookAround(
   );
   if (doomed.length === 0) return [...sighted];
 
-  const lookout = await Lookout.open(context, outlook, doomed);
+  const lookout = await Lookout.open(context, scope, doomed);
   const found = await findDependents(
     doomed.filter((one) => !isContainer(one)),
     lookout,
   );
   const dependents = [...found.values()].flatMap((one) => one.dependents);
   lookout.expectToGo(dependents.flatMap(({ data, isOurs }) => (isOurs ? [data] : [])));
-  const keys = await findKeys(outlook.isReplaced ? [] : doomed, lookout);
+  const keys = await findKeys(scope.isReplaced ? [] : doomed, lookout);
 
   const isDoomed = new Set(doomed);
   return pLimit(PARALLEL_REQUESTS).map(sighted, async (one): Promise<Candidate> => {
@@ -68,7 +68,7 @@ export async function lookAround(
     if (isContainer(live))
       return {
         ...one,
-        ...(await findOccupants(live, context, outlook.isForecast ? lookout.isGoing : undefined)),
+        ...(await findOccupants(live, context, scope.isAhead ? lookout.isGoing : undefined)),
       };
     const { dependents: own = [], unchecked = keys.get(live)?.unchecked } = found.get(live) ?? {};
     const withUsers = own.map(async (dependent) => ({
@@ -82,7 +82,7 @@ export async function lookAround(
       unlisted,
       dependents: await Promise.all(withUsers),
       belongsWith: keys.get(live)?.belongsWith,
-      unchecked: outlook.isReplaced && isStateless(live) ? undefined : unchecked,
+      unchecked: scope.isReplaced && isStateless(live) ? undefined : unchecked,
     };
   });
 }

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { isSlipwayError, messageOf, withTimeLimit } from '#core';
 import { isCrd, listEachKind, refOf, servedKinds, type BuiltIn, type Kube, type KubeObject } from '#kube';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 import { ownerlessFirst, Owners, type IsGoing } from './owners.ts';
 import type { Candidate } from './plan-removal.ts';
 

@@ -15,11 +15,11 @@ import {
   type KubeObject,
 } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
-import { saveRecord } from '../record/records.ts';
-import { carryOut } from './delete-own.ts';
-import type { Outlook } from './lookout.ts';
-import { foreseeRemoval } from './observe.ts';
+import type { RecordContext } from '../record/step-record.ts';
+import { saveRecord } from '../record/store.ts';
+import { commitRemoval } from './delete-own.ts';
+import type { RemovalScope } from './lookout.ts';
+import { proposeRemovals } from './observe.ts';
 import type { Decided, Decision } from './plan-removal.ts';
 import { describeReason } from './reasons.ts';
 import { deleteRevivedRoles } from './revived-roles.ts';
@@ -37,7 +37,7 @@ export interface Due {
 export async function removeObjects(
   context: RecordContext,
   findDue: () => readonly Due[],
-  outlook: Outlook = {},
+  scope: RemovalScope = {},
 ): Promise<void> {
   const locked = await context.record.open();
   const { entries } = locked;
@@ -54,7 +54,7 @@ export async function removeObjects(
     const outcomes = await removeTogether(
       due.map(({ resource }) => resource),
       context,
-      outlook,
+      scope,
     );
     for (const { step, resource } of due) {
       const { decision, live } = outcomes.get(resource) as Decided;
@@ -76,12 +76,12 @@ function hasHadGeneratedKeys({ givenKeys, data, uid }: RecordedResource): boolea
 async function removeTogether(
   resources: readonly RecordedResource[],
   context: RecordContext,
-  outlook: Outlook,
+  scope: RemovalScope,
 ) {
   const outcomes = new Map<RecordedResource, Decided>();
   const removeOne = async (one: Decided) => {
     try {
-      outcomes.set(one.resource, await carryOut(one, context));
+      outcomes.set(one.resource, await commitRemoval(one, context));
     } catch (error) {
       context.signal.throwIfAborted();
       const label = describeRef(one.resource);
@@ -89,10 +89,10 @@ async function removeTogether(
     }
   };
   await untilAccepted(context, async () => {
-    const planned = await foreseeRemoval(
+    const planned = await proposeRemovals(
       resources.filter((one) => !outcomes.has(one)),
       context,
-      outlook,
+      scope,
     );
     const goesFirst = ({ live }: Decided) => live !== undefined && isAggregating(live);
     const limit = pLimit(PARALLEL_REQUESTS);

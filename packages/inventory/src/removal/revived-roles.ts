@@ -1,6 +1,6 @@
 import { isAggregating, refOf, type KubeObject } from '#kube';
 import { isRevivedRole } from '../ownership/ownership.ts';
-import type { RecordContext } from '../record/recorder.ts';
+import type { RecordContext } from '../record/step-record.ts';
 
 const QUIET_MS = 1000;
 

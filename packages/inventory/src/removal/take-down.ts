@@ -1,8 +1,8 @@
 import { groupBy, withPrefix } from '#core';
 import { describeRef, isClaim, isContainer, isVolume, keyOf } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
-import type { RecordContext } from '../record/recorder.ts';
-import { saveRecord } from '../record/records.ts';
+import type { RecordContext } from '../record/step-record.ts';
+import { saveRecord } from '../record/store.ts';
 import { handlerOf, type Handler } from './handler.ts';
 import type { Decision } from './plan-removal.ts';
 import { refusalOf, staysQuietly } from './reasons.ts';

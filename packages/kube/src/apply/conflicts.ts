@@ -36,7 +36,7 @@ const AKS_ENFORCER = 'admissionsenforcer';
 /** Field managers for a patch. An apply leaves the fields of `patching` alone, and takes back those of `undoing`. */
 export const PATCH_MANAGERS = { patching: 'slipway-patch', undoing: 'slipway-unpatch' };
 
-export function isPatched({ manager }: Conflict): boolean {
+function isPatched({ manager }: Conflict): boolean {
   return manager === PATCH_MANAGERS.patching;
 }
 
@@ -89,7 +89,7 @@ export function makeConflictResolver(
 }
 
 /** A copy without the fields that controllers have taken, which are warned of. */
-export function leaveToControllers(
+function leaveToControllers(
   object: KubeObject,
   conflicts: readonly Conflict[],
   warn: (message: string) => void,

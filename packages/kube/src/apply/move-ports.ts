@@ -39,11 +39,7 @@ export async function movingPorts(
 }
 
 /** Without a `manager`, any install of Slipway may be the one that asks. */
-export function conflictOverPorts(
-  live: KubeObject,
-  moved: readonly MovedPort[],
-  manager: string | undefined,
-) {
+function conflictOverPorts(live: KubeObject, moved: readonly MovedPort[], manager: string | undefined) {
   const isOurs = (one: string) =>
     one === CLIENT_SIDE || (manager ? one === manager : one.startsWith('slipway/'));
   for (const port of moved) {
@@ -54,12 +50,7 @@ export function conflictOverPorts(
 }
 
 /** The ports stay until `manager` next applies. It fails with a 409 if the object has changed since it was read. */
-export async function takeOverPorts(
-  kube: Kube,
-  live: KubeObject,
-  moved: readonly MovedPort[],
-  manager: string,
-) {
+async function takeOverPorts(kube: Kube, live: KubeObject, moved: readonly MovedPort[], manager: string) {
   const { resourceVersion } = live.metadata;
   await kube.patch(refOf(live), {
     metadata: { resourceVersion, managedFields: withPortsOwned(live, moved, manager) },

@@ -9,7 +9,7 @@ import { childOf, nameOf } from './field-path.ts';
 type Port = Record<string, unknown>;
 type Entry = NonNullable<KubeObject['metadata']['managedFields']>[number];
 
-/** How the server, and so Helm, refuses such a pair. */
+/** How the server refuses such a pair. */
 export const PORT_CLASH = /ports\[\d+\]\.(name: (Duplicate|Required) value|nodePort: Duplicate value)/;
 
 /** A live port that must go, for one that is wanted. */
@@ -36,10 +36,6 @@ export function movedPorts(live: KubeObject, desired: KubeObject): MovedPort[] {
       return to ? [{ from, to, list, key: keyOf(from) }] : [];
     });
   });
-}
-
-export function hasPorts(object: KubeObject): boolean {
-  return holdersIn(object).some(({ holder }) => mapsIn(holder.ports).length > 0);
 }
 
 /** A copy of `object` whose lists with a moved port are as `live` has them. The server accepts that. */

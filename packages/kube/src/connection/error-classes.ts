@@ -9,7 +9,7 @@ export interface ErrorClass {
   readonly retry: 'request' | 'step' | 'never';
 }
 
-/** Errors by their words, which is all that comes through Helm. The first row that matches wins. */
+/** Errors by their words, since one status stands for many. The first row that matches wins. */
 const BY_MESSAGE: readonly (readonly [RegExp, ErrorCode, ErrorClass['retry']])[] = [
   [
     /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy .* denied request/,
@@ -22,7 +22,7 @@ const BY_MESSAGE: readonly (readonly [RegExp, ErrorCode, ErrorClass['retry']])[]
   [/because it is being terminated|while custom resource definition is terminating/, 'NOT_READY', 'step'],
   [/namespaces "[^"]*" not found/, 'NOT_FOUND', 'step'],
   [/no matches for kind|the server could not find the requested resource/, 'NOT_FOUND', 'step'],
-  [/Apply failed with \d+ conflict|invalid ownership metadata/, 'CONFLICT', 'never'],
+  [/Apply failed with \d+ conflict/, 'CONFLICT', 'never'],
   [/the object has been modified/, 'CONFLICT', 'request'],
   // An admission plugin says this, with a 403, while its server starts.
   [/not yet ready to handle request/, 'UNREACHABLE', 'request'],

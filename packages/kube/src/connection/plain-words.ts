@@ -6,7 +6,7 @@ const OVER_QUOTA =
   /(\S+ "[^"]*") is forbidden: exceeded quota: ([^,]*), requested: (\S*), used: (\S*), limited: (\S*)/g;
 const UNMEASURED = /(\S+ "[^"]*") is forbidden: failed quota: ([^:]*): must specify (.*)/g;
 
-/** Rewords the refusals that the server gives in Go's types, or with no remedy. Helm passes on the same text. */
+/** Rewords the refusals that the server gives in Go's types, or with no remedy. */
 export function inPlainWords(message: string): string {
   return withoutQuotedObject(message)
     .replaceAll(/failed to create typed patch object \([^)]*\): (errors:\s*)?/g, '')
@@ -15,8 +15,9 @@ export function inPlainWords(message: string): string {
       'expected a string, but got $1. Put it in quotes',
     )
     .replaceAll(/&value\.valueUnstructured\{Value:(.*)\}/g, '$1')
-    .replaceAll(REPEATED_VARIABLE, (_, container: string, name: string) =>
-      describeRepeat({ container, name }),
+    .replaceAll(
+      REPEATED_VARIABLE,
+      'container "$1" has the variable "$2" twice. Remove one of them from its "env"',
     )
     .replaceAll(
       OVER_QUOTA,
@@ -32,12 +33,8 @@ export function inPlainWords(message: string): string {
 }
 
 /** A refused patch is quoted with its whole object, which may be a Secret whose values we have never seen. */
-export function withoutQuotedObject(message: string): string {
+function withoutQuotedObject(message: string): string {
   return message.replaceAll(/Invalid value: "(?:\{\\"|map\[)(?:[^"\\]|\\.)*"/g, `Invalid value: ${MASK}`);
-}
-
-export function describeRepeat({ container, name }: { container: string; name: string }): string {
-  return `container "${container}" has the variable "${name}" twice. Remove one of them from its "env"`;
 }
 
 /** Each list is as `limits.cpu=2,pods=1`. */

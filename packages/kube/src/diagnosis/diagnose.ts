@@ -101,20 +101,19 @@ function asHookFinding(found: Finding, { ref, event }: NonNullable<Suspects['hoo
   };
 }
 
-/** Under `--wait`, Helm runs a post-install hook only once the pods are ready, though they may need what it makes. */
-function inRelease(found: Finding, { heldHooks = [], mayBeOld }: Suspects): Finding {
+/** Under `wait: 'helm'`, a post-install hook runs only once the pods are ready, though they may need what it makes. */
+function inRelease(found: Finding, { heldHooks = [] }: Suspects): Finding {
   const { missing } = found;
   const maker = missing && heldHooks.find((hook) => keyOf(hook) === keyOf(missing));
   const hook = maker ?? (missing && heldHooks[0]);
-  if (!hook || !missing)
-    return mayBeOld && found.outlook === 'hopeless' ? { ...found, outlook: 'may-heal' } : found;
+  if (!hook || !missing) return found;
 
   const link = maker ? 'which is a hook' : `which probably comes from the hook ${describeRef(hook)}`;
   return {
     ...found,
     cause: 'hook-deadlock',
     outlook: maker ? 'hopeless' : 'may-heal',
-    summary: `${found.object} needs the ${missing.kind} "${missing.name}", ${link}, and Helm holds that hook back until the pod is ready.`,
+    summary: `${found.object} needs the ${missing.kind} "${missing.name}", ${link}, and that hook runs only once the pod is ready.`,
     hint: CAUSES['hook-deadlock'],
   };
 }

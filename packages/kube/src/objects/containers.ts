@@ -21,15 +21,6 @@ export function containersOf(object: KubeObject): PlacedContainer[] {
   return isBuiltInGroup(object.apiVersion) ? below(object, []) : [];
 }
 
-/** The variables that one container has more than once. */
-export function repeatedVariables(object: KubeObject): { container: string; name: string }[] {
-  return containersOf(object).flatMap(({ name: container, fields }) => {
-    const names = mapsIn(fields.env).map(({ name }) => String(name));
-    const repeated = new Set(names.filter((name, index) => names.indexOf(name) < index));
-    return [...repeated].map((name) => ({ container, name }));
-  });
-}
-
 export function mapsIn(list: unknown): Record<string, unknown>[] {
   return Array.isArray(list) ? list.filter((item) => isPlainObject(item)) : [];
 }

@@ -45,7 +45,7 @@ export function asksToBeKept({ metadata }: KubeObject): boolean {
   return metadata.annotations?.[KEEP] === 'true';
 }
 
-export function isKeptByHelm({ metadata }: KubeObject): boolean {
+function isKeptByHelm({ metadata }: KubeObject): boolean {
   return metadata.annotations?.['helm.sh/resource-policy']?.trim().toLowerCase() === 'keep';
 }
 

@@ -6,7 +6,7 @@ import { CONTROLLER_GRACE_SECONDS } from '../diagnosis/rules/operators.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
-import { declaresStatus, isUnusedLateClaim, judgeMissing } from '../readiness/circumstances.ts';
+import { declaresStatus, isUnusedLateClaim, judgeMissing } from '../readiness/from-cluster.ts';
 import { NO_SIGNAL } from '../readiness/custom/conventions.ts';
 import { Settling } from '../readiness/settling.ts';
 import { pending, ready, type Readiness } from '../readiness/status/verdict.ts';

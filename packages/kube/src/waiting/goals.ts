@@ -2,7 +2,7 @@ import { listSome, messageOf, type Duration } from '#core';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
 import type { ResourceSpec } from '../objects/resource.ts';
-import { declaresStatus } from '../readiness/circumstances.ts';
+import { declaresStatus } from '../readiness/from-cluster.ts';
 import { describeCondition, findCondition, isStale, STALE } from '../readiness/status/conditions.ts';
 import type { Readiness } from '../readiness/status/verdict.ts';
 

@@ -7,7 +7,7 @@ import { diagnosing, type Watching } from '../diagnosis/monitor.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { kindRef } from '../objects/built-in-kinds.ts';
 
-/** Helm passes these on as text alone. */
+/** Only the text names the namespace. */
 const SERVER_SAYS = {
   missingNamespace: /namespaces "([^"]*)" not found/,
   terminatingNamespace: /namespace ([a-z\d-]+) because it is being terminated/,

@@ -129,9 +129,9 @@ async function inContext(
     mask: (crd: object) => unknown,
   ) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const prospect = await preview.consider(node, { withCluster: false });
-  if (!prospect) return { state: 'empty' };
-  const { values, sensitive } = prospect.options;
+  const resolved = await preview.consider(node, { withCluster: false });
+  if (!resolved) return { state: 'empty' };
+  const { values, sensitive } = resolved.options;
   const mask = (crd: object) => (sensitive.size > 0 ? preview.session.secrets.scrubData(crd) : crd);
-  return (await preview.withContext(node.step, prospect, (context) => work(values, context, mask))).value;
+  return (await preview.withContext(node.step, resolved, (context) => work(values, context, mask))).value;
 }

@@ -9,7 +9,7 @@ export interface Suspects {
   readonly objects?: readonly ObjectRef[];
   /** A Helm hook that holds the release up, and its event, such as `post-install`. */
   readonly hook?: { readonly ref: ObjectRef; readonly event: string };
-  /** Hooks that Helm holds back until `objects` are ready. */
+  /** Hooks that are held back until `objects` are ready. */
   readonly heldHooks?: readonly ObjectRef[];
   /** What the chart makes only after `hook`. */
   readonly afterHook?: readonly ObjectRef[] | undefined;
@@ -17,8 +17,6 @@ export interface Suspects {
   readonly silent?: readonly ObjectRef[];
   /** The step's custom resources, whose controllers may be the ones to make what is missing. */
   readonly resources?: readonly ObjectRef[];
-  /** The objects may still be as an earlier release left them, so nothing about them is final. */
-  readonly mayBeOld?: boolean;
   /** The refusal that keeps the step from applying. */
   readonly obstacle?: string | undefined;
   /** What the step waits for, if it does not exist. */

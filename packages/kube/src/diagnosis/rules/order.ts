@@ -4,7 +4,7 @@ import type { Suspects } from '../case/evidence.ts';
 
 // What is missing may be in the chart or in the plan, and only come too late.
 
-/** Helm makes a chart's objects after its `pre-` hooks, and a heavier hook after a lighter one. */
+/** A chart's objects are made after its `pre-` hooks, and a heavier hook after a lighter one. */
 export function madeAfterHook(found: Finding, { hook, afterHook = [] }: Suspects): Finding | undefined {
   const { missing } = found;
   if (!missing || !hook || !afterHook.some((ref) => keyOf(ref) === keyOf(missing))) return undefined;

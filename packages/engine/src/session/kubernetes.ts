@@ -11,7 +11,7 @@ import type { Entries, Handler } from '#inventory';
 import type { SourceStore } from '../sources/store.ts';
 import { FIRST_CONTACT, type Clusters } from './clusters.ts';
 import type { KubernetesOptions } from './options.ts';
-import type { Recorders } from './recorders.ts';
+import type { RunRecord } from './run-record.ts';
 import type { SharedInstalls } from './shared-installs.ts';
 import { hasCluster } from './step-cluster.ts';
 
@@ -19,7 +19,7 @@ import { hasCluster } from './step-cluster.ts';
 export interface Kubernetes {
   readonly options: KubernetesOptions;
   readonly clusters: Clusters;
-  readonly recorders: Recorders;
+  readonly record: RunRecord;
   readonly shared: SharedInstalls;
   readonly sources: SourceStore;
   readonly handlers: readonly Handler[];
@@ -57,17 +57,18 @@ export const PEEK_LIMIT_MS = 5000;
 
 /** The record in the plan's own cluster, where there is one. */
 export async function homeEntries(preview: Preview): Promise<Entries | undefined> {
-  const { recorders, homeOutput } = kubernetesOf(preview.session);
-  const connection = recorders.hasHome ? await findCluster(homeOutput, preview) : 'absent';
-  if (typeof connection === 'string') return undefined;
+  const { record, homeOutput } = kubernetesOf(preview.session);
+  const connection = record.hasHome ? await findCluster(homeOutput, preview) : 'absent';
+  return typeof connection === 'string' ? undefined : peekIn(connection, preview.session);
+}
+
+/** Reads a cluster's record without the lock, and gives up soon. */
+export async function peekIn(connection: Connection, session: Session): Promise<Entries> {
   // A login that waits for a person is no sign of a cluster that is down.
-  await withTimeLimit(
-    FIRST_CONTACT.limitMs,
-    (limit) => connection.transport.logIn(limit),
-    preview.session.halted,
-  );
-  const peek = (limit: AbortSignal) => abandonOnAbort(recorders.records.peek(connection), limit);
-  return withTimeLimit(PEEK_LIMIT_MS, peek, preview.session.halted);
+  await withTimeLimit(FIRST_CONTACT.limitMs, (limit) => connection.transport.logIn(limit), session.halted);
+  const peek = (limit: AbortSignal) =>
+    abandonOnAbort(kubernetesOf(session).record.store.peek(connection), limit);
+  return withTimeLimit(PEEK_LIMIT_MS, peek, session.halted);
 }
 
 /** Throws if a question about the plan needs the caller's cluster, and that cannot be had. */

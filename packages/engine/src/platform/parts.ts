@@ -17,7 +17,7 @@ export interface SandboxMode {
 }
 
 /** What the layers above bring. */
-export interface Equipment {
+export interface PlatformParts {
   readonly handlers: readonly Handler[];
   readonly bundle?: Bundled | undefined;
   readonly sandbox?: SandboxMode | undefined;
@@ -26,7 +26,7 @@ export interface Equipment {
 export function sourceStoreFor(
   { settings, plan, secrets }: Session,
   options: KubernetesOptions,
-  { bundle }: Equipment,
+  { bundle }: PlatformParts,
 ): SourceStore {
   const { lockFile = LOCK_FILE, frozen, offline } = options;
   return new SourceStore({

@@ -2,7 +2,7 @@ import { isSlipwayError, SlipwayError, type Change, type ErrorCode } from '#core
 import { groupKind, hasStatus, isBuiltInGroup, isNotYet, type ObjectRef } from '#kube';
 
 /** An error that a dry run has met. Whether it will last is decided with the rest of the plan in view. */
-export interface Objection {
+export interface TentativeRefusal {
   readonly code: ErrorCode;
   readonly message: string;
   /** A field is unknown or ill-typed. The server finds that before any webhook sees the object. */
@@ -20,15 +20,15 @@ export interface Objection {
   readonly objects?: readonly ObjectRef[] | undefined;
 }
 
-export interface TriedChange extends Change {
-  readonly objection?: Objection | undefined;
+export interface VerifiedChange extends Change {
+  readonly tentative?: TentativeRefusal | undefined;
 }
 
 /** Nothing, for an error that may pass by itself, or that only a dry run would meet. */
-export function objectionTo(object: ObjectRef, error: unknown): Objection | undefined {
+export function tentativeRefusalOf(object: ObjectRef, error: unknown): TentativeRefusal | undefined {
   if (!isSlipwayError(error) || isNotYet(error)) return undefined;
   const { code, message } = error;
-  const causes: Partial<Record<ErrorCode, Objection['restsOn']>> = {
+  const causes: Partial<Record<ErrorCode, TentativeRefusal['restsOn']>> = {
     INVALID_OBJECT: isBuiltInGroup(object.apiVersion) ? 'plan' : 'definition',
     REMOVED_API: 'plan',
     IMMUTABLE_FIELD: 'object',
@@ -59,4 +59,4 @@ function restsOnOthers(object: ObjectRef, error: SlipwayError): boolean {
 }
 
 /** An error of a step as a whole, which no change in the cluster could mend. */
-export class PlanFault extends SlipwayError {}
+export class CertainRefusal extends SlipwayError {}

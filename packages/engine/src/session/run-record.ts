@@ -17,10 +17,10 @@ import {
   readInstallEntry,
   removeObjects,
   writeInstallEntry,
-  type Findings,
+  type RunState,
   type LockedRecord,
-  type Recorder,
-  type Records,
+  type FullStepRecord,
+  type RecordStore,
 } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { nearestThatCount } from './ancestors.ts';
@@ -34,15 +34,15 @@ import { hasCluster, keepsRecord } from './step-cluster.ts';
 const FIRST_LOCK_PATIENCE_MS = 2000;
 
 /** Gives each step of a run its place in the record. */
-export class Recorders {
-  readonly records: Records;
+export class RunRecord {
+  readonly store: RecordStore;
   readonly history: HistoryWriter;
   /** The record in which each step has run. */
   readonly ranIn = new Map<string, LockedRecord>();
   readonly #session: Session;
   readonly #clusters: Clusters;
   readonly #entered = new Map<string, { node: Node; namespace: string }>();
-  readonly #findings = new Map<string, Findings>();
+  readonly #states = new Map<string, RunState>();
   /** The clusters that keep a record, as the plan names them, in the order of the graph. */
   #recorded: readonly unknown[] = [];
   #hasTriedFirst = false;
@@ -57,14 +57,14 @@ export class Recorders {
   constructor(
     session: Session,
     clusters: Clusters,
-    records: Records,
+    store: RecordStore,
     shared?: { owner: string; history: HistoryWriter },
   ) {
     this.#owner = shared?.owner;
-    this.history = shared?.history ?? new HistoryWriter(session, () => this.home ?? records.locked[0]);
+    this.history = shared?.history ?? new HistoryWriter(session, () => this.home ?? store.locked[0]);
     this.#session = session;
     this.#clusters = clusters;
-    this.records = records;
+    this.store = store;
   }
 
   /** Whether any step keeps a record in the plan's own cluster. */
@@ -83,7 +83,7 @@ export class Recorders {
     return this.#recordingInputs;
   }
 
-  survey(nodes: readonly Node[], homeOutput: unknown): void {
+  learnPlan(nodes: readonly Node[], homeOutput: unknown): void {
     this.#nodes = nodes;
     this.#homeOutput = homeOutput;
     this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
@@ -109,7 +109,7 @@ export class Recorders {
 
   async recall(node: Node, target: Target): Promise<string | undefined> {
     if (!hasCluster(node)) return undefined;
-    const entry = (await this.records.peek(await this.#clusters.connect(target))).get(node.step.id);
+    const entry = (await this.store.peek(await this.#clusters.connect(target))).get(node.step.id);
     return entry?.memo;
   }
 
@@ -118,27 +118,27 @@ export class Recorders {
     return (this.#recordingInputs ??= this.#writeInputs(locked));
   }
 
-  findingsOf(step: string): Findings {
-    const findings = this.#findings.get(step) ?? { emptyFiles: [], fields: new Set(), applied: new Map() };
-    this.#findings.set(step, findings);
-    return findings;
+  runStateOf(step: string): RunState {
+    const state = this.#states.get(step) ?? { emptyFiles: [], fields: new Set(), applied: new Map() };
+    this.#states.set(step, state);
+    return state;
   }
 
-  recorderFor(context: FullContext, target: Target): Recorder {
+  forStep(context: FullContext, target: Target): FullStepRecord {
     const { id } = context;
     const open = () => abandonOnAbort(this.#open(id, target), context.signal);
     const peek = async () =>
-      abandonOnAbort(this.records.peek(await this.#clusters.connect(target)), context.signal);
-    const add: Recorder['add'] = async (resources, { dropped = false } = {}) => {
+      abandonOnAbort(this.store.peek(await this.#clusters.connect(target)), context.signal);
+    const add: FullStepRecord['add'] = async (resources, { dropped = false } = {}) => {
       const { entries } = await open();
       for (const resource of resources) entries.add(id, resource, { renew: !dropped });
       await abandonOnAbort(entries.flush(), context.signal);
     };
     return {
-      install: this.records.install,
+      install: this.store.install,
       open,
       peek,
-      findings: () => this.findingsOf(id),
+      runState: () => this.runStateOf(id),
       followsChanges: () => this.history.hasChanges && this.#entered.get(id)?.node.needs.length !== 0,
       find: async (ref) => (await peek()).find(ref),
       whileLocked: async () => abandonOnAbort((await open()).lock.confirm(), context.signal),
@@ -161,10 +161,10 @@ export class Recorders {
     const mustWait = () =>
       !isFirst &&
       !this.#hasTriedFirst &&
-      (performance.now() < patienceEndsAt || this.records.contested.size > 0);
+      (performance.now() < patienceEndsAt || this.store.contested.size > 0);
     while (mustWait()) await sleep(50, undefined, { signal: this.#session.halted });
     try {
-      const locked = await this.records.open(await this.#clusters.connect(target));
+      const locked = await this.store.open(await this.#clusters.connect(target));
       if (node.cluster === this.inputsCluster?.output) await this.recordInputs(locked);
     } finally {
       this.#hasTriedFirst ||= isFirst;
@@ -193,7 +193,7 @@ export class Recorders {
   }
 
   async #open(id: string, target: Target): Promise<LockedRecord> {
-    const locked = await this.records.open(await this.#clusters.connect(target));
+    const locked = await this.store.open(await this.#clusters.connect(target));
     const entered = this.#entered.get(id);
     if (!entered) locked.entries.describe({ step: id });
     if (!entered || this.ranIn.has(id)) return locked;
@@ -204,7 +204,7 @@ export class Recorders {
       (step.definition.destroy !== undefined &&
         step.definition.cluster !== 'provides' &&
         ownerOf(step) === this.#owner) ||
-      this.records.locked.some(({ entries }) => entries.get(step.id));
+      this.store.locked.some(({ entries }) => entries.get(step.id));
     // A result from before a "down" no longer stands, unless the undo has kept what the step made.
     const stale = locked.entries.get(id)?.removed && {
       ...(!locked.entries.get(id)?.resultStands && { memo: undefined, undo: undefined }),
@@ -229,7 +229,7 @@ export class Recorders {
     if (!this.home && node.cluster === this.#homeOutput) this.home = locked;
     const { home } = this;
     if (!home) return;
-    for (const other of locked === home ? this.records.locked.filter((one) => one !== home) : [locked])
+    for (const other of locked === home ? this.store.locked.filter((one) => one !== home) : [locked])
       listCluster(home.entries, await this.#clusters.identityOf(other.connection));
   }
 

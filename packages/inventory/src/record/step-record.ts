@@ -3,7 +3,7 @@ import type { EmptyFile, KubeObject, ObjectRef, Waiter } from '#kube';
 import type { Install } from '../ownership/install.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { Entries } from './entries.ts';
-import type { LockedRecord } from './records.ts';
+import type { LockedRecord } from './store.ts';
 
 /** A step as it last ran. One that has left the plan may be this step under its old id. */
 export interface EarlierStep {
@@ -37,11 +37,11 @@ export interface StepRecord {
 }
 
 /** What Slipway itself needs of a step's record. */
-export interface Recorder extends StepRecord {
+export interface FullStepRecord extends StepRecord {
   /** Takes the lock, and starts the step's entry. */
   open(): Promise<LockedRecord>;
   peek(): Promise<Entries>;
-  findings(): Findings;
+  runState(): RunState;
   /** Whether a step that this one may need has changed something in this run. */
   followsChanges(): boolean;
 }
@@ -50,7 +50,7 @@ export interface Recorder extends StepRecord {
 export interface RecordContext extends Waiter {
   /** The id of its entry. */
   readonly id: string;
-  readonly record: Recorder;
+  readonly record: FullStepRecord;
   readonly purge: boolean;
   removed(this: void, object: string): void;
   kept(this: void, object: string, reason: string): void;
@@ -58,7 +58,7 @@ export interface RecordContext extends Waiter {
 }
 
 /** What a step has found out in this run, for the pruning at its end. */
-export interface Findings {
+export interface RunState {
   readonly emptyFiles: EmptyFile[];
   /** In a preview: what the steps before this one would have taken over by now. */
   takenEarlier?: () => Promise<ObjectRef[]>;

@@ -8,7 +8,7 @@ import {
   withPrefix,
   type Node,
   type Preview,
-  type Prospect,
+  type ResolvedStep,
 } from '#core';
 import type { Source } from '#kube';
 import type { StepDefinition } from '../step/define.ts';
@@ -24,48 +24,48 @@ export interface StepSources {
   inContext<T>(this: void, work: (context: FullContext) => Promise<T>): Promise<T>;
 }
 
-export function surveySources(nodes: readonly Node[], preview: Preview): Promise<StepSources[]> {
+export function listSources(nodes: readonly Node[], preview: Preview): Promise<StepSources[]> {
   return Promise.all(
-    nodes.filter((node) => hookOf(node) !== undefined).map((node) => surveyStep(node, preview)),
+    nodes.filter((node) => hookOf(node) !== undefined).map((node) => sourcesOfStep(node, preview)),
   );
 }
 
-async function surveyStep(node: Node, preview: Preview): Promise<StepSources> {
+async function sourcesOfStep(node: Node, preview: Preview): Promise<StepSources> {
   const { step } = node;
   // Sources depend neither on the namespace nor on the options that every step takes.
   const bare = { ...node, namespace: undefined, step: { ...step, common: {} } };
   const inContextOf =
-    (prospect: Prospect): StepSources['inContext'] =>
+    (resolved: ResolvedStep): StepSources['inContext'] =>
     async (work) =>
-      (await preview.withContext(step, prospect, (context) => work(fullContext(context)))).value;
-  let prospect: Prospect | undefined;
+      (await preview.withContext(step, resolved, (context) => work(fullContext(context)))).value;
+  let resolved: ResolvedStep | undefined;
   const nothing = (gap?: string) => ({
     node,
     sources: [],
     gap,
-    inContext: inContextOf(prospect as Prospect),
+    inContext: inContextOf(resolved as ResolvedStep),
   });
   try {
-    prospect = await preview.consider(bare, { withCluster: false });
-    if (!prospect) return nothing();
-    const { values } = prospect.options;
-    const listed = await inContextOf(prospect)(
+    resolved = await preview.consider(bare, { withCluster: false });
+    if (!resolved) return nothing();
+    const { values } = resolved.options;
+    const listed = await inContextOf(resolved)(
       async (context) => (await hookOf(node)?.(values, context)) ?? [],
     );
     const sources = listed.map(withoutUnknownLogin).filter((source) => !isUnknown(source));
     const gap =
       sources.length < listed.length
-        ? `a source is ${knownAfter(unknownOptionsOf(node, prospect, listed))}`
+        ? `a source is ${knownAfter(unknownOptionsOf(node, resolved, listed))}`
         : undefined;
-    return { node, sources, gap, inContext: inContextOf(prospect) };
+    return { node, sources, gap, inContext: inContextOf(resolved) };
   } catch (error) {
     preview.session.halted.throwIfAborted();
     if (isSlipwayError(error) && error.code === 'NO_CLUSTER')
       return nothing('its sources are known only with its cluster');
-    if (prospect && !prospect.options.unknown) throw withPrefix(describeStep(step), error);
+    if (resolved && !resolved.options.unknown) throw withPrefix(describeStep(step), error);
     // Options may well make no sense while a step's `when` is false.
     return nothing(
-      prospect ? `its sources are ${knownAfter(step.own)}` : preview.session.secrets.scrub(messageOf(error)),
+      resolved ? `its sources are ${knownAfter(step.own)}` : preview.session.secrets.scrub(messageOf(error)),
     );
   }
 }
@@ -86,7 +86,7 @@ function isUnknown(value: unknown): boolean {
 }
 
 /** The options whose placeholders have got into these sources. */
-function unknownOptionsOf({ step }: Node, { options }: Prospect, sources: readonly Source[]): unknown[] {
+function unknownOptionsOf({ step }: Node, { options }: ResolvedStep, sources: readonly Source[]): unknown[] {
   const texts = JSON.stringify(sources);
   const isInSources = (leaf: unknown) =>
     typeof leaf === 'string' && hasPlaceholder(leaf) && texts.includes(leaf.replace(/^\.\//, ''));

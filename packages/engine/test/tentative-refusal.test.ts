@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { responseError } from '../../kube/src/connection/api-error.ts';
-import { objectionTo } from '../src/objects/objection.ts';
+import { tentativeRefusalOf } from '../src/objects/tentative-refusal.ts';
 
 const invalid = (...fields) => [422, 'It is invalid: no', fields.map((field) => ({ field }))];
 const forbidden = (why) => [403, `It is forbidden: ${why}`];
@@ -27,5 +27,5 @@ test.for([
   ['v1', 'ConfigMap', [503, 'unavailable'], undefined],
 ])('%s %s with %j rests on: %s', ([apiVersion, kind, [status, message, causes], restsOn]) => {
   const error = responseError(status, JSON.stringify({ message, details: { causes } }), {});
-  expect(objectionTo({ apiVersion, kind, name: 'n' }, error)?.restsOn).toBe(restsOn);
+  expect(tentativeRefusalOf({ apiVersion, kind, name: 'n' }, error)?.restsOn).toBe(restsOn);
 });
