@@ -1,11 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { resource } from 'slipway';
+import { resource, run } from 'slipway';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
 import { failureOf } from 'slipway/testing';
 import { chartWith } from '../support/files.ts';
 import { configMap, deployment, GATED, service, webhookConfiguration, widgets } from '../support/objects.ts';
 import { gate } from '../support/runs.ts';
-import { fileSandbox, freshNamespace } from '../support/sandbox.ts';
+import { fileSandbox, freshNamespace, ownSandbox } from '../support/sandbox.ts';
 
 const sandbox = await fileSandbox({ webhooks: true, giveUpAfter: false });
 const backend = [deployment('gate'), service('gate', { ports: [{ port: 443 }] })];
@@ -110,6 +111,24 @@ ${JSON.stringify(configuration)}`,
       (await sandbox.kube.get('secret/tls', { namespace })).data.ca,
     );
   });
+});
+
+test.concurrent('a run that has only the kubeconfig waits for no operator, until a controller is played', async ({
+  expect,
+  onTestFinished,
+}) => {
+  const own = await ownSandbox({}, onTestFinished);
+  const { crd, widget, group } = widgets();
+  const { namespace, applying } = freshNamespace();
+  const statusAfter = async (name) => {
+    const warnings = [];
+    const onEvent = ({ type, message }) => type === 'warning' && warnings.push(message);
+    await run(applying(crd, widget(name)), { cluster: { kubeconfig: own.kubeconfig }, onEvent });
+    return [(await own.kube.get(`widgets.${group}/${name}`, { namespace })).status, warnings];
+  };
+  expect(await statusAfter('alone')).toEqual([undefined, []]);
+  own.controller(`widgets.${group}`, () => sleep(500, { phase: 'Running' }));
+  expect(await statusAfter('attended')).toEqual([{ phase: 'Running' }, []]);
 });
 
 describe.concurrent('a controller', () => {

@@ -112,7 +112,7 @@ export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
-export { isUnusedLateClaim, outcomeOfExpired } from './readiness/from-cluster.ts';
+export { isUnusedLateClaim, NO_OPERATORS, outcomeOfExpired } from './readiness/from-cluster.ts';
 export { hasReadiness, readiness, ruleIn } from './readiness/readiness.ts';
 export { findCondition } from './readiness/status/conditions.ts';
 export {

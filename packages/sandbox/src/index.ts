@@ -12,3 +12,4 @@ export type { Webhook, WebhookOptions } from './webhooks/webhooks.ts';
 export { lastingSandboxMode, SANDBOX_MODE, sandboxCluster } from './sandbox-cluster.ts';
 export { startSandbox } from './sandbox.ts';
 export { thisHost, whyNoSandbox, type Host } from './host.ts';
+export { expectOperators } from './operators.ts';

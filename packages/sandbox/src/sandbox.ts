@@ -8,6 +8,7 @@ import { startEgress, type Dial } from './egress.ts';
 import { thisHost, whyNoSandbox } from './host.ts';
 import { Kubelet, type PodScript } from './kubelet/kubelet.ts';
 import { NODE, registerNode } from './kubelet/node.ts';
+import { declareNoOperators } from './operators.ts';
 import type { Pose } from './poses.ts';
 import { posedVersion, servePosedKinds } from './posing.ts';
 import { keepPlaying } from './shared/keep-playing.ts';
@@ -83,6 +84,7 @@ async function startOnce(options: SandboxOptions, signal: AbortSignal): Promise<
     await Promise.all([
       registerNode(kube, pose),
       registerStorageClass(kube),
+      declareNoOperators(kube, signal),
       servePosedKinds(kube, pose, signal),
     ]);
     simulation = Promise.all(

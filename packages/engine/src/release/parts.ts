@@ -1,5 +1,5 @@
 import { groupBy } from '#core';
-import { awaitObjects, isExpiringJob, refOf, type KubeObject, type SourcedObject } from '#kube';
+import { keyOf, awaitObjects, isExpiringJob, refOf, type KubeObject, type SourcedObject } from '#kube';
 import { activeIn, hookObjectsOf, isUnnamed, objectsOf, type HelmRelease, type Revision } from '#helm';
 import type { RecordedResource } from '#inventory';
 import { identifyHooks, NO_OBJECT } from './hook-identity.ts';
@@ -46,9 +46,14 @@ export async function recordLeftovers(
       known?.origin === facts.origin ? known : { ...refOf(object), ...facts, parent: release.ref };
     entries.add(id, resource, { renew: false });
   };
+  const { deployedAt } = await release.notes();
+  const recorded = isOwn ? (await release.parts()).filter(({ origin }) => origin === 'release') : [];
   for (const { release: stored } of revisions) {
-    const parts = await partsOf(stored, release);
-    const listed = new Set(parts.map(({ object }) => keyOfObject(object)));
+    // Parsing a large manifest is much of a removal's time, and the record has the revision that it has noted.
+    const isNoted =
+      recorded.length > 0 && deployedAt !== undefined && deployedAt === stored.info.last_deployed;
+    const parts = isNoted ? [] : await partsOf(stored, release);
+    const listed = new Set(isNoted ? recorded.map(keyOf) : parts.map(({ object }) => keyOfObject(object)));
     for (const { object, hook } of isOwn ? await release.place(hookObjectsOf(stored.hooks)) : []) {
       const isTest = hook.events?.every((event) => event === 'test');
       if (isTest || isUnnamed(object) || listed.has(keyOfObject(object))) continue;

@@ -110,7 +110,10 @@ export async function proposeRelease(
   if (first.refusal) return { ...head, ...first };
 
   const next = same?.release ?? (rendered as NextRevision).next;
-  const { objects: proposed, isOwn } = await proposeParts(next, history, options, release);
+  const [crds, { objects: proposed, isOwn }] = await Promise.all([
+    rendered?.crds ?? storedCrds(next, notes, source, context),
+    proposeParts(next, history, options, release),
+  ]);
   // Without a record, or without waiting, nobody has seen how a Job ended.
   const jobsHaveRun = options.wait === false || (!!same && notes.digest === undefined);
   const drift = first.action === 'repair' ? await findDrift(proposed, { jobsHaveRun }, context) : undefined;
@@ -129,7 +132,7 @@ export async function proposeRelease(
   const content: Content = {
     next,
     isOwn,
-    crds: rendered?.crds ?? (await storedCrds(next, notes, source, context)),
+    crds,
     objects,
     hooks,
     drifted: drift?.drifted ?? [],

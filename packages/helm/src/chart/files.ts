@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { MAX_NESTING } from '#core';
@@ -34,15 +34,24 @@ export async function mayMention(chart: string, pattern: RegExp): Promise<boolea
 /** The files that Helm reads, in order. An archive is one file, with an empty name. */
 export async function* filesOf(chart: string): AsyncGenerator<{ name: string; content: Buffer }> {
   const isIgnored = await readHelmignore(chart);
-  async function* below(name: string, depth: number): ReturnType<typeof filesOf> {
+  // A chart has hundreds of small files, and a trip to the thread pool takes longer than reading one.
+  function* below(name: string, depth: number): Generator<{ name: string; content: Buffer }> {
     const path = join(chart, name);
-    // Helm follows links, and reports one that is broken or leads in a circle.
-    const found = await stat(path).catch(() => undefined);
+    const found = statOf(path);
     if (found && isIgnored(name, found.isDirectory())) return;
-    if (found?.isFile()) yield { name, content: await readFile(path) };
+    if (found?.isFile()) yield { name, content: readFileSync(path) };
     if (!found?.isDirectory() || depth > MAX_NESTING) return;
-    const children = (await readdir(path)).filter((child) => child !== '.git' && child !== 'node_modules');
+    const children = readdirSync(path).filter((child) => child !== '.git' && child !== 'node_modules');
     for (const child of children.toSorted()) yield* below(name ? `${name}/${child}` : child, depth + 1);
   }
   yield* below('', 0);
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    // Helm follows links, and reports one that is broken or leads in a circle.
+    return undefined;
+  }
 }

@@ -1,4 +1,4 @@
-import { ignoreStatus, isBuiltInGroup, readLive, refOf } from '#kube';
+import { ignoreStatus, isBuiltInGroup, isContainer, readLive, refOf, type KubeObject } from '#kube';
 import { isOwner } from '../ownership/install.ts';
 import { removeOwner } from '../ownership/ownership.ts';
 import type { RecordedResource } from '../ownership/resource.ts';
@@ -40,10 +40,25 @@ export async function commitRemoval(first: Decided, context: RecordContext): Pro
 
     doomed = decided;
     await detach(live, decision.detaches ?? [], context);
-    const foreground = isBuiltInGroup(live.apiVersion) && HAS_PODS.test(live.kind);
-    const how = { uid, resourceVersion, foreground, orphan: decision.orphans };
+    const how = { uid, resourceVersion, foreground: hasPods(live), orphan: decision.orphans };
     if (await kube.delete(refOf(live), how)) return decided;
   }
+}
+
+/** Whether a deleted object may outlast the request. The server removes any other before it answers. */
+export function mayLinger(
+  live: KubeObject,
+  { orphans }: { readonly orphans?: boolean | undefined },
+): boolean {
+  const { finalizers = [], deletionTimestamp } = live.metadata;
+  const isGraceful = !isBuiltInGroup(live.apiVersion) || live.kind === 'Pod' || isContainer(live);
+  return (
+    isGraceful || hasPods(live) || finalizers.length > 0 || Boolean(orphans) || Boolean(deletionTimestamp)
+  );
+}
+
+function hasPods({ apiVersion, kind }: KubeObject): boolean {
+  return isBuiltInGroup(apiVersion) && HAS_PODS.test(kind);
 }
 
 async function decideAgain(earlier: Decided, context: RecordContext): Promise<Decided> {

@@ -18,10 +18,10 @@ import { joined, type Listing, type Lookout } from './lookout.ts';
 import type { Dependent } from './plan-removal.ts';
 import { isWorkload } from './references.ts';
 
-/** The kinds in which data is looked for. Only what has no namespace can own those of the second row. */
+/** The kinds in which data is looked for. Only what has no namespace can own a CRD, or those of the second row. */
 const DATA_KINDS = {
   namespaced: ['PersistentVolumeClaim', 'Secret', 'ConfigMap'],
-  cluster: ['PersistentVolume', 'Namespace', 'CustomResourceDefinition'],
+  cluster: ['PersistentVolume', 'Namespace'],
 } as const;
 
 /** An aggregated API that is down must not hold up a deletion. */
@@ -104,7 +104,9 @@ async function listData(doomed: readonly KubeObject[], lookout: Lookout): Promis
   };
   const lists = await Promise.all([
     ...DATA_KINDS.namespaced.map(listInNamespaces),
-    ...(namespaces.has(undefined) ? DATA_KINDS.cluster.map((kind) => lookout.metadata(kind, undefined)) : []),
+    ...(namespaces.has(undefined)
+      ? [...DATA_KINDS.cluster.map((kind) => lookout.metadata(kind, undefined)), lookout.crds()]
+      : []),
     listCustomData(doomed.filter(isCustom), lookout),
   ]);
   return [...joined(lists).objects];
@@ -118,7 +120,7 @@ async function listCustomData(doomed: readonly KubeObject[], { kube, signal }: L
     ? [{ allNamespaces: true }]
     : [...namespaces].map((namespace) => ({ namespace }));
   const kinds = (await kube.discoverAll()).filter(
-    (one) => isCustom(one) && (one.namespaced || namespaces.has(undefined)),
+    (one) => isCustom(one) && one.kind !== 'Event' && (one.namespaced || namespaces.has(undefined)),
   );
   const lists = await pLimit(8).map(
     kinds.flatMap((kind) => places.map((place) => ({ kind, place }))),

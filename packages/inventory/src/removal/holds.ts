@@ -44,14 +44,17 @@ export async function findHolds(
   const recorded = [...new Set(entries.all.flatMap(({ step }) => entries.resourcesOf(step)))].filter(
     isObject,
   );
-  const sighted = await sight(recorded.filter(isDue), context);
+  const due = recorded.filter(isDue);
+  const lookAtOthers = async () => {
+    const sighted = await sight(
+      due.filter((one) => !isContainer(one)),
+      context,
+    );
+    return lookAround(sighted, context, { isDue, isAhead: true });
+  };
   // Namespaces and CRDs hold nothing up, and to look into them takes long.
-  const containers = sighted.filter(({ resource }) => isContainer(resource));
-  const others = sighted.filter(({ resource }) => !isContainer(resource));
-  const decided = planRemoval(
-    [...containers, ...(await lookAround(others, context, { isDue, isAhead: true }))],
-    policy,
-  );
+  const [others, containers] = await Promise.all([lookAtOthers(), sight(due.filter(isContainer), context)]);
+  const decided = planRemoval([...containers, ...others], policy);
 
   const staying = new Map<string, Reason>();
   for (const one of decided) {

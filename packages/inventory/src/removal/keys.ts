@@ -87,7 +87,11 @@ async function resourceStores(keys: readonly KubeObject[], lookout: Lookout): Pr
     (one) => !isBuiltInGroup(one.apiVersion) && (one.namespace ?? namespace) === namespace,
   );
   const distinct = [...new Map(refs.map((ref) => [keyOf(ref), ref])).values()];
-  const found = await pLimit(PARALLEL_REQUESTS).map(distinct, readerOf(kube, distinct));
+  const read = readerOf(kube, distinct);
+  const found = await pLimit(PARALLEL_REQUESTS).map(
+    distinct,
+    (ref) => lookout.seen.get(keyOf(ref)) ?? read(ref),
+  );
   const data = found.flatMap((live) => (live && holdsData(live) && lookout.isOurs(live) ? live : []));
   return Promise.all(data.map((live) => storeOf(live, [live], lookout)));
 }

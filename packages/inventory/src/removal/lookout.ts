@@ -26,6 +26,9 @@ export interface Listing {
 
 type Kind = Parameters<typeof kindRef>[0];
 
+const CRDS_FRESH_MS = 2000;
+const unownedCrdsUntil = new WeakMap<Entries, number>();
+
 export function policyOf({ record, purge }: RecordContext): RemovalPolicy {
   return { install: record.install, purge };
 }
@@ -38,6 +41,7 @@ export class Lookout {
   readonly entries: Entries;
   readonly scope: RemovalScope;
   readonly signal: AbortSignal;
+  readonly seen = new Map<string, KubeObject>();
   readonly #going = new Set<string>();
   readonly #lists = new Map<string, Promise<Listing>>();
 
@@ -64,6 +68,12 @@ export class Lookout {
     for (const object of objects) this.#going.add(keyOf(refOf(object)));
   }
 
+  /** What has just been read need not be read again. */
+  remember(candidates: readonly { readonly live?: KubeObject | undefined }[]): this {
+    for (const { live } of candidates) if (live) this.seen.set(keyOf(refOf(live)), live);
+    return this;
+  }
+
   /** It is this install's alone. */
   readonly isOurs = (object: KubeObject): boolean => {
     const { install } = this.policy;
@@ -81,6 +91,15 @@ export class Lookout {
   /** Metadata alone. Without a namespace, it lists them all. */
   metadata(kind: Kind, namespace: string | undefined): Promise<Listing> {
     return this.#list(kind, namespace, true);
+  }
+
+  /** A server may decode megabytes for this list, so the stages of a removal share one in which nothing has an owner. */
+  async crds(): Promise<Listing> {
+    if (performance.now() < (unownedCrdsUntil.get(this.entries) ?? 0)) return { objects: [] };
+    const listing = await this.metadata('CustomResourceDefinition', undefined);
+    if (!listing.refusal && !listing.objects.some(({ metadata }) => metadata.ownerReferences?.length))
+      unownedCrdsUntil.set(this.entries, performance.now() + CRDS_FRESH_MS);
+    return listing;
   }
 
   async workloads(namespace: string | undefined): Promise<Listing> {

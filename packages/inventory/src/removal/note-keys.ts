@@ -20,7 +20,7 @@ export async function noteKeys(
     (one): one is Candidate & { live: KubeObject } => !!one.live && isOwn(one.resource, one.live, install),
   );
   const objects = own.map(({ live }) => live);
-  const keys = await findKeys(objects, await Lookout.open(context, scope, []));
+  const keys = await findKeys(objects, (await Lookout.open(context, scope, [])).remember(candidates));
   for (const { resource, live } of own) {
     const [known, belongsWith = []] = [entries.find(resource), keys.get(live)?.all.map(identityOf)];
     if (!known || belongsWith.length === 0) continue;

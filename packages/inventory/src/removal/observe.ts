@@ -52,7 +52,7 @@ export async function lookAround(
   );
   if (doomed.length === 0) return [...sighted];
 
-  const lookout = await Lookout.open(context, scope, doomed);
+  const lookout = (await Lookout.open(context, scope, doomed)).remember(sighted);
   const found = await findDependents(
     doomed.filter((one) => !isContainer(one)),
     lookout,

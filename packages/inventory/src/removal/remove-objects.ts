@@ -17,7 +17,7 @@ import {
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/step-record.ts';
 import { saveRecord } from '../record/store.ts';
-import { commitRemoval } from './delete-own.ts';
+import { commitRemoval, mayLinger } from './delete-own.ts';
 import type { RemovalScope } from './lookout.ts';
 import { proposeRemovals } from './observe.ts';
 import type { Decided, Decision } from './plan-removal.ts';
@@ -104,7 +104,9 @@ async function removeTogether(
   });
 
   const going = [...outcomes.values()].flatMap(({ decision, live }) =>
-    decision.verdict === 'delete' && live ? [{ ...refOf(live), uid: live.metadata.uid }] : [],
+    decision.verdict === 'delete' && live && mayLinger(live, decision)
+      ? [{ ...refOf(live), uid: live.metadata.uid }]
+      : [],
   );
   await context.wait((waiting) => awaitGone(waiting, going));
   return outcomes;

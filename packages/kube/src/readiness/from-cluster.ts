@@ -17,6 +17,16 @@ export async function isUnusedLateClaim(kube: Kube, object: KubeObject): Promise
   return (await reasonsFor(kube, object)).includes('WaitForFirstConsumer');
 }
 
+/** A sandbox has this ConfigMap until a test plays a controller there. */
+export const NO_OPERATORS = { namespace: 'kube-system', name: 'slipway-no-operators' };
+
+/** Whether the cluster is a sandbox in which nothing writes a custom resource's status, however it was reached. */
+export async function runsNoOperator(kube: Kube): Promise<boolean> {
+  const { name, namespace } = NO_OPERATORS;
+  if (new URL((await kube.cluster()).server).hostname !== '127.0.0.1') return false;
+  return (await kube.get(`configmap/${name}`, { namespace }).catch(ignoreStatus(403))) !== undefined;
+}
+
 /** Whether a controller can be expected to report on objects of this kind. */
 export async function declaresStatus(kube: Kube, object: KubeObject): Promise<boolean> {
   const { plural } = await kube.discover(object);

@@ -6,7 +6,12 @@ import { CONTROLLER_GRACE_SECONDS } from '../diagnosis/rules/operators.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
-import { declaresStatus, isUnusedLateClaim, judgeMissing } from '../readiness/from-cluster.ts';
+import {
+  declaresStatus,
+  isUnusedLateClaim,
+  judgeMissing,
+  runsNoOperator,
+} from '../readiness/from-cluster.ts';
 import { NO_SIGNAL } from '../readiness/custom/conventions.ts';
 import { Settling } from '../readiness/settling.ts';
 import { pending, ready, type Readiness } from '../readiness/status/verdict.ts';
@@ -79,15 +84,17 @@ async function awaitGroup(context: Waiter, group: readonly [KubeObject, ...KubeO
   let patienceEndsAt: number | undefined;
   let nextLookAt = 0;
   let hasStatus: Promise<boolean> | undefined;
+  let hasNoOperator: Promise<boolean> | undefined;
 
   const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Readiness> => {
     if (!live) return finished.get(manifest.metadata.name) ?? judgeMissing(context.kube, manifest);
     const own = context.readiness(live);
-    // No operator runs in a sandbox, so its silence there is no sign that it is still at work.
-    const isUnattended = context.sandbox && !isBuiltInGroup(apiVersion) && !live.status;
     const judged = settling.judge(live, own);
-    const verdict =
-      isUnattended && judged.state === 'pending' && !context.hasOwnRule(live) ? NO_SIGNAL : judged;
+    const isUnanswered = !isBuiltInGroup(apiVersion) && !live.status && !context.hasOwnRule(live);
+    if (isUnanswered && judged.state !== 'ready' && (await (hasNoOperator ??= runsNoOperator(context.kube))))
+      return ready('no operator runs in a sandbox');
+    // A test may play some other controller, so silence in a sandbox is no sign that one is still at work.
+    const verdict = context.sandbox && isUnanswered && judged.state === 'pending' ? NO_SIGNAL : judged;
     if (verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))) {
       return ready('it is bound when a pod uses it');
     }

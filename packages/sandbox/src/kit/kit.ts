@@ -3,6 +3,7 @@ import { booleanOption, findTool, optional, SlipwayError, stringOption, type Opt
 import type { Cluster, Kube, KubeObject, ObjectOf, ResourceSpec } from '#kube';
 import type { FaultOptions } from '../faults/proxy.ts';
 import { DISTROS, PROVIDERS, type Pose, type PosedDistro, type PosedProvider } from '../poses.ts';
+import { expectOperators } from '../operators.ts';
 import { startSandbox } from '../sandbox.ts';
 import { assertOptions } from '../shared/assert-options.ts';
 import type { Stage } from '../shared/stage.ts';
@@ -118,6 +119,8 @@ export async function startKit(
   if (options.webhooks) webhooks = new Webhooks(stage);
   const network = new Network(cluster);
 
+  let preparing: Promise<void> | undefined;
+
   const kit: Kit = {
     kube,
     cluster,
@@ -130,8 +133,12 @@ export async function startKit(
         'webhook(): this sandbox calls no webhooks. Start it with { webhooks: true }.',
       );
     },
-    controller: (kind: ResourceSpec, reconcile: Reconcile<never, object>) =>
-      playController(kind, reconcile as Reconcile<KubeObject>, stage),
+    controller(kind: ResourceSpec, reconcile: Reconcile<never, object>) {
+      const controller = playController(kind, reconcile as Reconcile<KubeObject>, stage);
+      // It fails only if the sandbox has stopped.
+      preparing ??= expectOperators(kube).catch(() => {});
+      return controller;
+    },
     loadBalancer: (address) => playLoadBalancer(address, stage),
     faults: (faults) => network.spoil(faults),
     stopApiServer,
@@ -140,7 +147,7 @@ export async function startKit(
   };
   return {
     kit,
-    conduct: (work) => runs.conduct((signal) => work(network.cluster, signal)),
+    conduct: (work) => runs.conduct(async (signal) => (await preparing, work(network.cluster, signal))),
     onError: stage.onError,
   };
 }
