@@ -27,7 +27,7 @@ export async function tearDown(
 
   const verified: VerifiedTeardown[] = [];
   for (const teardown of teardowns) verified.push(await verifyTeardown(teardown, run));
-  const stops = verified.flatMap(({ locked, output, leaving, isDue, close, reportHeld }): Stop[] => {
+  const stops = verified.flatMap(({ locked, output, leaving, isDue, close, recall, reportHeld }): Stop[] => {
     const { cluster } = locked.connection;
     const label = kubernetes.clusters.labelOf(locked.connection);
     const owner = ownerOfRecord(locked, run);
@@ -37,7 +37,7 @@ export async function tearDown(
       const work = async (context: FullContext) => {
         reportHeld(context);
         if (leaving.has(id)) await retire(entry, like, locked, context, run);
-        await takeDown(context, handlers, isDue);
+        await takeDown(context, handlers, isDue, recall);
       };
       return {
         id,

@@ -1,5 +1,5 @@
 import { known, Preview, type Run } from '#core';
-import { describeRef, isNotYet } from '#kube';
+import { isPrecious, describeRef, isNotYet, type KubeObject } from '#kube';
 import {
   describeReason,
   handlerOf,
@@ -20,8 +20,12 @@ import type { FullContext } from '../step/full-context.ts';
 import type { Teardown } from './scope.ts';
 import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';
 
+const RECENT_MS = 2000;
+
 /** A teardown without the steps that must stay. */
 export interface VerifiedTeardown extends Teardown {
+  /** An object that is to be deleted, as it was read, for as long as that is recent. */
+  readonly recall: (resource: RecordedResource) => KubeObject | undefined;
   /** Says what stays of such a step. */
   readonly reportHeld: (context: FullContext) => void;
 }
@@ -45,7 +49,17 @@ export async function verifyTeardown(teardown: Teardown, run: Run): Promise<Veri
     if (installs.length > 0) throw refuse(resource, { code: 'needed', installs });
   }
 
+  // A resource that is recorded anew meanwhile, as a hook's is, no longer matches.
+  const doomed = new Map(
+    decided.flatMap(({ resource, live, decision }) =>
+      decision.verdict === 'delete' && !decision.detaches?.length && live && !isPrecious(live)
+        ? [[resource, live]]
+        : [],
+    ),
+  );
+  const staleAt = performance.now() + RECENT_MS;
   const verified: VerifiedTeardown = {
+    recall: (resource) => (performance.now() < staleAt ? doomed.get(resource) : undefined),
     ...teardown,
     leaving: new Set([...teardown.leaving].filter((step) => !holds.has(step))),
     isDue: (step, resource) => !holds.has(step) && teardown.isDue(step, resource),

@@ -16,6 +16,8 @@ export interface RemovalScope {
   readonly isAhead?: boolean;
   /** Each object is deleted only to be made again, as a hook is. */
   readonly isReplaced?: boolean;
+  /** An object as it was verified a moment ago. Its deletion holds only for that version, so it is not read again. */
+  readonly verified?: ((resource: RecordedResource) => KubeObject | undefined) | undefined;
 }
 
 export interface Listing {

@@ -1,5 +1,6 @@
-import { isClaim, keyOf, refOf, type KubeObject } from '#kube';
+import { isClaim, isSecret, keyOf, refOf, type KubeObject } from '#kube';
 import { isOwn } from '../ownership/ownership.ts';
+import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/step-record.ts';
 import { saveRecord } from '../record/store.ts';
 import { recordDependents } from './detach.ts';
@@ -41,6 +42,9 @@ async function noteWantedKeys(
   context: RecordContext,
   scope: RemovalScope = {},
 ): Promise<void> {
+  const recorded = await context.record.peek();
+  const mayStay = (one: RecordedResource) => isSecret(one) && !scope.isDue?.(one);
+  if (!recorded.all.some(({ step }) => recorded.resourcesOf(step).some(mayStay))) return;
   const leaving = going.filter((one) => isClaim(one) || usesAnyClaim(one));
   if (leaving.length === 0) return;
   const [locked, lookout] = [await context.record.open(), await Lookout.open(context, scope, going)];

@@ -27,14 +27,21 @@ export async function proposeRemovals(
   context: RecordContext,
   scope: RemovalScope = {},
 ): Promise<Decided[]> {
-  return planRemoval(await lookAround(await sight(resources, context), context, scope), policyOf(context));
+  return planRemoval(
+    await lookAround(await sight(resources, context, scope), context, scope),
+    policyOf(context),
+  );
 }
 
-export function sight(resources: readonly RecordedResource[], { kube }: RecordContext): Promise<Candidate[]> {
+export function sight(
+  resources: readonly RecordedResource[],
+  { kube }: RecordContext,
+  { verified }: RemovalScope = {},
+): Promise<Candidate[]> {
   const read = readerOf(kube, resources);
   return pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({
     resource,
-    live: await read(resource),
+    live: verified?.(resource) ?? (await read(resource)),
   }));
 }
 

@@ -6,6 +6,7 @@ import { saveRecord } from '../record/store.ts';
 import { handlerOf, type Handler } from './handler.ts';
 import type { Decision } from './plan-removal.ts';
 import { refusalOf, staysQuietly } from './reasons.ts';
+import type { RemovalScope } from './lookout.ts';
 import { removeObjects, report } from './remove-objects.ts';
 
 export type IsDue = (step: string, resource: RecordedResource) => boolean;
@@ -15,6 +16,7 @@ export async function takeDown(
   context: RecordContext,
   handlers: readonly Handler[],
   isDue: IsDue,
+  verified?: RemovalScope['verified'],
 ): Promise<void> {
   const { id: step } = context;
   const { entries } = await context.record.open();
@@ -45,6 +47,7 @@ export async function takeDown(
           .map((resource) => ({ step, resource })),
       {
         isDue: (resource) => entries.stepsWith(resource).every((other) => isDue(other, resource)),
+        verified,
       },
     );
     for (const kept of findDue().filter(isOpen)) decided.add(keyOf(kept));

@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { hasStatus } from './api-error.ts';
 
-export const IN_FLIGHT = { most: 32, least: 2 };
+export const IN_FLIGHT = { most: 32, nearby: 12, least: 2 };
+/** A server that has answered this fast has no delay to hide, and each further connection only costs a handshake. */
+const NEARBY_MS = 5;
 
 /**
  * Bounds the requests in flight to one server. A 429 halves the bound, and each success raises it by one.
@@ -11,14 +13,16 @@ export const IN_FLIGHT = { most: 32, least: 2 };
 export class Pace {
   readonly #limit = pLimit(IN_FLIGHT.most);
   #cuts = 0;
+  #most = IN_FLIGHT.most;
 
   run<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
       void this.#limit(async () => {
-        const cutsBefore = this.#cuts;
+        const [cutsBefore, startedAt] = [this.#cuts, performance.now()];
         try {
           resolve(await request());
-          if (this.#limit.concurrency < IN_FLIGHT.most) this.#limit.concurrency += 1;
+          if (performance.now() - startedAt < NEARBY_MS) this.#most = IN_FLIGHT.nearby;
+          this.#limit.concurrency = Math.min(this.#most, this.#limit.concurrency + 1);
         } catch (error) {
           reject(error);
           if (!hasStatus(error, 429)) return;

@@ -23,6 +23,8 @@ export interface Watching {
   readonly suspects: () => Suspects;
   /** Look from the start, because the evidence may be deleted within moments, as a failed hook is. */
   readonly prompt?: boolean | undefined;
+  /** How long the wait usually takes, where looking would only slow the server down. */
+  readonly firstLookMs?: number | undefined;
   /** The step only waits for these objects, and another may yet mend them. */
   readonly onlooker?: boolean;
 }
@@ -110,7 +112,8 @@ class Monitor {
   async #run(): Promise<void> {
     const { signal: stopping } = this.#stopping;
     const pause = (ms: number, signal: AbortSignal) => sleep(ms, undefined, { signal }).catch(() => {});
-    await pause(this.#watching.prompt ? DEBOUNCE_MS : FIRST_LOOK_MS, stopping);
+    const { prompt, firstLookMs = FIRST_LOOK_MS } = this.#watching;
+    await pause(prompt ? DEBOUNCE_MS : firstLookMs, stopping);
     while (!stopping.aborted && !this.#context.signal.aborted) {
       const { signal: woken } = (this.#wake = new AbortController());
       const suspects = this.#watching.suspects();

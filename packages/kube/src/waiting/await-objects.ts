@@ -5,7 +5,7 @@ import { diagnosing } from '../diagnosis/monitor.ts';
 import { CONTROLLER_GRACE_SECONDS } from '../diagnosis/rules/operators.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { groupKind, isCrd, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import {
   declaresStatus,
   isUnusedLateClaim,
@@ -20,6 +20,9 @@ import { awaitControllers } from './await-controllers.ts';
 import { Board } from './board.ts';
 import { idleMsOf } from './idle-time.ts';
 import { nudgingCrds } from './nudge-crds.ts';
+
+/** The server establishes CRDs one at a time, and a large one takes a quarter of a second. */
+const ESTABLISHING_MS = 5000;
 
 /**
  * Waits until all that a step has applied is ready, and throws as soon as one object has failed.
@@ -38,8 +41,11 @@ export async function awaitObjects(
   if (judged.length + backends.length === 0) return;
   const resources = manifests.filter(({ apiVersion }) => !isBuiltInGroup(apiVersion)).map(refOf);
   const unready = () => board.unready();
-  await diagnosing(context, { suspects: () => ({ ...more, objects: unready(), resources }) }, () =>
-    nudgingCrds(context, unready, awaitAll(context, judged, backends, board)),
+  const firstLookMs = manifests.every(isCrd) ? ESTABLISHING_MS : undefined;
+  await diagnosing(
+    context,
+    { suspects: () => ({ ...more, objects: unready(), resources }), firstLookMs },
+    () => nudgingCrds(context, unready, awaitAll(context, judged, backends, board)),
   );
   const reported = await awaitControllers(context, [...board.silent.values()]);
   if (reported.length > 0) await awaitObjects(context, reported);
