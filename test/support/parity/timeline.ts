@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { get } from 'node:https';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeObject } from 'slipway/kube';
 import type { Sandbox } from 'slipway/testing';
 import { idOf, isHook, isOfRelease } from './documents.ts';
@@ -88,7 +89,8 @@ async function collectionOf({ kube }: Sandbox, { apiVersion, kind, metadata }: K
 }
 
 /** The client's own watch merges changes that come close together, so this one is raw. */
-async function replay({ cluster }: Sandbox, path: string, from: number): Promise<WatchEvent[]> {
+async function replay(sandbox: Sandbox, path: string, from: number): Promise<WatchEvent[]> {
+  const { cluster } = sandbox;
   const { clusters, users } = JSON.parse(cluster.kubeconfig);
   const request = get(
     `${cluster.server}${path}?watch=1&resourceVersion=${from}&timeoutSeconds=${REPLAY_SECONDS}`,
@@ -99,6 +101,8 @@ async function replay({ cluster }: Sandbox, path: string, from: number): Promise
   );
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   const body = await text(response);
+  // The server's cache of a new kind is still being filled.
+  if (response.statusCode === 429) return sleep(1000).then(() => replay(sandbox, path, from));
   if (response.statusCode !== 200) throw new Error(`Cannot watch ${path}: ${body}`);
   const events: WatchEvent[] = body.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
   if (events.some(({ type }) => type === 'ERROR'))
