@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { chartWith, writeFiles } from '../support/files.ts';
-import { surveyChart } from '../../packages/helm/src/chart/survey.ts';
+import { digestOfChart } from '../../packages/helm/src/chart/files.ts';
 
 const PATHS = [
   'a.log',
@@ -23,22 +23,22 @@ const LISTING =
 async function readBy(helm, rules) {
   const files = Object.fromEntries(PATHS.map((path) => [path, 'old']));
   const chart = chartWith({ 'files.yaml': LISTING }, { ...files, '.helmignore': rules });
-  const surveyed = [];
+  const digested = [];
   for (const path of PATHS) {
-    const { digest } = await surveyChart(chart, {});
+    const digest = await digestOfChart(chart, {});
     writeFiles(chart, { [path]: 'new' });
-    if ((await surveyChart(chart, {})).digest !== digest) surveyed.push(path);
+    if ((await digestOfChart(chart, {})) !== digest) digested.push(path);
   }
   const { stdout } = await execa(helm, ['template', chart]);
-  return { surveyed, loaded: PATHS.filter((path) => stdout.includes(`<${path}>`)) };
+  return { digested, loaded: PATHS.filter((path) => stdout.includes(`<${path}>`)) };
 }
 
 test.for(['helm3', 'helm'])("a chart's digest covers just the files that %s reads", async (helm) => {
-  const { surveyed, loaded } = await readBy(helm, '# top\r\n*.log\r\n/top\r\nout/\r\ndocs/*.md\r\nv?\r\n');
-  expect(surveyed).toEqual(loaded);
+  const { digested, loaded } = await readBy(helm, '# top\r\n*.log\r\n/top\r\nout/\r\ndocs/*.md\r\nv?\r\n');
+  expect(digested).toEqual(loaded);
   expect(loaded).toEqual(['alog', 'sub/top', 'sub/out', 'docs/in/b.md', 'v10']);
 });
 
 test('with a negation, it covers every file', async () => {
-  expect((await readBy('helm', '*.log\n!*\n')).surveyed).toEqual(PATHS);
+  expect((await readBy('helm', '*.log\n!*\n')).digested).toEqual(PATHS);
 });
