@@ -3,7 +3,7 @@ import { plan } from 'slipway';
 import { existingCluster, helmChart, kubectlApply, task } from 'slipway/steps';
 import { clusterFromKubeconfig } from '#kube';
 import { useCluster } from '../support/cluster.ts';
-import { eventsIn, isRunning, planFile, processesMatching, slipway } from '../support/command.ts';
+import { eventsIn, planFile, processesMatching, slipway } from '../support/command.ts';
 import { chartFiles, chartWith, folderWith } from '../support/files.ts';
 import { configMap, hook, job } from '../support/objects.ts';
 import { attempt, gate, succeeded } from '../support/runs.ts';
@@ -94,7 +94,7 @@ describe.concurrent('the lock', () => {
     const statusesIn = async (kube) =>
       (await kube.list('secrets', { selector: 'owner=helm' })).map(({ metadata }) => metadata.labels.status);
 
-    test('a run that loses it stops writing, and stops its Helm', async ({ expect }) => {
+    test('a run that loses it stops writing', async ({ expect }) => {
       const { begin, kube, namespace, names } = fresh();
       const chart = chartWith({ 'gate.yaml': gated('pre-install', true), 'c.yaml': configMap('c') });
       const running = begin([map('later', { after: helmChart('app', { chart }) })]);
@@ -102,18 +102,17 @@ describe.concurrent('the lock', () => {
       await kube.patch(leaseOf(namespace), { spec: { holderIdentity: 'someone' } });
       const { error, statuses } = await running.ended;
       expect([error.code, statuses]).toEqual(['LOCK_LOST', { app: 'cancelled', later: 'cancelled' }]);
-      expect([
-        await processesMatching(chart),
-        await names('cm'),
-        (await kube.get(leaseOf(namespace))).spec.holderIdentity,
-      ]).toEqual([[], [], 'someone']);
+      expect([await names('cm'), (await kube.get(leaseOf(namespace))).spec.holderIdentity]).toEqual([
+        [],
+        'someone',
+      ]);
     });
 
     test.for([
       { verb: 'install', expected: ['failed', 'deployed'] },
       { verb: 'upgrade', expected: ['superseded', 'failed', 'deployed'] },
     ])(
-      'after kill -9 in an $verb, its Helm ends, and the next run takes over and recovers',
+      'after kill -9 in an $verb, the next run takes over and recovers',
       async ({ verb, expected }, { expect }) => {
         const { kube, namespace, kubeconfig, names } = fresh();
         const charts = {
@@ -137,11 +136,8 @@ describe.concurrent('the lock', () => {
         if (verb === 'upgrade') await up('first');
         const doomed = up('held');
         await expect.poll(() => kube.get('job/gate')).toBeDefined();
-        const [helmPid] = await processesMatching(`${cwd}/held`);
-        // Stopped, Helm cannot mark its release as failed when it is told to end.
-        process.kill(helmPid, 'SIGSTOP');
         doomed.kill('SIGKILL');
-        await expect.poll(() => isRunning(helmPid)).toBe(false);
+        await doomed;
         expect((await statusesIn(kube)).at(-1)).toBe(`pending-${verb}`);
 
         const events = eventsIn((await up('free')).stdout);

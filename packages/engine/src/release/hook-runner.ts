@@ -71,8 +71,8 @@ export class HookRunner {
         // The hook's own failure is the one to tell of.
         const tidy = async () => {
           if (this.#runs.get(item.hook)?.last_run?.phase === 'Failed')
-            await this.#deleteIf('hook-failed', [{ ...item, ...current }]);
-          await this.#deleteIf('hook-succeeded', done);
+            await this.#deleteIf('hook-failed', [{ ...item, ...current }], { hasFailed: true });
+          await this.#deleteIf('hook-succeeded', done, { hasFailed: true });
         };
         if (!this.#release.context.signal.aborted) await tidy().catch(() => {});
         throw error;
@@ -156,8 +156,13 @@ export class HookRunner {
     for (const gone of this.#made.has(uid) ? [] : [live, ...takes]) context.removed(describeRef(refOf(gone)));
   }
 
-  async #deleteIf(policy: 'hook-succeeded' | 'hook-failed', changes: readonly HookChange[]): Promise<void> {
-    const { context } = this.#release;
+  async #deleteIf(
+    policy: 'hook-succeeded' | 'hook-failed',
+    changes: readonly HookChange[],
+    { hasFailed = false } = {},
+  ): Promise<void> {
+    // These waits would otherwise withdraw the diagnosis of the hook that has failed.
+    const context = { ...this.#release.context, ...(hasFailed && { suspect() {} }) };
     const going = changes.flatMap((one) =>
       one.live && isDeleted(policy, one) ? { ...refOf(one.live), uid: one.live.metadata.uid } : [],
     );
