@@ -152,7 +152,7 @@ describe.concurrent('the lock', () => {
     test("a release that someone else has left pending is explained, and not touched, even if it is this install's", async ({
       expect,
     }) => {
-      const { install, attempt: tryOnce, beginDown, kube, helm: runHelm, namespace } = fresh();
+      const { install, diff, attempt: tryOnce, beginDown, kube, helm: runHelm, namespace } = fresh();
       const app = helmChart('app', { chart: chartWith({}) });
       await install([app]);
       const chart = chartWith({ 'gate.yaml': gated('pre-upgrade', true) });
@@ -160,6 +160,7 @@ describe.concurrent('the lock', () => {
       await expect.poll(() => kube.get('job/gate')).toBeDefined();
       for (const pid of await processesMatching(chart)) process.kill(pid, 'SIGKILL');
       await theirs;
+      expect((await diff([app]))[0].changes[0].note).toMatch(/^the run would stop: .* pending-upgrade/);
       for (const { error } of [await tryOnce([app]), await beginDown().ended])
         expect(error.message).toMatch(
           new RegExp(`has been pending-upgrade for \\d.*"helm rollback app 1 --namespace ${namespace}"`),

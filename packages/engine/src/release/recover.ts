@@ -95,27 +95,33 @@ export function describeRecovery({ stored, history, waitsFor }: Recovery): strin
 }
 
 /** Throws while someone else holds the release. What ends by itself is waited for. */
-export function assertIdle({ stored, waitsFor }: Recovery, { name, ref }: Release, waitedMs: number): void {
-  const [latest, where] = [stored.at(-1), `--namespace ${ref.namespace}`];
+export function assertIdle({ stored, waitsFor }: Recovery, release: Release, waitedMs: number): void {
+  const { name, ref } = release;
   if (waitsFor === 'namespace') {
     const object = { ...kindRef('Namespace'), name: ref.namespace ?? '' };
     throw notYet(`namespace "${object.name}" is still terminating`, 'NOT_READY', { object });
   }
-  if (!waitsFor || !latest) return;
+  if (!waitsFor) return;
   if (waitsFor === 'uninstall') {
     if (waitedMs < UNINSTALL_PATIENCE_MS) throw notYet(`release "${name}" is being uninstalled`, 'NOT_READY');
     throw new SlipwayError(
       'RELEASE_BUSY',
-      `release "${name}" is still uninstalling. If no Helm is at work on it, finish with "helm uninstall ${name} ${where}".`,
+      `release "${name}" is still uninstalling. If no Helm is at work on it, finish with "helm uninstall ${name} --namespace ${ref.namespace}".`,
     );
   }
+  throw busyError(stored, release);
+}
+
+/** For a release whose latest revision someone else has left pending. */
+export function busyError(stored: readonly Revision[], { name, ref }: Release): SlipwayError {
+  const latest = stored.at(-1) as Revision;
   const ageMs = Date.now() - Date.parse(latest.release.info.last_deployed ?? '');
   const age = Number.isNaN(ageMs) ? '' : ` for ${formatDuration(Math.max(ageMs, 0))}`;
   const deployed = deployedIn(stored);
   const remedy = deployed ? `helm rollback ${name} ${deployed.number}` : `helm uninstall ${name}`;
-  throw new SlipwayError(
+  return new SlipwayError(
     'RELEASE_BUSY',
-    `release "${name}" has been ${latest.status}${age}, and this install did not leave it so. Another Helm is at work on it, or one was killed. If none is running, run "${remedy} ${where}".`,
+    `release "${name}" has been ${latest.status}${age}, and this install did not leave it so. Another Helm is at work on it, or one was killed. If none is running, run "${remedy} --namespace ${ref.namespace}".`,
   );
 }
 

@@ -20,13 +20,12 @@ import { whySkipped } from './hooks.ts';
 import { errorFor, isOtherChart, type Refusal } from './plan-release.ts';
 import type { Content, ReleaseChange } from './propose.ts';
 import { keyOfObject, Release } from './release.ts';
-import { describeRecovery } from './recover.ts';
+import { busyError, describeRecovery } from './recover.ts';
 import { renderRelease } from './source.ts';
 
 const WAITS = {
   namespace: 'its namespace is terminating',
   uninstall: 'it is being uninstalled',
-  operation: 'another operation on it is under way',
 };
 
 /** The change to a release, its CRDs, its objects and its hooks, as the server would take it. */
@@ -40,11 +39,10 @@ export async function verifyRelease(
   const deployed = deployedIn(recovery.history)?.release;
   const recovered = describeRecovery(recovery);
   const error = refusal && errorFor(refusal, release.name);
-  const note = recovery.waitsFor
-    ? WAITS[recovery.waitsFor]
-    : error
-      ? wouldStop(error)
-      : (noteOn(change) ?? recovered);
+  const { waitsFor, stored } = recovery;
+  const stop = waitsFor === 'operation' ? busyError(stored, release) : error;
+  const waiting = waitsFor && waitsFor !== 'operation' ? WAITS[waitsFor] : undefined;
+  const note = waiting ?? (stop ? wouldStop(stop) : (noteOn(change) ?? recovered));
   const own: VerifiedChange = {
     ...describeRelease(
       release,
