@@ -74,8 +74,11 @@ describe('the pace of requests', () => {
     expect([await settle(0), await settle(4), await settle(20), await settle(32)]).toEqual([16, 20, 32, 32]);
   });
 
-  test('is lower for a server that answers at once', async () => {
-    expect(await load(1).settle(32)).toBe(12);
+  test('is lower for a server that answers at once, until the run turns out to be long', async () => {
+    const { settle } = load(1);
+    const rounds = [];
+    while (rounds.length < 18) rounds.push(await settle(32));
+    expect([rounds[0], rounds[10], rounds.at(-1)]).toEqual([12, 12, 32]);
   });
 
   test('halves with each round of 429s, down to two, and not for other faults', async () => {

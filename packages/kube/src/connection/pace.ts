@@ -5,6 +5,8 @@ import { hasStatus } from './api-error.ts';
 export const IN_FLIGHT = { most: 32, nearby: 12, least: 2 };
 /** A server that has answered this fast has no delay to hide, and each further connection only costs a handshake. */
 const NEARBY_MS = 5;
+/** After so many requests, those handshakes pay for themselves. */
+const SHORT_RUN = 200;
 
 /**
  * Bounds the requests in flight to one server. A 429 halves the bound, and each success raises it by one.
@@ -13,7 +15,8 @@ const NEARBY_MS = 5;
 export class Pace {
   readonly #limit = pLimit(IN_FLIGHT.most);
   #cuts = 0;
-  #most = IN_FLIGHT.most;
+  #answered = 0;
+  #isNearby = false;
 
   run<T>(request: () => Promise<T>, signal: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -21,8 +24,9 @@ export class Pace {
         const [cutsBefore, startedAt] = [this.#cuts, performance.now()];
         try {
           resolve(await request());
-          if (performance.now() - startedAt < NEARBY_MS) this.#most = IN_FLIGHT.nearby;
-          this.#limit.concurrency = Math.min(this.#most, this.#limit.concurrency + 1);
+          this.#isNearby ||= performance.now() - startedAt < NEARBY_MS;
+          const most = ++this.#answered < SHORT_RUN && this.#isNearby ? IN_FLIGHT.nearby : IN_FLIGHT.most;
+          this.#limit.concurrency = Math.min(most, this.#limit.concurrency + 1);
         } catch (error) {
           reject(error);
           if (!hasStatus(error, 429)) return;
