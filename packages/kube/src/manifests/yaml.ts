@@ -9,6 +9,9 @@ import { WrittenKeys } from './written-keys.ts';
 // With `json`, a repeated key replaces the earlier one, as in kubectl.
 const LOAD_OPTIONS = { json: true, maxDepth: MAX_NESTING, maxTotalMergeKeys: MOST_MERGED_KEYS };
 
+// The dashes come before the look behind, which would otherwise be tried at each character.
+const SEPARATOR = /---(?<=(?:^|\n)---)[ \t]*(?:#[^\n]*)?\r?(?:\n|$)/;
+
 /** `objects` is `typed`, and refuses two objects that are written as one. */
 type Reading = 'objects' | 'typed' | 'as written';
 
@@ -17,7 +20,7 @@ export function splitDocuments(text: string): YamlDocument[] {
   let line = 1;
   return text
     .replace(/^\uFEFF/, '')
-    .split(/(?<=^|\n)---[ \t]*(?:#[^\n]*)?\r?(?:\n|$)/)
+    .split(SEPARATOR)
     .map((part) => {
       const document = { text: part, line };
       line += countLines(part);
