@@ -332,6 +332,24 @@ describe("a gateway's answer", () => {
   });
 });
 
+test('"down" fetches a CRD that stays only once, and its metadata comes with its kind', async () => {
+  let fetched = 0;
+  const { install, remove, use, options } = await behind(({ method, url, headers }, _response, forward) => {
+    const isWhole = method === 'GET' && !headers.accept.includes('PartialObjectMetadata');
+    if (isWhole && url.includes('/customresourcedefinitions/')) fetched += 1;
+    return forward();
+  });
+  const { crd } = widgets();
+  const steps = [kubectlApply('m', { objects: [crd] })];
+  await install(steps, options);
+  fetched = 0;
+  await remove(steps, options);
+  expect(fetched).toBe(1);
+
+  const { value } = await use((kube) => kube.get(`crd/${crd.metadata.name}`, { metadataOnly: true }));
+  expect(value).toEqual({ ...crd, spec: undefined, metadata: expect.objectContaining(crd.metadata) });
+});
+
 test('no more than 32 requests are in flight, however many steps ask', async () => {
   const held = [];
   let [inFlight, most, total] = [0, 0, 0];

@@ -77,7 +77,11 @@ export class Revision {
     };
     try {
       const patch = { metadata, data: { release: stored } };
-      return new Revision(await quiet.patch(ref, patch, { manager: HELM_MANAGER }), amended);
+      // On maps the two kinds of merge agree, and the server does this one in less time.
+      return new Revision(
+        await quiet.patch(ref, patch, { manager: HELM_MANAGER, type: 'strategic' }),
+        amended,
+      );
     } catch (error) {
       if (!hasStatus(error, 409)) throw error;
       // Where a reply was lost, the change that is in the way is this very one.

@@ -3,9 +3,11 @@ import {
   isBuiltInGroup,
   isClaim,
   isContainer,
+  isCrd,
   isPrecious,
   isSecret,
   isVolume,
+  kindRef,
   PARALLEL_REQUESTS,
   readerOf,
   refOf,
@@ -27,21 +29,20 @@ export async function proposeRemovals(
   context: RecordContext,
   scope: RemovalScope = {},
 ): Promise<Decided[]> {
-  return planRemoval(
-    await lookAround(await sight(resources, context, scope), context, scope),
-    policyOf(context),
-  );
+  const shortcut = async (one: RecordedResource) => scope.verified?.(one) ?? stayingCrd(one, context);
+  const sighted = await sight(resources, context, shortcut);
+  return planRemoval(await lookAround(sighted, context, scope), policyOf(context));
 }
 
 export function sight(
   resources: readonly RecordedResource[],
   { kube }: RecordContext,
-  { verified }: RemovalScope = {},
+  shortcut?: (resource: RecordedResource) => Promise<KubeObject | undefined>,
 ): Promise<Candidate[]> {
   const read = readerOf(kube, resources);
   return pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => ({
     resource,
-    live: verified?.(resource) ?? (await read(resource)),
+    live: (await shortcut?.(resource)) ?? (await read(resource)),
   }));
 }
 
@@ -92,6 +93,20 @@ export async function lookAround(
       unchecked: scope.isReplaced && isStateless(live) ? undefined : unchecked,
     };
   });
+}
+
+/** A CRD may be a megabyte, and its metadata is enough to show that it stays. */
+async function stayingCrd(
+  resource: RecordedResource,
+  context: RecordContext,
+): Promise<KubeObject | undefined> {
+  if (context.purge || !isCrd(resource)) return undefined;
+  const live = await context.kube.get(
+    { ...kindRef('CustomResourceDefinition'), name: resource.name },
+    { metadataOnly: true },
+  );
+  const { verdict } = decide({ resource, live }, policyOf(context));
+  return verdict === 'keep' || verdict === 'leave' ? live : undefined;
 }
 
 /** Only data that is about to be deleted is asked for its users. */

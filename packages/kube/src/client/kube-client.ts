@@ -17,6 +17,7 @@ import { readLog, type Reach } from './pods.ts';
 import { toSelector } from './selectors.ts';
 import { openTunnel } from './tunnel.ts';
 
+const METADATA = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json';
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
@@ -41,9 +42,14 @@ export class KubeClient implements api.Kube {
     this.#binding = binding;
   }
 
-  async get<const Spec extends ResourceSpec>(spec: Spec, options: api.ObjectOptions = {}) {
+  async get<const Spec extends ResourceSpec>(spec: Spec, options: api.GetOptions = {}) {
     const path = await this.#pathOf(spec, options);
-    const object = await this.#send<KubeObject>({ path }).catch(ignoreStatus(404));
+    const accept = options.metadataOnly ? METADATA : undefined;
+    let object = await this.#send<KubeObject>({ path, accept }).catch(ignoreStatus(404));
+    if (object && accept) {
+      const { apiVersion, kind } = await this.discover(splitSpec(spec).kind);
+      object = { ...object, apiVersion, kind };
+    }
     if (object) this.#saw([object]);
     return object as ObjectOf<Spec> | undefined;
   }

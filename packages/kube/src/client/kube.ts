@@ -10,6 +10,11 @@ export interface ObjectOptions {
   subresource?: string;
 }
 
+export interface GetOptions extends ObjectOptions {
+  /** Leave out all but the object's metadata. */
+  metadataOnly?: boolean;
+}
+
 export interface ListOptions {
   /** Default: the step's. */
   namespace?: string;
@@ -129,7 +134,7 @@ export interface Kube {
   /** Resolves to `undefined` when there is no such object. */
   get<const Spec extends ResourceSpec>(
     resource: Spec,
-    options?: ObjectOptions,
+    options?: GetOptions,
   ): Promise<ObjectOf<Spec> | undefined>;
   list<const Spec extends ResourceSpec>(kind: Spec, options?: ListOptions): Promise<ObjectOf<Spec>[]>;
   create(object: Manifest, options?: WriteOptions): Promise<KubeObject>;
