@@ -9,6 +9,7 @@ import {
   isPrecious,
   isSecret,
   listEachKind,
+  PARALLEL_REQUESTS,
   specIfStatefulSet,
   type KubeObject,
 } from '#kube';
@@ -40,16 +41,20 @@ export async function findDependents(
 ): Promise<Map<KubeObject, Found>> {
   const { owners, policy } = lookout;
   const byUid = new Map(doomed.map((object) => [object.metadata.uid, object]));
-  const found = new Map<KubeObject, Found>();
-  for (const object of doomed)
-    found.set(object, { dependents: [], unchecked: await whyUnchecked(object, lookout) });
+  const [everything, unchecked] = await Promise.all([
+    listData(doomed, lookout),
+    pLimit(PARALLEL_REQUESTS).map(doomed, (object) => whyUnchecked(object, lookout)),
+  ]);
+  const found = new Map<KubeObject, Found>(
+    doomed.map((object, index) => [object, { dependents: [], unchecked: unchecked[index] }]),
+  );
   const doomedAbove = async (object: KubeObject) =>
     (await owners.chainsAbove(object)).flatMap((chain) => {
       const owner = byUid.get(chain.at(-1)?.metadata.uid);
       return owner ? [{ owner, chain }] : [];
     });
 
-  const listed = (await listData(doomed, lookout)).filter(({ metadata }) => !metadata.deletionTimestamp);
+  const listed = everything.filter(({ metadata }) => !metadata.deletionTimestamp);
   const claims = listed.filter(isClaim);
   const withClaims = new Set(claims.map(({ metadata }) => metadata.namespace));
   const mayCount = (one: KubeObject) =>
