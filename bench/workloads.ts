@@ -2,6 +2,11 @@ import { dirname } from 'node:path';
 import { toYaml } from '#kube';
 import { write } from './measure.ts';
 
+/** Without a probe, Slipway waits to see that a pod stays up, which Helm does not. */
+const PROBED = {
+  containers: [{ name: 'main', image: 'busybox:stable', readinessProbe: { tcpSocket: { port: 8080 } } }],
+};
+
 export function deployment(name: string, pod: object): object {
   const template = {
     metadata: { labels: { app: name } },
@@ -90,14 +95,10 @@ export function writeLargeChart(): string {
     metadata: { name: `thing-${index}` },
     spec: { field0: { field0: 'x'.repeat(2000) } },
   }));
-  const workloads = ['a', 'b', 'c'].map((name) =>
-    deployment(name, { containers: [{ name, image: 'busybox:stable' }] }),
-  );
+  const workloads = ['a', 'b', 'c'].map((name) => deployment(name, PROBED));
   for (const [index, object] of [...things, ...workloads, ...configMaps(56)].entries())
     write(`large/templates/${index}.yaml`, toYaml(object));
-  const operator = toYaml(
-    deployment('operator', { containers: [{ name: 'main', image: 'busybox:stable' }] }),
-  );
+  const operator = toYaml(deployment('operator', PROBED));
   const annotations = '      annotations: {{ toJson .Values.prometheusOperator.podAnnotations }}\n';
   write('large/templates/operator.yaml', operator.replace(/(?<=^ {4}metadata:\n)/m, annotations));
   write('large/values.yaml', { prometheusOperator: { podAnnotations: {} } });
