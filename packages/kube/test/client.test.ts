@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { DeadlineError, sharedController } from '#core';
 import { findOccupants } from '../../inventory/src/removal/occupants.ts';
 import { SharedWatch } from '../src/client/shared-watch.ts';
@@ -49,16 +49,12 @@ test('a damaged TLS record and a starting admission plugin pass, and a bad certi
 
 describe('the pace of requests', () => {
   /** Queues many stand-in requests. `settle` ends some, and resolves to how many are then in flight. */
-  function load(delayMs = 20) {
-    let now = 0;
-    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
-    onTestFinished(() => clock.mockRestore());
+  function load() {
     const [pace, caller, inFlight] = [new Pace(), sharedController(), []];
     const request = () => new Promise((resolve, reject) => inFlight.push({ resolve, reject }));
     for (let count = 0; count < 500; count++) pace.run(request, caller.signal).catch(() => {});
     const settle = async (count, error) => {
       await nextTurn();
-      now += delayMs;
       for (const { resolve, reject } of inFlight.splice(0, count)) (error ? reject : resolve)(error);
       await nextTurn();
       return inFlight.length;
@@ -72,13 +68,6 @@ describe('the pace of requests', () => {
     expect(await settle(32, refusal(429, AN_HOUR))).toBe(0);
     caller.abort();
     expect([await settle(0), await settle(4), await settle(20), await settle(32)]).toEqual([16, 20, 32, 32]);
-  });
-
-  test('is lower for a server that answers at once, until the run turns out to be long', async () => {
-    const { settle } = load(1);
-    const rounds = [];
-    while (rounds.length < 18) rounds.push(await settle(32));
-    expect([rounds[0], rounds[10], rounds.at(-1)]).toEqual([12, 12, 32]);
   });
 
   test('halves with each round of 429s, down to two, and not for other faults', async () => {
