@@ -50,11 +50,11 @@ test.concurrent(
     const { error, statuses } = await timingOut(
       30_000,
       () => start(krateo({ healthy: false }), OPTIONS),
-      (running) =>
-        running.suspicion(/readiness probe of "syncer" \(GET \/readyz on port 8443\) fails: it times out/),
+      // The first suspicion may rest on a log that was read before the first probe.
+      (running) => running.suspicion(/readiness probe .* fails: it times out\. Its log says: .*inner API/),
     );
     expect(error.message).toMatch(
-      /readyz on port 8443\) fails: it times out[^]*\| \/readyz: waiting for the inner API server/,
+      /\(GET \/readyz on port 8443\) fails: it times out[^]*\| \/readyz: waiting for the inner API server/,
     );
     expect(statuses['inner/krateo']).toBe('blocked');
 

@@ -21,6 +21,7 @@ import {
   webhookConfiguration,
   widgets,
 } from '../support/objects.ts';
+import { ownSandbox } from '../support/sandbox.ts';
 import { proxyTo } from '../support/servers.ts';
 import { timingOut } from '../support/timeouts.ts';
 
@@ -58,6 +59,24 @@ test('a last look whose reads come too late does not replace a diagnosis', async
     (running) => running.suspicion(/Secret "tls"/).then(() => (isSlow = true)),
   );
   expect(diagnosis.cause).toBe('missing-secret');
+});
+
+test('such a look still adds the log that a container has written meanwhile', async () => {
+  const sandbox = await ownSandbox();
+  sandbox.pods({ name: 'web' }).neverReady();
+  let isLast = false;
+  const through = await proxyTo(sandbox.cluster.kubeconfig, (request, response, forward) => {
+    if (request.url.includes('/log?')) return response.end(isLast ? 'waiting for the database\n' : '');
+    return isLast && request.url.includes('/nodes/') ? undefined : forward();
+  });
+  const options = { cluster: clusterFromKubeconfig(through), timeout: '7s' };
+  const container = { readinessProbe: { tcpSocket: { port: 80 } } };
+  const { diagnosis } = await timingOut(
+    7000,
+    () => fresh().begin([applying(deployment('web', { container }))], options),
+    (running) => running.suspicion(/readiness probe .* fails/).then(() => (isLast = true)),
+  );
+  expect(diagnosis.evidence).toContain('| waiting for the database');
 });
 
 test('giving up can be turned off for a step, which then ends at its timeout with the same diagnosis', async () => {

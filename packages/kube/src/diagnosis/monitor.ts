@@ -102,7 +102,8 @@ class Monitor {
       const { findings } = diagnose(evidence, this.#context.readiness);
       // What has been rolled back or cleaned up meanwhile is best explained by what was seen before.
       const gain = weightOf(findings) - weightOf(this.#findings);
-      if (gain > 0 || (gain === 0 && !(isThin && this.#evidence))) this.#publish(findings, evidence);
+      const isTrusted = !isThin || !this.#evidence || addsEvidence(findings, this.#findings);
+      if (gain > 0 || (gain === 0 && isTrusted)) this.#publish(findings, evidence);
     } catch {
       // The last suspicion stands.
     }
@@ -175,6 +176,11 @@ export function toDiagnosis({ cause, object, summary, evidence, hint }: Finding)
 function weightOf([first]: readonly Finding[]): number {
   if (!first) return 0;
   return first.outlook === 'slow' ? 1 : 2;
+}
+
+/** The same finding with more behind it, such as a log that was still empty, counts even from a thin look. */
+function addsEvidence([found]: readonly Finding[], [before]: readonly Finding[]): boolean {
+  return found !== undefined && found.key === before?.key && found.evidence.length > before.evidence.length;
 }
 
 function hasAny({ objects = [], silent = [], hook, obstacle, absent }: Suspects): boolean {
