@@ -51,7 +51,10 @@ test.concurrent(
       30_000,
       () => start(krateo({ healthy: false }), OPTIONS),
       // The first suspicion may rest on a log that was read before the first probe.
-      (running) => running.suspicion(/readiness probe .* fails: it times out\. Its log says: .*inner API/),
+      (running) =>
+        running.suspicion(
+          /readiness probe of "syncer" \(GET \/readyz on port 8443\) fails: it times out\. Its log says: .*inner API/,
+        ),
     );
     expect(error.message).toMatch(
       /\(GET \/readyz on port 8443\) fails: it times out[^]*\| \/readyz: waiting for the inner API server/,
