@@ -1,6 +1,6 @@
 import { describeValue, isPlainObject, SlipwayError } from '#core';
 import type { KubeObject } from '../objects/object.ts';
-import { withStandIns, type Variables } from './variables.ts';
+import { variablesUsedIn, withStandIns, type Variables } from './variables.ts';
 import { parseWithLines } from './yaml.ts';
 
 /** An object, and where it was written. */
@@ -9,6 +9,8 @@ export interface SourcedObject {
   readonly source: string;
   /** Its file, within the folder that was read. */
   readonly file?: string | undefined;
+  /** Where it was read with variables: those that its text has used. */
+  readonly usedVariables?: readonly string[];
 }
 
 /** Reads YAML or JSON as kubectl does. A `List` gives its items. `source` names the text in errors. */
@@ -18,9 +20,11 @@ export function parseManifests(text: string, source = 'manifest'): KubeObject[] 
 
 export function parseSourced(text: string, source: string, variables?: Variables): SourcedObject[] {
   const { text: marked, fill } = withStandIns(text, variables);
-  return parseWithLines(marked, source, 'objects').flatMap(({ value, line }) =>
+  const items = parseWithLines(marked, source, 'objects').flatMap(({ value, line }) =>
     toObjects(fill(value), `${source}, line ${line}`),
   );
+  const usedVariables = variables && variablesUsedIn(text, variables);
+  return usedVariables ? items.map((item) => ({ ...item, usedVariables })) : items;
 }
 
 /** Checks that `value` is an object that can be applied, or a `List` of them. */

@@ -4,6 +4,15 @@ import { isPlainObject } from '#core';
 /** Values for `$NAME` and `${NAME}`. Only these names are replaced. */
 export type Variables = Readonly<Record<string, string | number | boolean>>;
 
+/** `$NAME` or `${NAME}`. */
+export const REFERENCE = /\$(?:\{(\w+)\}|(\w+))/g;
+
+/** Those of the variables that a text refers to. */
+export function variablesUsedIn(text: string, variables: Variables): string[] {
+  const names = new Set([...text.matchAll(REFERENCE)].map(([, braced, bare]) => braced ?? bare));
+  return Object.keys(variables).filter((name) => names.has(name));
+}
+
 /**
  * Puts a harmless word in the place of each variable, so that the text is parsed before any value is in it.
  * `fill` then puts the values into what was parsed, where none can change the structure.
@@ -15,7 +24,7 @@ export function withStandIns(
   const stem = `v${randomUUID().replaceAll('-', '')}`;
   const uses: (string | number | boolean)[] = [];
   const marked = text.replaceAll(
-    /\$(?:\{(\w+)\}|(\w+))/g,
+    REFERENCE,
     (whole, braced: string | undefined, bare: string | undefined, at: number) => {
       const name = braced ?? bare ?? '';
       const value = Object.hasOwn(variables, name) ? variables[name] : undefined;
