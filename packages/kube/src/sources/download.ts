@@ -38,20 +38,18 @@ class Refusal extends Error {
 /** Fetches a file, with a few retries. An error names the URL, without its credentials. */
 export async function download(
   location: string | PinnedUrl,
-  { signal, credentials }: HttpRequest,
+  request: HttpRequest,
   limits = SOURCE_LIMITS,
 ): Promise<Buffer> {
   const { url, sha256 } = typeof location === 'string' ? { url: location, sha256: undefined } : location;
+  const { signal, credentials } = request;
   assertMayLogIn(url, credentials);
   const fetchAll = (limit: AbortSignal) =>
-    withBackoff(
-      () => httpGet(url, { signal: limit, credentials }, (response) => readBody(response, limits)),
-      {
-        signal: limit,
-        firstPauseMs: 250,
-        retryIf: (error, attempt) => attempt < ATTEMPTS && retryAfter(networkFault(error)),
-      },
-    ).catch((error: unknown) => {
+    withBackoff(() => httpGet(url, { ...request, signal: limit }, (response) => readBody(response, limits)), {
+      signal: limit,
+      firstPauseMs: 250,
+      retryIf: (error, attempt) => attempt < ATTEMPTS && retryAfter(networkFault(error)),
+    }).catch((error: unknown) => {
       signal.throwIfAborted();
       const fault = limit.aborted
         ? `it took longer than ${formatDuration(limits.ms)}`

@@ -6,6 +6,8 @@ export interface UrlSource {
   readonly url: string;
   readonly sha256?: string | undefined;
   readonly credentials?: Login | undefined;
+  /** Only for a chart's archive, which is fetched as Helm would with these flags, such as `--ca-file`. */
+  readonly args?: readonly string[] | undefined;
 }
 
 /** Its content is the chart's archive. */
