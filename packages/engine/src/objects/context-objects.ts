@@ -6,6 +6,7 @@ import {
   readLive,
   refOf,
   untilAccepted,
+  withMetadata,
   type KubeObject,
   type Manifest,
   type ObjectRef,
@@ -53,7 +54,11 @@ async function waitReady(
     ? await untilAccepted(context, () => Promise.all(given.map(toManifest)))
     : [...applied.values()];
   const manifests = all.filter((one) => one !== undefined);
-  await context.wait((waiting) => awaitObjects(waiting, manifests));
+  // An earlier Job of that name may have left events too.
+  const identify = async (one: KubeObject) =>
+    isExpiringJob(one) ? withMetadata(one, { uid: (await record.find(refOf(one)))?.uid }) : one;
+  const identified = await Promise.all(manifests.map(identify));
+  await context.wait((waiting) => awaitObjects(waiting, identified));
   for (const job of manifests.filter(isExpiringJob)) {
     const resource = applied.has(keyOf(refOf(job))) && (await record.find(refOf(job)));
     if (resource) await record.add([{ ...resource, data: proofOfRun(job, (await record.peek()).salt) }]);

@@ -1,5 +1,13 @@
 import { groupBy } from '#core';
-import { keyOf, awaitObjects, isExpiringJob, refOf, type KubeObject, type SourcedObject } from '#kube';
+import {
+  keyOf,
+  awaitObjects,
+  isExpiringJob,
+  readLive,
+  refOf,
+  type KubeObject,
+  type SourcedObject,
+} from '#kube';
 import { activeIn, hookObjectsOf, isUnnamed, objectsOf, type HelmRelease, type Revision } from '#helm';
 import type { RecordedResource } from '#inventory';
 import { identifyHooks, NO_OBJECT } from './hook-identity.ts';
@@ -66,7 +74,17 @@ export async function recordLeftovers(
 
 /** Waits until a release's objects are ready. */
 export async function awaitParts(objects: readonly KubeObject[], release: Release): Promise<void> {
-  await awaitObjects(release.context, objects);
+  const { kube, record } = release.context;
+  const over = new Set<KubeObject>();
+  // Such a Job has succeeded in an earlier run, or is someone else's. Its events may be long gone.
+  for (const job of objects.filter(isExpiringJob)) {
+    const { data, origin } = (await record.find(refOf(job))) ?? {};
+    if ((data !== undefined || origin === 'found') && !(await readLive(kube, refOf(job)))) over.add(job);
+  }
+  await awaitObjects(
+    release.context,
+    objects.filter((object) => !over.has(object)),
+  );
   await noteJobRuns(objects, release);
 }
 

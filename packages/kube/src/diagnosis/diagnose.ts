@@ -35,7 +35,8 @@ export function diagnose(
     if (!object) return undefined;
     if (wantsGone) return finalizersOf(object, known);
     const findings = [
-      ...(wantsAddress && is(object, 'Service') ? [] : examiner.examine(object)),
+      // A load balancer gets its address whether or not any pod is behind it.
+      ...(is(object, 'Service') && (wantsAddress || judge(object).warning) ? [] : examiner.examine(object)),
       ...listOf(addresslessService(object, judge(object), known)),
     ];
     return findings.length > 0 || judge(object).state !== 'ready' || object.kind === 'Service'

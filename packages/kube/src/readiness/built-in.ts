@@ -53,7 +53,7 @@ function volumeReadiness({ status }: BuiltIn<'PersistentVolume'>): Readiness {
 }
 
 function serviceReadiness({ spec, status }: BuiltIn<'Service'>): Readiness {
-  // Many clusters never give one, and a step that needs the address waits for it.
+  // Only the cluster can tell whether one is to come.
   const lacksAddress = spec?.type === 'LoadBalancer' && !status?.loadBalancer?.ingress?.length;
   return lacksAddress ? readyBut('its load balancer has no address yet') : ready('exists');
 }

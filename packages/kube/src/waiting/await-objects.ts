@@ -2,23 +2,16 @@ import { groupBy, onAbort, sharedController } from '#core';
 import type { Snapshot } from '../client/kube.ts';
 import type { Suspects } from '../diagnosis/case/evidence.ts';
 import { diagnosing } from '../diagnosis/monitor.ts';
-import { CONTROLLER_GRACE_SECONDS } from '../diagnosis/rules/operators.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, isCrd, keyOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
-import {
-  declaresStatus,
-  isUnusedLateClaim,
-  judgeMissing,
-  runsNoOperator,
-} from '../readiness/from-cluster.ts';
-import { NO_SIGNAL } from '../readiness/custom/conventions.ts';
+import { judgeMissing } from '../readiness/from-cluster.ts';
+import { Judge } from '../readiness/judge.ts';
 import { Settling } from '../readiness/settling.ts';
-import { pending, ready, type Readiness } from '../readiness/status/verdict.ts';
+import { pending, ready, soonest, type Judgement, type Readiness } from '../readiness/status/verdict.ts';
 import { backendsOf, hasReadyEndpoint, isBackedElsewhere } from '../readiness/webhook-backends.ts';
 import { awaitControllers } from './await-controllers.ts';
 import { Board } from './board.ts';
-import { idleMsOf } from './idle-time.ts';
 import { nudgingCrds } from './nudge-crds.ts';
 
 /** The server establishes CRDs one at a time, and a large one takes a quarter of a second. */
@@ -85,41 +78,19 @@ async function awaitGroup(context: Waiter, group: readonly [KubeObject, ...KubeO
   const { namespace } = metadata;
   const finished = new Map<string, Readiness>();
   // Verdicts that only a change of the object can alter. Any one event would otherwise have all judged anew.
-  const standing = new WeakMap<KubeObject, Readiness>();
+  const standing = new WeakMap<KubeObject, Judgement>();
   const settling = new Settling(context);
-  let patienceEndsAt: number | undefined;
-  let nextLookAt = 0;
-  let hasStatus: Promise<boolean> | undefined;
-  let hasNoOperator: Promise<boolean> | undefined;
+  const cluster = new Judge(context);
 
-  const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Readiness> => {
+  const judge = async (manifest: KubeObject, live: KubeObject | undefined): Promise<Judgement> => {
     if (!live) return finished.get(manifest.metadata.name) ?? judgeMissing(context.kube, manifest);
     const own = context.readiness(live);
-    const judged = settling.judge(live, own);
-    const isUnanswered = !isBuiltInGroup(apiVersion) && !live.status && !context.hasOwnRule(live);
-    if (isUnanswered && judged.state !== 'ready' && (await (hasNoOperator ??= runsNoOperator(context.kube))))
-      return ready('no operator runs in a sandbox');
-    // A test may play some other controller, so silence in a sandbox is no sign that one is still at work.
-    const verdict = context.sandbox && isUnanswered && judged.state === 'pending' ? NO_SIGNAL : judged;
-    if (verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))) {
-      return ready('it is bound when a pod uses it');
-    }
-    if (verdict.state !== 'unknown') {
-      board.silent.delete(keyOf(refOf(live)));
-      if (verdict === own && kind !== 'PersistentVolumeClaim') standing.set(live, verdict);
-      return verdict;
-    }
-    if (!(await (hasStatus ??= declaresStatus(context.kube, live)))) return ready('exists');
-    patienceEndsAt ??= Date.now() + CONTROLLER_GRACE_SECONDS * 1000;
-    // A controller that was going to answer has had its time since the last write.
-    const leftMs = Math.min(
-      patienceEndsAt - Date.now(),
-      CONTROLLER_GRACE_SECONDS * 1000 - (await idleMsOf(context.kube, live)),
-    );
-    nextLookAt = Math.max(nextLookAt, Date.now() + leftMs);
-    if (leftMs > 0) return verdict;
-    board.silent.set(keyOf(refOf(live)), live);
-    return ready('it gives no sign');
+    const verdict = await cluster.applied(live, settling.judge(live, own));
+    const { silence } = verdict;
+    if (silence) board.silent.set(keyOf(refOf(live)), { live, silence });
+    else board.silent.delete(keyOf(refOf(live)));
+    if (silence ?? (verdict === own && kind !== 'PersistentVolumeClaim')) standing.set(live, verdict);
+    return verdict;
   };
 
   const names = group.map((object) => object.metadata.name);
@@ -127,7 +98,7 @@ async function awaitGroup(context: Waiter, group: readonly [KubeObject, ...KubeO
     const ref = { apiVersion, kind, name: manifest.metadata.name, namespace };
     return { manifest, ref, key: keyOf(ref) };
   });
-  let isSilent = false;
+  let verdicts: Judgement[] = [];
   const check = async (snapshot: Snapshot<KubeObject>) => {
     for (const object of snapshot.deleted.filter((one) => groupKind(one) === 'Job.batch')) {
       const verdict = context.readiness(object);
@@ -143,10 +114,10 @@ async function awaitGroup(context: Waiter, group: readonly [KubeObject, ...KubeO
         verdict: (object && standing.get(object)) ?? (await judge(manifest, object)),
       });
     }
-    isSilent = entries.some(({ verdict }) => verdict.state === 'unknown');
+    verdicts = entries.map(({ verdict }) => verdict);
     return board.post(entries) || undefined;
   };
-  const againInMs = () => (isSilent ? nextLookAt - Date.now() : settling.remainingMs);
+  const againInMs = () => soonest(verdicts) ?? settling.remainingMs;
   await context.kube.watch({ apiVersion, kind }, { namespace, names, againInMs }, check);
 }
 

@@ -1,12 +1,13 @@
 import { listSome, SlipwayError } from '#core';
 import type { Waiter } from '../diagnosis/waiter.ts';
-import { describeRef, isCrd, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import { describeRef, isCrd, type ObjectRef } from '../objects/object.ts';
 import type { Readiness } from '../readiness/status/verdict.ts';
+import type { Silent } from './await-controllers.ts';
 
 /** The verdicts so far, told as one line of progress. */
 export class Board {
   /** The custom resources that are taken as ready for want of any sign, by key. */
-  readonly silent = new Map<string, KubeObject>();
+  readonly silent = new Map<string, Silent>();
   readonly #context: Waiter;
   readonly #total: number;
   readonly #verdicts = new Map<string, Readiness>();

@@ -1,8 +1,7 @@
-import { DeadlineError, listSome, messageOf, SlipwayError, toMilliseconds } from '#core';
+import { DeadlineError, listSome, SlipwayError, toMilliseconds } from '#core';
 import { explainAbsence } from '../client/absence.ts';
 import type { Snapshot } from '../client/kube.ts';
 import { toSelector } from '../client/selectors.ts';
-import { isNotYet } from '../connection/api-error.ts';
 import { diagnosing } from '../diagnosis/monitor.ts';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { isExpiringJob, refOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
@@ -10,6 +9,7 @@ import { splitSpec, type ResourceSpec } from '../objects/resource.ts';
 import { Settling } from '../readiness/settling.ts';
 import { describeRemaining } from './await-gone.ts';
 import { observeFunction, observeGoal, type Observation, type WaitForOptions } from './goals.ts';
+import { findMissingKind, isKindGone } from './missing-kind.ts';
 import { Stability } from './stability.ts';
 
 export type ObjectWait = WaitForOptions & { readonly resource: ResourceSpec };
@@ -17,21 +17,22 @@ export type ObjectWait = WaitForOptions & { readonly resource: ResourceSpec };
 export async function waitForObjects(options: ObjectWait, context: Waiter): Promise<unknown> {
   const { kind, name, namespace = context.namespace } = splitSpec(options.resource);
   const selector = toSelector(options.selector);
-  // Where the kind itself is gone, so is every object of it. But it may only be misspelt.
-  const goneKind = options.until === 'deleted' && (await findMissingKind(options, context));
-  if (goneKind) return context.warn(`${labelOf(options)} counts as deleted: ${goneKind}`);
+  if (await isGoneWithKind(options, context)) return undefined;
 
   const stability = new Stability(toMilliseconds(options.stableFor ?? 0), context);
   const settling = new Settling(context);
   const judging = {
     ...context,
+    isWaiting: true,
     readiness: (one: KindRef) => settling.judge(one as KubeObject, context.readiness(one)),
   };
   let seen: 'never' | 'gone' | 'there' = 'never';
   let watched: ObjectRef[] = [];
+  let doubtMs: number | undefined;
   const check = async (snapshot: Snapshot<unknown>) => {
     const observation = await observe(options, snapshot as Snapshot<KubeObject>, judging);
     const { objects, deleted } = snapshot as Snapshot<KubeObject>;
+    doubtMs = observation.state === 'pending' ? observation.againInMs : undefined;
     watched =
       observation.state === 'met'
         ? []
@@ -50,13 +51,16 @@ export async function waitForObjects(options: ObjectWait, context: Waiter): Prom
       wantsAddress: true,
       wantsGone: options.until === 'deleted',
     });
-    const againInMs = () => settling.remainingMs ?? stability.remainingMs;
+    const againInMs = () => doubtMs ?? settling.remainingMs ?? stability.remainingMs;
     const waiting = () => context.kube.watch(options.resource, { selector, againInMs }, check);
     return (await diagnosing(context, { suspects, onlooker: true }, waiting)).value;
   } catch (error) {
     if (!(error instanceof DeadlineError)) throw error;
     if (seen !== 'never') throw new SlipwayError('NOT_READY', `${error.message}: ${context.lastProgress()}`);
-    const missingKind = await findMissingKind(options, context, AbortSignal.timeout(5000)).catch(() => {
+    const missingKind = await findMissingKind(
+      context.kube.withSignal(AbortSignal.timeout(5000)),
+      options.resource,
+    ).catch(() => {
       throw error;
     });
     const absence = missingKind
@@ -66,12 +70,12 @@ export async function waitForObjects(options: ObjectWait, context: Waiter): Prom
   }
 }
 
-/** One look, which waits for nothing. Where the goal does not hold, the progress says why. */
 export async function lookForObjects(
   options: ObjectWait,
   context: Waiter,
 ): Promise<{ output: unknown } | 'absent'> {
   const { resource, selector } = options;
+  if (await isGoneWithKind(options, context)) return { output: undefined };
   const found =
     splitSpec(resource).name === undefined
       ? await context.kube.list(resource, { selector })
@@ -105,14 +109,8 @@ async function observe(
   return observeGoal(until, objects, structuredClone(subject), context);
 }
 
-async function findMissingKind({ resource }: ObjectWait, { kube, signal }: Waiter, limit = signal) {
-  try {
-    await kube.withSignal(limit).discover(splitSpec(resource).kind);
-    return undefined;
-  } catch (error) {
-    if (!isNotYet(error) || (error as SlipwayError).code !== 'NOT_FOUND') throw error;
-    return messageOf(error);
-  }
+async function isGoneWithKind({ until, resource, selector }: ObjectWait, { kube }: Waiter): Promise<boolean> {
+  return until === 'deleted' && isKindGone(kube, resource, selector);
 }
 
 function labelOf({ resource, selector }: ObjectWait): string {

@@ -2,9 +2,12 @@ import { listSome, messageOf, type Duration } from '#core';
 import type { Waiter } from '../diagnosis/waiter.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
 import type { ResourceSpec } from '../objects/resource.ts';
-import { declaresStatus } from '../readiness/from-cluster.ts';
+import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
+import { doubtOldStatus } from '../readiness/custom/patience.ts';
+import { Judge, serverTimeOf } from '../readiness/judge.ts';
 import { describeCondition, findCondition, isStale, STALE } from '../readiness/status/conditions.ts';
-import type { Readiness } from '../readiness/status/verdict.ts';
+import { soonest, type Judgement, type Readiness } from '../readiness/status/verdict.ts';
+import { isAnswerDue, type Silent } from './await-controllers.ts';
 
 /** A label selector: a string such as `'app=web'`, or the labels that an object must have. */
 export type Selector = string | Readonly<Record<string, string>>;
@@ -31,26 +34,40 @@ export interface WaitForOptions {
 /** One look at what is waited for. */
 export type Observation =
   | { readonly state: 'met'; readonly value: unknown }
-  | { readonly state: 'pending' | 'failed'; readonly message: string }
+  | {
+      readonly state: 'pending' | 'failed';
+      readonly message: string;
+      readonly againInMs?: number | undefined;
+    }
   | { readonly state: 'absent' };
 
+const LOOK_FOR_CONTROLLER_EVERY_MS = 3000;
+
+/** `isWaiting`: there is time to doubt a status of the same second as the spec. */
 export async function observeGoal(
   goal: Goal,
   objects: readonly KubeObject[],
   value: unknown,
-  context: Waiter,
+  context: Waiter & { readonly isWaiting?: boolean },
 ): Promise<Observation> {
-  const problems: string[] = [];
-  for (const object of objects) {
-    const { state, message, warning } = await judge(goal, object, context);
-    const line = `${describeObject(object)}: ${message}`;
-    if (state === 'failed') return { state, message: line };
-    if (state !== 'ready') problems.push(line);
-    if (warning) context.warn(line);
+  const cluster = new Judge(context);
+  const [problems, silent]: [Judgement[], Silent[]] = [[], []];
+  for (const live of objects) {
+    const { silence, ...verdict } = await judge(goal, live, cluster, context);
+    const message = `${describeObject(live)}: ${verdict.message}`;
+    if (verdict.state === 'failed') return { state: 'failed', message };
+    if (verdict.state !== 'ready') problems.push({ ...verdict, message });
+    if (verdict.warning) context.warn(message);
+    if (silence) silent.push({ live, silence });
   }
-  return problems.length > 0
-    ? { state: 'pending', message: listSome(problems, 3, '; ') }
-    : { state: 'met', value };
+  if (problems.length > 0) {
+    const lines = problems.map(({ message }) => message);
+    return { state: 'pending', message: listSome(lines, 3, '; '), againInMs: soonest(problems) };
+  }
+  if (!(await isAnswerDue(context, silent))) return { state: 'met', value };
+  const names = silent.map(({ live }) => describeObject(live));
+  const message = `no controller has acted on ${listSome(names, 3)}`;
+  return { state: 'pending', message, againInMs: LOOK_FOR_CONTROLLER_EVERY_MS };
 }
 
 export async function observeFunction(
@@ -70,18 +87,23 @@ export async function observeFunction(
   }
 }
 
-async function judge(goal: Goal, object: KubeObject, context: Waiter): Promise<Readiness> {
-  const verdict = context.readiness(object);
-  if (goal === 'ready') {
-    const isSilentByDesign = verdict.state === 'unknown' && !(await declaresStatus(context.kube, object));
-    return isSilentByDesign ? { state: 'ready', message: 'exists' } : verdict;
-  }
+async function judge(
+  goal: Goal,
+  object: KubeObject,
+  cluster: Judge,
+  { kube, readiness, isWaiting = false }: Waiter & { readonly isWaiting?: boolean },
+): Promise<Judgement> {
+  const [verdict, how] = [readiness(object), { orSameSecond: isWaiting }];
+  if (goal === 'ready') return cluster.awaited(object, verdict, how);
   if (object.metadata.deletionTimestamp && verdict.state === 'pending') return verdict;
   if (goal === 'exists') return { state: 'ready', message: 'exists' };
 
   const wanted = judgeCondition(goal, object);
   // A Job that has failed will never be Complete.
-  return wanted.state !== 'ready' && verdict.state === 'failed' ? verdict : wanted;
+  if (wanted.state !== 'ready' && verdict.state === 'failed') return verdict;
+  return isBuiltInGroup(object.apiVersion)
+    ? wanted
+    : doubtOldStatus(object, wanted, await serverTimeOf(kube), how);
 }
 
 function judgeCondition({ condition: type, status = 'True' }: ConditionGoal, object: KubeObject): Readiness {

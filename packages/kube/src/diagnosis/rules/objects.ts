@@ -2,6 +2,7 @@ import { isBuiltInGroup } from '../../objects/built-in-kinds.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { TROUBLE, wordsOf } from '../../readiness/custom/vocabulary.ts';
 import { conditionsOf, describeCondition, isStale } from '../../readiness/status/conditions.ts';
+import { standingRefusal } from '../../readiness/load-balancer.ts';
 import type { Readiness } from '../../readiness/status/verdict.ts';
 import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
 import { is } from '../case/relations.ts';
@@ -33,8 +34,17 @@ export function addresslessService(
   verdict: Readiness,
   known: Case,
 ): Finding | undefined {
-  if (!is(service, 'Service') || !verdict.warning) return undefined;
-  const last = known.eventsOf(service).at(-1);
+  if (!is(service, 'Service')) return undefined;
+  const events = known.eventsOf(service);
+  const refusal = standingRefusal(events.map((event) => ({ ...event, time: timeOf(event) })));
+  if (refusal)
+    return finding('no-load-balancer', 'may-heal', service, {
+      says: `was refused by its load balancer controller: ${quote(refusal.message)}`,
+      hint: 'Correct what that message names, in the Service or in the cloud account.',
+      evidence: [describeEvent(refusal)],
+    });
+  if (!verdict.warning) return undefined;
+  const last = events.at(-1);
   if (!last && !(known.secondsSince(service.metadata.creationTimestamp) > 3)) return undefined;
   const says = last
     ? `has no address yet: ${quote(last.message)}`

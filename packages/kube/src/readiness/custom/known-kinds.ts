@@ -28,6 +28,8 @@ const RULES: readonly (readonly [RegExp, Rule])[] = [
   [/^(Provider|Configuration|Function)\.pkg\.crossplane\.io$/, needing('Installed', 'Healthy')],
   [/^CompositeResourceDefinition\.apiextensions\.crossplane\.io$/, needing('Established')],
   [/^(Cluster)?ProviderConfig\..*\.(crossplane|upbound)\.io$/, () => ready('exists')],
+  // Their CRDs have conditions, which Istio writes only on request.
+  [/\.(networking|security|telemetry|extensions)\.istio\.io$/, mayBeSilent],
 ];
 
 export function customReadiness(object: KubeObject): Readiness {
@@ -46,6 +48,11 @@ function needing(...types: string[]): Rule {
       ? pending(`it has no ${lacking} condition yet`)
       : verdict;
   };
+}
+
+function mayBeSilent(object: KubeObject): Readiness {
+  const verdict = conventionalReadiness(object);
+  return verdict.state === 'unknown' ? ready('exists') : verdict;
 }
 
 function fieldOf({ status }: KubeObject, path: string): unknown {

@@ -25,3 +25,25 @@ export function worstOf(verdicts: readonly (Readiness | undefined)[]): Readiness
   const inState = (state: Readiness['state']) => verdicts.find((verdict) => verdict?.state === state);
   return inState('failed') ?? inState('pending') ?? verdicts.find(Boolean);
 }
+
+/** A verdict that has the cluster and the time in view, beside the object. */
+export interface Judgement extends Readiness {
+  /** It may be another after so long, although the object has not changed. */
+  readonly againInMs?: number;
+  /**
+   * It passes only for want of an answer, so its controller must be able to give one. `usual`: its kind has no
+   * signal to give.
+   */
+  readonly silence?: 'old-status' | 'no-status' | 'usual';
+}
+
+/** When the first of these may be another. Those that are due within a moment share one look. */
+export function soonest(verdicts: readonly Pick<Judgement, 'againInMs'>[]): number | undefined {
+  const times = verdicts.flatMap(({ againInMs }) => againInMs ?? []);
+  return times.length > 0
+    ? Math.max(
+        100,
+        times.reduce((a, b) => Math.min(a, b)),
+      )
+    : undefined;
+}
