@@ -109,6 +109,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
         if (isReached || context.purge) unlistCluster(locked.entries, entry);
       }
       writeInstallEntry(locked.entries, 'outputs', {}, session);
+      writeInstallEntry(locked.entries, 'unfinished', {}, session);
       await forgetInputs(locked, store.locked, run, context);
       await closeRecord(locked, context, locked === record.home ? record.history : undefined);
     };

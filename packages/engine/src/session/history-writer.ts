@@ -11,10 +11,12 @@ export class HistoryWriter {
   action: PastRun['action'] = 'up';
   /** The record has gone, and its history with it. */
   isErased = false;
+  onChange: (() => void) | undefined;
   readonly #session: Session;
   readonly #home: () => LockedRecord | undefined;
   readonly #startedAt = Date.now();
   readonly #changes: PastRun['changes'][number][] = [];
+  readonly #changers = new Set<string>();
   #actor: Promise<string> | undefined;
   /** The account that stands if the run is killed. */
   #writingAhead: Promise<unknown> | undefined;
@@ -26,7 +28,9 @@ export class HistoryWriter {
 
   note(id: string, action: string, object: string): void {
     this.#changes.push({ id, action, object });
+    this.#changers.add(id);
     this.begin();
+    this.onChange?.();
   }
 
   get hasChanges(): boolean {
@@ -34,7 +38,7 @@ export class HistoryWriter {
   }
 
   hasChangesBy(id: string): boolean {
-    return this.#changes.some((change) => change.id === id);
+    return this.#changers.has(id);
   }
 
   /** Nothing waits for this write. */

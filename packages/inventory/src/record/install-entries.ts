@@ -2,7 +2,12 @@ import { readMemo, writeMemo, type Session } from '#core';
 import type { Entries } from './entries.ts';
 
 /** The entries that are about the install as a whole, and no step's. No step's id has parentheses. */
-export const INSTALL_ENTRIES = { inputs: '(inputs)', outputs: '(outputs)', users: '(users)' } as const;
+export const INSTALL_ENTRIES = {
+  inputs: '(inputs)',
+  outputs: '(outputs)',
+  users: '(users)',
+  unfinished: '(unfinished)',
+} as const;
 
 type Name = keyof typeof INSTALL_ENTRIES;
 type Content = Readonly<Record<string, unknown>>;
