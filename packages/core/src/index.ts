@@ -91,7 +91,7 @@ export { runsOnNoCluster } from './step/definition.ts';
 export { ownerOf } from './step/scope.ts';
 export { sharedStep } from './step/shared-step.ts';
 export { describeStep, type InputOptions, type InputSpec, type StepSpec } from './step/spec.ts';
-export { didYouMean, nearNames } from './text/near-names.ts';
+export { didYouMean, nearNames, slipBetween } from './text/near-names.ts';
 export { clip, count, describeValue, lastLines, listSome } from './text/phrases.ts';
 export { poll, withBackoff } from './time/backoff.ts';
 export { formatDuration, toMilliseconds, type Duration } from './time/duration.ts';

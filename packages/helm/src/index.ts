@@ -43,3 +43,6 @@ export { areSameValues, droppedValues } from './values/compare-values.ts';
 export { inspectChart } from './values/inspect-chart.ts';
 export { documentOf, keysFor } from './values/known-values.ts';
 export { givenValues, warningsOfValues } from './values/warnings.ts';
+export { downloadChart } from './chart/download.ts';
+export { needsProvenance, verifyChart, type Provenance } from './chart/provenance.ts';
+export { isInRegistry, isOtherBuild, kindOfVersion, versionsToTry } from './chart/versions.ts';

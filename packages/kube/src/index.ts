@@ -72,7 +72,7 @@ export { MergedObjectsError } from './manifests/merged-objects.ts';
 export { mergeValues } from './manifests/merge-values.ts';
 export { decodeText, fileError, readText, statPath } from './manifests/read-text.ts';
 export { transformObject, type Transform } from './manifests/transform.ts';
-export { withStandIns, type Variables } from './manifests/variables.ts';
+export { withStandIns, type Variables, variablesUsedIn } from './manifests/variables.ts';
 export {
   assertSeparated,
   parseDocument,
