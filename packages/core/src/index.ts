@@ -2,7 +2,7 @@ export { digestOf, readMemo, withFunctionsOf, writeMemo, writeStepMemo, type Mem
 export { keyFingerprint } from './secrets/fingerprints.ts';
 export { hideTexts, restoreHidden } from './secrets/hidden-texts.ts';
 export { hmacOf, keyDigest, makeSalt, matchesDigest } from './secrets/keyed-digest.ts';
-export type { OpenPlatform, StepMemory, Target } from './engine/open-platform.ts';
+export type { Installing, OpenPlatform, StepMemory, Target } from './engine/open-platform.ts';
 export type { Platform } from './engine/platform.ts';
 export { checkedGraph, preflightSteps } from './engine/preflight.ts';
 export type { RemovalStep } from './engine/removal-step.ts';

@@ -1,26 +1,26 @@
 export { actionOf, type Action } from './apply/change.ts';
 export { changedFields } from './apply/changed-fields.ts';
-export {
-  applyResolving,
-  conflictsIn,
-  makeConflictResolver,
-  PATCH_MANAGERS,
-  type Conflict,
-  type ConflictResolver,
-  type WasApplied,
-} from './apply/conflicts.ts';
+export { findAdditions, withoutFields } from './apply/additions.ts';
+export { applyResolving, conflictsIn, resolveConflicts, type ConflictResolver } from './apply/conflicts.ts';
 export { withoutDropped } from './apply/dropped-fields.ts';
 export { findErasure } from './apply/erasure.ts';
-export { childOf, counterpart, locate, nameOf } from './apply/field-path.ts';
+export { childOf, counterpart, locate, nameOf, type Location } from './apply/field-path.ts';
 export { changesTo, takesEntries } from './apply/foreign.ts';
 export { ignoredLocations, keepLiveValues, type IgnoredField } from './apply/ignore-fields.ts';
-export { describeEdits, warnOfEdits } from './apply/managed-fields.ts';
+export { fieldsOf, ownersOf } from './apply/managed-fields.ts';
+export { PATCH_MANAGERS, roleOf } from './apply/managers.ts';
 export { movedPorts } from './apply/moved-ports.ts';
 export { keysOf, planApply, type ApplyDecision, type Situation, type Update } from './apply/plan-apply.ts';
 export type { ApplyPolicy, ApplyRules, FullApplyRules } from './apply/policy.ts';
 export { applyError, type ApplyRefusal } from './apply/refusal.ts';
 export { inStages, isAggregating, REMOVAL_ORDER, stageOf } from './apply/stages.ts';
-export { appliedClientSide, blockedStrategy, patchedBy, takeOverFields } from './apply/take-over.ts';
+export {
+  appliedClientSide,
+  blockedStrategy,
+  keysFromStringData,
+  patchedBy,
+  takeOverFields,
+} from './apply/take-over.ts';
 export { Connection } from './client/connection.ts';
 export { listEachKind, servedKinds } from './client/every-kind.ts';
 export { connectionOf, KubeClient, type ClientBinding } from './client/kube-client.ts';
@@ -83,7 +83,13 @@ export {
 } from './manifests/yaml.ts';
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
-export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
+export {
+  changedKeys,
+  dataOf,
+  isConfiguration,
+  usesOf,
+  type ConfigurationUse,
+} from './objects/configuration.ts';
 export { containersOf } from './objects/containers.ts';
 export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
 export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';
@@ -112,7 +118,13 @@ export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
-export { isUnusedLateClaim, NO_OPERATORS, outcomeOfExpired } from './readiness/from-cluster.ts';
+export {
+  isUnusedLateClaim,
+  NO_OPERATORS,
+  outcomeOfExpired,
+  judgeMissing,
+  PLAYED_KINDS,
+} from './readiness/from-cluster.ts';
 export { hasReadiness, readiness, ruleIn } from './readiness/readiness.ts';
 export { findCondition } from './readiness/status/conditions.ts';
 export {
@@ -145,7 +157,10 @@ export { isRemoteSource, type ChartSource, type RemoteSource, type Source } from
 export { asSopsFile, decryptSops, isEncrypted, withoutSopsComments, type SopsFile } from './sources/sops.ts';
 export { awaitGone } from './waiting/await-gone.ts';
 export { awaitObjects } from './waiting/await-objects.ts';
-export { waitForGoal } from './waiting/for-goal.ts';
+export { waitForGoal, lookForGoal } from './waiting/for-goal.ts';
+export { judgeNow } from './waiting/judge-now.ts';
+export { outlastStatus } from './waiting/outlast-status.ts';
+export { unansweredSince } from './readiness/custom/answer.ts';
 export { lookForObjects, type ObjectWait } from './waiting/for-objects.ts';
 export type { UrlResponse } from './waiting/for-url.ts';
 export type { Goal, Selector, WaitForOptions } from './waiting/goals.ts';

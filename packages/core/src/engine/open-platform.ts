@@ -5,6 +5,15 @@ import type { Evaluated } from '../output/evaluate.ts';
 import type { Node } from '../plan/node.ts';
 import type { RunnerContext } from '../step/context.ts';
 import type { InputSpec, StepSpec } from '../step/spec.ts';
+import type { RemovalStep } from './removal-step.ts';
+
+/** The steps that are to run. `results` fills as they end. */
+export interface Installing {
+  readonly nodes: readonly Node[];
+  readonly results: ReadonlyMap<StepSpec, Evaluated>;
+  /** Does more work in the name of a step that has finished. If that fails, the run does: `Step "web" VERB`. */
+  aside(this: void, work: RemovalStep, verb: string): Promise<void>;
+}
 
 /** A step's cluster. Without one, that is the caller's. */
 export type Target = { readonly value: unknown } | undefined;
@@ -27,8 +36,7 @@ export interface OpenPlatform {
   preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void>;
   /** Throws if a source of these steps cannot be had as it is pinned. It changes nothing. */
   checkSources(nodes: readonly Node[]): Promise<void>;
-  /** Told which steps are to run. `results` fills as they end. */
-  begin(run: { readonly nodes: readonly Node[]; readonly results: ReadonlyMap<StepSpec, Evaluated> }): void;
+  begin(run: Installing): void;
   /** Holds a step back until the steps of its cluster have had their dry runs, which may add to `session.refusals`. */
   awaitDryRuns(node: Node): Promise<void> | undefined;
   /** Takes the lock of the step's cluster, if the step needs it. It answers at once where it does not. */

@@ -14,6 +14,8 @@ import { toNodes, type RemovalStep } from './removal-step.ts';
 import { schedule } from './schedule.ts';
 import type { Session } from './session.ts';
 
+const VERBS = { step: 'failed', removal: 'could not be removed', aside: 'could not be pruned' };
+
 /** A run under way, and what it has come to so far. */
 export class Run {
   /** The whole plan, whatever part of it runs. */
@@ -42,7 +44,11 @@ export class Run {
   }
 
   install(nodes: readonly Node[]): Promise<void> {
-    this.session.platform.begin({ nodes, results: this.results });
+    this.session.platform.begin({
+      nodes,
+      results: this.results,
+      aside: (work, verb) => this.#execute(toNodes([work]), 'aside', verb),
+    });
     return this.#execute(nodes, 'step');
   }
 
@@ -76,7 +82,7 @@ export class Run {
     );
   }
 
-  async #execute(nodes: readonly Node[], role: Role): Promise<void> {
+  async #execute(nodes: readonly Node[], role: Role, verb = VERBS[role]): Promise<void> {
     const { session } = this;
     const { plan, settings, halted } = session;
     const emit = role === 'aside' ? undefined : session.emit;
@@ -97,7 +103,7 @@ export class Run {
       const { step } = node;
       const result = toStepResult(step, outcome, this.journal);
       if ('result' in outcome) this.results.set(step, outcome.result);
-      if ('error' in outcome) this.errors.push(explainFailure(step, role, outcome.error, result));
+      if ('error' in outcome) this.errors.push(explainFailure(step, verb, outcome.error, result));
       finished.set(node, result);
       emit?.({ type: 'finished', ...result });
     };
@@ -131,11 +137,10 @@ function toStepResult({ id, definition }: StepSpec, outcome: Outcome, journal: J
 /** The message holds the evidence too, since it is all that a script's uncaught error shows. */
 function explainFailure(
   step: StepSpec,
-  role: Role,
+  verb: string,
   error: unknown,
   { diagnosis, otherDiagnoses }: StepResult,
 ): SlipwayError {
-  const verb = { step: 'failed', removal: 'could not be removed', aside: 'could not be pruned' }[role];
   const lead = `${describeStep(step)} ${verb}`;
   const failure = withPrefix(lead, error);
   if (!diagnosis) return failure;

@@ -42,6 +42,9 @@ export async function propose(
   how: { hasPlaceholders?: boolean } = {},
 ): Promise<ChangeSet> {
   const { objects, release, resources = [] } = desired;
+  const state = context.record.runState();
+  state.waits = (release ?? desired).wait !== false;
+  if (release?.restartOn === false) state.restarts = false;
   const loaded = objects && (await (sources.manifests ??= loadManifests(objects, context)));
   return {
     desired,

@@ -11,6 +11,7 @@ import {
 import type { KindRef } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { diffPruning } from './diff-pruning.ts';
+import { withRestarts } from './diff-restarts.ts';
 import { maskChange } from './mask-change.ts';
 import { meanwhileOf, planRefusals } from './plan-refusals.ts';
 import { ancestorsOf, deletedBy, followingOn, wantedBy } from './proposal.ts';
@@ -28,7 +29,8 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
   const { proposals, preview } = await proposeAll(nodes, plain);
   const steps = new Map<string, StepDiff>();
   const isFirst = firstOfEachNamespace(nodes);
-  for (const step of [...withRefusals(proposals), ...(await diffPruning(proposals, preview))]) {
+  const all = [...withRefusals(proposals), ...(await diffPruning(proposals, preview))];
+  for (const step of await withRestarts(all, proposals, preview)) {
     const { id, changes, notes } = step;
     const known = steps.get(id) ?? { ...step, changes: [], notes: [] };
     const real = changes

@@ -1,9 +1,13 @@
 import { hasPlaceholder, isPlainObject, leavesOf, mapLeaves, MASK, type Change, type Secrets } from '#core';
 import { childOf, counterpart, isSecret, withEncodedData, type KubeObject } from '#kube';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { hideOthersValues, type OwnedChange } from './others-values.ts';
 
 /** Hides what scrubbing would miss, and still shows that it changes. */
-export function maskChange({ isOthers, ...change }: OwnedChange, secrets: Secrets): Change {
+export function maskChange(
+  { isOthers, rewritten: _keys, ...change }: OwnedChange & VerifiedChange,
+  secrets: Secrets,
+): Change {
   secrets.recognise([change.before, change.after]);
   return maskOwn(isOthers ? hideOthersValues(change) : change, secrets);
 }

@@ -7,12 +7,11 @@ import {
   hasStatus,
   keysOf,
   notYet,
+  outlastStatus,
   refOf,
   takeOverFields,
-  warnOfEdits,
   withMetadata,
   type Action,
-  type ConflictResolver,
   type KubeObject,
   type Update,
 } from '#kube';
@@ -27,7 +26,6 @@ import {
 import type { FullContext } from '../step/full-context.ts';
 import { stampOf } from './applied-stamp.ts';
 import { conflictResolverFor } from './field-memory.ts';
-import { noteReaders } from './outdated-pods.ts';
 import { managerOf, ownerAnnotations } from './ownership.ts';
 import { proposeObjects, type ObjectChange } from './propose.ts';
 import { makeWayFor, needsRecreating } from './recreate.ts';
@@ -48,7 +46,6 @@ export class Committer {
   readonly #rules: ObjectRules;
   readonly #beside: readonly KubeObject[];
   readonly #manager: string;
-  readonly #resolveConflicts: ConflictResolver;
 
   constructor(context: FullContext, locked: LockedRecord, rules: ObjectRules, beside: readonly KubeObject[]) {
     this.#context = context;
@@ -56,7 +53,6 @@ export class Committer {
     this.#rules = rules;
     this.#beside = beside;
     this.#manager = managerOf(rules, locked.install);
-    this.#resolveConflicts = conflictResolverFor(context, rules);
   }
 
   /** Notes in the record what is about to be done. That must be flushed before `commit`. */
@@ -87,7 +83,6 @@ export class Committer {
     if (decision.action === 'leave') return { desired, live, action: 'unchanged' };
     if (!live) return this.#create(change, decision.body);
 
-    if (!change.isSettled) await noteReaders(live, decision.body, this.#context);
     if (decision.action !== 'update') return this.#recreate(change, live, decision.resource);
     try {
       return await this.#update(change, live, decision, decision.resource);
@@ -123,24 +118,22 @@ export class Committer {
     update: Update,
     { origin }: RecordedResource,
   ): Promise<Applied> {
-    const { kube, warn, kept, removed, purge } = this.#context;
-    const [{ body, force, takesOver }, manager, { object: desired, isSettled }] = [
+    const { kube, kept, removed, purge } = this.#context;
+    const [{ body, force, takesOver, reverts }, manager, { object: desired, isSettled }] = [
       update,
       this.#manager,
       change,
     ];
-    if (!isSettled && (takesOver || this.#rules.partOf))
-      await takeOverFields(kube, before, body, { manager, takesOver });
-    const applied = isSettled
-      ? before
-      : await applyResolving(kube, body, { force, manager }, this.#resolveConflicts);
+    if (!isSettled && (takesOver || origin !== 'found' || this.#rules.partOf))
+      await takeOverFields(kube, before, body, { manager, takesOver, reverts });
+    if (!isSettled) await outlastStatus(before, this.#context);
+    const resolve = conflictResolverFor({ live: before, reverts }, this.#rules, this.#context);
+    const applied = isSettled ? before : await applyResolving(kube, body, { force, manager }, resolve);
     // What another step of this install had made is the release's alone from now on.
     const isHandedOver = origin === 'release' && !isSettled && isOwner(this.#locked.install, applied);
     const live = isHandedOver ? await removeOwner(kube, applied, this.#locked.install) : applied;
     if (!(isSettled && change.isStamped)) this.#stamp(body, live);
 
-    const edits = origin !== 'found' && warnOfEdits(live, { ...this.#rules, desired });
-    if (edits) warn(`${describeObject(live)}: ${edits}`);
     for (const key of update.unnamedKeys) {
       if (!keysOf(live).includes(key)) removed(describeKey(key, live));
       else if (!purge) kept(describeKey(key, live), describeReason({ code: 'data' }));

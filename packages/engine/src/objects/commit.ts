@@ -15,8 +15,11 @@ import {
   type ApiError,
 } from '#kube';
 import { saveRecord } from '#inventory';
+import { editing } from '../restart/readers.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { Committer, type Applied } from './commit-one.ts';
+import { editBy, expectedEdit, restartOutdated } from './configuration.ts';
+import { managerOf } from './ownership.ts';
 import { proposeObjects, type ObjectChange, type ObjectChanges } from './propose.ts';
 
 /**
@@ -31,6 +34,7 @@ export async function commitObjects(
   const changes = [...proposed];
   const beside = changes.map(({ object }) => object);
   const committer = new Committer(context, locked, rules, beside);
+  const manager = managerOf(rules, locked.install);
   const done = new Map<number, Applied>();
   const at = (index: number) => changes[index] as ObjectChange;
 
@@ -57,7 +61,7 @@ export async function commitObjects(
       const late = stage.filter((index) => at(index).problem);
       if (late.length > 0) await prepare(late, () => true);
       const errors: SlipwayError[] = [];
-      await pLimit(PARALLEL_REQUESTS).map(stage, async (index) => {
+      const commitOne = async (index: number) => {
         if (errors.length > 0) return;
         try {
           done.set(index, await committer.commit(at(index)));
@@ -66,8 +70,19 @@ export async function commitObjects(
           if (isNotYet(error)) waiting.push([describeObject(at(index).object), error]);
           else errors.push(withSource(at(index), error));
         }
-      });
-      throwAll(errors);
+      };
+      const commitStage = async () => {
+        await pLimit(PARALLEL_REQUESTS).map(stage, commitOne);
+        throwAll(errors);
+        return stage.flatMap(
+          (index) => (done.has(index) && editBy(at(index), done.get(index)?.live, manager)) || [],
+        );
+      };
+      await editing(
+        stage.flatMap((index) => expectedEdit(at(index), manager) ?? []),
+        commitStage,
+        context,
+      );
       const unestablished = stage
         .flatMap((index) => done.get(index)?.live ?? [])
         .filter((live) => isCrd(live) && context.readiness(live).state !== 'ready');
@@ -78,7 +93,10 @@ export async function commitObjects(
 
   context.progress(`applying ${count(changes.length, 'object')}`);
   await untilAccepted(context, commitRemaining);
-  return changes.flatMap((_, index) => done.get(index) ?? []);
+  return restartOutdated(
+    changes.map((change, index) => [change, done.get(index) as Applied]),
+    context,
+  );
 }
 
 /** Throws for the changes that are refused, so that none of the others is made. */

@@ -11,6 +11,7 @@ import {
   type Manifest,
   type ObjectRef,
 } from '#kube';
+import { writing } from '../restart/readers.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { ApplyObjectsOptions, Manifests, StepObjects } from '../step/step-objects.ts';
 import { proofOfRun } from './decide.ts';
@@ -31,6 +32,7 @@ export function objectsFor(context: FullContext): StepObjects {
     diff: async (manifests, options) => verifyManifests(await propose(manifests, options), 'all', context),
     render: async (manifests, options = {}) =>
       renderManifests(await loadManifests(manifests, context), options, context),
+    change: (before, after, write) => writing(before, after, write, context),
     read: (ref) => readLive(context.kube, ref),
   };
 }

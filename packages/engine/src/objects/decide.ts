@@ -20,6 +20,7 @@ import {
 import { metadataOfPart } from '#helm';
 import { digest, isOwn, isOwner, otherOwners, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
+import { findAutoscaler } from './autoscaler.ts';
 import { claimOf, managerOf, ownerAnnotations } from './ownership.ts';
 import { isFailedJob } from './recreate.ts';
 import type { ObjectRules } from './rules.ts';
@@ -74,6 +75,9 @@ export async function decideApply(
       hasFailed: live && isFailedJob(live, context),
       hasRun: partOf ? partOf.expired?.has(keyOf(refOf(desired))) : hasRunAndExpired(desired, known),
       givenKeys: known?.givenKeys,
+      accepted: known?.accepted,
+      autoscaler:
+        live && isOurs ? await findAutoscaler({ desired, live, beside }, rules, context) : undefined,
     },
     rules,
     { manager, annotations: ownerAnnotations(rules, install), prune, purge },
@@ -85,7 +89,11 @@ export async function decideApply(
     ...decision,
     // What someone has added to a release's object with "kubectl apply" is an edit by hand, and no earlier manifest.
     ...(decision.action === 'update' && partOf && ownership === 'own' && { takesOver: false }),
-    resource: { ...resource, givenKeys: 'body' in decision ? decision.givenKeys : undefined },
+    resource: {
+      ...resource,
+      accepted: live && known?.accepted,
+      givenKeys: 'body' in decision ? decision.givenKeys : undefined,
+    },
   };
 }
 

@@ -4,10 +4,13 @@ import {
   blockedStrategy,
   keepLiveValues,
   keyOf,
+  keysFromStringData,
+  locate,
   patchedBy,
   readLive,
   refOf,
   withoutDropped,
+  withoutFields,
   type KubeObject,
 } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
@@ -30,7 +33,7 @@ export async function dryRun(
   }
 
   // A dry run takes no field over, so what needs that is put in or taken out afterwards.
-  const { body, force, takesOver } = decision;
+  const { body, force, takesOver, reverts } = decision;
   const strategy = blockedStrategy(live, body);
   const locations = strategy ? [['spec', strategy]] : [];
   const how = { force, dryRun: true, manager };
@@ -38,15 +41,17 @@ export async function dryRun(
     kube,
     keepLiveValues(body, live, locations),
     how,
-    conflictResolverFor(context, rules),
+    conflictResolverFor({ live, reverts }, rules, context),
   );
   const olds = [
     takesOver ? appliedClientSide(live) : undefined,
     ...(patchedBy(live, manager).length > 0 ? (rules.partOf?.listed.get(keyOf(refOf(live))) ?? []) : []),
   ];
+  const taken = [...reverts, ...keysFromStringData(live, manager).map((key) => `data.${key}`)];
+  const removed = taken.filter((field) => locate(body, field).length === 0);
   const after = olds.reduce<KubeObject>(
     (left, old) => withoutDropped(left, old, body),
-    keepLiveValues(tried, body, locations),
+    withoutFields(keepLiveValues(tried, body, locations), removed),
   );
   // A controller may have written meanwhile, and its change is none of ours.
   const hasMoved = tried.metadata.resourceVersion !== live.metadata.resourceVersion;

@@ -4,13 +4,13 @@ import {
   childOf,
   counterpart,
   keyOf,
-  makeConflictResolver,
+  locate,
   nameOf,
   refOf,
-  type Conflict,
+  resolveConflicts,
   type ConflictResolver,
   type KubeObject,
-  type WasApplied,
+  type Location,
 } from '#kube';
 import { HELM_MANAGER } from '#helm';
 import { digest, type Entries } from '#inventory';
@@ -19,6 +19,9 @@ import type { ObjectRules } from './rules.ts';
 
 // Once a controller takes a field, the cluster no longer shows what we had set it to. So each step keeps a
 // short fingerprint of every field that it applied, to tell a field that we changed from one that we did not.
+
+/** Whether we last applied a field with the value that it has in `object`. */
+type WasApplied = (object: KubeObject, at: Location) => boolean;
 
 const PRINT_BYTES = 4;
 /** Deeper fields, as in a CRD's schema, are never owned one by one. */
@@ -56,24 +59,42 @@ function unpack(fields = ''): string[] {
   );
 }
 
-/** Settles conflicts by what this install has applied before, or what a release has listed. */
-export function conflictResolverFor(context: FullContext, { partOf }: ObjectRules): ConflictResolver {
-  const recall = async (): Promise<WasApplied> => {
-    const wasApplied = await recallFields(context);
-    const wasListed: WasApplied = (object, at) =>
-      (partOf?.listed.get(keyOf(refOf(object))) ?? []).some((old) =>
-        isDeepStrictEqual(counterpart(object, at, old), at.reduce(childOf, object as unknown)),
-      );
-    return (object, at) => wasListed(object, at) || wasApplied(object, at);
-  };
-  const resolve = makeConflictResolver(recall, context.warn);
-  // What Helm 3 has patched is the release's too.
-  const isOurs = ({ manager }: Conflict) => partOf !== undefined && manager.startsWith(HELM_MANAGER);
-  return (object, conflicts) =>
-    resolve(
-      object,
-      conflicts.filter((one) => !isOurs(one)),
+/** Settles conflicts by whose a field is, and by whether the plan has changed it. */
+export function conflictResolverFor(
+  { live, reverts }: { readonly live: KubeObject; readonly reverts: readonly string[] },
+  rules: ObjectRules,
+  context: FullContext,
+): ConflictResolver {
+  return async (object, owners) => {
+    // What Helm 3 has patched is the release's too.
+    const others = owners.filter(
+      ({ field, manager }) => !reverts.includes(field) && !(rules.partOf && manager.startsWith(HELM_MANAGER)),
     );
+    if (others.length === 0) return object;
+    const wasApplied = await recallApplied(context, rules);
+    const conflicts = others.map((owner) => {
+      const locations = locate(object, owner.field);
+      return {
+        ...owner,
+        isChanged: locations.length === 0 || !locations.every((at) => wasApplied(object, at)),
+      };
+    });
+    return resolveConflicts(object, live, conflicts, context.warn);
+  };
+}
+
+const recalled = new WeakMap<ObjectRules, Promise<WasApplied>>();
+
+/** What this install has applied before, or what a release has listed. */
+export async function recallApplied(context: FullContext, rules: ObjectRules): Promise<WasApplied> {
+  const recalling = recalled.get(rules) ?? recallFields(context);
+  recalled.set(rules, recalling);
+  const wasApplied = await recalling;
+  const wasListed: WasApplied = (object, at) =>
+    (rules.partOf?.listed.get(keyOf(refOf(object))) ?? []).some((old) =>
+      isDeepStrictEqual(counterpart(object, at, old), at.reduce(childOf, object as unknown)),
+    );
+  return (object, at) => wasListed(object, at) || wasApplied(object, at);
 }
 
 async function recallFields(context: FullContext): Promise<WasApplied> {

@@ -55,7 +55,7 @@ export async function desiredObjects(
     }
   }
   const distinct = withoutDuplicates(items, context.namespace);
-  if (restartOn === undefined) return distinct;
+  if (restartOn === undefined || restartOn === false) return distinct;
   const restarting = await restarterFor(restartOn, context);
   const beside = distinct.map(({ object }) => object).filter(isConfiguration);
   return distinct.map((item) => ({ ...item, object: restarting(item.object, beside) }));

@@ -22,6 +22,7 @@ export async function proposeManifests(
   context: FullContext,
 ): Promise<ManifestChanges> {
   const items = await desiredObjects(loaded, options, context);
+  if (options.restartOn === false) context.record.runState().restarts = false;
   const { force, adopt, recreate, ignoreFields, givenKeys } = options;
   const changes = await proposeObjects(items, { force, adopt, recreate, ignoreFields, givenKeys }, context);
   return { ...changes, needsNamespace: needsNamespace(items, options, context) };

@@ -1,14 +1,16 @@
 import pLimit from 'p-limit';
-import { isSlipwayError, matchesDigest, type SlipwayError } from '#core';
+import { isPlainObject, isSlipwayError, matchesDigest, type SlipwayError } from '#core';
 import {
   appliedClientSide,
   asSent,
+  isSecret,
   notYet,
   PARALLEL_REQUESTS,
   placeOffline,
   readerOf,
   refOf,
   satisfies,
+  withEncodedData,
   type KubeObject,
   type SourcedObject,
 } from '#kube';
@@ -71,6 +73,7 @@ export async function proposeObjects(
     if (!live || decision.action !== 'update') return { ...item, live, known, decision, problem };
     const isStamped =
       matchesDigest(known?.applied, stampOf(decision.body, live, manager)) &&
+      decision.reverts.length === 0 &&
       !(decision.takesOver && appliedClientSide(live));
     // A webhook can change a value without taking the field.
     return {
@@ -106,11 +109,20 @@ export async function place(items: readonly SourcedObject[], context: FullContex
       const discovering = kinds.get(kind) ?? kube.discover(object);
       kinds.set(kind, discovering);
       return discovering.then(
-        ({ namespaced }) => ({ object: asSent(object, namespaced, namespace), source, file }),
+        ({ namespaced }) => ({ object: asStored(asSent(object, namespaced, namespace)), source, file }),
         (error: unknown) => ({ ...guess, problem: asProblem(error, context) }),
       );
     }),
   );
+}
+
+/** Nobody owns a key that went in as `stringData`, so no later apply would remove it. */
+function asStored(object: KubeObject): KubeObject {
+  if (!isSecret(object) || !isPlainObject(object.stringData)) return object;
+  const entries = Object.entries(object.stringData).map(([key, value]) => [key, value ?? ''] as const);
+  // The server's error for any other value should name the field as it was written.
+  if (entries.some(([, value]) => typeof value !== 'string')) return object;
+  return withEncodedData({ ...object, stringData: Object.fromEntries(entries) });
 }
 
 function asProblem(error: unknown, { signal }: FullContext): SlipwayError {

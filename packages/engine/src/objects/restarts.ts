@@ -1,11 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { digestOf, isPlainObject } from '#core';
-import { dataOf, groupKind, isConfiguration, usesOf, type KubeObject } from '#kube';
+import { dataOf, isConfiguration, usesOf, type KubeObject } from '#kube';
+import { canRoll } from '../restart/pods.ts';
 import type { FullContext } from '../step/full-context.ts';
 
 const ANNOTATION = 'slipway/restart-on';
-/** A Job cannot change, and a CronJob's next Job reads everything anew. */
-const ROLLS = /^((Deployment|StatefulSet|DaemonSet)\.apps|Rollout\.argoproj\.io)$/;
 
 /** Gives a workload a digest of what it restarts on. `beside` are the other objects of its step. */
 export type Restarter = (object: KubeObject, beside?: readonly KubeObject[]) => KubeObject;
@@ -22,7 +21,7 @@ export async function restarterFor(
   return (object, beside = []) => {
     const template = object.spec?.template;
     // Without the record there is no digest, and a made-up one would restart the pods of whoever applies it.
-    if (!entries || !ROLLS.test(groupKind(object)) || !isPlainObject(template)) return object;
+    if (!entries || !canRoll(object) || !isPlainObject(template)) return object;
     const homeOf = ({ metadata }: KubeObject) => metadata.namespace ?? namespace;
     const own = usesOf(object).map(({ kind, name }) =>
       beside

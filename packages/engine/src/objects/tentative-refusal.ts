@@ -22,6 +22,8 @@ export interface TentativeRefusal {
 
 export interface VerifiedChange extends Change {
   readonly tentative?: TentativeRefusal | undefined;
+  /** Keys of a ConfigMap or a Secret that pods may not have read, although they have the plan's values. */
+  readonly rewritten?: readonly string[] | undefined;
 }
 
 /** Nothing, for an error that may pass by itself, or that only a dry run would meet. */

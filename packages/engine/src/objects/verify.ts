@@ -21,7 +21,6 @@ import {
   PARALLEL_REQUESTS,
   refOf,
   secretValuesOf,
-  warnOfEdits,
   withAnnotations,
   withMetadata,
   type ApplyRefusal,
@@ -29,6 +28,7 @@ import {
 } from '#kube';
 import { decide, lookAround, policyOf, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
+import { rewrittenBy } from './configuration.ts';
 import { dryRun } from './dry-run.ts';
 import { tentativeRefusalOf, type VerifiedChange } from './tentative-refusal.ts';
 import { managerOf, ownerAnnotations } from './ownership.ts';
@@ -95,10 +95,13 @@ async function verifyOne(
       live && change.isSettled ? { before: live, after: live } : await dryRun(change, rules, context);
     const spared = decision.action === 'update' && !context.purge ? decision.unnamedKeys : [];
     const keys = spared.map((key) => `key "${key}"`).join(' and ');
-    const note =
-      (resource.origin !== 'found' && warnOfEdits(tried.after, { ...rules, desired })) ||
-      (keys && `it keeps the generated ${keys}, which only --purge deletes`);
-    return { ...compareObjects(tried.before, tried.after), ...(note && { note }) };
+    const note = keys && `it keeps the generated ${keys}, which only --purge deletes`;
+    const rewritten = rewrittenBy(change, managerOf(rules, context.record.install));
+    return {
+      ...compareObjects(tried.before, tried.after),
+      ...(note && { note }),
+      ...(rewritten.length > 0 && { rewritten }),
+    };
   } catch (caught) {
     context.signal.throwIfAborted();
     const guessed = guess(live, body);

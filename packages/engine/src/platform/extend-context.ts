@@ -12,7 +12,7 @@ import type { Connection } from '#kube';
 import {
   hasReadiness,
   isCluster,
-  lookForObjects,
+  lookForGoal,
   Masking,
   readiness,
   ruleIn,
@@ -23,12 +23,13 @@ import {
   type StepToCome,
 } from '#kube';
 import { objectsFor } from '../objects/context-objects.ts';
+import { writing } from '../restart/readers.ts';
 import { asCluster } from '../session/clusters.ts';
 import type { RunRecord } from '../session/run-record.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { Environment, StepContext } from '../step/context.ts';
-import { fullContext, type FullContext } from '../step/full-context.ts';
+import { fullContext, type FullContext, type RunRestarts } from '../step/full-context.ts';
 import { childEnvironment } from './child-environment.ts';
 import { clientFor } from './step-client.ts';
 
@@ -38,6 +39,7 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly record: RunRecord;
   readonly isSandboxed: boolean;
   readonly bundle: Bundled | undefined;
+  readonly restarts: RunRestarts | undefined;
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 }
 
@@ -47,7 +49,7 @@ export function extendContext(
   { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
   surroundings: Surroundings,
 ): FullContext {
-  const { session, record, isSandboxed, caller, rotate, bundle, stepsToCome } = surroundings;
+  const { session, record, isSandboxed, caller, rotate, bundle, restarts, stepsToCome } = surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
   const context = fullContext(base);
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
@@ -81,7 +83,7 @@ export function extendContext(
     relocation: async () => bundle?.relocation?.(context.id, session),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),
-    lookFor: (goal) => lookForObjects(goal, context),
+    lookFor: (goal) => lookForGoal(goal, context),
     untilAccepted: (action) => untilAccepted(context, action),
     isSecret: (value) => holdsSecret(value, secrets),
     disclose: (text) => masking.disclose(text),
@@ -96,6 +98,8 @@ export function extendContext(
     purge: options.purge ?? false,
     rotate,
     caller,
+    restarts,
+    deleting: (live, remove) => (restarts ? writing(live, undefined, remove, context) : remove()),
     connect: (other: Cluster) => clientFor(context, client, () => clusters.open(other)),
     readiness: (object) => readiness(object, rules),
     hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,

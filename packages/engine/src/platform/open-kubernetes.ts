@@ -9,6 +9,7 @@ import {
   type RunnerContext,
   type Failure,
   type InputSpec,
+  type Installing,
   type LeftOut,
   type Node,
   type OpenPlatform,
@@ -21,7 +22,7 @@ import {
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, RecordStore, type Handler } from '#inventory';
-import { verifyPlan, type RunUnderWay } from '../diff/verify-plan.ts';
+import { verifyPlan } from '../diff/verify-plan.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
@@ -35,6 +36,7 @@ import { RunRecord } from '../session/run-record.ts';
 import { hasCluster as runsOnCluster } from '../session/step-cluster.ts';
 import { findRotations, NO_KEYS } from '../session/rotations.ts';
 import { SharedInstalls } from '../session/shared-installs.ts';
+import { UnfinishedSteps } from '../session/unfinished.ts';
 import type { Kubernetes } from '../session/kubernetes.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { SourceStore } from '../sources/store.ts';
@@ -45,9 +47,9 @@ import { traitsOf } from '../step/traits.ts';
 import { revokeAfterUp } from '../teardown/job-rights.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
-import { warnOfOutdatedPods } from '../up/outdated-pods.ts';
 import { recordOutputs } from '../up/outputs.ts';
 import { prune } from '../up/prune.ts';
+import { Restarts } from '../up/restarts.ts';
 import { sourceStoreFor, type PlatformParts } from './parts.ts';
 import { extendContext } from './extend-context.ts';
 
@@ -68,8 +70,11 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly #startsEmpty: boolean;
   readonly #dryRuns = new Map<unknown, Promise<void>>();
   #rotations = new Map<string, StepContext['rotate']>();
-  #run: RunUnderWay | undefined;
+  #run: Installing | undefined;
   #deliveries: Deliveries | undefined;
+  #restarts: Restarts | undefined;
+  #nodes: readonly Node[] = [];
+  #unfinished: UnfinishedSteps | undefined;
   #stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 
   constructor(session: Session, options: KubernetesOptions, parts: PlatformParts) {
@@ -101,6 +106,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   check(nodes: readonly Node[]): void {
+    this.#nodes = nodes;
     this.record.learnPlan(nodes, this.homeOutput);
     this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordOf(step));
     this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
@@ -134,8 +140,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     return checkSources(nodes, this.sources, this.#session, this.options);
   }
 
-  begin(run: RunUnderWay): void {
+  begin(run: Installing): void {
     this.#run = run;
+    this.#unfinished = new UnfinishedSteps(this.#nodes, run, this.#session, this.record);
+    this.#restarts = new Restarts(run, (step) => this.#recordOf(step));
     this.#stepsToCome = makeStepsToCome(run, this.#session);
   }
 
@@ -150,7 +158,9 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   enter(node: Node, target: Target, namespace: string) {
     const enter = () => this.#recordOf(node.step).enter(node, target, namespace);
-    return (this.#run && this.#deliveries?.beforeStep(node, this.#run)?.then(enter)) ?? enter();
+    const deliver = () =>
+      (this.#run && this.#deliveries?.beforeStep(node, this.#run)?.then(enter)) ?? enter();
+    return this.#restarts?.beforeStep(node.step.id)?.then(deliver) ?? deliver();
   }
 
   recall(node: Node, target: Target): Promise<string | undefined> {
@@ -172,12 +182,13 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     recordOutputs(run);
     await settleInputs(run);
     await prune(run, this);
-    await warnOfOutdatedPods(run, this.record.store.locked);
+    if (run.errors.length === 0) await this.#restarts?.finish(run);
     if (run.errors.length === 0) dropCarried(run, this.record.store.locked);
     if (!this.isSandboxed) await revokeAfterUp(run);
   }
 
   async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+    this.#unfinished?.conclude(failure);
     if (this.#run) this.#deliveries?.noteDelivered(this.#run);
     // The refusal says more than a failure to note this.
     if (/^(DOWNGRADE|NEEDS_PURGE|CONFLICT)$/.test(failure?.code ?? ''))
@@ -202,6 +213,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       caller: this.#choice,
       rotate: this.#rotations.get(base.id) ?? NO_KEYS,
       bundle: this.#bundle,
+      restarts: this.#restarts,
       stepsToCome: this.#stepsToCome,
     };
     return extendContext(base, { target, definition: step.definition, secrets }, surroundings);

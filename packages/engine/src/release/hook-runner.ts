@@ -6,6 +6,7 @@ import {
   describeRef,
   isCrd,
   notYet,
+  overlay,
   refOf,
   takeOverFields,
   untilAccepted,
@@ -27,6 +28,7 @@ import {
   type StoredHook,
 } from '#helm';
 import { detach, refusalOf } from '#inventory';
+import { writing } from '../restart/readers.ts';
 import { awaitHook } from './await-hook.ts';
 import { expectHook, noteHook } from './hook-identity.ts';
 import { proposeHook, whySkipped, type HookChange, type HookOwnership } from './hooks.ts';
@@ -114,16 +116,22 @@ export class HookRunner {
 
   /** Resolves to the hook's object, or to nothing if the hook is skipped. */
   async #start(item: HookObject): Promise<KubeObject | undefined> {
-    const [release, { isOwn, isStored }] = [this.#release, this.#setting];
-    const { kube, warn } = release.context;
-    const change = await proposeHook(item, this.#setting, release);
-    const { object, live, doomed, isForeign, refusal } = change;
-    const skipped = isStored && whySkipped(change);
+    const { context } = this.#release;
+    const change = await proposeHook(item, this.#setting, this.#release);
+    const { object, live, doomed, refusal } = change;
+    const skipped = this.#setting.isStored && whySkipped(change);
     if (skipped) {
-      warn(skipped);
+      context.warn(skipped);
       return undefined;
     }
     if (refusal) throw refusalOf(refusal, 'it would replace what has its name, but ');
+    const next = doomed ? object : (overlay(live, object) as KubeObject);
+    return writing(live, next, () => this.#make(change), context);
+  }
+
+  async #make({ object, live, doomed, isForeign }: HookChange): Promise<KubeObject> {
+    const [release, { isOwn }] = [this.#release, this.#setting];
+    const { kube, warn } = release.context;
     if (live && doomed) {
       if (isForeign)
         warn(`a hook takes the place of ${describeObject(live)}, which another release's hook has made`);

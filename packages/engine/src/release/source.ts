@@ -148,7 +148,7 @@ async function withRestarts(
   { restartOn, transform }: DesiredRelease,
   context: FullContext,
 ): Promise<Transform | undefined> {
-  if (restartOn === undefined) return transform;
+  if (restartOn === undefined || restartOn === false) return transform;
   const restarting = await restarterFor(restartOn, context);
   return async (object) => {
     const made = await transform?.(object);

@@ -2,7 +2,6 @@ import pLimit from 'p-limit';
 import { count, known, listSome, readMemo, type Diagnosis, type Node, type Preview } from '#core';
 import {
   collect,
-  describeEdits,
   describeRef,
   diagnose,
   isUnservedInSandbox,
@@ -17,7 +16,6 @@ import {
   type Readiness,
 } from '#kube';
 import { handlerOf, refTo, type Entries, type Entry, type RecordedResource } from '#inventory';
-import { findOutdated } from '../objects/outdated-workloads.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { hasCluster } from '../session/step-cluster.ts';
 import { findCluster, kubernetesOf, reachClusters } from '../session/kubernetes.ts';
@@ -123,16 +121,14 @@ async function byRecord(
       const verdict = await (handler
         ? handler.observe(resource, context)
         : judgeObject(resource, live, context));
-      const edits = live && resource.origin !== 'found' && describeEdits(live);
       return {
         resource,
-        warnings: edits ? [`${describeRef(resource)}: ${edits}`] : [],
+        warnings: [] as string[],
         isObject: !handler,
         verdict: verdict ?? { state: 'failed', message: 'it is missing' },
       };
     });
-    const { warnings: ofPods } = await findOutdated(entry.outdated ?? [], context);
-    const warnings = [...judged.flatMap((one) => one.warnings), ...ofPods];
+    const warnings = [...judged.flatMap((one) => one.warnings)];
     const warned = warnings.length > 0 && { warnings };
     const troubled = judged.filter(
       ({ verdict }) => verdict.state === 'pending' || verdict.state === 'failed',

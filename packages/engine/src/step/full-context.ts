@@ -1,12 +1,20 @@
 import type { BaseContext, RunnerContext } from '#core';
 import type { KindRef, KubeObject, Masking, StepToCome } from '#kube';
-import type { FullStepRecord } from '#inventory';
+import type { FullStepRecord, RecordContext } from '#inventory';
 import type { StepContext } from './context.ts';
 
 export interface Relocation {
   /** It differs where the result would. */
   readonly key: string;
   apply(this: void, object: KubeObject): KubeObject;
+}
+
+/** The restarts of steps that have had their turn. */
+export interface RunRestarts {
+  /** The record has new pods that have read an old value. */
+  noted(): void;
+  /** Restarts the steps that this one needs, if they have such pods. */
+  beforeStep(id: string): Promise<void> | undefined;
 }
 
 /** A step's context, with the parts that only Slipway uses. */
@@ -16,6 +24,9 @@ export interface FullContext extends StepContext, RunnerContext {
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
+  /** Only in `up`. */
+  readonly restarts: RunRestarts | undefined;
+  readonly deleting: RecordContext['deleting'];
   /** Whether the plan has a readiness rule of its own for a kind. */
   hasOwnRule(this: void, kind: KindRef): boolean;
   /** Whether objects of a kind have anything to wait for. */

@@ -8,7 +8,7 @@ export type Manifests = readonly Manifest[] | ManifestSources;
 export interface ApplyObjectsOptions extends ApplyRules {
   /** Changes or drops each object first. */
   readonly transform?: Transform | undefined;
-  /** Values. When they change, or the step's own ConfigMaps and Secrets that a workload reads, it rolls. */
+  /** Values from outside the install. When they change, the workloads roll. `false`: not even for their own ConfigMaps and Secrets. */
   readonly restartOn?: unknown;
   /** `false`: do not make the step's namespace where it is missing. */
   readonly createNamespace?: boolean;
@@ -36,6 +36,8 @@ export interface StepObjects {
   diff(this: void, manifests: Manifests, options?: ApplyObjectsOptions): Promise<Change[]>;
   /** What `apply` would send, in its order, for the step's `render`. */
   render(this: void, manifests: Manifests, options?: ApplyObjectsOptions): Promise<KubeObject[]>;
+  /** Runs a write of your own that turns `before` into `after`. If that is a ConfigMap or a Secret, its readers roll. */
+  change<T>(this: void, before: KubeObject, after: KubeObject, write: () => Promise<T>): Promise<T>;
   /** Reads an object in whichever version its kind has now. Where the kind is gone, so is the object. */
   read(this: void, ref: ObjectRef): Promise<KubeObject | undefined>;
 }

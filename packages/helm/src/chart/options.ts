@@ -32,8 +32,8 @@ export interface HelmChartOptions extends ApplyPolicy {
   wait?: boolean | 'helm';
   /** If the release does not get ready, go back to the revision before, or uninstall one that had none. */
   rollbackOnFailure?: boolean;
-  /** Steps and outputs. When their values change, the release's workloads roll. */
-  restartOn?: readonly unknown[];
+  /** Steps and outputs. When their values change, the release's workloads roll. `false`: they do not even roll for a ConfigMap or a Secret that they read. */
+  restartOn?: readonly unknown[] | false;
   /** Run the chart's tests once the release is ready. A revision that has passed them is not tested again. */
   test?: boolean;
   /** Helm's flags for fetching and rendering, and `--no-hooks`, `--labels`, `--description` and `--history-max`. */

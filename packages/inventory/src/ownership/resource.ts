@@ -20,6 +20,8 @@ export interface RecordedResource<Data = unknown> extends ObjectRef {
   readonly applied?: string | undefined;
   /** Of a Secret with generated keys: those that the plan gave, and that can be made again. */
   readonly givenKeys?: readonly string[];
+  /** Fields that a task or a Job of the install has added with kubectl, and that are therefore no drift. */
+  readonly accepted?: readonly string[] | undefined;
   /** Of a Secret or a ConfigMap: the data for whose sake it stays, once it is no longer wanted. */
   readonly belongsWith?: readonly (ObjectRef & { readonly uid?: string })[];
   /** Fingerprints of the lines in which it has had a secret. They add up from run to run. */

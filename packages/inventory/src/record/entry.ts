@@ -5,10 +5,8 @@ import type { RecordedResource } from '../ownership/resource.ts';
 export interface OutdatedPods {
   /** The ConfigMap or the Secret. */
   readonly object: ObjectRef;
-  /** Each is a pod's UID, and how often its containers had restarted. */
+  /** Their UIDs. */
   readonly pods: readonly string[];
-  /** They have it as a file, which the kubelet replaces. */
-  readonly isRefreshed: boolean;
 }
 
 /** What the record says of one step, beside its resources. This is format 2, and docs/record.md describes it. */
@@ -31,7 +29,7 @@ export interface Entry {
   readonly delivery?: 'none' | 'some' | 'all';
   /** The install's key for digests, in the record and on pods. */
   readonly salt?: string;
-  /** The pods that were running when the step changed what they read. */
+  /** The pods that have read what has changed since, until they are replaced. */
   readonly outdated?: readonly OutdatedPods[];
   /** The charts that its uninstalled releases last ran, whose data may have been kept. */
   readonly charts?: readonly { readonly release: string; readonly name: string; readonly version: string }[];

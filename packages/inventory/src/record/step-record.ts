@@ -54,6 +54,8 @@ export interface RecordContext extends Waiter {
   readonly purge: boolean;
   removed(this: void, object: string): void;
   kept(this: void, object: string, reason: string): void;
+  /** Runs the deletion of an object, and does what must follow from it. */
+  deleting<T>(this: void, live: KubeObject, remove: () => Promise<T>): Promise<T>;
   wait<T>(this: void, work: (waiting: this) => Awaitable<T>): Promise<T>;
 }
 
@@ -62,6 +64,10 @@ export interface RunState {
   readonly emptyFiles: EmptyFile[];
   /** In a preview: what the steps before this one would have taken over by now. */
   takenEarlier?: () => Promise<ObjectRef[]>;
+  /** `false`: its workloads keep their pods when what those have read changes. */
+  restarts?: boolean;
+  /** `false`: it does not wait until its workloads are ready. */
+  waits?: boolean;
   /** Fingerprints of the fields that it has applied. */
   readonly fields: Set<string>;
   /** The objects that it has applied, by key. A Job that has run and is gone has only its key. */

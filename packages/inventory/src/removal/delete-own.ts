@@ -41,7 +41,7 @@ export async function commitRemoval(first: Decided, context: RecordContext): Pro
     doomed = decided;
     await detach(live, decision.detaches ?? [], context);
     const how = { uid, resourceVersion, foreground: hasPods(live), orphan: decision.orphans };
-    if (await kube.delete(refOf(live), how)) return decided;
+    if (await context.deleting(live, () => kube.delete(refOf(live), how))) return decided;
   }
 }
 

@@ -2,43 +2,30 @@ import { listSome, SlipwayError } from '#core';
 import type { ApplyOptions, Kube } from '../client/kube.ts';
 import { hasStatus } from '../connection/api-error.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
-import { locate, setField, type Location } from './field-path.ts';
+import { withoutFields } from './additions.ts';
+import { childOf, locate } from './field-path.ts';
+import { roleOf, type FieldOwner, type ManagerRole } from './managers.ts';
 import { movingPorts } from './move-ports.ts';
-import { CLIENT_SIDE } from './take-over.ts';
 
-export interface Conflict {
-  readonly field: string;
-  readonly manager: string;
-}
-
-export function conflictsIn(error: unknown): Conflict[] {
+export function conflictsIn(error: unknown): FieldOwner[] {
   if (!hasStatus(error, 409)) return [];
   return error.causes
     .filter((cause) => cause.reason === 'FieldManagerConflict')
     .map(({ field = '', message = '' }) => ({
       field: field.replace(/^\./, ''),
       manager: /conflict with "([^"]*)"/.exec(message)?.[1] ?? 'another manager',
+      subresource: /with subresource "([^"]*)"/.exec(message)?.[1],
     }));
 }
 
-/** Answers with the object that may then be applied by force. */
-export type ConflictResolver = (object: KubeObject, conflicts: readonly Conflict[]) => Promise<KubeObject>;
-
-/** Whether we last applied a field with the value that it has in `object`. */
-export type WasApplied = (object: KubeObject, at: Location) => boolean;
-
-/** The managers that stand for a person. What they change is drift, where a controller has its reasons. */
-export const BY_HAND = /^(kubectl|oc$|k9s|lens|headlamp|dashboard|Mozilla|curl)/i;
-
-/** AKS adds its own namespaces to the selector of every webhook, and does so again after each change. */
-const AKS_ENFORCER = 'admissionsenforcer';
-
-/** Field managers for a patch. An apply leaves the fields of `patching` alone, and takes back those of `undoing`. */
-export const PATCH_MANAGERS = { patching: 'slipway-patch', undoing: 'slipway-unpatch' };
-
-function isPatched({ manager }: Conflict): boolean {
-  return manager === PATCH_MANAGERS.patching;
+/** A field of the plan that another manager has given another value. */
+export interface Conflict extends FieldOwner {
+  /** The plan did not have this value when it was last applied. */
+  readonly isChanged: boolean;
 }
+
+/** Answers with the object that may then be applied by force. */
+export type ConflictResolver = (object: KubeObject, owners: readonly FieldOwner[]) => Promise<KubeObject>;
 
 export function applyResolving(
   kube: Kube,
@@ -57,55 +44,54 @@ export function applyResolving(
   });
 }
 
-/**
- * Of the fields that we have not changed, it takes back those that a person has, and leaves those that a
- * controller has taken, such as a webhook's `failurePolicy`. Any other conflict is an error, but for
- * one with a manager that expects to be overruled.
- */
-export function makeConflictResolver(
-  recall: () => Promise<WasApplied>,
-  warn: (message: string) => void,
-): ConflictResolver {
-  let memory: Promise<WasApplied> | undefined;
-
-  return async (object, conflicts) => {
-    const wasApplied = await (memory ??= recall());
-    const changed = conflicts.filter(({ field }) => {
-      const locations = locate(object, field);
-      return locations.length === 0 || !locations.every((location) => wasApplied(object, location));
-    });
-    const contested = changed.filter(
-      ({ manager }) => ![CLIENT_SIDE, AKS_ENFORCER, ...Object.values(PATCH_MANAGERS)].includes(manager),
-    );
-    if (contested.length > 0) {
-      throw new SlipwayError(
-        'CONFLICT',
-        `${describe(contested)}. Set "force: true" to take it over, or list it in "ignoreFields" to leave it.`,
-      );
-    }
-    const left = conflicts.filter((one) => one.manager !== AKS_ENFORCER || !changed.includes(one));
-    return leaveToControllers(object, left, warn);
-  };
+/** The plan wins, but over a controller or another install only where it asks for something new. */
+export function planConflict(
+  conflict: Conflict,
+  desired: KubeObject,
+  live: KubeObject,
+): 'take' | 'leave' | 'refuse' {
+  const verdicts = {
+    patch: 'leave',
+    peer: conflict.isChanged ? 'refuse' : 'leave',
+    controller: conflict.isChanged ? 'take' : 'leave',
+    person: 'take',
+    unknown: 'take',
+  } as const satisfies Record<ManagerRole, string>;
+  const role = roleOf(conflict, live);
+  const isFilledIn = (role === 'controller' || role === 'unknown') && isPlaceholder(desired, conflict.field);
+  return isFilledIn ? 'leave' : verdicts[role];
 }
 
-/** A copy without the fields that controllers have taken, which are warned of. */
-function leaveToControllers(
-  object: KubeObject,
+/** The object without the fields that stay with others. */
+export function resolveConflicts(
+  desired: KubeObject,
+  live: KubeObject,
   conflicts: readonly Conflict[],
   warn: (message: string) => void,
 ): KubeObject {
-  const taken = conflicts.filter(
-    ({ manager }) => !BY_HAND.test(manager) && manager !== PATCH_MANAGERS.undoing,
-  );
-  if (taken.length === 0) return object;
-  const unplanned = taken.filter((conflict) => !isPatched(conflict) && conflict.manager !== AKS_ENFORCER);
-  if (unplanned.length > 0)
-    warn(`${describeObject(object)}: ${describe(unplanned)} since it was applied, and is left as it is`);
-  const yielded = structuredClone(object);
-  for (const { field } of taken) {
-    for (const location of locate(yielded, field).toReversed()) setField(yielded, location, undefined);
+  const that = (verdict: string) => conflicts.filter((one) => planConflict(one, desired, live) === verdict);
+  const [refused, left] = [that('refuse'), that('leave')];
+  if (refused.length > 0) {
+    throw new SlipwayError(
+      'CONFLICT',
+      `${describe(refused)}. Set "force: true" to take it over, or list it in "ignoreFields" to leave it.`,
+    );
   }
-  return yielded;
+  const shared = left.filter((one) => roleOf(one, live) === 'peer');
+  if (shared.length > 0)
+    warn(`${describeObject(desired)}: ${describe(shared)} since it was applied, and is left as it is`);
+  return withoutFields(
+    desired,
+    left.map(({ field }) => field),
+  );
+}
+
+/** A manifest leaves such a field empty for a program to fill, as with a key or a token. */
+function isPlaceholder(desired: KubeObject, field: string): boolean {
+  return (
+    /^(data|binaryData)\.|\.caBundle$/.test(field) &&
+    locate(desired, field).some((location) => !location.reduce(childOf, desired as unknown))
+  );
 }
 
 function describe(conflicts: readonly Conflict[]): string {

@@ -4,7 +4,7 @@ import { groupKind, type KubeObject } from '../objects/object.ts';
 import { isSecret, withEncodedData } from '../objects/secret-data.ts';
 import { changedFields } from './changed-fields.ts';
 import { withoutDropped } from './dropped-fields.ts';
-import { managersOf } from './managed-fields.ts';
+import { ownersOf } from './managed-fields.ts';
 import type { ApplyRules } from './policy.ts';
 import { appliedClientSide } from './take-over.ts';
 
@@ -28,7 +28,11 @@ export function changesToEntries(live: KubeObject, desired: KubeObject, manager:
     ({ path }) => path !== `metadata.annotations.${KEEP}`,
   );
   const theirs = changes.filter(
-    ({ path, change }) => change !== 'added' && managersOf(live, path).join() !== manager,
+    ({ path, change }) =>
+      change !== 'added' &&
+      ownersOf(live, path)
+        .map((owner) => owner.manager)
+        .join() !== manager,
   );
   return { changed: changes.map(({ path }) => path), contested: theirs.map(({ path }) => path) };
 }

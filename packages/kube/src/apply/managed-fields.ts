@@ -1,84 +1,52 @@
-import { isPlainObject, listSome } from '#core';
+import { isPlainObject } from '#core';
 import type { KubeObject } from '../objects/object.ts';
-import { BY_HAND } from './conflicts.ts';
-import { locate } from './field-path.ts';
-import { ignoredLocations, type IgnoredField } from './ignore-fields.ts';
-import { CLIENT_SIDE } from './take-over.ts';
+import type { FieldOwner } from './managers.ts';
 
-type Entry = NonNullable<KubeObject['metadata']['managedFields']>[number];
-
-interface Planned {
-  readonly ignoreFields?: readonly IgnoredField[] | undefined;
-  /** Needed where it was not applied server-side, so that the object does not show which fields are the plan's. */
-  readonly desired?: KubeObject;
-}
+export type ManagedEntry = NonNullable<KubeObject['metadata']['managedFields']>[number];
 
 /** The fields that a manager owns, spelt as in a conflict: `spec.containers[name="web"].command`. */
-export function fieldsOf({ fieldsV1 }: Entry): string[] {
+export function fieldsOf({ fieldsV1 }: ManagedEntry): string[] {
   const below = (tree: unknown, path: string): string[] => {
     const children = Object.entries(isPlainObject(tree) ? tree : {});
     if (children.length === 0) return [path];
-    return children.flatMap(([key, child]) => (key === '.' ? [path] : below(child, path + segmentOf(key))));
+    return children.flatMap(([key, child]) => (key === '.' ? [path] : below(child, extend(path, key))));
   };
-  return below(fieldsV1, '').map((path) => path.replace(/^\./, ''));
+  return below(fieldsV1, '');
 }
 
-export function managersOf({ metadata: { managedFields = [] } }: KubeObject, field: string): string[] {
-  return managedFields.flatMap((entry) => (fieldsOf(entry).includes(field) ? (entry.manager ?? '') : []));
-}
-
-/**
- * Says what a person has set on an object that no apply takes back, since the plan does not mention it. Labels and
- * annotations are left out: people add those all the time, and they change little.
- */
-export function describeEdits(
-  live: KubeObject,
-  { ignoreFields = [], desired }: Planned = {},
-): string | undefined {
-  const { managedFields = [], creationTimestamp } = live.metadata;
-  // Whoever creates an object owns all its defaults.
-  const isEdit = ({ manager = '', subresource, time }: Entry) =>
-    BY_HAND.test(manager) &&
-    subresource !== 'status' &&
-    manager !== 'kubectl-create' &&
-    !(manager === CLIENT_SIDE && time === creationTimestamp);
-  const edits = managedFields.filter(isEdit);
-  if (edits.length === 0) return undefined;
-
-  const others = new Set(managedFields.filter((entry) => !isEdit(entry)).flatMap(fieldsOf));
-  const ignored = ignoredLocations(live, ignoreFields).map((location) => `${location.join('\0')}\0`);
-  const isIgnored = (field: string) =>
-    locate(desired, field).length > 0 ||
-    locate(live, field).some((location) => ignored.some((one) => `${location.join('\0')}\0`.startsWith(one)));
-  const own = edits.flatMap((entry) =>
-    fieldsOf(entry)
-      .filter((field) => !others.has(field) && !/(^|\.)metadata(\.|$)/.test(field) && !isIgnored(field))
-      .map((field) => ({ field, manager: entry.manager })),
-  );
-  const outermost = own.filter(({ field }) => !own.some((other) => isInside(field, other.field)));
-  if (outermost.length === 0) return undefined;
-  return listSome(
-    outermost.map(({ field, manager }) => `${field} was set by hand ("${manager}")`),
-    3,
+export function ownersOf({ metadata: { managedFields = [] } }: KubeObject, field: string): FieldOwner[] {
+  return managedFields.flatMap((entry) =>
+    fieldsOf(entry).includes(field)
+      ? { field, manager: entry.manager ?? '', subresource: entry.subresource }
+      : [],
   );
 }
 
-/** For `diff` and `up`, which know that the plan leaves those fields alone. */
-export function warnOfEdits(live: KubeObject, planned: Planned): string | undefined {
-  const edits = describeEdits(live, planned);
-  return edits && `${edits}, and is left as it is, since the plan does not set it`;
+/** The part of a `fieldsV1` that has the chosen fields, or nothing if there is none. */
+export function pickFields(
+  tree: unknown,
+  isChosen: (field: string) => boolean,
+  path = '',
+): object | undefined {
+  const children = Object.entries(isPlainObject(tree) ? tree : {});
+  if (children.length === 0) return isChosen(path) ? {} : undefined;
+  const picked = children.flatMap(([key, child]) => {
+    const part = pickFields(child, isChosen, key === '.' ? path : extend(path, key));
+    return part ? [[key, part] as const] : [];
+  });
+  return picked.length > 0 ? Object.fromEntries(picked) : undefined;
 }
 
-function isInside(field: string, outer: string): boolean {
+export function isInside(field: string, outer: string): boolean {
   return field.startsWith(`${outer}.`) || field.startsWith(`${outer}[`);
 }
 
-function segmentOf(key: string): string {
+function extend(path: string, key: string): string {
   const text = key.slice(2);
-  if (key.startsWith('f:')) return `.${text}`;
-  if (!key.startsWith('k:')) return key.startsWith('v:') ? `[=${text}]` : `[${text}]`;
+  if (key.startsWith('f:')) return path ? `${path}.${text}` : text;
+  if (!key.startsWith('k:')) return path + (key.startsWith('v:') ? `[=${text}]` : `[${text}]`);
   const pairs = Object.entries(JSON.parse(text) as object).map(
     ([name, value]) => `${name}=${JSON.stringify(value)}`,
   );
-  return `[${pairs.join(',')}]`;
+  return `${path}[${pairs.join(',')}]`;
 }

@@ -2,6 +2,7 @@ import type { ApplyOptions, Kube } from '../client/kube.ts';
 import { readLive } from '../client/read-live.ts';
 import { hasStatus } from '../connection/api-error.ts';
 import { refOf, type KubeObject } from '../objects/object.ts';
+import { roleOf } from './managers.ts';
 import {
   managersOfPort,
   movedPorts,
@@ -12,9 +13,8 @@ import {
   withPortsOwned,
   type MovedPort,
 } from './moved-ports.ts';
-import { CLIENT_SIDE } from './take-over.ts';
 
-/** Runs `apply`. Another field manager's port that is in the way is a conflict like any other, which `force` wins. */
+/** Runs `apply`. The plan's port replaces one that is in its way, but another install's only with `force`. */
 export async function movingPorts(
   kube: Kube,
   object: KubeObject,
@@ -40,10 +40,11 @@ export async function movingPorts(
 
 /** Without a `manager`, any install of Slipway may be the one that asks. */
 function conflictOverPorts(live: KubeObject, moved: readonly MovedPort[], manager: string | undefined) {
-  const isOurs = (one: string) =>
-    one === CLIENT_SIDE || (manager ? one === manager : one.startsWith('slipway/'));
+  const isPeer = (one: string) =>
+    !(manager ? one === manager : one.startsWith('slipway/')) &&
+    /^(peer|patch)$/.test(roleOf({ field: 'spec.ports', manager: one }, live));
   for (const port of moved) {
-    const other = managersOfPort(live, port).find((one) => !isOurs(one));
+    const other = managersOfPort(live, port).find(isPeer);
     if (other !== undefined) return portConflict(port, other);
   }
   return undefined;

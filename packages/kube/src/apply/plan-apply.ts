@@ -2,10 +2,11 @@ import { asksToBeKept, KEEP } from '../objects/data.ts';
 import { withAnnotations, withMetadata, type KubeObject } from '../objects/object.ts';
 import { isSecret, withEncodedData } from '../objects/secret-data.ts';
 import { claimsLostByScaling } from '../objects/stateful-sets.ts';
-import { BY_HAND, PATCH_MANAGERS } from './conflicts.ts';
+import { findAdditions, outermost, withoutFields } from './additions.ts';
 import { changesTo, changesToEntries, droppedByTakeOver } from './foreign.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
-import { fieldsOf, managersOf } from './managed-fields.ts';
+import { fieldsOf, ownersOf } from './managed-fields.ts';
+import { roleOf } from './managers.ts';
 import type { FullApplyRules } from './policy.ts';
 import type { ApplyRefusal, Erasure } from './refusal.ts';
 
@@ -29,6 +30,10 @@ export interface Situation {
   readonly hasRun?: boolean;
   /** The `givenKeys` that the last decision gave. */
   readonly givenKeys?: readonly string[] | undefined;
+  /** Fields that the install's own tasks and Jobs have added. */
+  readonly accepted?: readonly string[] | undefined;
+  /** A controller has set its replicas, and either still decides on them or is dropped by the step. */
+  readonly autoscaler?: 'stays' | 'goes' | undefined;
 }
 
 /** Who applies, and what it may delete. */
@@ -46,6 +51,8 @@ export interface Update {
   readonly force: boolean;
   /** The fields of a plain `kubectl apply` become ours, so that one which the plan leaves out is removed. */
   readonly takesOver: boolean;
+  /** Fields of other managers that become ours first, so that they get the plan's value, or go if it has none. */
+  readonly reverts: readonly string[];
   /** Generated keys of a Secret that the plan does not name. They stay in `body`, but under a purge. */
   readonly unnamedKeys: readonly string[];
   readonly givenKeys: readonly string[] | undefined;
@@ -62,9 +69,11 @@ export type ApplyDecision =
   | { readonly action: 'refuse'; readonly refusal: ApplyRefusal }
   | Update;
 
+const REPLICAS = 'spec.replicas';
+
 /** What to do with one object. `up` carries it out, and `diff` has the server try it. */
 export function planApply(situation: Situation, rules: FullApplyRules, owner: Owner): ApplyDecision {
-  const { desired, live, ownership, hasFailed, hasRun, erasure } = situation;
+  const { desired, live, ownership, hasFailed, hasRun, erasure, accepted, autoscaler } = situation;
   const { manager, annotations, purge } = owner;
   const { recreate, ignoreFields = [], givenKeys } = rules;
   if (!live)
@@ -76,10 +85,16 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
   // Once it is ours, `adopt` has done its work, and a controller's fields are its own again.
   const force =
     rules.force === true || ownership === 'adopted' || (rules.forcesOwn === true && ownership !== 'foreign');
-  const kept = keepLiveValues(desired, live, ignoredLocations(desired, ignoreFields));
-  const instead = respectOthers({ ...situation, desired: kept, live }, rules, owner);
+  const wanted = keepLiveValues(desired, live, ignoredLocations(desired, ignoreFields));
+  const kept = autoscaler === 'stays' && !force ? withoutFields(wanted, [REPLICAS]) : wanted;
+  const isOurs = ownership === 'own' || ownership === 'adopted';
+  const reverts = [
+    ...(isOurs ? findAdditions(live, { desired: kept, manager, ignoreFields, accepted }) : []),
+    ...(isOurs && autoscaler === 'goes' ? [REPLICAS] : []),
+  ];
+  const instead = respectOthers({ ...situation, desired: kept, live }, reverts, rules, owner);
   if (instead) return instead;
-  const claims = purge ? [] : claimsLostByApply(live, kept, force);
+  const claims = purge ? [] : claimsLostByApply(live, kept, { force, reverts });
   if (claims.length > 0) return refuse({ code: 'scaled-away', claims });
   if (erasure && !purge) return refuse({ code: 'erases', ...erasure });
 
@@ -99,6 +114,7 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
     }),
     force,
     takesOver: givenKeys === undefined && ownership !== 'foreign',
+    reverts,
     unnamedKeys,
     givenKeys: givenKeys ?? (spared.length > 0 ? keysOf(kept) : undefined),
   };
@@ -107,6 +123,7 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
 /** What to do in place of an update, where the object is not ours yet. */
 function respectOthers(
   { desired, live, ownership, owners = [], isOpen, tried }: Situation & { readonly live: KubeObject },
+  reverts: readonly string[],
   { force, adopt, givenKeys }: FullApplyRules,
   { manager, annotations, prune, purge }: Owner,
 ): ApplyDecision | undefined {
@@ -114,7 +131,9 @@ function respectOthers(
   const isCopy = Object.keys(annotations).some((key) => live.metadata.annotations?.[key] !== undefined);
   if (ownership === 'own' || isCopy) return undefined;
   if (ownership === 'adopted') {
-    const fields = givenKeys ? [] : droppedByTakeOver(live, desired);
+    const fields = givenKeys
+      ? []
+      : outermost([...new Set([...droppedByTakeOver(live, desired), ...reverts])]);
     const needs = isSecret(live) && fields.some((field) => field.startsWith('data.')) ? 'purge' : 'prune';
     return fields.length === 0 || { prune, purge }[needs]
       ? undefined
@@ -135,12 +154,16 @@ function refuse(refusal: ApplyRefusal): ApplyDecision {
 }
 
 /** The claims that go if a StatefulSet is scaled down. */
-function claimsLostByApply(live: KubeObject, desired: KubeObject, force: boolean): string[] {
-  const claims = claimsLostByScaling(live, desired);
-  if (claims.length === 0 || force) return claims;
-  const isLeftTo = (manager: string) =>
-    manager === PATCH_MANAGERS.patching || !(BY_HAND.test(manager) || /^(helm|slipway)/.test(manager));
-  return managersOf(live, 'spec.replicas').some(isLeftTo) ? [] : claims;
+function claimsLostByApply(
+  live: KubeObject,
+  desired: KubeObject,
+  { force, reverts }: Pick<Update, 'force' | 'reverts'>,
+): string[] {
+  const isReverted = reverts.includes(REPLICAS);
+  const next = isReverted ? { ...desired, spec: { replicas: 1, ...desired.spec } } : desired;
+  const claims = claimsLostByScaling(live, next);
+  const isPatched = () => ownersOf(live, REPLICAS).some((owner) => roleOf(owner, live) === 'patch');
+  return claims.length > 0 && !force && isPatched() ? [] : claims;
 }
 
 /** A key counts as generated unless it is known to have been given, so that an old or a lost record loses none. */

@@ -3,8 +3,8 @@ import type { Kube } from '../client/kube.ts';
 import { LAST_APPLIED } from '../objects/content.ts';
 import { groupKind, refOf, type KubeObject } from '../objects/object.ts';
 import { childOf } from './field-path.ts';
-
-export const CLIENT_SIDE = 'kubectl-client-side-apply';
+import { fieldsOf, pickFields, type ManagedEntry } from './managed-fields.ts';
+import { CLIENT_SIDE } from './managers.ts';
 
 const STRATEGIES: Readonly<Record<string, string>> = {
   'Deployment.apps': 'strategy',
@@ -12,16 +12,22 @@ const STRATEGIES: Readonly<Record<string, string>> = {
 };
 const ROLLING_UPDATE = { 'f:rollingUpdate': { 'f:maxSurge': {}, 'f:maxUnavailable': {}, 'f:partition': {} } };
 
+interface TakeOver {
+  readonly manager: string;
+  readonly takesOver: boolean;
+  readonly reverts?: readonly string[];
+}
+
 /**
  * An apply removes only fields that it has applied. So this hands it those that Helm 3 has patched, defaults that are
- * in the way of `desired`, and with `takesOver` those of a plain `kubectl apply`. It fails with a 409 if the object
- * has changed since it was read.
+ * in the way of `desired`, keys that went in as `stringData`, the `reverts`, and with `takesOver` the fields of a plain
+ * `kubectl apply`. It fails with a 409 if the object has changed since it was read.
  */
 export async function takeOverFields(
   kube: Kube,
   live: KubeObject,
   desired: KubeObject,
-  { manager, takesOver }: { readonly manager: string; readonly takesOver: boolean },
+  { manager, takesOver, reverts = [] }: TakeOver,
 ): Promise<void> {
   const { managedFields = [], resourceVersion } = live.metadata;
   const clientSide = managedFields.filter((entry) => entry.manager === CLIENT_SIDE && !entry.subresource);
@@ -29,13 +35,32 @@ export async function takeOverFields(
   const ours = managedFields.filter((entry) => entry.manager === manager && entry.operation === 'Apply');
   const strategy = blockedStrategy(live, desired);
   const [first] = [...ours, ...theirs];
-  if (!first || (theirs.length === 0 && !strategy)) return;
+  const keys = keysFromStringData(live, manager);
+  if (theirs.length + reverts.length + keys.length === 0 && !(first && strategy)) return;
 
-  const defaults = strategy ? { 'f:spec': { [`f:${strategy}`]: ROLLING_UPDATE } } : undefined;
-  const fieldsV1 = [...ours, ...theirs].map((entry) => entry.fieldsV1).reduce(union, defaults);
+  const reverted = new Set(reverts);
   const others = managedFields.filter((entry) => !ours.includes(entry) && !theirs.includes(entry));
-  const merged = [...others, { ...first, manager, operation: 'Apply', fieldsV1 }];
+  const fieldsV1 = [
+    ...[...ours, ...theirs].map((entry) => entry.fieldsV1),
+    ...others.map((entry) => pickFields(entry.fieldsV1, (field) => reverted.has(field))),
+    strategy ? { 'f:spec': { [`f:${strategy}`]: ROLLING_UPDATE } } : undefined,
+    ...keys.map((key) => ({ 'f:data': { [`f:${key}`]: {} } })),
+  ].reduce(union);
+  const left = others.flatMap((entry) => {
+    const rest = pickFields(entry.fieldsV1, (field) => !reverted.has(field));
+    return rest ? { ...entry, fieldsV1: rest } : [];
+  });
+  const entry = { apiVersion: live.apiVersion, fieldsType: 'FieldsV1', ...first };
+  const merged = [...left, { ...entry, manager, operation: 'Apply', fieldsV1 }];
   await kube.patch(refOf(live), { metadata: { resourceVersion, managedFields: merged } });
+}
+
+/** The server moves `stringData` into `data` after it has noted the owners, so such a key has none. */
+export function keysFromStringData({ metadata }: KubeObject, manager: string): string[] {
+  const hasSome = (entry: ManagedEntry) =>
+    entry.manager === manager && 'f:stringData' in (entry.fieldsV1 ?? {});
+  const fields = metadata.managedFields?.filter(hasSome).flatMap(fieldsOf) ?? [];
+  return fields.flatMap((field) => /^stringData\.(.+)/.exec(field)?.[1] ?? []);
 }
 
 /** Of the manager `helm`: the entries of Helm 3, which patches from the client under the name of its program. */

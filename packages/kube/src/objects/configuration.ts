@@ -12,6 +12,8 @@ export interface ConfigurationUse {
   readonly keys: readonly string[] | undefined;
   /** The kubelet replaces the file when it changes. Variables and a `subPath` stay as they were at the start. */
   readonly isRefreshed: boolean;
+  /** The pod also starts without it. */
+  readonly isOptional: boolean;
 }
 
 type Fields = Record<string, unknown>;
@@ -54,11 +56,19 @@ export function usesOf(object: KubeObject): ConfigurationUse[] {
 }
 
 function useIn(configMap: unknown, secret: unknown, isRefreshed: boolean): ConfigurationUse[] {
-  const { secretName, name = secretName, key, items } = fieldsOf(configMap ?? secret);
+  const { secretName, name = secretName, key, items, optional } = fieldsOf(configMap ?? secret);
   const keys = key === undefined ? mapsIn(items).map((item) => item.key) : [key];
   const kind = configMap ? 'ConfigMap' : 'Secret';
   return typeof name === 'string'
-    ? [{ kind, name, keys: keys.length > 0 ? keys.map(String) : undefined, isRefreshed }]
+    ? [
+        {
+          kind,
+          name,
+          keys: keys.length > 0 ? keys.map(String) : undefined,
+          isRefreshed,
+          isOptional: optional === true,
+        },
+      ]
     : [];
 }
 

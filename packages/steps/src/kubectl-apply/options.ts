@@ -9,8 +9,8 @@ import { oneOrMany } from '../shared/schemas.ts';
 export interface KubectlApplyOptions extends ManifestSources, ApplyPolicy {
   /** Changes or drops each object before it is applied. */
   transform?: Transform;
-  /** Steps and outputs. When their values change, the step's workloads roll. */
-  restartOn?: readonly unknown[];
+  /** Steps and outputs. When their values change, the step's workloads roll. `false`: they do not even roll for a ConfigMap or a Secret that they read. */
+  restartOn?: readonly unknown[] | false;
   /** `false` means applied, not ready. */
   wait?: boolean;
 }

@@ -30,7 +30,7 @@ import {
 import { isPlainObject, plainObject } from '../shared/schemas.ts';
 import { validateWait, WAIT_FOR_SCHEMAS } from '../wait-for/options.ts';
 import { describeField, fieldName, hasPatch, leavesOf, type PatchedField, type Path } from './fields.ts';
-import { fieldHandler, PATCH_VERBS } from './undo.ts';
+import { fieldHandler, PATCH_VERBS, patchObject } from './undo.ts';
 
 export { fieldHandler } from './undo.ts';
 
@@ -107,7 +107,7 @@ export const patch = defineStep<PatchOptions, KubeObject[]>({
     };
     await fieldHandler.record((await forEach((live) => fieldsOf(live, merge, context))).flat(), context);
     return forEach(async (live) => {
-      const patched = await context.kube.patch(refOf(live), merge, AS_PATCH);
+      const patched = await patchObject(live, merge, AS_PATCH, context);
       const { action, object } = compareObjects(live, patched);
       if (action !== 'unchanged') context.record.changed(action, object);
       return patched;

@@ -1,6 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defineHandler, restoreHidden, type StepContext } from 'slipway/define';
-import { describeRef, groupKind, ignoreStatus, PATCH_MANAGERS, refOf, type KubeObject } from 'slipway/kube';
+import {
+  describeRef,
+  groupKind,
+  ignoreStatus,
+  isConfiguration,
+  PATCH_MANAGERS,
+  refOf,
+  type KubeObject,
+} from 'slipway/kube';
 import { hasPatch, patchOf, undoPatch, valueAt, type PatchedField } from './fields.ts';
 
 export const PATCH_VERBS = ['get', 'list', 'watch', 'patch'];
@@ -42,11 +50,22 @@ export const fieldHandler = defineHandler<PatchedField>({
       live,
     ) as Partial<KubeObject>;
     const withUid = { ...patch, metadata: { ...patch.metadata, uid: live.metadata.uid } };
-    await context.kube
-      .patch(refOf(live), withUid, { manager: PATCH_MANAGERS.undoing })
-      .catch(ignoreStatus(404, 409));
+    await patchObject(live, withUid, { manager: PATCH_MANAGERS.undoing }, context).catch(
+      ignoreStatus(404, 409),
+    );
   },
 });
+
+/** The pods that have read a patched ConfigMap or Secret are restarted. */
+export async function patchObject(
+  live: KubeObject,
+  patch: object,
+  how: { readonly manager: string },
+  { kube, objects }: StepContext,
+): Promise<KubeObject> {
+  const send = (dryRun = false) => kube.patch(refOf(live), patch, { ...how, dryRun });
+  return isConfiguration(live) ? objects.change(live, await send(true), send) : send();
+}
 
 async function readPatched(
   { object, uid }: PatchedField,

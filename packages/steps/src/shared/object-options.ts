@@ -21,7 +21,10 @@ export const OBJECT_POLICY_SCHEMAS = {
     v.array(ignoredField),
   ),
   transform: option.function,
-  restartOn: option.optional('a list of steps or outputs', v.array(v.unknown())),
+  restartOn: option.optional(
+    'a list of steps or outputs, or false',
+    v.union([v.array(v.unknown()), v.literal(false)]),
+  ),
   variables: option.optional(
     'an object of strings, numbers and booleans, by names of letters, digits and "_"',
     v.record(

@@ -15,9 +15,12 @@ export function standingFor<Result extends object>(
   return result;
 }
 
-export function withRestartValues<Options extends { restartOn?: readonly unknown[] }>(
+export function withRestartValues<Options extends { restartOn?: readonly unknown[] | false }>(
   options: Options,
 ): Options {
-  const restartOn = options.restartOn?.map((value) => configurationOf.get(value as object) ?? value);
-  return restartOn ? { ...options, restartOn } : options;
+  if (!options.restartOn) return options;
+  return {
+    ...options,
+    restartOn: options.restartOn.map((value) => configurationOf.get(value as object) ?? value),
+  };
 }
