@@ -73,6 +73,7 @@ export { mergeValues } from './manifests/merge-values.ts';
 export { decodeText, fileError, readText, statPath } from './manifests/read-text.ts';
 export { transformObject, type Transform } from './manifests/transform.ts';
 export { withStandIns, type Variables, variablesUsedIn } from './manifests/variables.ts';
+export { findMisspeltVariables, type Filled } from './manifests/misspelt-variables.ts';
 export {
   assertSeparated,
   parseDocument,
