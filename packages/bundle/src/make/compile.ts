@@ -4,6 +4,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
 import { messageOf, SlipwayError } from '#core';
 import { PLACE_OF_MODULE } from '../run/open.ts';
+import { tsconfigPaths } from './tsconfig-paths.ts';
 
 export interface Compiled {
   readonly code: Buffer;
@@ -24,8 +25,12 @@ const __filename = require('node:url').fileURLToPath(import.meta.url), __dirname
 /** Compiles a plan, its imports and the module `main` into one file. Relative paths start at `cwd`. */
 export async function compile(planFile: string, main: string, cwd: string): Promise<Compiled> {
   const placed = new Set<string>();
+  const paths = tsconfigPaths(planFile);
   // The plan alone shows which modules are its own, and not Slipway's.
-  const own = await build({ entryPoints: [planFile], external: ['slipway'], legalComments: 'none' }, cwd);
+  const own = await build(
+    { entryPoints: [planFile], external: ['slipway'], plugins: [paths.forPlan], legalComments: 'none' },
+    cwd,
+  );
   const contents = `import { main } from ${JSON.stringify(main)};
 await main(import.meta.url, () => import(${JSON.stringify(planFile)}));`;
   const whole = await build(
@@ -33,7 +38,7 @@ await main(import.meta.url, () => import(${JSON.stringify(planFile)}));`;
       stdin: { contents, resolveDir: cwd },
       // Only making a bundle needs it.
       external: ['esbuild'],
-      plugins: [ownSlipway(), placeModules(new Set(own.inputs), cwd, placed)],
+      plugins: [ownSlipway(), paths.forWhole, placeModules(new Set(own.inputs), cwd, placed)],
       banner: { js: BANNER },
       minify: true,
       keepNames: true,
@@ -59,7 +64,7 @@ async function build(options: BuildOptions, cwd: string) {
       format: 'esm',
       platform: 'node',
       target: 'node20',
-      // The command reads no tsconfig.json either.
+      // The command takes only the paths from a tsconfig.json.
       tsconfigRaw: '{}',
       logLevel: 'silent',
       metafile: true,

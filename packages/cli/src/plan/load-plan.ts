@@ -1,14 +1,10 @@
-import { createRequire } from 'node:module';
-import { dirname, join, relative, resolve } from 'node:path';
-import type * as Jiti from 'jiti';
+import { dirname, relative, resolve } from 'node:path';
 import {
-  cacheFolder,
   describeValue,
   didYouMean,
   isOutput,
   isPlan,
   isSlipwayError,
-  makePrivateFolder,
   messageOf,
   SlipwayError,
   type Plan,
@@ -16,9 +12,7 @@ import {
 import { statPath } from '#kube';
 import type { Bundled } from '#engine';
 import * as steps from '#steps';
-import { OWN_MANIFEST } from './own-copy.ts';
-
-const ENTRY_POINTS = ['slipway/define', 'slipway/steps', 'slipway/kube', 'slipway/reporters', 'slipway'];
+import { importFile } from './import-file.ts';
 
 export interface LoadedPlan {
   readonly plan: Plan;
@@ -53,18 +47,6 @@ export async function loadPlan(file: PlanSource): Promise<LoadedPlan> {
     'INVALID_PLAN',
     `${file} ${fault}. End it with "export default ${named ?? 'plan(…)'}".`,
   );
-}
-
-async function importFile(path: string): Promise<Record<string, unknown>> {
-  const require = createRequire(OWN_MANIFEST);
-  // To import it, Node would first scan its whole bundle for exports.
-  const { createJiti } = require('jiti') as typeof Jiti;
-  // With these, a plan in a folder with no node_modules runs too.
-  const alias = Object.fromEntries(ENTRY_POINTS.map((name) => [name, require.resolve(name)]));
-  // A compiled plan may hold a password, and the loader writes files that every user of the machine can read.
-  const cache = join(cacheFolder(), 'plans');
-  const fsCache = makePrivateFolder(cache) && cache;
-  return createJiti(path, { alias, interopDefault: false, fsCache }).import(path);
 }
 
 function explainLoadError(message: string): string {
