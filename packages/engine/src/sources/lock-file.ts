@@ -1,8 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { rename, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { chmod, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
 import * as v from 'valibot';
-import { isSlipwayError, SlipwayError, sortedBy } from '#core';
+import {
+  isPlainObject,
+  isSlipwayError,
+  messageOf,
+  SlipwayError,
+  sortedBy,
+  systemCodeOf,
+  withBackoff,
+} from '#core';
 import { parseLeavingText, readText, toYaml } from '#kube';
 import { keyOfSource, type Identity } from './identity.ts';
 
@@ -21,6 +29,9 @@ export interface Lock {
 const FORMAT = '1';
 const HEADER = '# Written by "slipway lock". It pins what the plans in this folder download.\n';
 
+/** A turn takes milliseconds, and that of a killed process ends after 10 s. */
+const LONGEST_WAIT_MS = 60_000;
+
 const text = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
 const content = { version: v.optional(text), sha256: v.pipe(text, v.regex(/^[\da-f]{64}$/)) };
 const pinSchema = v.union([
@@ -28,11 +39,19 @@ const pinSchema = v.union([
   v.object({ chart: text, repo: v.optional(text), range: v.optional(text), ...content }),
   v.object({ kustomization: text, local: v.optional(text), ...content }),
 ]);
+/** `v.record` would drop the names "prototype" and "constructor". */
+const byName = <Schema extends v.GenericSchema>(schema: Schema) =>
+  v.pipe(
+    v.custom<object>(isPlainObject),
+    v.transform((entries) => new Map(Object.entries(entries))),
+    v.map(v.string(), schema),
+  );
+const unpinnedSchema = v.pipe(
+  byName(text),
+  v.transform((reasons) => Object.fromEntries(reasons)),
+);
 const fileSchema = v.object({
-  plans: v.record(
-    v.string(),
-    v.object({ sources: v.array(pinSchema), unpinned: v.optional(v.record(v.string(), text)) }),
-  ),
+  plans: byName(v.object({ sources: v.array(pinSchema), unpinned: v.optional(unpinnedSchema) })),
 });
 
 /** The plans of one folder share the file. It is empty where there is none. */
@@ -50,7 +69,7 @@ export async function readLockFile(path: string): Promise<Map<string, Lock>> {
       `has format ${document.format}, and this Slipway knows format ${FORMAT}. A newer Slipway wrote it: upgrade this one`,
     );
   const { success, output, issues } = v.safeParse(fileSchema, document);
-  if (success) return new Map(Object.entries(output.plans) as [string, Lock][]);
+  if (success) return output.plans as Map<string, Lock>;
   throw refuse(
     `is damaged at "${v.getDotPath(issues[0]) ?? 'its start'}". Restore it, or delete it and run "slipway lock"`,
   );
@@ -70,9 +89,52 @@ function formatLockFile(plans: ReadonlyMap<string, Lock>): string {
   return HEADER + toYaml({ format: Number(FORMAT), plans: Object.fromEntries(entries) as object });
 }
 
-/** Replaces one plan's part. The file appears whole or not at all. */
+/** Replaces one plan's part. Those who write to one file take turns, also through different links to it. */
 export async function writeLockFile(path: string, plan: string, lock: Lock): Promise<void> {
+  const { lock: takeTurn } = await import('proper-lockfile');
+  try {
+    const target = await targetOf(path);
+    const endTurn = await withBackoff(() => takeTurn(target, { realpath: false }), {
+      signal: AbortSignal.timeout(LONGEST_WAIT_MS),
+      firstPauseMs: 10,
+      retryIf: (error) => systemCodeOf(error) === 'ELOCKED',
+    });
+    try {
+      await replaceFile(target, formatLockFile((await readLockFile(path)).set(plan, lock)));
+    } finally {
+      await endTurn();
+    }
+  } catch (error) {
+    if (isSlipwayError(error)) throw error;
+    throw new SlipwayError('INVALID_PLAN', `${basename(path)} cannot be written: ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+/** Where a path leads, even if that file does not exist yet. */
+async function targetOf(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if (systemCodeOf(error) !== 'ENOENT') throw error;
+    const folder = await realpath(dirname(path));
+    const link = await readlink(path).catch(() => undefined);
+    return link === undefined ? resolve(folder, basename(path)) : targetOf(resolve(folder, link));
+  }
+}
+
+/** The file appears whole or not at all, with the mode that it had. */
+async function replaceFile(path: string, written: string): Promise<void> {
+  const old = await stat(path).catch(() => undefined);
+  // A new file would part from its hard links.
+  if (old && old.nlink > 1) return writeFile(path, written);
   const draft = `${path}.${randomUUID().slice(0, 8)}`;
-  await writeFile(draft, formatLockFile((await readLockFile(path)).set(plan, lock)));
-  await rename(draft, path);
+  try {
+    await writeFile(draft, written);
+    if (old) await chmod(draft, old.mode);
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }
