@@ -1,26 +1,25 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
-import { installableTool, leavesOf, SlipwayError, type ExecResult, type Tool } from '#core';
+import { installableTool, SlipwayError, type ExecResult, type Tool } from '#core';
 import { readText } from '../manifests/read-text.ts';
 import { assertSeparated, splitDocuments } from '../manifests/yaml.ts';
+import {
+  inputsOfKustomization,
+  isRemoteKustomization,
+  KUSTOMIZATION_FILES,
+  PART_FIELDS,
+  textsAt,
+} from './kustomization-inputs.ts';
 import { assertMayLogIn, credentialsIn, splitLogin } from './logins.ts';
 import { readYaml } from './read-yaml.ts';
 import type { KustomizationSource } from './source.ts';
-
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 /** A file of manifests that holds none. */
 export interface EmptyFile {
   /** Within its folder, as an object's `file`. */
   readonly file: string;
   readonly label: string;
-}
-
-interface Kustomization {
-  readonly resources?: readonly string[];
-  readonly bases?: readonly string[];
-  readonly components?: readonly string[];
 }
 
 /** The local resources of a kustomization that hold nothing. kustomize passes over those in silence. */
@@ -37,13 +36,17 @@ export async function emptyResourcesOf(location: string, cwd: string): Promise<E
 export async function checkKustomization(location: string, cwd: string): Promise<void> {
   if (isRemoteKustomization(location) && credentialsIn(location).length > 0)
     throw new SlipwayError('INVALID_OPTION', 'option "kustomize" holds a secret, which would show in argv.');
-  for (const resource of await resourcesOf(location, cwd)) {
-    assertMayLogIn(resource);
-    if (splitLogin(resource).login && !/\.(ya?ml|json)(\?|$)/i.test(resource))
+  const { parts, urls } = isRemoteKustomization(location)
+    ? { parts: [location], urls: [] }
+    : await inputsOfKustomization(resolve(cwd, location));
+  for (const address of [...parts, ...urls]) assertMayLogIn(address);
+  for (const part of parts)
+    if (splitLogin(part).login && !/\.(ya?ml|json)(\?|$)/i.test(part))
       throw new SlipwayError(
         'INVALID_OPTION',
         `the kustomization ${location} names a repository with a login, which would show in git's argv. Use a credential helper of git's.`,
       );
+  for (const resource of await resourcesOf(location, cwd)) {
     const text = await readText(resolve(cwd, resource), resource).catch(() => '');
     for (const document of splitDocuments(text)) assertSeparated(document, resource);
   }
@@ -57,19 +60,14 @@ async function resourcesOf(label: string, cwd: string, seen = new Set<string>())
   if (seen.has(path)) return [];
   seen.add(path);
   const found: string[] = [];
-  for (const name of FILE_NAMES) {
-    const [content] = (await readYaml(join(label, name), cwd).catch(() => [])) as Kustomization[];
-    const entries = [content?.resources, content?.bases, content?.components].flat();
-    for (const entry of entries.filter((one) => typeof one === 'string')) {
+  for (const name of KUSTOMIZATION_FILES) {
+    const [content] = await readYaml(join(label, name), cwd).catch(() => []);
+    for (const entry of PART_FIELDS.flatMap((field) => textsAt(content, field))) {
       const isWhole = isAbsolute(entry) || isRemoteKustomization(entry);
       found.push(...(await resourcesOf(isWhole ? entry : join(label, entry), cwd, seen)));
     }
   }
   return found;
-}
-
-export function isRemoteKustomization(location: string): boolean {
-  return /^([a-z+]+:\/\/|git@|github\.com\/)/.test(location);
 }
 
 /** The files on this machine that a kustomization is made from, and the source to fetch if it has remote parts. */
@@ -78,31 +76,11 @@ export async function surveyKustomization(
   cwd: string,
 ): Promise<{ files: string[]; remote: KustomizationSource | undefined }> {
   if (isRemoteKustomization(location)) return { files: [], remote: { type: 'kustomization', location } };
-  const [files, folders] = [new Set<string>(), new Set([resolve(cwd, location)])];
-  let isRemote = false;
-  for (const folder of folders)
-    for (const path of FILE_NAMES.map((name) => join(folder, name))) {
-      // kustomize says what is wrong with it.
-      const [content] = (await readYaml(path, cwd).catch(() => [])) as Kustomization[];
-      if (!content) continue;
-      files.add(path);
-      const parts = [content.resources, content.bases, content.components].flatMap((list) => list ?? []);
-      isRemote ||= parts.some((part) => isRemoteKustomization(part) || /\?ref=/.test(part));
-      // Many fields name files, some as `key=path`. So any text that is the path of one counts.
-      for (const text of leavesOf(content).filter((leaf) => typeof leaf === 'string')) {
-        const named = resolve(folder, text.replace(/^[^=]*=/, ''));
-        const found = await stat(named).catch(() => undefined);
-        if (found?.isFile() && named.startsWith(folder)) files.add(named);
-        if (found?.isDirectory() && parts.includes(text)) folders.add(named);
-      }
-    }
-  if (!isRemote) return { files: [...files], remote: undefined };
+  const { files, parts, urls } = await inputsOfKustomization(resolve(cwd, location));
+  if (parts.length + urls.length === 0) return { files, remote: undefined };
   const hash = createHash('sha256');
   for (const file of files) hash.update(await readFile(file)).update('\0');
-  return {
-    files: [...files],
-    remote: { type: 'kustomization', location, local: hash.digest('hex').slice(0, 16) },
-  };
+  return { files, remote: { type: 'kustomization', location, local: hash.digest('hex').slice(0, 16) } };
 }
 
 export interface Kustomizing {

@@ -12,11 +12,11 @@ import {
   buildKustomization,
   checkKustomization,
   emptyResourcesOf,
-  isRemoteKustomization,
   surveyKustomization,
   type EmptyFile,
   type Kustomizing,
 } from './kustomization.ts';
+import { isRemoteKustomization } from './kustomization-inputs.ts';
 import { checkLogins, pathsIn, sourcesAt, type Locations } from './locations.ts';
 import type { Fetching, Source } from './source.ts';
 
