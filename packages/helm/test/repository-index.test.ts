@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { indexFor } from '../src/chart/repository-index.ts';
+import { indexFor, withOrigin } from '../src/chart/repository-index.ts';
 
 const entry = (name, more = '') =>
   `  ${name}:\n  - name: ${name}\n    version: 2.0.0\n${more}  - name: ${name}\n    version: 1.0.0\n`;
@@ -21,4 +21,16 @@ test.each([
   ['has an alias', indexOf(entry('a', '    urls: &urls [x]\n'), entry('web', '    urls: *urls\n'))],
 ])('an index that %s stays whole', (_why, index) => {
   expect(indexFor('web', index)).toBe(index);
+});
+
+test.each([
+  ['https://a.example:443/charts', 'https://a.example/x.tgz', 'https://a.example:443/x.tgz'],
+  ['https://a.example/charts', 'https://A.example:443/x.tgz', 'https://a.example/x.tgz'],
+  ['https://t0ken:@a.example', 'https://a.example:443/x.tgz', 'https://t0ken:@a.example/x.tgz'],
+  ['https://t0ken:@a.example', 'https://a.example:8443/x.tgz', 'https://a.example:8443/x.tgz'],
+  ['https://t0ken:@a.example', 'http://a.example:443/x.tgz', 'http://a.example:443/x.tgz'],
+  ['https://t0ken:@a.example', 'https://a.example.org/x.tgz', 'https://a.example.org/x.tgz'],
+  ['s3://bucket', 'https://a.example/x.tgz', 'https://a.example/x.tgz'],
+])('in the index of %s, %s becomes %s', (repo, listed, written) => {
+  expect(withOrigin(repo, `urls:\n- ${listed}\n`)).toBe(`urls:\n- ${written}\n`);
 });

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { cacheFolder } from '#core';
+import type { Provenance } from '#helm';
 
 /** A source's bytes. */
 export interface Content {
@@ -9,6 +10,8 @@ export interface Content {
   readonly sha256: string;
   /** A chart's. */
   readonly version?: string | undefined;
+  /** Of a chart that has been verified. */
+  readonly provenance?: Provenance | undefined;
 }
 
 /** Its name is the format's version. */
@@ -42,13 +45,26 @@ export async function readCachedAs(name: string): Promise<Content | undefined> {
   return bytes ? { bytes, sha256, version } : undefined;
 }
 
+/** It proves nothing until it has been checked. */
+export async function readProvenance(sha256: string): Promise<Provenance | undefined> {
+  const [name, text] = (await readFile(provenancePath(sha256), 'utf8').catch(() => '')).split(/\n(.*)/s);
+  return name && text ? { name, text } : undefined;
+}
+
 /** A run does not need its cache, so one that cannot be written is no error. */
-export async function writeCached({ bytes, sha256, version }: Content, name?: string): Promise<void> {
-  const write = async () => {
+export async function writeCached(
+  { bytes, sha256, version, provenance }: Content,
+  name?: string,
+): Promise<void> {
+  try {
     await publish(cachedPath(sourceCacheFolder(), sha256), bytes);
+    if (provenance) await publish(provenancePath(sha256), `${provenance.name}\n${provenance.text}`);
     if (name !== undefined) await publish(namePath(name), [sha256, version].join(' ').trim());
-  };
-  await write().catch(() => {});
+  } catch {
+    // The name must not go on standing for what its repository has replaced.
+    const isOutdated = name !== undefined && (await readCachedAs(name))?.sha256 !== sha256;
+    if (isOutdated) await rm(namePath(name), { force: true }).catch(() => {});
+  }
 }
 
 export async function measureCache(): Promise<{ sources: number; bytes: number }> {
@@ -60,8 +76,12 @@ export async function measureCache(): Promise<{ sources: number; bytes: number }
 
 /** The folder itself may be the user's own, so only what Slipway has put in it goes. */
 export async function clearCache(): Promise<void> {
-  for (const part of ['names', 'sha256'])
+  for (const part of ['names', 'provenance', 'sha256'])
     await rm(join(sourceCacheFolder(), LAYOUT, part), { recursive: true, force: true, maxRetries: 3 });
+}
+
+function provenancePath(sha256: string): string {
+  return join(sourceCacheFolder(), LAYOUT, 'provenance', sha256);
 }
 
 function namePath(name: string): string {

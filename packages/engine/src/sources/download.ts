@@ -1,15 +1,16 @@
 import { buildKustomization, download } from '#kube';
-import { pullChart } from '#helm';
+import { downloadChart, pullChart } from '#helm';
 import { credentialsOf } from './identity.ts';
 import type { Download } from './store.ts';
 
-export const downloadSource: Download = async (source, context, once) => {
+export const downloadSource: Download = async (source, context, once, pin) => {
   if (source.type === 'kustomization') {
     const { text, warnings } = await buildKustomization(source.location, context);
     for (const warning of warnings) context.warn(warning);
     return { bytes: Buffer.from(text) };
   }
   context.conceal([credentialsOf(source), source.credentials?.password]);
-  if (source.type === 'chart') return pullChart(source, context, once);
+  if (source.type === 'chart') return pullChart(source, context, once, pin);
+  if (source.args) return downloadChart(source, context);
   return { bytes: await download(source.url, { signal: context.signal, credentials: source.credentials }) };
 };

@@ -1,4 +1,4 @@
-import { credentialsIn, withoutCredentials, type ChartSource, type RemoteSource } from '#kube';
+import { credentialsIn, withoutCredentials, type RemoteSource } from '#kube';
 
 /** What tells one source from another: its whole address. One that holds a secret is never stored. */
 export type Identity =
@@ -51,12 +51,6 @@ export function isShortFor(short: Identity, whole: Identity): boolean {
     bare(short) === bare(whole) &&
     parametersOf(short).every((one) => parametersOf(whole).includes(one))
   );
-}
-
-/** A repository does not change what it has published under a version. */
-export function isOneVersion(source: ChartSource): boolean {
-  const version = source.version ?? /[:@]([^/]*)$/.exec(source.chart)?.[1] ?? '';
-  return /^=?v?\d+\.\d+\.\d+([-+_][\w.+-]+)?$|sha256:/.test(version);
 }
 
 function spell(identity: Identity, show: (address: string) => string): string {

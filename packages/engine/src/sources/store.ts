@@ -1,28 +1,29 @@
-import { scrypt } from 'node:crypto';
-import { promisify } from 'node:util';
 import { abandonOnAbort, SlipwayError } from '#core';
 import { assertDigest, isRemoteSource, type RemoteSource } from '#kube';
+import { isInRegistry, isOtherBuild, kindOfVersion, needsProvenance, verifyChart } from '#helm';
 import type { FullContext } from '../step/full-context.ts';
-import { readCached, readCachedAs, sha256Of, sourceCacheFolder, writeCached, type Content } from './cache.ts';
 import {
-  credentialsOf,
-  describeSource,
-  identityOf,
-  isOneVersion,
-  isShortFor,
-  keyOfSource,
-} from './identity.ts';
+  readCached,
+  readProvenance,
+  sha256Of,
+  sourceCacheFolder,
+  writeCached,
+  type Content,
+} from './cache.ts';
+import { nameOf, readCachedVersion } from './cached-versions.ts';
+import { credentialsOf, describeSource, identityOf, isShortFor, keyOfSource } from './identity.ts';
 import { LOCK_FILE, type Lock, type Pin } from './lock-file.ts';
 import type { StepSources } from './step-sources.ts';
 
 /** Does `work` once in a run for each key, for all the steps that ask. What fails is tried anew. */
 export type Once = <T>(key: string, work: () => Promise<T>) => Promise<T>;
 
-/** Downloads a source. A chart comes with the very version that it is to have, where that is known. */
+/** Downloads a source. `pin` says which version of a chart is meant. */
 export type Download = (
   source: RemoteSource,
   context: FullContext,
   once: Once,
+  pin: Pin | undefined,
 ) => Promise<Omit<Content, 'sha256'>>;
 
 export interface StoreOptions {
@@ -70,23 +71,34 @@ export class SourceStore {
   async compareWith(steps: readonly StepSources[]): Promise<void> {
     const { pins, unpinned } = await this.#readLock();
     const unknown = steps
-      .filter(({ node }) => this.#options.folder === undefined && !unpinned?.[node.step.id])
+      .filter(
+        ({ node }) => this.#options.folder === undefined && !Object.hasOwn(unpinned ?? {}, node.step.id),
+      )
       .flatMap(({ sources }) => sources.filter(isRemoteSource).map(identityOf))
       .filter((identity) => !pins.has(keyOfSource(identity)));
     for (const pin of pins.values())
       if (unknown.some((identity) => isShortFor(pin, identity))) this.#doubted.add(pin);
   }
 
-  /** A pin that disagrees with the plan's own digest is older than that. */
+  /** A pin that disagrees with the plan's own digest is older than that. One of another build was never right. */
   async pinOf(source: RemoteSource): Promise<Pin | undefined> {
     const pin = (await this.#readLock()).pins.get(keyOfSource(identityOf(source)));
+    if (source.type === 'chart' && !isInRegistry(source) && isOtherBuild(source.version, pin?.version))
+      return undefined;
     const declared = declaredDigestOf(source);
     return declared === undefined || declared === pin?.sha256 ? pin : undefined;
   }
 
-  /** `afresh`: for the lock file, which takes no word of the cache's for what a version holds. */
-  async fetch(source: RemoteSource, context: FullContext, { afresh = false } = {}): Promise<Content> {
-    const { frozen, offline, folder } = this.#options;
+  /**
+   * `afresh`: for the lock file, which takes no word of the cache's for what a version holds.
+   * `apart`: for a look ahead of a step that may publish the source. The run remembers nothing of it, not even an index.
+   */
+  async fetch(
+    source: RemoteSource,
+    context: FullContext,
+    { afresh = false, apart = false } = {},
+  ): Promise<Content> {
+    const { frozen, offline } = this.#options;
     const label = describeSource(identityOf(source));
     const [pin, declared] = [await this.pinOf(source), declaredDigestOf(source)];
     const isSecret = !pin && this.holdsSecret(source);
@@ -96,35 +108,29 @@ export class SourceStore {
         `${label} is not in ${LOCK_FILE}, and --frozen is set. ${isSecret ? UNPINNABLE : 'Run "slipway lock".'}`,
       );
     const sha256 = pin?.sha256 ?? declared;
-    // A signature is checked as the chart is pulled.
-    const asksAnew =
-      afresh ||
-      (source.type === 'chart' && (source.refresh === true || source.args?.includes('--verify') === true));
     const name = sha256 === undefined ? await nameOf(source) : undefined;
     const isDoubted = pin !== undefined && this.#doubted.has(pin);
+    const once: Once = apart ? (_key, work) => work() : this.#onceFor(context.signal);
 
-    const once = this.#onceFor(context.signal);
-    const obtain = async (): Promise<Content> => {
-      const mayBeCached = offline || !asksAnew;
-      const bytes =
-        sha256 !== undefined &&
-        (pin ? !isDoubted : mayBeCached) &&
-        (await readCached(sha256, [folder ?? [], sourceCacheFolder()].flat()));
-      if (bytes) return { bytes, sha256, version: pin?.version };
-      const known = sha256 === undefined && name !== undefined && mayBeCached && (await readCachedAs(name));
-      if (known) return known;
-      if (offline) {
-        const remedy = isDoubted
-          ? `Its entry in ${LOCK_FILE} may be another address's: run "slipway lock".`
-          : (sha256 ?? name)
-            ? 'Run once without --offline.'
-            : isSecret
-              ? UNPINNABLE
-              : 'Run "slipway lock", which also fills the cache.';
-        throw new SlipwayError('NOT_CACHED', `${label} is not in the cache, and --offline is set. ${remedy}`);
-      }
+    const mayBeCached = pin
+      ? !isDoubted
+      : offline || (!afresh && (sha256 !== undefined || isSettled(source)));
+    const cached = mayBeCached ? await this.#fromCache(source, sha256, context) : undefined;
+    if (cached) return pin ? { ...cached, version: pin.version } : cached;
+    if (offline) {
+      const remedy = isDoubted
+        ? `Its entry in ${LOCK_FILE} may be another address's: run "slipway lock".`
+        : (sha256 ?? name)
+          ? 'Run once without --offline.'
+          : isSecret
+            ? UNPINNABLE
+            : 'Run "slipway lock", which also fills the cache.';
+      const subject = needsProvenance(source) ? `${label}, with its signature,` : label;
+      throw new SlipwayError('NOT_CACHED', `${subject} is not in the cache, and --offline is set. ${remedy}`);
+    }
 
-      const downloaded = await this.#options.download(atVersion(source, pin), context, once);
+    const download = async (): Promise<Content> => {
+      const downloaded = await this.#options.download(source, context, once, pin);
       const content = { ...downloaded, sha256: sha256Of(downloaded.bytes) };
       if (declared !== undefined) assertDigest(content.bytes, declared, label);
       if (pin && content.sha256 !== pin.sha256)
@@ -140,8 +146,37 @@ export class SourceStore {
     // What may change is fetched for each step, since an earlier one may publish it.
     const stable = sha256 ?? name;
     return stable === undefined
-      ? obtain()
-      : once(JSON.stringify([identityOf(source), stable, asksAnew]), obtain);
+      ? download()
+      : once(JSON.stringify([identityOf(source), stable, verifyingArgsOf(source)]), download);
+  }
+
+  /** With `--verify`, a cached chart counts only if its cached signature holds under today's keyring. */
+  async #fromCache(
+    source: RemoteSource,
+    sha256: string | undefined,
+    context: FullContext,
+  ): Promise<Content | undefined> {
+    const { folder, offline } = this.#options;
+    const readFrom = async (place: string | undefined) => {
+      const bytes = sha256 !== undefined && place !== undefined && (await readCached(sha256, [place]));
+      return bytes ? { bytes, sha256 } : undefined;
+    };
+    // A bundle's charts were verified as it was made, and its user has no keyring.
+    const packed = await readFrom(folder);
+    if (packed) return packed;
+    const content = await (sha256 === undefined ? readCachedVersion(source) : readFrom(sourceCacheFolder()));
+    if (!content || !needsProvenance(source)) return content;
+    const provenance = await readProvenance(content.sha256);
+    if (!provenance) return undefined;
+    try {
+      const key = JSON.stringify([content.sha256, verifyingArgsOf(source)]);
+      await this.#onceFor(context.signal)(key, () => verifyChart(content.bytes, provenance, source, context));
+      return content;
+    } catch (error) {
+      if (offline || context.signal.aborted) throw error;
+      // It may have been signed again.
+      return undefined;
+    }
   }
 
   #readLock() {
@@ -169,25 +204,16 @@ export class SourceStore {
   }
 }
 
-/** What the cache knows one version of a chart by. The login is part of it, as another may get another chart. */
-async function nameOf(source: RemoteSource, resolved?: string): Promise<string | undefined> {
-  if (source.type !== 'chart') return undefined;
-  const exact = { ...source, version: resolved ?? source.version ?? source.installed };
-  if (!isOneVersion(exact)) return undefined;
-  const [identity, { credentials }] = [identityOf(exact), source];
-  if (!credentials && credentialsOf(source).length === 0) return keyOfSource(identity);
-  // A slow hash, so that a file's name does not give a password away.
-  const secret = JSON.stringify([identity, credentials?.username, credentials?.password]);
-  return ((await promisify(scrypt)(secret, describeSource(identity), 32)) as Buffer).toString('hex');
+/** Whether the cache may answer for a source that has no digest in the plan or in the lock file. */
+function isSettled(source: RemoteSource): boolean {
+  return source.type === 'chart' && (source.mayBeCached === true || kindOfVersion(source) === 'digest');
+}
+
+/** A step that verifies a chart shares no work with one that does not, or that has another keyring. */
+function verifyingArgsOf(source: RemoteSource): readonly string[] | undefined {
+  return 'args' in source && needsProvenance(source) ? source.args : undefined;
 }
 
 function declaredDigestOf(source: RemoteSource): string | undefined {
   return 'sha256' in source ? source.sha256?.toLowerCase() : undefined;
-}
-
-function atVersion(source: RemoteSource, pin: Pin | undefined): RemoteSource {
-  const isTagged = source.type === 'chart' && /[:@][^/]*$/.test(source.chart.replace(/^\w+:\/\/[^/]*/, ''));
-  return source.type !== 'chart' || isTagged
-    ? source
-    : { ...source, version: pin?.version ?? source.version ?? source.installed };
 }

@@ -1,5 +1,5 @@
 import { filesOf } from './files.ts';
-import { unpack, type Files } from './unpack.ts';
+import { LARGEST_CHART_BYTES, unpack, type Files } from './unpack.ts';
 
 /** The files that tell which values a chart has, by their path in it, and the same of each of its subcharts. */
 export interface ChartTexts {
@@ -10,16 +10,20 @@ export interface ChartTexts {
 }
 
 const DEEPEST_SUBCHART = 10;
+const TEMPLATE_WORDS = ['.Values', '.Capabilities', 'lookup '];
 const DECLARATIONS = /^(Chart\.yaml|requirements\.yaml|values\.yaml|values\.schema\.json)$/;
 
 export async function readChartTexts(chart: string): Promise<ChartTexts> {
+  const room = { bytes: LARGEST_CHART_BYTES };
   const files: Files = [];
-  for await (const { name, content } of filesOf(chart))
-    files.push(...(name === '' ? await unpack(content) : [[name, content] as const]));
-  return textsOf(files, 0);
+  for await (const { name, content } of filesOf(chart)) {
+    if (name === '') return textsOf(await unpack(content, room), 0, room);
+    files.push([name, content]);
+  }
+  return textsOf(files, 0, room);
 }
 
-async function textsOf(files: Files, depth: number): Promise<ChartTexts> {
+async function textsOf(files: Files, depth: number, room: { bytes: number }): Promise<ChartTexts> {
   const own = new Map<string, string>();
   const crdFiles: Files = [];
   const nested = new Map<string, Files>();
@@ -28,18 +32,20 @@ async function textsOf(files: Files, depth: number): Promise<ChartTexts> {
     if (entry === undefined) {
       // With `tpl`, any file may be a template.
       const isTemplate =
-        name.startsWith('templates/') || (!name.endsWith('.md') && content.includes('.Values'));
+        name.startsWith('templates/') ||
+        (!name.endsWith('.md') && TEMPLATE_WORDS.some((word) => content.includes(word)));
       if (isTemplate || DECLARATIONS.test(name)) own.set(name, content.toString());
       if (name.startsWith('crds/') || (!name.endsWith('.md') && content.includes('CustomResourceDefinition')))
         crdFiles.push([name, content]);
     } else if (depth < DEEPEST_SUBCHART) {
-      if (rest !== undefined) nested.set(entry, [...(nested.get(entry) ?? []), [rest, content]]);
-      else if (entry.endsWith('.tgz')) nested.set(entry, await unpack(content));
+      if (rest !== undefined && !nested.has(entry)) nested.set(entry, []);
+      if (rest !== undefined) nested.get(entry)?.push([rest, content]);
+      else if (entry.endsWith('.tgz')) nested.set(entry, await unpack(content, room));
     }
   }
   return {
     files: own,
     crdFiles,
-    subcharts: await Promise.all([...nested.values()].map((one) => textsOf(one, depth + 1))),
+    subcharts: await Promise.all([...nested.values()].map((one) => textsOf(one, depth + 1, room))),
   };
 }

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { isPlainObject } from '#core';
 import { parseLeavingText } from '#kube';
 import { isOn, parseFlags, readsFiles, type Flag } from '../program/args.ts';
@@ -8,7 +9,9 @@ import { withDependencies } from './dependencies.ts';
 import { digestOfChart, mayMention } from './files.ts';
 import type { HelmChartOptions } from './options.ts';
 import { fetchChart, isVersioned } from './source.ts';
+import { ChartSizeError } from './unpack.ts';
 import { readValues, type Decrypted } from './values.ts';
+import { kindOfVersion, tagOf } from './versions.ts';
 
 /** Which version to fetch, where the options name none. */
 export interface VersionChoice {
@@ -27,6 +30,8 @@ export class Chart {
   readonly decrypted: Decrypted;
   readonly #mentions = new Map<RegExp, Promise<boolean>>();
   #texts: Promise<ChartTexts> | undefined;
+  /** Set while the archive may be the cache's copy of something that has been published again. */
+  #unconfirmed: { readonly installed: string | undefined } | undefined;
 
   constructor(options: HelmChartOptions, path: string, values: readonly string[], decrypted: Decrypted) {
     this.options = options;
@@ -39,13 +44,35 @@ export class Chart {
   static async fetch(options: HelmChartOptions, choice: VersionChoice, host: Host): Promise<Chart> {
     const upgrade = options.upgrade ?? choice.upgrade === true;
     const installed = upgrade ? undefined : installedVersion(options, choice.installed);
+    // Where a release is deployed, the run may well leave it as it is. If not, `confirmed` asks.
+    const mayBeCached =
+      choice.installed !== undefined &&
+      isVersioned(options) &&
+      kindOfVersion({ ...options, installed }) === 'release' &&
+      options.refresh !== true &&
+      !upgrade;
     const decrypted: Decrypted = new Map();
     const [values, fetched] = await Promise.all([
       readValues(options, host, decrypted),
-      fetchChart(options, { installed, refresh: options.refresh === true || upgrade }, host),
+      fetchChart(options, { installed, mayBeCached }, host),
     ]);
     const updates = isOn('--dependency-update', parseFlags(options.args));
-    return new Chart(options, updates ? await withDependencies(fetched, host) : fetched, values, decrypted);
+    const path = updates ? await withDependencies(fetched, host) : fetched;
+    const chart = new Chart(options, path, values, decrypted);
+    if (mayBeCached) chart.#unconfirmed = { installed };
+    // This refuses one that is too large. A deployed chart is unpacked only once it has changed.
+    if (!choice.installed) await chart.id();
+    return chart;
+  }
+
+  /** The chart as its repository has it now: this one, unless it is from the cache and has been published again. */
+  async confirmed(host: Host): Promise<Chart> {
+    if (!this.#unconfirmed) return this;
+    const path = await fetchChart(this.options, this.#unconfirmed, host);
+    const [cached, current] = await Promise.all([readFile(this.path), readFile(path)]);
+    if (!cached.equals(current)) return new Chart(this.options, path, this.values, this.decrypted);
+    this.#unconfirmed = undefined;
+    return this;
   }
 
   /** Of its files and its values, and of whatever else decides what it installs. */
@@ -57,11 +84,14 @@ export class Chart {
     return (this.#texts ??= readChartTexts(this.path));
   }
 
-  /** Nothing, for a chart that cannot be read. Helm says what is wrong with that. */
+  /** Nothing, for a chart that cannot be read. Helm says what is wrong with that, unless it is too large. */
   async id(): Promise<ChartId | undefined> {
     const read = async () =>
       parseLeavingText((await this.texts()).files.get('Chart.yaml') ?? '', 'Chart.yaml');
-    const [metadata] = await read().catch(() => []);
+    const [metadata] = await read().catch((error: unknown) => {
+      if (error instanceof ChartSizeError) throw error;
+      return [];
+    });
     const { name, version } = isPlainObject(metadata) ? metadata : {};
     return typeof name === 'string' && typeof version === 'string' ? { name, version } : undefined;
   }
@@ -78,7 +108,7 @@ export class Chart {
 
 /** Running a plan again must not move a release to whatever has been published since. */
 function installedVersion(options: HelmChartOptions, installed: ChartId | undefined): string | undefined {
-  const isTagged = /[:@][^/]*$/.test(options.chart.replace(/^oci:\/\/[^/]*/, ''));
+  const isTagged = tagOf(options.chart) !== undefined;
   const isSameChart = installed?.name === options.chart.split('/').at(-1);
   return isVersioned(options) && !isTagged && isSameChart ? installed?.version : undefined;
 }

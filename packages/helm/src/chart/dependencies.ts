@@ -6,9 +6,11 @@ import type { Host } from '../program/host.ts';
 import { runHelm } from '../program/helm.ts';
 import { withLoginGuard } from './login-guard.ts';
 import { filesOf } from './files.ts';
+import { isOtherBuild } from './versions.ts';
 
 interface Dependency {
   readonly name: string;
+  readonly version?: unknown;
   readonly repository?: string;
 }
 
@@ -17,14 +19,26 @@ const updates = new Map<string, Promise<unknown>>();
 
 /**
  * Does what `--dependency-update` asks for, and resolves to the chart to install. Helm itself updates only what is
- * missing from `charts/`, so a chart with `file://` dependencies is copied, with those as they are today.
+ * missing from `charts/`. So an archive of another version counts as missing, and a chart with `file://` dependencies
+ * is copied, with those as they are today.
  */
 export async function withDependencies(chart: string, host: Host): Promise<string> {
   if (!(await stat(chart)).isDirectory()) return chart;
   const dependencies = await dependenciesOf(chart);
   const update = async () => {
     const present = await readdir(join(chart, 'charts')).catch(() => []);
-    if (dependencies.every(({ name }) => present.some((entry) => isCopyOf(name, entry)))) return;
+    const { default: semver } = await import('semver');
+    const isPresent = (dependency: Dependency) => (entry: string) => {
+      const { name, version } = dependency;
+      if (entry === name || isLocal(dependency) || !isCopyOf(name, entry)) return isCopyOf(name, entry);
+      const [range, found] = [
+        String(version).replaceAll(',', ' '),
+        entry.slice(name.length + 1, -'.tgz'.length),
+      ];
+      if (!semver.validRange(range) || !semver.valid(found)) return true;
+      return semver.satisfies(found, range, { includePrerelease: true }) && !isOtherBuild(range, found);
+    };
+    if (dependencies.every((dependency) => present.some(isPresent(dependency)))) return;
     const addresses = dependencies.map(({ repository }) => String(repository));
     for (const address of addresses) assertMayLogIn(address);
     host.conceal(addresses.flatMap(credentialsIn));

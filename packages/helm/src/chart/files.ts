@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { MAX_NESTING } from '#core';
 import { LARGEST_SOURCE_BYTES } from '#kube';
 import { readHelmignore } from './helmignore.ts';
+import { ChartSizeError, LARGEST_CHART_BYTES } from './unpack.ts';
 
 export async function digestOfChart(chart: string, extras: unknown): Promise<string> {
   const hash = createHash('sha256').update(JSON.stringify(extras));
@@ -34,11 +35,13 @@ export async function mayMention(chart: string, pattern: RegExp): Promise<boolea
 /** The files that Helm reads, in order. An archive is one file, with an empty name. */
 export async function* filesOf(chart: string): AsyncGenerator<{ name: string; content: Buffer }> {
   const isIgnored = await readHelmignore(chart);
+  let bytes = 0;
   // A chart has hundreds of small files, and a trip to the thread pool takes longer than reading one.
   function* below(name: string, depth: number): Generator<{ name: string; content: Buffer }> {
     const path = join(chart, name);
     const found = statOf(path);
     if (found && isIgnored(name, found.isDirectory())) return;
+    if (found?.isFile() && (bytes += found.size) > LARGEST_CHART_BYTES) throw new ChartSizeError();
     if (found?.isFile()) yield { name, content: readFileSync(path) };
     if (!found?.isDirectory() || depth > MAX_NESTING) return;
     const children = readdirSync(path).filter((child) => child !== '.git' && child !== 'node_modules');

@@ -1,23 +1,16 @@
 import { parseLeavingText } from '#kube';
+import { unpack } from './unpack.ts';
 
 export interface ChartMetadata {
   readonly version?: string | undefined;
   readonly annotations?: Readonly<Record<string, string>> | undefined;
 }
 
-/** From an archive's Chart.yaml. Nothing, for what is no chart: Helm says what is wrong with that. */
+/** From an archive's Chart.yaml. Nothing, for what is no chart or too large: that is said when it is rendered. */
 export async function chartMetadataOf(archive: Buffer): Promise<ChartMetadata | undefined> {
-  const { list } = await import('tar');
-  const chunks: Buffer[] = [];
-  const filter = (path: string) => /^[^/]+\/Chart\.yaml$/.test(path);
   try {
-    list({ sync: true, filter, onReadEntry: (entry) => entry.on('data', (chunk) => chunks.push(chunk)) }).end(
-      archive,
-    );
-    const [found] = parseLeavingText(Buffer.concat(chunks).toString(), 'Chart.yaml') as (
-      | ChartMetadata
-      | undefined
-    )[];
+    const [, content = ''] = (await unpack(archive)).find(([name]) => name === 'Chart.yaml') ?? [];
+    const [found] = parseLeavingText(content.toString(), 'Chart.yaml') as (ChartMetadata | undefined)[];
     return found?.version === undefined
       ? undefined
       : { version: String(found.version), annotations: found.annotations ?? {} };

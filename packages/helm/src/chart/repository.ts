@@ -6,7 +6,7 @@ import type { Host } from '../program/host.ts';
 import { argsFor, parseFlags } from '../program/args.ts';
 import { fromHelm } from '../program/errors.ts';
 import { runHelm } from '../program/helm.ts';
-import { indexFor } from './repository-index.ts';
+import { indexFor, withOrigin } from './repository-index.ts';
 
 /** The name under which Helm knows the repository. */
 export const REPO = 'repo';
@@ -61,11 +61,8 @@ export async function writeRepository(
   chart: string,
 ): Promise<void> {
   await writeList(home, entry);
-  const [own, { address, login }] = [indexFor(chart, index), splitLogin(entry.url)];
-  // A login that is in the address goes only to the charts whose addresses have it too.
-  const text = login
-    ? own.replaceAll(`${new URL(address).origin}/`, () => new URL('/', entry.url).href)
-    : own;
+  const own = indexFor(chart, index);
+  const text = (entry.password ?? splitLogin(entry.url).login) ? withOrigin(entry.url, own) : own;
   await writeFile(join(home, INDEX), text, { mode: 0o600 });
 }
 
@@ -86,12 +83,12 @@ function entryFor(repo: string, { credentials, args }: ChartSource): Entry {
     },
   );
   const { address, login } = splitLogin(repo, credentials);
-  const url = new URL(address);
   // Helm sends no login that lacks a name or a password, unless it is in the address.
   const isWhole = Boolean(login?.username && login.password);
-  if (login && !isWhole)
-    [url.username, url.password] = [encodeURIComponent(login.username), encodeURIComponent(login.password)];
-  return { ...Object.fromEntries(settings), ...(isWhole && login), name: REPO, url: url.href };
+  const inAddress = login && !isWhole && [login.username, login.password].map(encodeURIComponent).join(':');
+  // The address stays as it is written. `URL` would cut a ":443", which to Helm makes another host.
+  const url = inAddress ? address.replace('://', () => `://${inAddress}@`) : address;
+  return { ...Object.fromEntries(settings), ...(isWhole && login), name: REPO, url };
 }
 
 function writeList(home: string, entry: Entry): Promise<void> {

@@ -3,8 +3,9 @@ import { join, resolve } from 'node:path';
 import { SlipwayError, systemCodeOf } from '#core';
 import { assertDigest, assertNoPage, fileError, isUrl, type ChartSource, type RemoteSource } from '#kube';
 import type { Host } from '../program/host.ts';
-import { argsFor, parseFlags } from '../program/args.ts';
+import { argsFor, isOn, parseFlags } from '../program/args.ts';
 import type { HelmChartOptions } from './options.ts';
+import { verifyArchive } from './provenance.ts';
 
 type Source = Pick<HelmChartOptions, 'chart' | 'repo' | 'version' | 'sha256' | 'credentials' | 'args'>;
 
@@ -35,27 +36,24 @@ export async function checkLocalChart(chart: string, cwd: string): Promise<void>
 
 /** Nothing, for a chart on this machine. */
 export function remoteSourceOf(options: Source): RemoteSource | undefined {
-  const { chart, repo, version, sha256, credentials, args } = options;
+  const { chart, repo, version, sha256, credentials } = options;
   if (isLocal(options)) return undefined;
-  if (!isVersioned(options) && isUrl(chart)) return { type: 'url', url: chart, sha256, credentials };
-  return {
-    type: 'chart',
-    chart,
-    repo,
-    version,
-    sha256,
-    credentials,
-    args: Array.isArray(args) ? argsFor(['connecting', 'pulling'], parseFlags(args)) : undefined,
-  };
+  const args = argsFor(
+    ['connecting', 'pulling'],
+    Array.isArray(options.args) ? parseFlags(options.args) : [],
+  );
+  return !isVersioned(options) && isUrl(chart)
+    ? { type: 'url', url: chart, sha256, credentials, args }
+    : { type: 'chart', chart, repo, version, sha256, credentials, args };
 }
 
 /** Brings the chart to a local path, once, so that every later command and retry sees the same one. */
 export async function fetchChart(
   options: Source,
-  more: Pick<ChartSource, 'installed' | 'refresh'>,
+  more: Pick<ChartSource, 'installed' | 'mayBeCached'>,
   host: Host,
 ): Promise<string> {
-  const { chart, sha256 } = options;
+  const { chart, sha256, args } = options;
   const source = remoteSourceOf(options);
   if (source) {
     const bytes = await host.fetch(source.type === 'chart' ? { ...source, ...more } : source);
@@ -65,6 +63,7 @@ export async function fetchChart(
     return archive;
   }
   const path = resolve(host.cwd, chart);
+  if (isOn('--verify', parseFlags(args))) await verifyArchive(path, args, host);
   if (sha256 === undefined) return path;
   if ((await stat(path)).isDirectory())
     throw new SlipwayError('INVALID_OPTION', `option "sha256" pins an archive, but "${chart}" is a folder.`);

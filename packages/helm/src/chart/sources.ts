@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { sourcesAt, type Source } from '#kube';
-import { isOn, parseFlags, readsFiles } from '../program/args.ts';
+import { isOn, parseFlags, readsFiles, valueOf } from '../program/args.ts';
 import { localDependenciesOf } from './dependencies.ts';
 import type { HelmChartOptions } from './options.ts';
 import { remoteSourceOf } from './source.ts';
@@ -18,8 +18,12 @@ export async function sourcesOfChart(options: HelmChartOptions, cwd: string): Pr
   const chart = remote
     ? [remote]
     : sourcesAt(await filesIn(options.chart, cwd, isOn('--dependency-update', flags)));
+  // A remote chart is verified as it is packed, and then held to its digest.
+  const keyrings = flags.filter(({ name }) => name === '--keyring').map(valueOf);
+  const forVerifying = !remote && isOn('--verify', flags) ? [`${options.chart}.prov`, ...keyrings] : [];
   return [
     ...chart,
+    ...sourcesAt(forVerifying),
     ...sourcesAt(options.valuesFiles),
     ...sourcesAt(inFlags).filter(({ type }) => type === 'file'),
   ];

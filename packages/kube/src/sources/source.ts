@@ -24,8 +24,8 @@ export interface ChartSource {
   readonly credentials?: Login | undefined;
   /** Helm's flags, such as `--plain-http`. */
   readonly args?: readonly string[] | undefined;
-  /** Ask the repository, although this version is in the cache. */
-  readonly refresh?: boolean | undefined;
+  /** The cache's copy of this version will do, although it may have been published again since. */
+  readonly mayBeCached?: boolean | undefined;
 }
 
 /** One that is remote, or has remote parts. Its content is what `kubectl kustomize` prints. */
