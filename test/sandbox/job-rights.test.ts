@@ -50,6 +50,7 @@ function project(steps, { name = unique(), more = '' } = {}) {
     const own = { ...Object.fromEntries(variables.map((one) => [one.name, one.value])), KUBECONFIG };
     const attempt = () => slipway(args, { cwd, env: own, all: true });
     return {
+      name: metadata.name,
       attempt,
       async run() {
         const { exitCode, all } = await attempt();
@@ -107,6 +108,16 @@ test.concurrent('a Job keeps data and then purges it, and has no right after eit
   await app.job('--down', '--purge');
   expect([await kube.get(`namespace/${app.name}`), await app.state()]).toEqual([undefined, []]);
   await expectNoRights(app);
+});
+
+test.concurrent('each Job that is printed is a new one, also with settings that have run before', async () => {
+  const app = project(applying('a', [configMap('a')]));
+  const names = [];
+  for (const flags of [[], ['--down'], []]) names.push((await app.submit(...flags)).name);
+  const jobs = await kube.list('jobs', { namespace: 'slipway-jobs', selector: `slipway/job=${app.name}` });
+  expect(jobs.map(({ metadata, spec }) => [metadata.name, spec.ttlSecondsAfterFinished])).toEqual(
+    names.toSorted().map((name) => [name, 7 * 24 * 3600]),
+  );
 });
 
 test.concurrent('an upgrade prunes with rights that it then gives up, and reaches no other record', async () => {

@@ -1,7 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import { isAbsolute, basename, posix, relative, sep } from 'node:path';
 import { checkInputs, isOutput, SlipwayError, variableOf, type Plan } from '#core';
 import type { KubeObject } from '#kube';
-import { digest, installOf, JOB_VARIABLE, jobNamesOf } from '#inventory';
+import { installOf, JOB_VARIABLE, jobNamesOf } from '#inventory';
 import { platformFor } from '#platform';
 import type { InputsSchema } from '#sdk';
 import type { JobAccess } from './rights.ts';
@@ -26,6 +27,9 @@ export interface JobSettings {
   readonly prune?: boolean;
   readonly purge?: boolean;
 }
+
+/** Each run leaves a Job. Its log can be read for a week. */
+const KEPT_SECONDS = 7 * 24 * 60 * 60;
 
 /** A Job that runs the plan with no terminal, no home and a read-only root, and the account that it runs as. */
 export async function jobManifests(
@@ -72,11 +76,12 @@ export async function jobManifests(
     // A bad input or a failed check would fail again.
     { action: 'FailJob', onExitCodes: { operator: 'In', values: [2, 3] } },
   ];
-  // A Job cannot be changed, so other settings give another Job.
-  const name = `${stem}-${down ? 'down' : 'up'}-${digest(JSON.stringify(pod), 3)}`;
+  // A Job runs once, and the same settings may have to run again. `kubectl apply` refuses a `generateName`.
+  const name = `${stem}-${down ? 'down' : 'up'}-${randomBytes(4).toString('hex')}`;
   const labels = { 'slipway/job': stem };
   const spec = {
     backoffLimit: 2,
+    ttlSecondsAfterFinished: KEPT_SECONDS,
     podFailurePolicy: { rules },
     template: { metadata: { labels }, spec: pod },
   };
