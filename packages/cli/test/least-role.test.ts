@@ -111,3 +111,41 @@ test('two installs of one name share no account and no binding', () => {
   });
   expect(new Set(names).size).toBe(12);
 });
+
+const ROUTE = { apiVersion: 'route.openshift.io/v1', kind: 'Route' };
+const hostGrantsOf = (step) =>
+  leastRole([step]).grants.filter(({ rule }) => rule.resources.includes('routes/custom-host'));
+const hostGrant = (verbs) => ({
+  id: 'app',
+  namespace: 'shop',
+  rule: { apiGroups: ['route.openshift.io'], resources: ['routes/custom-host'], verbs },
+});
+
+test.each([
+  [{ host: 'shop.example.com' }, ['create', 'update']],
+  [{ subdomain: 'shop' }, ['update']],
+  [{ tls: { certificate: 'PEM' } }, ['create']],
+  [{ tls: { key: 'PEM' } }, ['create']],
+  [{ tls: { caCertificate: 'PEM' } }, ['create']],
+  [{ subdomain: 'shop', tls: { destinationCACertificate: 'PEM' } }, ['create', 'update']],
+  [{ tls: { externalCertificate: { name: 'shop-tls' } } }, ['create', 'update']],
+  [{ host: '', tls: { termination: 'edge', key: '' } }, undefined],
+  [{ tls: null }, undefined],
+])('a Route with %j needs %j on routes/custom-host', (spec, verbs) => {
+  const route = object(ROUTE.apiVersion, ROUTE.kind, { spec });
+  expect(hostGrantsOf(applying([route], 'shop'))).toEqual(verbs ? [hostGrant(verbs)] : []);
+});
+
+test('a patch of a Route needs routes/custom-host, and a wait or another kind with a host does not', () => {
+  const using = (verbs) => ({
+    ...applying([], 'shop'),
+    uses: [{ kind: ROUTE, name: 'web', namespace: 'shop', verbs }],
+  });
+  const others = [
+    object('serving.knative.dev/v1', 'Route', { spec: { host: 'a' } }),
+    object('networking.k8s.io/v1', 'Ingress', { spec: { rules: [{ host: 'a' }] } }),
+  ];
+  expect(
+    [using(['get', 'patch']), using(['get', 'watch']), applying(others, 'shop')].map(hostGrantsOf),
+  ).toEqual([[hostGrant(['create', 'update'])], [], []]);
+});

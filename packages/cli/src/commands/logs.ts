@@ -25,7 +25,9 @@ export function addLogs(program: Command): void {
     .action(async (file: PlanSource, step: string | undefined, flags: LogsFlags) => {
       const { plan, options, output } = await openPlan(file, flags);
       const { follow, previous, tail } = flags;
-      const onLine = (line: LogLine) => output.write(`${flags.json ? printableJson(line) : toText(line)}\n`);
+      const drained = whenDrained(process.stdout);
+      const onLine = (line: LogLine) =>
+        output.write(`${flags.json ? printableJson(line) : toText(line)}\n`) || drained();
       const found = await untilInterrupted((interrupted) => {
         // As under "| head".
         const signal = AbortSignal.any([interrupted, whenClosed(process.stdout)]);
@@ -44,6 +46,18 @@ export function addLogs(program: Command): void {
 
 function toText({ id, pod, container, line }: LogLine): string {
   return printable(`[${id}] ${pod}/${container} | ${line}`).replaceAll('\n', ' ');
+}
+
+/** All logs wait on one promise, since a stream warns of more than ten listeners. */
+function whenDrained(stream: NodeJS.WriteStream): () => Promise<void> {
+  let pending: Promise<void> | undefined;
+  return () =>
+    (pending ??= new Promise((resolve) =>
+      stream.once('drain', () => {
+        pending = undefined;
+        resolve();
+      }),
+    ));
 }
 
 function whenClosed(stream: NodeJS.WriteStream): AbortSignal {

@@ -2,6 +2,7 @@ import { hasPlaceholder } from '#core';
 import { isBuiltInGroup, isCrd, type BuiltIn, type KubeObject } from '#kube';
 import type { Gap, StepGap } from './gaps.ts';
 import { builtInKind, definedKind, guessedKind, kindOfCrd, spellingOf, type RbacKind } from './kinds.ts';
+import { customHostVerbs } from './routes.ts';
 import { instancesOf, READ, type Use } from './uses.ts';
 
 export type Rule = NonNullable<BuiltIn<'ClusterRole'>['rules']>[number];
@@ -95,6 +96,10 @@ export function leastRole(surveys: readonly StepSurvey[]): LeastRole {
     if (namespace !== undefined && hasPlaceholder(namespace)) return note({ code: 'unknown-namespace' });
 
     grants.push(...rulesFor(use, kind).map((rule) => ({ id, namespace, rule })));
+    const verbs = customHostVerbs(use, kind);
+    // OpenShift asks this of the namespace, with no name.
+    const forHost = { apiGroups: [kind.group], resources: ['routes/custom-host'], verbs };
+    if (verbs.length > 0) grants.push({ id, namespace, rule: forHost });
     if (!use.object) return;
     const placed = { ...use.object, metadata: { ...use.object.metadata, namespace } };
     grants.push(...forEscalation(placed).map((rule) => ({ id, namespace, rule })));
