@@ -37,7 +37,8 @@ export interface LogsRequest {
   previous?: boolean;
   /** Only so many of each container's last lines. */
   tail?: number;
-  onLine: (line: LogLine) => void;
+  /** If it returns a promise, that container's log is read no further until the promise has settled. */
+  onLine: (line: LogLine) => unknown;
 }
 
 /** Reads the logs of the pods that a step has made, itself or through a workload or an operator. Resolves to how many logs it found. */

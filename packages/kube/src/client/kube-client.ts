@@ -12,7 +12,7 @@ import { explainApply } from './explain-apply.ts';
 import { follow } from './follow.ts';
 import { listAll, type Collection } from './list.ts';
 import { resourcePath } from './paths.ts';
-import { execInPod } from './pod-exec.ts';
+import { execInPod, type ExecRequest } from './pod-exec.ts';
 import { readLog, type Reach } from './pods.ts';
 import { toSelector } from './selectors.ts';
 import { openTunnel } from './tunnel.ts';
@@ -157,8 +157,9 @@ export class KubeClient implements api.Kube {
     });
   }
 
-  exec(spec: ResourceSpec, argv: readonly string[], options: api.PodExecOptions = {}) {
-    return execInPod(this.#reach(), spec, argv, options);
+  exec(spec: ResourceSpec, argv: readonly string[], options: ExecRequest = {}) {
+    // The overloads of `Kube` say which sort of output each encoding gives.
+    return execInPod(this.#reach(), spec, argv, options) as Promise<api.PodExecResult<never>>;
   }
 
   logs(spec: ResourceSpec, options: api.LogOptions = {}): Promise<string> {

@@ -71,16 +71,19 @@ export interface ContainerOptions {
 }
 
 /** How `kube.exec` runs a command in a pod. */
-export interface PodExecOptions extends ContainerOptions {
+export interface PodExecOptions<Encoding extends 'utf8' | 'buffer' = 'utf8'> extends ContainerOptions {
   /** For standard input: the way to pass a secret. */
   input?: string | Uint8Array;
   /** `false`: do not throw on an exit code other than 0. */
   reject?: boolean;
+  /** `'buffer'`: standard output as bytes, for an archive or a dump. Default: `'utf8'`. */
+  encoding?: Encoding;
 }
 
 /** What a command in a pod has printed, and its exit code. */
-export interface PodExecResult {
-  readonly stdout: string;
+export interface PodExecResult<Stdout extends string | Uint8Array = string> {
+  /** Reading binary output as text throws, since the text would be garbled. Ask for `encoding: 'buffer'`. */
+  readonly stdout: Stdout;
   readonly stderr: string;
   readonly exitCode: number;
 }
@@ -158,6 +161,12 @@ export interface Kube {
   ): Promise<Answer>;
   /** Runs a command, with no shell, in a pod of a Service or a workload. It waits for a pod that runs, and prefers a ready one. */
   exec(resource: ResourceSpec, argv: readonly string[], options?: PodExecOptions): Promise<PodExecResult>;
+  /** The same, with standard output as bytes. */
+  exec(
+    resource: ResourceSpec,
+    argv: readonly string[],
+    options: PodExecOptions<'buffer'> & { encoding: 'buffer' },
+  ): Promise<PodExecResult<Uint8Array>>;
   /** The log of a pod, or of the newest pod of a Service or a workload. */
   logs(resource: ResourceSpec, options?: LogOptions): Promise<string>;
   /** Opens a tunnel to the ready pods of a Service or a workload. It closes when the client's signal aborts. */

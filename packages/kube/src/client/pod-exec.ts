@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { WebSocket } from 'ws';
 import { abandonOnAbort, CommandError, lastLines, SlipwayError, withBackoff } from '#core';
 import { ApiError, hasStatus, isNotYet, notYet } from '../connection/api-error.ts';
@@ -20,6 +21,11 @@ const [V5, V4] = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 const CHUNK_BYTES = 32 * 1024;
 
+/** The control characters that text does not have, even for a terminal. */
+const isBinaryByte = (byte: number) => byte < 7 || (byte > 13 && byte < 32 && byte !== 27);
+
+export type ExecRequest = PodExecOptions<'utf8' | 'buffer'>;
+
 interface Status {
   readonly status?: string;
   readonly message?: string;
@@ -30,8 +36,11 @@ export async function execInPod(
   reach: Reach,
   spec: ResourceSpec,
   argv: readonly string[],
-  options: PodExecOptions,
-): Promise<PodExecResult> {
+  options: ExecRequest,
+): Promise<PodExecResult<string | Uint8Array>> {
+  const { encoding = 'utf8' } = options;
+  if (encoding !== 'utf8' && encoding !== 'buffer')
+    throw new SlipwayError('INVALID_OPTION', 'the option "encoding" of kube.exec is "utf8" or "buffer".');
   if (!Array.isArray(argv) || argv.length === 0 || argv.some((word) => typeof word !== 'string'))
     throw new SlipwayError(
       'INVALID_OPTION',
@@ -51,7 +60,7 @@ export async function execInPod(
   });
 
   const label = `${argv[0]} in ${describeObject(pod)}`;
-  const [stdout = '', stderr = '', ending] = await converse(socket, options.input, label);
+  const { stdout, stderr, ending } = await converse(socket, options.input, label);
   reach.signal.throwIfAborted();
   if (!ending)
     throw new SlipwayError(
@@ -62,16 +71,37 @@ export async function execInPod(
   const code =
     status === 'Success' ? '0' : details?.causes?.find(({ reason }) => reason === 'ExitCode')?.message;
   if (code === undefined) throw new CommandError(`${label} could not run: ${message}`, stderr);
-  if (code === '0' || options.reject === false) return { stdout, stderr, exitCode: Number(code) };
-  const detail = lastLines(stderr || stdout, 15);
-  throw new CommandError(`${label} exited with ${code}${detail && `: ${detail}`}`, stderr);
+  if (code !== '0' && options.reject !== false) {
+    const detail = lastLines(stderr || (isBinary(stdout) ? '' : stdout.toString()), 15);
+    throw new CommandError(`${label} exited with ${code}${detail && `: ${detail}`}`, stderr);
+  }
+
+  const exitCode = Number(code);
+  if (encoding === 'buffer') return { stdout, stderr, exitCode };
+  if (!isBinary(stdout)) return { stdout: stdout.toString(), stderr, exitCode };
+  // The command has run, and a caller that ignores its output has nothing wrong.
+  return {
+    get stdout(): never {
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `${label} has printed binary data, which is no text. Pass { encoding: 'buffer' } to kube.exec.`,
+      );
+    },
+    stderr,
+    exitCode,
+  };
+}
+
+/** Text in another character set, or cut within a character, is still worth reading. */
+function isBinary(bytes: Buffer): boolean {
+  return !isUtf8(bytes) && bytes.some(isBinaryByte);
 }
 
 async function start(
   { kube, connect, signal, beforeWrite }: Reach,
   spec: ResourceSpec,
   command: readonly string[],
-  { namespace, container, input }: PodExecOptions,
+  { namespace, container, input }: ExecRequest,
 ) {
   const { owner, pods } = await findPods(kube, spec, namespace);
   // A program may need a command before it gets ready, as a vault does.
@@ -117,8 +147,12 @@ function isRunning({ metadata, status }: Pod, container: string): boolean {
   return !metadata.deletionTimestamp && all.some(({ name, state }) => name === container && state?.running);
 }
 
-/** Resolves to the text of standard output, of standard error and of the status. */
-function converse(socket: WebSocket, input: PodExecOptions['input'], label: string): Promise<string[]> {
+/** `ending` is the command's status, as JSON. It is empty if the connection was lost. */
+function converse(
+  socket: WebSocket,
+  input: PodExecOptions['input'],
+  label: string,
+): Promise<{ stdout: Buffer; stderr: string; ending: string }> {
   return new Promise((resolve, reject) => {
     const received = new Map(
       [CHANNEL.stdout, CHANNEL.stderr, CHANNEL.status].map((channel) => [channel, [] as Buffer[]]),
@@ -132,8 +166,13 @@ function converse(socket: WebSocket, input: PodExecOptions['input'], label: stri
       );
       socket.terminate();
     });
+    const bytesOf = (channel: number) => Buffer.concat(received.get(channel) ?? []);
     socket.on('close', () =>
-      resolve([...received.values()].map((chunks) => Buffer.concat(chunks).toString())),
+      resolve({
+        stdout: bytesOf(CHANNEL.stdout),
+        stderr: bytesOf(CHANNEL.stderr).toString(),
+        ending: bytesOf(CHANNEL.status).toString(),
+      }),
     );
     socket.resume();
     if (input === undefined) return;

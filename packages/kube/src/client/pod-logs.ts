@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline';
-import { withBackoff } from '#core';
+import { abandonOnAbort, withBackoff } from '#core';
 import { ApiError, hasStatus, ignoreStatus } from '../connection/api-error.ts';
 import { connectionOf } from './kube-client.ts';
 import type { Kube } from './kube.ts';
+import { entriesOf, LogPosition } from './log-entries.ts';
 import { podPath, type Pod } from './pods.ts';
 
 export interface LogRequest {
@@ -33,38 +33,42 @@ export function runsOf(pod: Pod, { previous = false } = {}): ContainerRun[] {
     }));
 }
 
-/** Calls `onLine` with each line of a log. One that is followed is taken up again where its connection broke. */
+/**
+ * Calls `onLine` with each line of a log, once, and reads no further while a promise from it is pending. A log is taken
+ * up again where its connection broke.
+ */
 export async function streamLog(
   kube: Kube,
   { pod, container }: ContainerRun,
   request: LogRequest,
-  onLine: (line: string) => void,
+  onLine: (line: string) => unknown,
 ): Promise<void> {
   const { follow, previous, tail, signal } = request;
   const { transport } = await connectionOf(kube);
-  let latest: string | undefined;
+  const position = new LogPosition();
+  let [failures, isDelivering] = [0, false];
   const read = async () => {
-    const seen = latest;
-    const query = {
-      container,
-      follow,
-      previous,
-      timestamps: true,
-      ...(seen ? { sinceTime: seen } : { tailLines: tail }),
-    };
+    const sinceTime = position.rewind();
+    const start = sinceTime ? { sinceTime } : { tailLines: tail };
+    const query = { container, follow, previous, timestamps: true, ...start };
     // A pod that has gone meanwhile has no log.
     const response = await transport
       .open({ path: podPath(pod, 'log'), query }, { signal })
       .catch(ignoreStatus(400, 404));
     if (!response) return;
-    for await (const line of createInterface({ input: response, crlfDelay: Infinity })) {
-      const [, time, text = line] = /^(\d{4}-\S+Z) (.*)/s.exec(line) ?? [];
-      latest = time ?? latest;
-      if (!seen || !time || time > seen) onLine(text);
+    for await (const entry of entriesOf(response.setEncoding('utf8'))) {
+      if (!position.advance(entry)) continue;
+      // A reader that pauses, as a pager does, may outlast any number of connections.
+      if (entry.time !== undefined) failures = 0;
+      isDelivering = true;
+      const answer = onLine(entry.text);
+      if (answer instanceof Promise) await abandonOnAbort(answer, signal);
+      isDelivering = false;
     }
   };
-  const retryIf = (error: unknown, attempt: number) =>
-    (follow === true || attempt < 4) &&
+  const retryIf = (error: unknown) =>
+    !isDelivering &&
+    (follow === true || ++failures < 4) &&
     (!(error instanceof ApiError) || error.retry === 'request' || hasStatus(error, 500));
   await withBackoff(read, { signal, retryIf });
 }

@@ -7,7 +7,7 @@ import { messageOf, type Awaitable } from '#core';
 export type CommandHandler = (
   argv: readonly string[],
   input: string,
-) => Awaitable<string | { stdout?: string; stderr?: string; exitCode?: number }>;
+) => Awaitable<string | { stdout?: string | Uint8Array; stderr?: string; exitCode?: number }>;
 
 /** What answers in place of a pod's containers. */
 export interface StandIn {
@@ -69,6 +69,6 @@ export function playCommand(socket: WebSocket, query: URLSearchParams, { exec }:
   if (!query.has('input')) void finish();
 }
 
-function send(socket: WebSocket, channel: number, content: string | Buffer, sent?: () => void): void {
+function send(socket: WebSocket, channel: number, content: string | Uint8Array, sent?: () => void): void {
   socket.send(Buffer.concat([Buffer.of(channel), Buffer.from(content)]), sent);
 }
