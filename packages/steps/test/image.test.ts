@@ -6,6 +6,7 @@ import { image, kindCluster } from 'slipway/steps';
 import { folderWith } from '../../../test/support/files.ts';
 import { explainBuild } from '../src/image/build-log.ts';
 import { qualifiedImage as qualified } from 'slipway/kube';
+import { platformIn } from '../src/image/platform.ts';
 import { isExpectedAsArg } from '../src/image/secrets.ts';
 import { digestOfSource } from '../src/image/source.ts';
 
@@ -15,10 +16,15 @@ const BASE = {
   'logs/old': '',
   '.dockerignore': '# built\r\n/out\r\n**/*.tmp\r\nlogs/*\r\n!logs/keep\r\nDockerfile\r\n',
 };
-const digestOf = (files, options, change = () => {}) => {
+const DOCKER = { dialect: 'docker', readsOwnList: async () => true };
+const digestOf = (files, { reader = DOCKER, ...options } = {}, change = () => {}) => {
   const context = folderWith({ ...BASE, ...files });
   change(context);
-  return digestOfSource({ context, args: { A: 1, B: 'b' }, ...options }, '.', new AbortController().signal);
+  return digestOfSource(
+    { context, args: { A: 1, B: 'b' }, platform: 'linux/amd64', ...options },
+    reader,
+    '.',
+  );
 };
 
 test.each([
@@ -39,6 +45,7 @@ test.each([
   ['an exception', { 'logs/keep': 'x' }],
   ['the Dockerfile, although it is ignored', { Dockerfile: 'FROM other' }],
   ['an argument', {}, { args: { A: 2, B: 'b' } }],
+  ['the platform', {}, { platform: 'linux/arm64' }],
   ['the target', {}, { target: 'test' }],
   ['the right to execute', {}, {}, (folder) => chmodSync(join(folder, 'src/main.c'), 0o755)],
   ['a link that leads in a circle', {}, {}, (folder) => symlinkSync('..', join(folder, 'src/up'))],
@@ -68,6 +75,44 @@ test.each([
 test('a .dockerignore with a byte order mark keeps its first line', async () => {
   const files = { '.dockerignore': '\ufeffout\n' };
   expect(await digestOf({ ...files, out: 'x' })).toBe(await digestOf(files));
+});
+
+test.each([
+  ['BuildKit', DOCKER, 'a', { 'Dockerfile.dockerignore': 'a', 'Dockerfile.containerignore': 'b' }],
+  ['BuildKit', DOCKER, 'd', { 'Dockerfile.containerignore': 'b', '.containerignore': 'c' }],
+  [
+    "Docker's older builder",
+    { ...DOCKER, readsOwnList: async () => false },
+    'd',
+    { 'Dockerfile.dockerignore': 'a' },
+  ],
+  [
+    'Podman',
+    { ...DOCKER, dialect: 'podman' },
+    'b',
+    { 'Dockerfile.containerignore': 'b', '.containerignore': 'c' },
+  ],
+  ['Podman', { ...DOCKER, dialect: 'podman' }, 'c', { '.containerignore': 'c' }],
+])('the digest follows the list that %s reads (%#)', async (_engine, reader, ignored, lists) => {
+  const withFile = (more) => digestOf({ ...lists, '.dockerignore': 'd', ...more }, { reader });
+  const [before, names] = [await withFile(), ['a', 'b', 'c', 'd']];
+  const after = await Promise.all(names.map((name) => withFile({ [name]: 'x' })));
+  expect(names.filter((_, at) => after[at] === before)).toEqual([ignored]);
+});
+
+test('an edit in a folder with brackets in its name changes the digest', async () => {
+  const withPage = (text) => digestOf({ '.dockerignore': '*\n!app/(shop)', 'app/(shop)/page.tsx': text });
+  expect(await withPage('one')).not.toBe(await withPage('two'));
+});
+
+test.each([
+  [{ Client: { Os: 'darwin', Arch: 'arm64' }, Server: { Os: 'linux', Arch: 'amd64' } }, 'linux/amd64'],
+  [{ Client: { OsArch: 'darwin/arm64' }, Server: { OsArch: 'linux/arm64' } }, 'linux/arm64'],
+  [{ Client: { OsArch: 'linux/amd64', Os: 'linux' } }, 'linux/amd64'],
+  [{ Client: { Os: 'linux', Arch: 'arm64' }, Server: { Components: [] } }, 'linux/arm64'],
+  [null, undefined],
+])('an engine whose version is %j builds for %s', (version, platform) => {
+  expect(platformIn(JSON.stringify(version))).toBe(platform);
 });
 
 test('the build does not wait for the cluster', async () => {

@@ -10,8 +10,17 @@ import { qualifiedImage } from 'slipway/kube';
 import { loadImages } from '../kind-cluster/load-images.ts';
 import { findKindCluster, isOnEveryNode } from '../kind-cluster/node-images.ts';
 import { isPlainObject } from '../shared/schemas.ts';
-import { assertTakesSecrets, build, builderTool, isBuilt, isPushed, push } from './engine.ts';
+import {
+  assertTakesSecrets,
+  build,
+  builderTool,
+  ignoreReaderFor,
+  isBuilt,
+  isPushed,
+  push,
+} from './engine.ts';
 import { IMAGE_NAME, IMAGE_NAME_RULE, IMAGE_SCHEMAS, type ImageOptions } from './options.ts';
+import { assertFitsNodes, chosenPlatform, platformOf } from './platform.ts';
 import { checkSecretArgs } from './secrets.ts';
 import { digestOfSource, locateSource } from './source.ts';
 
@@ -20,12 +29,13 @@ export type { ImageOptions };
 interface Delivery {
   reference: string;
   registry?: string | undefined;
+  platform?: string;
 }
 
 const BUILD_SUFFIX = '.build';
 /** The build takes all other options. */
 const FOR_DELIVERY = ['cluster', 'namespace', 'ready'];
-const FOR_BOTH = ['registry', 'when', 'timeout', 'retry'];
+const FOR_BOTH = ['registry', 'platform', 'when', 'timeout', 'retry'];
 
 const buildStep = defineStep<ImageOptions, string>({
   kind: 'imageBuild',
@@ -53,7 +63,8 @@ const buildStep = defineStep<ImageOptions, string>({
     if (context.sandbox) context.progress('nothing is built for a sandbox');
     else if (await needsBuild(reference, options, context)) {
       await assertTakesSecrets(options, context);
-      await build(reference, options, context);
+      const isChosen = chosenPlatform(options) !== undefined;
+      await build(reference, options, { platform: await platformOf(options, context), isChosen }, context);
       context.progress(`built ${reference}`);
     } else context.progress(`${reference} is up to date`);
     return reference;
@@ -80,7 +91,7 @@ const buildStep = defineStep<ImageOptions, string>({
 
 const deliveryStep = defineStep<Delivery, string>({
   kind: 'image',
-  options: { reference: option.string, registry: option.string },
+  options: { reference: option.string, registry: option.string, platform: option.string },
   cluster: 'required',
   publicResult: true,
   prebuilt: true,
@@ -88,6 +99,7 @@ const deliveryStep = defineStep<Delivery, string>({
 
   async apply(delivery, context) {
     const { reference, registry } = delivery;
+    if (registry) await assertFitsNodes(delivery, context);
     if (await isDelivered(delivery, context)) return reference;
     context.progress(`${registry ? 'pushing' : 'loading'} ${reference}`);
     if (registry) await push(reference, context);
@@ -105,6 +117,7 @@ const deliveryStep = defineStep<Delivery, string>({
   },
 
   async diff(delivery, context) {
+    if (delivery.registry && context.hasCluster) await assertFitsNodes(delivery, context);
     const note = `it would be ${delivery.registry ? 'pushed' : 'loaded into kind'}`;
     return context.hasCluster && (await isDelivered(delivery, context))
       ? []
@@ -129,12 +142,10 @@ function nameIn(buildId: string): string {
   return buildId.slice(0, -BUILD_SUFFIX.length);
 }
 
-async function referenceOf(
-  options: ImageOptions,
-  context: Pick<StepContext, 'cwd' | 'name' | 'isSecret'> & { signal?: AbortSignal },
-): Promise<string> {
+async function referenceOf(options: ImageOptions, context: StepContext): Promise<string> {
   const { registry, name = nameIn(context.name) } = options;
-  const tag = await digestOfSource({ ...options, isSecret: context.isSecret }, context.cwd, context.signal);
+  const recipe = { ...options, platform: await platformOf(options, context), isSecret: context.isSecret };
+  const tag = await digestOfSource(recipe, ignoreReaderFor(options, context), context.cwd, context.signal);
   return `${registry ? `${registry.replace(/\/$/, '')}/` : ''}${name}:${tag}`;
 }
 

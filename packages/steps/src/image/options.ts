@@ -12,7 +12,7 @@ export interface ImageOptions {
   args?: Readonly<Record<string, string | number | boolean | undefined>>;
   /** The stage to build. Default: the last. */
   target?: string;
-  /** Such as `linux/amd64`, for a cluster whose nodes are not like this machine. */
+  /** Such as `linux/amd64`, for a cluster whose nodes are not like this machine. Default: the container engine's. */
   platform?: string;
   /** The image's name, without a tag. Default: the step's id, without its groups. */
   name?: string;

@@ -1,8 +1,9 @@
 import { createHash, type Hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { lstat, readdir, readFile, readlink, stat } from 'node:fs/promises';
+import { lstat, readdir, readlink, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { SlipwayError } from 'slipway/define';
+import { judge, mayHoldSent, readIgnoreList, ROOT, type IgnoreReader, type Verdict } from './ignore-list.ts';
 import type { ImageOptions } from './options.ts';
 
 const TAG_LENGTH = 16;
@@ -36,7 +37,12 @@ export async function locateSource(
 }
 
 /** A digest of all that the engine builds from. It is the same on any machine, whatever the files' times and owners. */
-export async function digestOfSource(recipe: Recipe, cwd: string, signal?: AbortSignal): Promise<string> {
+export async function digestOfSource(
+  recipe: Recipe & { readonly platform: string },
+  reader: IgnoreReader,
+  cwd: string,
+  signal?: AbortSignal,
+): Promise<string> {
   const { context, dockerfile } = await locateSource(recipe, cwd);
   // Whoever sees the tag could test guesses at a secret's value, so only its name counts.
   const { plain, secret } = argsOf(recipe);
@@ -44,25 +50,25 @@ export async function digestOfSource(recipe: Recipe, cwd: string, signal?: Abort
   const hash = createHash('sha256').update(JSON.stringify([args, recipe.target, recipe.platform]));
   await addFile(hash, dockerfile, signal);
 
-  const { ignores, hasExceptions } = await readIgnoreFile(context, dockerfile);
-  const addFolder = async (folder: string) => {
+  const patterns = await readIgnoreList({ context, dockerfile }, reader);
+  const addFolder = async (folder: string, above: Verdict) => {
     for (const child of (await readdir(join(context, folder))).toSorted()) {
       signal?.throwIfAborted();
       const name = folder ? `${folder}/${child}` : child;
-      const [path, isSent] = [join(context, name), !ignores(name)];
-      if (!isSent && !hasExceptions) continue;
+      const [path, verdict] = [join(context, name), judge(patterns, name, above)];
+      if (!mayHoldSent(patterns, name, verdict)) continue;
       const found = await lstat(path);
-      if (isSent) {
+      if (verdict.isSent) {
         const sort = found.isSymbolicLink()
           ? await readlink(path)
           : [found.isFile(), (found.mode & 0o100) > 0];
         hash.update(JSON.stringify([name, sort]));
         if (found.isFile()) await addFile(hash, path, signal);
       }
-      if (found.isDirectory()) await addFolder(name);
+      if (found.isDirectory()) await addFolder(name, verdict);
     }
   };
-  await addFolder('');
+  await addFolder('', ROOT);
   return hash.digest('hex').slice(0, TAG_LENGTH);
 }
 
@@ -81,18 +87,4 @@ async function addFile(hash: Hash, path: string, signal?: AbortSignal): Promise<
   const own = createHash('sha256');
   for await (const chunk of createReadStream(path, { signal })) own.update(chunk as Buffer);
   hash.update(own.digest());
-}
-
-/** A Dockerfile's own list takes the place of the context's. */
-async function readIgnoreFile(context: string, dockerfile: string) {
-  const read = (path: string) => readFile(path).catch(() => undefined);
-  const bytes = (await read(`${dockerfile}.dockerignore`)) ?? (await read(join(context, '.dockerignore')));
-  const patterns = new TextDecoder().decode(bytes).split(/\r?\n/);
-  const { default: library } = await import('@balena/dockerignore');
-  // Its types describe an ES module, and it is none.
-  const list = (library as unknown as typeof library.default)({ ignorecase: false }).add(patterns);
-  return {
-    ignores: (name: string) => list.ignores(name),
-    hasExceptions: patterns.some((line) => /^\s*!/.test(line)),
-  };
 }

@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { judge, mayHoldSent, parseIgnoreList, ROOT } from '../src/image/ignore-list.ts';
+
+/** As the digest walks a context, from the top down. */
+function fateOf(lines, path, dialect = 'docker') {
+  const patterns = parseIgnoreList(lines.join('\n'), dialect, '.dockerignore');
+  const names = path.split('/').filter(Boolean);
+  let verdict = ROOT;
+  for (const at of names.keys()) {
+    const here = names.slice(0, at + 1).join('/');
+    verdict = judge(patterns, here, verdict);
+    if (!mayHoldSent(patterns, here, verdict)) return 'ignored';
+  }
+  return verdict.isSent ? 'sent' : 'ignored';
+}
+
+const shared = process.env.SLIPWAY_SHARED;
+
+test.runIf(shared)("every case of moby/patternmatcher has that project's answer", () => {
+  const cases = readFileSync(`${shared}/conformance/dockerignore.jsonl`, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    // The context itself is never judged.
+    .filter(({ path }) => path !== '/');
+  const answerTo = ({ patterns, path }) => {
+    try {
+      return fateOf(patterns, path);
+    } catch (error) {
+      return error.code === 'INVALID_OPTION' ? 'error' : error;
+    }
+  };
+  expect(cases.length).toBeGreaterThan(100);
+  expect(cases.filter((one) => answerTo(one) !== one.expected)).toEqual([]);
+});
+
+test.each([
+  [['*', '!app/(shop)'], 'app/(shop)/page.tsx', 'sent'],
+  [['*', '!app/(shop)'], 'app/shop/page.tsx', 'ignored'],
+  [['app/(old)/*.tsx'], 'app/old/page.tsx', 'sent'],
+  [['c++/*'], 'c++/main.cc', 'ignored'],
+  [['c+'], 'cc', 'sent'],
+  [['a|b'], 'b', 'sent'],
+  [['a|b'], 'a|b', 'ignored'],
+  [['*', '!a|b*'], 'b', 'sent'],
+  [['*', '!a|b*'], 'c', 'ignored'],
+  [['*.{js,map}'], 'app.js', 'sent'],
+  [['x{2}'], 'x{2}', 'ignored'],
+  [['$id.*'], '$id.tsx', 'ignored'],
+  [['^a'], '^a', 'ignored'],
+  [['app/[id]'], 'app/[id]/page.tsx', 'sent'],
+  [[String.raw`app/\[id\]`], 'app/[id]/page.tsx', 'ignored'],
+  [['app/[[]id]'], 'app/[id]/page.tsx', 'ignored'],
+  [['[!a]'], 'b', 'sent'],
+  [['**.log'], 'deep/down/debug.log', 'ignored'],
+  [['*.log'], 'deep/debug.log', 'sent'],
+  [['?'], '😀', 'ignored'],
+  [['./a/../b//c/'], 'b/c/d', 'ignored'],
+  [['*', '! /src \r'], 'src/a', 'sent'],
+  [['*', '/!src'], 'src/a', 'sent'],
+  [['#a'], '#a', 'sent'],
+  [[' #a'], '#a', 'ignored'],
+  [['.'], 'a', 'sent'],
+  [['*', '!**/*.go'], 'a/b/main.go', 'sent'],
+  [['*', '!*/*/main.go'], 'a/b/main.go', 'sent'],
+  // Docker's walk forgets that the third line has matched the folder.
+  [['a', '!a/b', 'a'], 'a/b', 'sent'],
+  // The engines read these as regular expressions, so the file counts in either case.
+  [[String.raw`\d`], 'd', 'sent'],
+  [['*', '!x{2}*'], 'xx', 'sent'],
+  [['*', '![[:digit:]]'], '1', 'sent'],
+])('for Docker, with %j, %s is %s', (lines, path, fate) => {
+  expect(fateOf(lines, path)).toBe(fate);
+});
+
+test.each([
+  [['app/(shop)'], 'app/(shop)/page.tsx', 'sent'],
+  [['app/(shop)'], 'app/shop/page.tsx', 'ignored'],
+  [[String.raw`app/\(shop\)`], 'app/(shop)/page.tsx', 'ignored'],
+  [['*', '!(a|b)/c'], 'b/c', 'sent'],
+  [['**.log'], 'debug.log', 'sent'],
+  [['\ufeffa'], 'a', 'sent'],
+])('for Podman, with %j, %s is %s', (lines, path, fate) => {
+  expect(fateOf(lines, path, 'podman')).toBe(fate);
+});
+
+test.each([
+  ['!', 'no pattern follows the "!"'],
+  ['a[b', 'a "[" starts no valid class of characters'],
+  ['[z-a]', 'a range of characters runs backwards'],
+  ['a\\', 'it ends in a backslash'],
+])('the line %j is refused', (line, why) => {
+  expect(() => fateOf(['# first', line], 'a')).toThrow(`line 2 of .dockerignore is no pattern: ${why}.`);
+});
+
+test.each([
+  ['!README.md', false],
+  ['!*.md', false],
+  ['!src/**/keep', false],
+  ['!node_modules/own', true],
+  ['!**/keep', true],
+])('whether an ignored node_modules is opened for %s', (exception, isOpened) => {
+  const patterns = parseIgnoreList(`node_modules\n${exception}`, 'docker', '.dockerignore');
+  expect(mayHoldSent(patterns, 'node_modules', judge(patterns, 'node_modules', ROOT))).toBe(isOpened);
+});
