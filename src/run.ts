@@ -19,7 +19,16 @@ export interface RunOptions extends BaseRunOptions, KubernetesOptions {
 /** The options of `down`: those of `run` that apply to a removal, and `confirm`. */
 export interface DownOptions extends Omit<
   RunOptions,
-  'sandbox' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'only' | 'deps' | 'rotate' | 'validate'
+  | 'sandbox'
+  | 'upgrade'
+  | 'adopt'
+  | 'allowDowngrade'
+  | 'prune'
+  | 'confirmPrune'
+  | 'only'
+  | 'deps'
+  | 'rotate'
+  | 'validate'
 > {
   /** Asked once, before anything is removed. Without it, nobody is asked. */
   confirm?: (removal: Removal) => Awaitable<boolean>;
@@ -40,7 +49,18 @@ export function down(
 ): Promise<RunResult<Record<never, never>>> {
   const platform = {
     ...platformFor(options),
-    refused: ['sandbox', 'upgrade', 'adopt', 'allowDowngrade', 'prune', 'only', 'deps', 'rotate', 'validate'],
+    refused: [
+      'sandbox',
+      'upgrade',
+      'adopt',
+      'allowDowngrade',
+      'prune',
+      'confirmPrune',
+      'only',
+      'deps',
+      'rotate',
+      'validate',
+    ],
   };
   return conduct(plan, options, platform, async (removal) => {
     // Inputs matter only where they lead to a cluster.

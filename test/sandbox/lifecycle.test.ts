@@ -156,28 +156,9 @@ describe.concurrent('pruning', () => {
     const before = await uids();
     const first = maps('renamed', 'stays');
     const later = step('b', [configMap('moves', { k: 'v' })], { after: first });
-    const { removed, kept } = await cluster.install([later], { prune: true });
+    const { removed, kept } = await cluster.install([later]);
     expect([removed, kept, await uids()]).toEqual([[], {}, before]);
     expect((await cluster.remove()).removed).toEqual(['ConfigMap/moves', 'ConfigMap/stays']);
-  });
-
-  test('reports a step that is dropped or skipped, and removes it only when asked', async () => {
-    const { install, names } = fresh();
-    const undone = [];
-    const skippable = (when) =>
-      group('g', { when }, () => [maps('b', 'b'), task('t', { run() {}, undo: () => undone.push('t') })]);
-    await install([maps('a', 'a'), skippable(true), maps('c', 'c')]);
-    const next = () => [maps('a', 'a'), skippable(false)];
-    expect((await install(next())).kept).toEqual({
-      'ConfigMap/b': 'its step does not run here now. --prune removes it',
-      'what "g/t" did': 'its step does not run here now. --prune removes it',
-      'ConfigMap/c': 'its step is no longer in the plan. --prune removes it',
-    });
-    expect([await names('cm'), undone]).toEqual([['a', 'b', 'c'], []]);
-    await install(next(), { prune: true });
-    expect([await names('cm'), undone, (await install(next())).kept]).toEqual([['a'], ['t'], {}]);
-    await install([], { prune: true });
-    expect(await names('cm')).toEqual([]);
   });
 
   test('leaves a claim until a purge', async () => {

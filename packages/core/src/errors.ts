@@ -34,6 +34,7 @@ export type ErrorCode =
   | 'NO_RECORD'
   | 'RELEASE_BUSY'
   | 'NEEDS_PURGE'
+  | 'NEEDS_PRUNE'
   | 'DOWNGRADE'
   | 'TEST_FAILED'
   | 'STEP_FAILED'

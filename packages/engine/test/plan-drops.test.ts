@@ -14,6 +14,9 @@ const [a, b] = [made('a'), made('b')];
 const claim = made('claim', { kind: 'PersistentVolumeClaim', origin: 'claim', parent: a });
 const release = made('release', { apiVersion: 'helm.slipway/v1', kind: 'Release' });
 const home = made('shop', { kind: 'Namespace', namespace: undefined });
+const part = made('part', { origin: 'release', parent: release });
+const role = made('role', { kind: 'ClusterRole', namespace: undefined });
+const OFF = { skipped: new Map([['x', 'off']]) };
 const keys = (...refs) => new Set(refs.map(keyOf));
 const EMPTIED = { wanted: [], emptyFiles: [{ file: 'a.yaml', label: 'a.yaml' }] };
 
@@ -54,11 +57,42 @@ test.for([
   ],
   ['with only, nothing that may move', { x: [a, b] }, { x: [] }, { others: keys(b) }, ['x a due']],
   [
-    'with only, nothing that rendering hides',
+    'with only, an old release, but no namespace and no claim of a workload that has moved',
     { x: [release, home, claim] },
     { x: [] },
-    { others: keys(), prune: true },
-    [],
+    { others: keys(a), prune: true },
+    ['x release due'],
+  ],
+  ['a step that is off', { x: [a] }, {}, OFF, ['x a due', 'x leaves']],
+  [
+    'with only, a step that is off',
+    { x: [release], y: [b] },
+    {},
+    { ...OFF, others: keys() },
+    ['x release due', 'x leaves'],
+  ],
+  ['nothing that has moved from a step that is off', { x: [a] }, { y: [a] }, OFF, ['x leaves']],
+  ['not the result of a step that is off', { x: [] }, {}, { ...OFF, prune: true }, []],
+  [
+    'nothing of a step that is skipped for its own work, even with prune',
+    { x: [a] },
+    {},
+    { skipped: new Map([['x', { code: 'own-work' }]]), prune: true },
+    ['x a own-work'],
+  ],
+  [
+    'what the release of a renamed step has dropped',
+    { x: [release, part] },
+    { y: [release] },
+    {},
+    ['x part due'],
+  ],
+  [
+    'a role, whatever data is kept in an old namespace',
+    { x: [a, role] },
+    { x: { wanted: [], namespace: 'new' } },
+    { spared: keys(a) },
+    ['x role due', 'x a left-namespace'],
   ],
   [
     'with only, nothing beside an unknown step',

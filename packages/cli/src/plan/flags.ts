@@ -75,7 +75,7 @@ export function withChangeFlags(command: Command): Command {
     .option('--upgrade', 'move charts that have no version to their newest one')
     .option('--adopt', 'take over the objects and releases that exist already')
     .option('--allow-downgrade', 'allow taking a chart to a lower version')
-    .option('--prune', 'remove what steps have made that are now skipped, or no longer in the plan');
+    .option('--prune', 'remove what a dropped step, or an old release or namespace, has left');
 }
 
 export function toChangeOptions(flags: ChangeFlags): ChangeFlags {

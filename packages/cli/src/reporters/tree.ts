@@ -13,6 +13,8 @@ const FRAME_MS = 100;
 export type TreeReporter = Reporter & {
   /** Prints text above the tree. Writing to the terminal in any other way would garble it. */
   print(text: string): void;
+  /** Takes the tree off the screen while `work` has the terminal, as for a question. */
+  aside<T>(work: () => Promise<T>): Promise<T>;
 };
 
 /** A live tree of the steps, for a terminal. Logs and warnings scroll by above it. */
@@ -33,7 +35,9 @@ export function treeReporter({
   let timer: NodeJS.Timeout | undefined;
 
   let height = 0;
+  let isAside = false;
   const draw = () => {
+    if (isAside) return;
     const lines = view?.draw(Date.now(), screen()) ?? [];
     // log-update redraws only the lines that differ, and loses one when a row in the middle grows.
     if (lines.length !== height) frame.clear();
@@ -41,7 +45,7 @@ export function treeReporter({
     frame(lines.join('\n'));
   };
   const print = (text: string) => {
-    if (!view) return void output.write(text);
+    if (!view || isAside) return void output.write(text);
     frame.clear();
     output.write(text.endsWith('\n') ? text : `${text}\n`);
   };
@@ -84,5 +88,10 @@ export function treeReporter({
     if (event.type === 'warning') printAbout(event.id, event.message, paint('yellow', 'warning:', screen()));
     if (event.type === 'result') finish(event);
   };
-  return Object.assign(report, { print });
+  const aside = async <T>(work: () => Promise<T>) => {
+    frame.clear();
+    isAside = true;
+    return work().finally(() => (isAside = false));
+  };
+  return Object.assign(report, { print, aside });
 }

@@ -1,7 +1,6 @@
-import { known, listSome, type Change, type Node, type Preview } from '#core';
+import { known, listSome, ownerOf, type Change, type Node, type Preview } from '#core';
 import { describeRef, keyOf, type Connection } from '#kube';
 import {
-  describeReason,
   proposeRemovals,
   asChanges,
   handlerOf,
@@ -14,10 +13,15 @@ import {
 import { wouldStop } from '../objects/verify.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
+import { peekAt } from '../session/peek.ts';
+import { keepsRecord } from '../session/step-cluster.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { dueInEveryStep, holdsOf } from '../teardown/holds.ts';
 import { findDrops } from '../up/find-drops.ts';
-import type { RunningStep } from '../up/plan-drops.ts';
+import { needsPrune, whyKept } from '../up/leftovers.ts';
+import type { RunningStep, Skip } from '../up/plan-drops.ts';
+import { judgeSkipped } from '../up/skipped-steps.ts';
+import { foreseeLeftovers, type Ahead } from './foresee-leftovers.ts';
 import { deletedBy, wantedBy, type Proposal } from './proposal.ts';
 import type { StepDiff } from './step-diff.ts';
 
@@ -26,22 +30,37 @@ type Proposals = ReadonlyMap<Node, Proposal>;
 /** What the end of a run would prune, or report. What is unknown never counts as dropped. */
 export async function diffPruning(proposals: Proposals, preview: Preview): Promise<StepDiff[]> {
   const diffs: StepDiff[] = [];
-  for (const [connection, entries] of await recordsFor(proposals, preview))
-    diffs.push(...(await diffRecord(entries, connection, proposals, preview)));
-  return diffs.filter(({ changes, notes }) => changes.length + notes.length > 0);
+  const skippedNodes = [...proposals].flatMap(([node, { state }]) =>
+    state === 'skipped' && ownerOf(node.step) === undefined ? node : [],
+  );
+  const records = await recordsFor(proposals, skippedNodes, preview);
+  const skipped = await judgeSkipped(skippedNodes, [...records.values()], preview);
+  for (const [connection, entries] of records)
+    diffs.push(...(await diffRecord({ entries, connection, proposals }, skipped, preview)));
+  return diffs.filter(({ changes, notes, refusal }) => refusal ?? changes.length + notes.length > 0);
 }
 
 /** With `only`, a cluster on which none of those steps runs is left alone. */
-async function recordsFor(proposals: Proposals, preview: Preview): Promise<Map<Connection, Entries>> {
+async function recordsFor(
+  proposals: Proposals,
+  skipped: readonly Node[],
+  preview: Preview,
+): Promise<Map<Connection, Entries>> {
   if (!preview.session.settings.only) return findRecords(preview);
   const { store } = kubernetesOf(preview.session).record;
   const found = new Map<Connection, Entries>();
-  for (const { connection } of proposals.values())
+  const outputs = new Set(
+    skipped.flatMap((node) => (keepsRecord({ ...node, conditions: [] }) ? [node.cluster] : [])),
+  );
+  const peeked = await Promise.all([...outputs].map((output) => peekAt(output, preview)));
+  for (const { connection } of [...proposals.values(), ...peeked.flatMap((one) => one ?? [])])
     if (connection && !found.has(connection)) found.set(connection, await store.peek(connection));
   return found;
 }
 
-async function diffRecord(entries: Entries, connection: Connection, proposals: Proposals, preview: Preview) {
+async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, preview: Preview) {
+  const { entries, connection, proposals } = ahead;
+  const leftovers = await foreseeLeftovers({ ...ahead, isFinal: true }, preview);
   const here = [...proposals.values()].filter((one) => one.connection === connection);
   const running = new Map<string, RunningStep>();
   const unnamed = new Map<string, RecordedResource[]>();
@@ -61,6 +80,7 @@ async function diffRecord(entries: Entries, connection: Connection, proposals: P
   const told = deletedBy(here);
   const drops = await findDrops({ entries, connection }, preview, {
     running,
+    skipped,
     wanted: wantedBy(here),
     gone: told,
     leftOut: preview.nodes.filter((node) => !proposals.has(node)),
@@ -84,14 +104,17 @@ async function diffRecord(entries: Entries, connection: Connection, proposals: P
     const unknown = [...undecided, ...(unnamed.get(id) ?? [])]
       .filter((one) => one.kind !== 'Namespace')
       .map(describeRef);
+    const left = leftovers.filter((one) => one.id === id);
+    const error = left.length > 0 ? needsPrune(left) : undefined;
     diffs.push({
       id,
       kind,
+      ...(error && { refusal: { code: error.code, message: error.message } }),
       changes: [
         ...kept.map(([one, reason]) => ({
           action: 'keep',
           object: describeRef(one),
-          note: describeReason(reason),
+          note: whyKept(reason),
         })),
         ...removals,
       ],

@@ -41,6 +41,7 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
     );
     steps.set(id, {
       ...known,
+      ...(step.refusal && { refusal: step.refusal }),
       changes: [...known.changes, ...real],
       notes: [...known.notes, ...notes, ...remarks],
     });

@@ -8,6 +8,6 @@ export interface StepDiff {
   readonly changes: readonly Change[];
   /** What is uncertain, or what happens that is no change to an object. */
   readonly notes: readonly string[];
-  /** Why `up` would stop at a step that changes nothing, such as a check. */
+  /** Why `up` would stop at the step as a whole: a check that fails, or an old copy that needs `prune`. */
   readonly refusal?: Change['refusal'];
 }

@@ -29,25 +29,29 @@ export interface RunUnderWay {
 
 const UNKNOWN: Proposal = { changes: [], state: 'incomplete' };
 
-/** Verifies the steps of one cluster side by side, and tells the session which of them can never work. */
+/** Verifies some steps side by side. It has a proposal for each step that is still to run. */
 export async function verifyPlan(
-  cluster: unknown,
+  isChosen: (node: Node) => boolean,
   { nodes, results }: RunUnderWay,
   session: Session,
-): Promise<void> {
+): Promise<{ proposals: Map<Node, Proposal>; preview: Preview }> {
   const started = new Map<Node, Promise<Proposal>>();
   const isStale = async (node: Node) => (await freshnessOf(node, started, preview)) !== 'fresh';
   const preview: Preview = new Preview(nodes, session, { results, isSilent: true, isStale });
   const limit = pLimit(session.settings.concurrency);
   // Each node comes after all that it needs, so those have their turn first.
   for (const node of nodes.filter(({ step }) => !results.has(step))) {
-    const isVerified = node.cluster === cluster && node.step.definition.dryRun;
+    const isVerified = isChosen(node) && node.step.definition.dryRun;
     const mayFetch = () => !ancestorsOf(node).some((one) => started.has(one) && mayPublish(one));
     started.set(node, isVerified ? limit(verifyOne, node, mayFetch(), preview) : Promise.resolve(UNKNOWN));
   }
   const proposals = new Map<Node, Proposal>();
   for (const [node, proposal] of started) proposals.set(node, await proposal);
+  return { proposals, preview };
+}
 
+/** Tells the session which steps can never work. */
+export function refuseSteps(proposals: ReadonlyMap<Node, Proposal>, session: Session): void {
   for (const [node, { changes }] of proposals) {
     if (!changes.some(({ tentative, refusal }) => tentative ?? refusal)) continue;
     const refusals = planRefusals(changes, meanwhileOf(node, proposals)).flatMap(
@@ -82,8 +86,8 @@ async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promi
     const { value: changes } = await preview.withContext(step, placement, verify);
     if (!changes) return UNKNOWN;
     return hasPlaceholders
-      ? { changes: changes.map(whateverPlaceholders), state: 'incomplete' }
-      : { changes, state: 'complete' };
+      ? { changes: changes.map(whateverPlaceholders), state: 'incomplete', namespace: resolved.namespace }
+      : { changes, state: 'complete', namespace: resolved.namespace };
   } catch (error) {
     const restsOn =
       error instanceof CertainRefusal || error instanceof MergedObjectsError

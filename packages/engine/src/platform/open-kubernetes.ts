@@ -22,7 +22,7 @@ import {
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, RecordStore, type Handler } from '#inventory';
-import { verifyPlan } from '../diff/verify-plan.ts';
+import { RunGuard } from '../diff/guard-run.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
@@ -33,7 +33,8 @@ import type { KubernetesOptions } from '../session/options.ts';
 import { readBackInputs } from '../session/read-back.ts';
 import { recordedInputs, settleInputs } from '../session/recorded-inputs.ts';
 import { RunRecord } from '../session/run-record.ts';
-import { hasCluster as runsOnCluster } from '../session/step-cluster.ts';
+import { Observations } from '../session/observations.ts';
+import { PruneConsent } from '../session/prune-consent.ts';
 import { findRotations, NO_KEYS } from '../session/rotations.ts';
 import { SharedInstalls } from '../session/shared-installs.ts';
 import { UnfinishedSteps } from '../session/unfinished.ts';
@@ -62,13 +63,15 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly sources: SourceStore;
   readonly handlers: Handler[];
   readonly homeOutput: unknown;
+  readonly observations = new Observations();
+  readonly consent: PruneConsent;
   readonly isSandboxed: boolean;
+  readonly startsEmpty: boolean;
   readonly #session: Session;
   readonly #bundle: Bundled | undefined;
   readonly #choice: KubeconfigChoice;
   readonly #hasSandboxHome: boolean;
-  readonly #startsEmpty: boolean;
-  readonly #dryRuns = new Map<unknown, Promise<void>>();
+  #guard: RunGuard | undefined;
   #rotations = new Map<string, StepContext['rotate']>();
   #run: Installing | undefined;
   #deliveries: Deliveries | undefined;
@@ -81,6 +84,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     const { handlers, sandbox } = parts;
     const { cluster: caller = {}, lockTimeout } = options;
     this.options = options;
+    this.consent = new PruneConsent(options.confirmPrune);
     this.sources = sourceStoreFor(session, options, parts);
     this.#bundle = parts.bundle;
     this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
@@ -88,7 +92,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     const [home] = stepsBehind(this.homeOutput);
     this.#hasSandboxHome = home !== undefined && traitsOf(home.definition).simulated === true;
     this.isSandboxed = sandbox !== undefined;
-    this.#startsEmpty = sandbox !== undefined && !sandbox.lasts;
+    this.startsEmpty = sandbox !== undefined && !sandbox.lasts;
     this.#choice = isOutput(caller) || isCluster(caller) ? {} : caller;
     this.clusters = new Clusters(session, isCluster(caller) ? caller : this.#choice, sandbox?.start);
     const install = installOf(
@@ -108,6 +112,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   check(nodes: readonly Node[]): void {
     this.#nodes = nodes;
     this.record.learnPlan(nodes, this.homeOutput);
+    this.observations.learnPlan(nodes);
     this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordOf(step));
     this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
     const definitions = new Set([optionsOf(this.#session.plan), ...nodes.map(({ step }) => step.definition)]);
@@ -144,16 +149,12 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.#run = run;
     this.#unfinished = new UnfinishedSteps(this.#nodes, run, this.#session, this.record);
     this.#restarts = new Restarts(run, (step) => this.#recordOf(step));
+    this.#guard = new RunGuard(run, this.#session);
     this.#stepsToCome = makeStepsToCome(run, this.#session);
   }
 
   awaitDryRuns(node: Node): Promise<void> | undefined {
-    const { cluster, step } = node;
-    if (!this.#run || this.options.validate === false || step.definition.passive || !runsOnCluster(node))
-      return undefined;
-    const trying = this.#dryRuns.get(cluster) ?? verifyPlan(cluster, this.#run, this.#session);
-    this.#dryRuns.set(cluster, trying);
-    return trying;
+    return this.#guard?.before(node);
   }
 
   enter(node: Node, target: Target, namespace: string) {
@@ -168,14 +169,14 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   async recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>> {
-    return this.#startsEmpty ? {} : recordedInputs(nodes, this.#session);
+    return this.startsEmpty ? {} : recordedInputs(nodes, this.#session);
   }
 
   async readBackInputs(
     nodes: readonly Node[],
     wanted: readonly LeftOut[],
   ): Promise<Map<InputSpec, ReadBack>> {
-    return this.#startsEmpty ? new Map() : readBackInputs(nodes, wanted, this.#session);
+    return this.startsEmpty ? new Map() : readBackInputs(nodes, wanted, this.#session);
   }
 
   async finish(run: Run): Promise<void> {
@@ -216,7 +217,8 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       restarts: this.#restarts,
       stepsToCome: this.#stepsToCome,
     };
-    return extendContext(base, { target, definition: step.definition, secrets }, surroundings);
+    const context = extendContext(base, { target, definition: step.definition, secrets }, surroundings);
+    return this.observations.follow(context);
   }
 
   #recordOf(step: Pick<StepSpec, 'scopes'>): RunRecord {

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import {
   booleanOption,
   durationOption,
+  functionOption,
   isOutput,
   namespaceOption,
   nonEmptyString,
@@ -38,6 +39,7 @@ export function kubernetes(options: KubernetesOptions, parts: PlatformParts): Pl
       adopt: booleanOption,
       allowDowngrade: booleanOption,
       prune: booleanOption,
+      confirmPrune: functionOption,
       purge: booleanOption,
       validate: booleanOption,
       lockFile: stringOption,

@@ -10,7 +10,9 @@ import type { Connection } from '#kube';
 import type { Entries, Handler } from '#inventory';
 import type { SourceStore } from '../sources/store.ts';
 import { FIRST_CONTACT, type Clusters } from './clusters.ts';
+import type { Observations } from './observations.ts';
 import type { KubernetesOptions } from './options.ts';
+import type { PruneConsent } from './prune-consent.ts';
 import type { RunRecord } from './run-record.ts';
 import type { SharedInstalls } from './shared-installs.ts';
 import { hasCluster } from './step-cluster.ts';
@@ -23,6 +25,10 @@ export interface Kubernetes {
   readonly shared: SharedInstalls;
   readonly sources: SourceStore;
   readonly handlers: readonly Handler[];
+  readonly observations: Observations;
+  readonly consent: PruneConsent;
+  /** A throw-away sandbox stands in for each cluster, so nothing is installed yet. */
+  readonly startsEmpty: boolean;
   /** How the plan names its own cluster. `undefined` stands for the caller's. */
   readonly homeOutput: unknown;
 }

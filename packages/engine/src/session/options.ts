@@ -1,4 +1,4 @@
-import type { Duration, Output } from '#core';
+import type { Awaitable, Duration, Kept, Output } from '#core';
 import type { Cluster, KubeconfigChoice } from '#kube';
 
 /** A context or a kubeconfig, a cluster step, or the cluster that an earlier run yielded. */
@@ -13,8 +13,10 @@ export interface KubernetesOptions {
   adopt?: boolean;
   /** Allow taking a chart to a lower version than the one that is installed. */
   allowDowngrade?: boolean;
-  /** Remove what steps have made that are now skipped, or no longer in the plan. */
+  /** Remove the old copy that a dropped step, a renamed release, another namespace or an emptied file leaves. */
   prune?: boolean;
+  /** Asked where the run would be refused for want of `prune`, with what would be left. `true` removes that. */
+  confirmPrune?: (leftovers: readonly Kept[]) => Awaitable<boolean>;
   /** Allow deleting what holds data: volumes, claims, CRDs, namespaces and generated secrets. */
   purge?: boolean;
   /** Generate these secrets anew. Each is the id of a step, or that, a dot and a key. */

@@ -72,6 +72,11 @@ export class RunRecord {
     return this.#recorded.includes(this.#homeOutput);
   }
 
+  /** The clusters that keep a record, as the plan names them. */
+  get clusters(): readonly unknown[] {
+    return this.#recorded;
+  }
+
   /** The cluster whose record keeps the inputs: the plan's own, or else the first that has one. */
   get inputsCluster(): { readonly output: unknown } | undefined {
     if (this.#recorded.length === 0) return undefined;
@@ -210,6 +215,7 @@ export class RunRecord {
       ...(!locked.entries.get(id)?.resultStands && { memo: undefined, undo: undefined }),
       removed: undefined,
       resultStands: undefined,
+      undone: undefined,
     };
     const { kind } = node.step.definition;
     locked.entries.describe({

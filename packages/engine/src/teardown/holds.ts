@@ -23,6 +23,8 @@ export interface Due {
   /** The instance, where the record is that of a prerequisite. */
   readonly owner?: string | undefined;
   readonly isGoingWithUser?: (resource: KubeObject) => boolean;
+  /** Decide as if the run had no `purge`. */
+  readonly sparesData?: boolean;
 }
 
 /** The steps that must stay whole. `up`, `diff` and `down` all ask here. */
@@ -32,7 +34,8 @@ export async function holdsOf(due: Due, session: Session): Promise<{ holds: Hold
   const prerequisites = entries.all
     .map(({ step }) => step)
     .filter((step) => entries.resourcesOf(step).some(isPrerequisite));
-  const look = (context: FullContext) => {
+  const look = (given: FullContext) => {
+    const context = due.sparesData ? withoutPurge(given) : given;
     const isShared = async (parent: ObjectRef) => {
       const whole = entries.find(parent);
       const decision =
@@ -45,6 +48,10 @@ export async function holdsOf(due: Due, session: Session): Promise<{ holds: Hold
     );
   };
   return (await forAllSteps(due, session, look)) ?? { holds: new Map(), decided: [] };
+}
+
+export function withoutPurge(context: FullContext): FullContext {
+  return Object.create(context, { purge: { value: false } }) as FullContext;
 }
 
 /** Does what concerns the whole record, as the first step that has anything due. */

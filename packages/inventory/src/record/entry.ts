@@ -37,6 +37,10 @@ export interface Entry {
   readonly removed?: boolean;
   /** While it is `removed`: its undo has kept what it made, so `once` holds. `false`: it must run again in any case. */
   readonly resultStands?: boolean;
+  /** While it is `removed`: it was turned off, and its undo has run to the end. */
+  readonly undone?: boolean;
+  /** The results of the steps behind its `when`, from a run in which that held. They are stored as a memo is. */
+  readonly answers?: string;
   /** The entry stands for another cluster, which has a record of this install too. */
   readonly server?: string;
   /** That cluster's identity. An entry without one is known by its name and its server. */

@@ -15,12 +15,11 @@ export type Reason =
   | { readonly code: 'needed'; readonly installs: readonly string[] }
   | { readonly code: 'comes-before'; readonly step: string }
   | { readonly code: 'idle'; readonly isInPlan: boolean }
+  | { readonly code: 'own-work'; readonly step: string; readonly isCertain: boolean }
   | { readonly code: 'left-namespace'; readonly namespace: string }
   | { readonly code: 'empty-file'; readonly file: string }
   /** A handler's own, about something that is no object. */
   | { readonly code: 'other'; readonly text: string; readonly error?: ErrorCode };
-
-const TWO_INSTALLS = '--prune removes it. To install a plan twice, give each install its own --instance';
 
 export function describeReason(reason: Reason): string {
   const names = 'objects' in reason ? listSome(reason.objects.map(describeRef), 3) : '';
@@ -60,13 +59,17 @@ export function describeReason(reason: Reason): string {
     case 'owns-used':
       return `it owns ${names}, which would go with it, and which someone else uses`;
     case 'idle':
-      return `its step ${reason.isInPlan ? 'does not run here now' : 'is no longer in the plan'}. --prune removes it`;
+      return `its step ${reason.isInPlan ? 'no longer runs in this cluster' : 'is no longer in the plan'}`;
+    case 'own-work':
+      return reason.isCertain
+        ? `its step is skipped because "${reason.step}" finds it installed. To remove it, set "when: false"`
+        : `its step is skipped, perhaps only because "${reason.step}" finds it installed. Pass --prune to remove it`;
     case 'left-namespace':
-      return `its step has left the namespace "${reason.namespace}". ${TWO_INSTALLS}`;
+      return `its step has left the namespace "${reason.namespace}"`;
     case 'left-release':
-      return `its step no longer names this release. ${TWO_INSTALLS}`;
+      return 'its step no longer names this release';
     case 'empty-file':
-      return `${reason.file} holds no objects now. Remove that file, or pass --prune, to delete what it had`;
+      return `${reason.file} holds no objects now`;
     case 'other':
       return reason.text;
   }

@@ -18,7 +18,7 @@ export interface TaskOptions<With, Result, Context = StepContext> {
   /** It runs on every run of the plan unless `once` is set, and is not repeated unless `retry` is. */
   run: (values: Resolved<With>, context: Context) => Awaitable<Result>;
   /**
-   * Takes it back, for `down` and `--prune`, with the values and the result that were recorded. It must be safe to repeat.
+   * Takes it back, for `down` and when the step is turned off, with the values and the result that were recorded. It must be safe to repeat.
    * Delete data only if `context.purge` is set. Otherwise call `context.kept`, and the task still counts as done.
    */
   undo?: (
