@@ -78,12 +78,13 @@ export function diff(plan: Plan<unknown>, options: DiffOptions = {}): Promise<St
   );
 }
 
-/** How each step is doing now, and why if it is stuck. It changes nothing. */
+/** Whether each step is ready and as the plan says, and why if it is not. It changes nothing. */
 export function status(plan: Plan<unknown>, options: StatusOptions = {}): Promise<StepHealth[]> {
   return inspectPlan(
     plan,
     { ...options, readLimitMs: READ_LIMIT_MS, mayLack: true },
-    platformFor(options),
+    // Nothing is removed. What a run with `prune` would remove is what still runs, and the plan no longer has.
+    platformFor({ ...options, prune: true }),
     statusOfSteps,
   );
 }

@@ -184,7 +184,7 @@ describe('status', () => {
       app: 'ready',
       m: 'ready',
       wait: 'ready',
-      old: 'dropped, ready',
+      old: 'dropped, pending',
     });
 
     await kube.delete('cm/c');

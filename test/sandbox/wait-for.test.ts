@@ -92,9 +92,23 @@ test('"deleted" names the finalizer that it waits for, and passes where the kind
   await running.progress(/is held by the finalizer example.com\/hold/);
   await cluster.kube.patch('cm/c', { metadata: { finalizers: null } });
   expect((await running.ended).statuses).toEqual({ w: 'ready' });
-  const misspelt = await waiting(cluster, { resource: 'confgmap/x', until: 'deleted' }).ended;
-  expect(misspelt.statuses).toEqual({ w: 'ready' });
-  expect(JSON.stringify(misspelt.warnings)).toMatch(/confgmap\/x counts as deleted: .*configmap/);
+  const removed = await waiting(cluster, { resource: 'sprockets.gone.example.com/x', until: 'deleted' })
+    .ended;
+  expect([removed.statuses, removed.warnings]).toEqual([{ w: 'ready' }, []]);
+});
+
+test('"deleted" takes no misspelt kind for one that is gone', async () => {
+  const cluster = fresh();
+  const { crd, widget, group } = widgets({ status: false });
+  await cluster.install([kubectlApply('m', { objects: [crd, widget('w')] })]);
+  const errorOf = async (spec) =>
+    (await waiting(cluster, { resource: spec, until: 'deleted' }).ended).error?.message;
+  expect(await errorOf('confgmap/x')).toContain('Did you mean "configmap"?');
+  for (const spec of [
+    `widgte.${group}/w`,
+    resource({ apiVersion: `${group}/v2`, kind: 'Widget', name: 'w' }),
+  ])
+    expect(await errorOf(spec)).toContain(`/w in ${group}/v1, which exists?`);
 });
 
 test('stableFor starts again after a break', async () => {

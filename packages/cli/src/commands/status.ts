@@ -14,8 +14,7 @@ export function addStatus(program: Command): void {
       const { plan, options, output } = await openPlan(file, flags);
       const steps = await status(plan, options);
       output.write(flags.json ? toJsonLines(steps) : toText(steps));
-      if (steps.some(({ state, dropped }) => !dropped && ['pending', 'failed', 'absent'].includes(state)))
-        process.exitCode = 1;
+      if (steps.some(({ state }) => ['pending', 'failed', 'absent'].includes(state))) process.exitCode = 1;
     });
 }
 

@@ -2,6 +2,8 @@ import { lastLines, SlipwayError } from '#core';
 import {
   describeObject,
   findCondition,
+  isExpiringJob,
+  judgeMissing,
   outcomeOfExpired,
   runsOf,
   streamLog,
@@ -34,9 +36,12 @@ export async function awaitHook(
       async ({ objects, deleted }) => {
         const [live, last] = [objects, deleted].map((some) => some.find((one) => one.metadata.uid === uid));
         if (live) return endingOf(live);
-        // As for Helm, a hook that has deleted itself is done. Only a Job's events can still tell of a failure.
-        const outcome = await outcomeOfExpired(context.kube.quietly(), made);
-        return (last && endingOf(last)) ?? (outcome?.state === 'failed' ? { failure: outcome.message } : {});
+        const ending = last && endingOf(last);
+        if (ending) return ending;
+        // As for Helm, a hook that has deleted itself is done. A time to live removes a failed Job too.
+        const judge = isExpiringJob(made) && !last ? judgeMissing : outcomeOfExpired;
+        const outcome = await judge(context.kube.quietly(), made);
+        return outcome?.state === 'failed' ? { failure: outcome.message } : {};
       },
     );
     if (failure === undefined) return;

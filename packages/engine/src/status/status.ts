@@ -1,84 +1,121 @@
 import pLimit from 'p-limit';
-import { count, known, listSome, readMemo, type Diagnosis, type Node, type Preview } from '#core';
-import {
-  collect,
-  describeRef,
-  diagnose,
-  isUnservedInSandbox,
-  isUnusedLateClaim,
-  PARALLEL_REQUESTS,
-  Reader,
-  readLive,
-  ready,
-  toDiagnosis,
-  type Connection,
-  type KubeObject,
-  type Readiness,
-} from '#kube';
-import { handlerOf, refTo, type Entries, type Entry, type RecordedResource } from '#inventory';
-import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
+import { listSome, messageOf, type Node, type Preview } from '#core';
+import { canDiff } from '../diff/propose-step.ts';
+import type { VerifiedChange } from '../objects/tentative-refusal.ts';
+import { findCluster, reachClusters } from '../session/kubernetes.ts';
+import { findRecords } from '../session/recorded-step.ts';
 import { hasCluster } from '../session/step-cluster.ts';
-import { findCluster, kubernetesOf, reachClusters } from '../session/kubernetes.ts';
-import type { FullContext } from '../step/full-context.ts';
+import { unfinishedIn } from '../session/unfinished.ts';
+import { fullContext } from '../step/full-context.ts';
+import { traitsOf } from '../step/traits.ts';
 import { stepsOf } from '../teardown/teardown.ts';
-import { lastsWithParent } from '../up/plan-drops.ts';
+import { compareWithPlan, type Comparison } from './against-plan.ts';
+import { byRecord, type Recorded } from './by-record.ts';
+import { describeChanges } from './differences.ts';
+import type { Health, StepHealth } from './health.ts';
+import { findOldPods } from './old-pods.ts';
 
-/** How one step is doing now. */
-export interface StepHealth {
-  readonly id: string;
-  readonly kind: string;
-  /** `absent`: it is not installed, or what it waits for does not hold. `unknown`: there is no telling, as for a task. */
-  readonly state: 'ready' | 'pending' | 'failed' | 'absent' | 'skipped' | 'unknown' | (string & {});
-  readonly message: string;
-  readonly diagnosis?: Diagnosis;
-  /** It is installed, but the plan no longer runs it. */
-  readonly dropped?: boolean;
-  /** What a person has changed on its objects. */
-  readonly warnings?: readonly string[];
-}
+export type { StepHealth };
 
-type Health = Omit<StepHealth, 'id' | 'kind'>;
+const SKIPPED: Health = { state: 'skipped', message: 'its "when" is false' };
+const NOT_INSTALLED: Health = { state: 'absent', message: 'it is not installed' };
+const UNFINISHED: Health = { state: 'pending', message: 'a run has left it unfinished' };
 
-/** Each step's health, by its record and the cluster. It changes nothing. */
-export async function statusOfSteps(preview: Preview): Promise<StepHealth[]> {
+/** Each step's health: whether it is ready, and as a successful `up` of this plan would leave it. It changes nothing. */
+export async function statusOfSteps(plain: Preview): Promise<StepHealth[]> {
+  const preview = plain.with({ recallResults: true, isSilent: true });
   const { nodes, session } = preview;
   await reachClusters(preview);
   const records = await findRecords(preview);
   const unclaimed = new Map(
     [...records].flatMap(([connection, entries]) =>
-      stepsOf({ entries }).map((one) => [one, { connection, entries }]),
+      stepsOf({ entries }).map((entry) => [entry, { entry, entries, connection }]),
     ),
   );
-
-  const healthOf = async (node: Node): Promise<Health> => {
-    const holds = await preview.holds(node);
-    const connection =
-      hasCluster(node) && records.size > 0 ? await findCluster(node.cluster, preview) : 'unknown';
-    const entries = typeof connection === 'string' ? undefined : records.get(connection);
-    const entry = entries?.get(node.step.id);
-    if (!entries || !entry)
-      return holds ? byReading(node, preview) : { state: 'skipped', message: 'its "when" is false' };
-    unclaimed.delete(entry);
-    const health = await byRecord(entry, entries, connection as Connection, preview);
-    return holds ? health : { ...health, dropped: true };
-  };
+  const unfinished = new Set([...records.values()].flatMap((entries) => unfinishedIn(entries, session)));
 
   const limit = pLimit(session.settings.concurrency);
-  const current = await limit.map(nodes, async (node) => ({
-    id: node.step.id,
-    kind: node.step.definition.kind,
-    ...(await healthOf(node)),
-  }));
-  const dropped = await limit.map(
-    [...unclaimed].filter(([entry]) => !entry.removed),
-    async ([entry, { entries, connection }]) => ({
-      id: entry.step,
-      kind: entry.kind,
-      ...(await byRecord(entry, entries, connection, preview)),
-      dropped: true,
-    }),
-  );
+  const observed = await limit.map(nodes, async (node) => {
+    const connection =
+      hasCluster(node) && records.size > 0 ? await findCluster(node.cluster, preview) : 'unknown';
+    const entry = typeof connection === 'string' ? undefined : records.get(connection)?.get(node.step.id);
+    const recorded = entry && unclaimed.get(entry);
+    if (entry) unclaimed.delete(entry);
+    if (!(await preview.holds(node))) return { node, recorded, health: undefined };
+    return {
+      node,
+      recorded,
+      health: await (recorded ? byRecord(recorded, preview) : byReading(node, preview)),
+    };
+  });
+  const absent = new Set(observed.flatMap(({ node, health }) => (health?.state === 'absent' ? node : [])));
+  const { comparisons, removals } = await compareWithPlan(preview, absent);
+  const oldPods = await findOldPods(records, preview);
+
+  // The install's Secrets have been read by now, so they are masked in what a URL answers.
+  const current = await limit.map(observed, async ({ node, recorded, health }) => {
+    const { id, definition } = node.step;
+    const facts = {
+      recorded,
+      removals: removals.get(id) ?? [],
+      oldPods: oldPods.get(id),
+      isUnfinished: unfinished.has(id),
+    };
+    const judged = health
+      ? await judgeStep(node, health, { ...facts, ...(comparisons.get(node) as Comparison) }, preview)
+      : ((recorded && stillRunning(recorded, facts.removals)) ?? SKIPPED);
+    return { id, kind: definition.kind, ...judged };
+  });
+  const dropped = [...unclaimed.values()].flatMap((recorded) => {
+    const { step: id, kind, removed } = recorded.entry;
+    const running = stillRunning(recorded, removals.get(id) ?? []);
+    const idle = { state: 'skipped', message: 'nothing of it runs', dropped: true };
+    return removed && !running ? [] : { id, kind, ...(running ?? idle) };
+  });
   return [...current, ...dropped];
+}
+
+interface Facts extends Comparison {
+  readonly recorded: Recorded | undefined;
+  readonly removals: readonly VerifiedChange[];
+  readonly oldPods: string | undefined;
+  readonly isUnfinished: boolean;
+}
+
+/** What is not ready comes first, since it has a diagnosis. */
+async function judgeStep(node: Node, own: Health, facts: Facts, preview: Preview): Promise<Health> {
+  const { difference, obstacle, removals, oldPods, proposal, recorded, isUnfinished } = facts;
+  const { definition, common } = node.step;
+  const warned = obstacle !== undefined && {
+    warnings: [`it was not compared with the plan in full: ${obstacle}`],
+  };
+  if (own.state !== 'ready' && own.state !== 'unknown') return { ...own, ...warned };
+  if (difference) return { ...difference, ...warned };
+  if (removals.length > 0) return { state: 'pending', message: describeChanges(removals) };
+  if (oldPods) return { state: 'pending', message: oldPods };
+
+  const run = await byLastResult(node, recorded, preview);
+  const health = run ?? (recorded ? undefined : await byRecheck(node, preview)) ?? own;
+  if (health.state !== 'ready' && health.state !== 'unknown') return health;
+  const isSeen = canDiff(definition)
+    ? proposal.state !== 'incomplete'
+    : !recorded && health.state === 'ready';
+  const isSure = (isSeen || run !== undefined) && common.ready === undefined;
+  return { ...(isUnfinished && !isSure ? UNFINISHED : health), ...warned };
+}
+
+/** Of a step that the plan no longer runs. What holds data stays after any run, and does not count. */
+function stillRunning({ entry }: Recorded, removals: readonly VerifiedChange[]): Health | undefined {
+  const mustBeUndone = entry.undo === true && !entry.removed;
+  if (removals.length === 0 && !mustBeUndone) return undefined;
+  const message =
+    removals.length > 0
+      ? `it still has ${listSome(
+          removals.map(({ object }) => object),
+          3,
+        )}`
+      : 'it has not been undone';
+  return { state: 'pending', message, dropped: true };
 }
 
 async function byReading(node: Node, preview: Preview): Promise<Health> {
@@ -86,97 +123,49 @@ async function byReading(node: Node, preview: Preview): Promise<Health> {
   const reading = await preview.read(node);
   if (reading === 'absent') {
     const reason = preview.whyAbsent(node) || 'what it looks for is not there';
-    return { state: 'absent', message: passive ? reason : 'it is not installed' };
+    return passive ? { state: 'absent', message: reason } : NOT_INSTALLED;
   }
   const missing = preview.whyAbsent(node);
   if (missing !== undefined) return { state: 'absent', message: missing };
   if (!('problem' in reading))
     return { state: 'ready', message: passive ? 'what it looks for is there' : 'it is there' };
-  if (render && reading.problem === undefined) return { state: 'absent', message: 'it is not installed' };
+  if (render && reading.problem === undefined) return NOT_INSTALLED;
   return { state: 'unknown', message: reading.problem ?? 'nothing is recorded of it' };
 }
 
-async function byRecord(
-  entry: Entry,
-  entries: Entries,
-  { cluster }: Connection,
+/** A step that runs `once` or can be undone has its result recorded, with a digest of its options. */
+async function byLastResult(
+  node: Node,
+  recorded: Recorded | undefined,
   preview: Preview,
-): Promise<Health> {
-  if (entry.removed) {
-    const kept = entries.resourcesOf(entry.step).map(describeRef);
-    return {
-      state: 'absent',
-      message: `it has been removed${kept.length > 0 ? `, but for ${listSome(kept, 3)}` : ''}`,
-    };
-  }
-  if (entry.memo !== undefined && !readMemo(entry.memo, preview.session.secrets).outcome)
-    return { state: 'pending', message: 'it has started, and has not finished' };
-  const resources = entries.resourcesOf(entry.step).filter((resource) => !lastsWithParent(resource));
-  if (resources.length === 0) return { state: 'ready', message: 'it has run' };
-
-  return inRecordedStep(preview, entry, known(cluster), async (context) => {
-    const judged = await pLimit(PARALLEL_REQUESTS).map(resources, async (resource) => {
-      const handler = handlerOf(kubernetesOf(preview.session).handlers, resource);
-      const live = handler ? undefined : await readLive(context.kube, resource);
-      const verdict = await (handler
-        ? handler.observe(resource, context)
-        : judgeObject(resource, live, context));
-      return {
-        resource,
-        warnings: [] as string[],
-        isObject: !handler,
-        verdict: verdict ?? { state: 'failed', message: 'it is missing' },
-      };
-    });
-    const warnings = [...judged.flatMap((one) => one.warnings)];
-    const warned = warnings.length > 0 && { warnings };
-    const troubled = judged.filter(
-      ({ verdict }) => verdict.state === 'pending' || verdict.state === 'failed',
-    );
-    const unobserved = judged.find(({ isObject, verdict }) => !isObject && verdict.state === 'unknown');
-    if (troubled.length === 0 && unobserved)
-      return {
-        state: 'unknown',
-        message: `${describeRef(unobserved.resource)}: ${unobserved.verdict.message}`,
-        ...warned,
-      };
-    if (troubled.length === 0) {
-      const { length } = judged.filter(({ isObject }) => isObject);
-      return {
-        state: 'ready',
-        message: length > 0 ? `${count(length, 'object')} ready` : 'it is in place',
-        ...warned,
-      };
-    }
-
-    const objects = troubled.filter(({ isObject }) => isObject).map(({ resource }) => refTo(resource));
-    const reader = new Reader(context, context.signal);
-    const [finding] = diagnose(await collect(reader, { objects }), context.readiness).findings;
-    const hasFailed =
-      troubled.some(({ verdict }) => verdict.state === 'failed') || finding?.outlook === 'hopeless';
-    return {
-      state: hasFailed ? 'failed' : 'pending',
-      message: listSome(
-        troubled.map(({ resource, verdict }) => `${describeRef(resource)}: ${verdict.message}`),
-        3,
-        '; ',
-      ),
-      ...warned,
-      ...(finding && { diagnosis: toDiagnosis(finding) }),
-    };
-  });
+): Promise<Health | undefined> {
+  const isOnce = node.step.common.once === true;
+  if ((!isOnce && recorded?.entry.memo === undefined) || !hasCluster(node)) return undefined;
+  const resolved = await preview.consider(node).catch(() => undefined);
+  if (resolved?.holds !== true || resolved.options.unknown || resolved.target?.unknown) return undefined;
+  if (await preview.recall(node, resolved))
+    return isOnce && !canDiff(node.step.definition) ? { state: 'ready', message: 'it has run' } : undefined;
+  return recorded ? { state: 'pending', message: 'it has not run with these options' } : NOT_INSTALLED;
 }
 
-async function judgeObject(
-  resource: RecordedResource,
-  live: KubeObject | undefined,
-  context: FullContext,
-): Promise<Readiness | undefined> {
-  // Only a Job with a time to live keeps data, once it has succeeded, and it is meant to go.
-  if (!live) return resource.kind === 'Job' && resource.data !== undefined ? ready('expired') : undefined;
-  if (isUnservedInSandbox(live, context.sandbox)) return ready('exists');
-  const verdict = context.readiness(live);
-  return verdict.state === 'pending' && (await isUnusedLateClaim(context.kube, live))
-    ? ready('unused')
-    : verdict;
+/** Repeats a step's test of the install, as for a URL. */
+async function byRecheck(node: Node, preview: Preview): Promise<Health | undefined> {
+  const { step } = node;
+  const { recheck } = traitsOf(preview.session.substitute(step.definition));
+  if (!recheck) return undefined;
+  try {
+    const resolved = await preview.consider(node);
+    if (resolved?.holds !== true || resolved.options.unknown)
+      return (await preview.restsOnAbsence(step.own)) ? NOT_INSTALLED : undefined;
+    const { value } = await preview.withContext(step, resolved, async (base): Promise<Health> => {
+      const context = fullContext(base);
+      return (await recheck(resolved.options.values, context))
+        ? { state: 'ready', message: 'what it looks for is there' }
+        : { state: 'failed', message: context.lastProgress() ?? 'what it looks for is not there' };
+    });
+    return value;
+  } catch (error) {
+    preview.session.halted.throwIfAborted();
+    return { state: 'failed', message: messageOf(error) };
+  }
 }

@@ -5,7 +5,6 @@ import type {
   Kube,
   KubeconfigChoice,
   KubeObject,
-  ObjectWait,
   Readiness,
   RemoteSource,
   WaitForOptions,
@@ -46,8 +45,8 @@ export interface StepContext extends BaseContext {
   fetch(this: void, source: RemoteSource): Promise<Buffer>;
   /** Waits as the step `waitFor` does, diagnosis included, and resolves to what that yields. */
   waitFor(this: void, goal: WaitForOptions): Promise<unknown>;
-  /** One look at the objects of such a goal, for `read`. */
-  lookFor(this: void, goal: ObjectWait): Promise<{ readonly output: unknown } | 'absent'>;
+  /** One look at such a goal, for `read` or `recheck`. Where it does not hold, the progress says why. */
+  lookFor(this: void, goal: WaitForOptions): Promise<{ readonly output: unknown } | 'absent'>;
   /** Repeats `action` for as long as the cluster is not ready for it, and meanwhile says why that is. */
   untilAccepted<T>(this: void, action: () => Promise<T>): Promise<T>;
   /** Whether a string or a number from the options holds a secret. */

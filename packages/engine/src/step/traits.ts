@@ -12,6 +12,8 @@ export interface StepTraits<Options, Result> {
    * that is not known before the run is a placeholder. `undefined` means that there is no telling.
    */
   rights?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<StepRights | undefined>;
+  /** For `status`: whether what it has tested still holds. It changes nothing, and its last progress says why not. */
+  recheck?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<boolean>;
   /** For `connect`: the tunnel in what `read` yields. */
   tunnel?(this: void, result: NoInfer<Result>): Tunnel;
   /** For `types`: the chart that it installs, or `false` if it has no types. Default: the CRDs that it renders. */

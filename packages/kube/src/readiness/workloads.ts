@@ -1,4 +1,5 @@
 import type { BuiltIn } from '../objects/built-in-types.ts';
+import { groupKind, type KubeObject } from '../objects/object.ts';
 import { describeCondition, findCondition, STALE } from './status/conditions.ts';
 import { failed, pending, ready, readyBut, type Readiness } from './status/verdict.ts';
 
@@ -69,6 +70,18 @@ function keepsOldPods(updated: number, wanted: number): Readiness {
   return readyBut(
     `${wanted - updated} of ${wanted} pods keep the old version until you delete them, since its updateStrategy is OnDelete`,
   );
+}
+
+/** How many pods a workload leaves on an older version, until a person deletes them or lowers its partition. */
+export function countOldPods(object: KubeObject): number {
+  if (groupKind(object) === 'DaemonSet.apps') {
+    const { desiredNumberScheduled = 0, updatedNumberScheduled = 0 } =
+      (object as BuiltIn<'DaemonSet'>).status ?? {};
+    return desiredNumberScheduled - updatedNumberScheduled;
+  }
+  if (groupKind(object) !== 'StatefulSet.apps') return 0;
+  const { spec, status } = object as BuiltIn<'StatefulSet'>;
+  return (spec?.replicas ?? 1) - (status?.updatedReplicas ?? 0);
 }
 
 export function replicaSetReadiness(

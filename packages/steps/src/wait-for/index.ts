@@ -79,11 +79,15 @@ const shared = {
   apply: (options: WaitForOptions, context: StepContext) => context.waitFor(options),
 };
 
-const onUrl = defineStep<WaitForOptions, unknown>(shared);
+const onUrl = defineStep<WaitForOptions, unknown>({
+  ...shared,
+  // Unlike a `read`, this is not asked before a run, when the URL may only hang.
+  recheck: async (options, { lookFor }) => (await lookFor(options)) !== 'absent',
+});
 const onObjects = defineStep<WaitForOptions, unknown>({
   ...shared,
   cluster: 'required',
-  read: ({ resource = '', ...options }, { lookFor }) => lookFor({ ...options, resource }),
+  read: (options, { lookFor }) => lookFor(options),
 });
 
 /** Waits for objects, which need not exist yet, or for a URL. It yields the object, or what `until` returned. */
