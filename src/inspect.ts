@@ -53,7 +53,16 @@ export type StatusOptions = Pick<
 export type DiffOptions = StatusOptions &
   Pick<
     RunOptions,
-    'only' | 'deps' | 'rotate' | 'upgrade' | 'adopt' | 'allowDowngrade' | 'prune' | 'purge' | 'ask'
+    | 'only'
+    | 'deps'
+    | 'rotate'
+    | 'upgrade'
+    | 'adopt'
+    | 'allowDowngrade'
+    | 'prune'
+    | 'purge'
+    | 'ask'
+    | 'validate'
   >;
 
 /** The options of `render`. */
