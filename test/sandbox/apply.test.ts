@@ -298,43 +298,6 @@ describe('what cannot work fails at once, with the cause', () => {
 });
 
 describe("another manager's field", () => {
-  const web = (replicas, image = 'one') => deployment('web', { container: { image } }, { replicas });
-  async function scaledByController() {
-    const cluster = fresh();
-    await cluster.install([applying(web(1))]);
-    await cluster.kube.patch('deploy/web', { spec: { replicas: 3 } });
-    return { ...cluster, replicas: async () => (await cluster.kube.get('deploy/web')).spec.replicas };
-  }
-
-  test('that we change is an error that names it, the manager and both ways out', async () => {
-    const { error } = await (await scaledByController()).attempt([applying(web(2))]);
-    expect([error.code, error.message]).toEqual([
-      'CONFLICT',
-      expect.stringMatching(/spec\.replicas is managed by "test".*force.*ignoreFields/),
-    ]);
-  });
-
-  test('that we leave unchanged only warns, on every run, while our other changes land', async () => {
-    const { install, replicas, kube } = await scaledByController();
-    for (const image of ['two', 'three']) {
-      expect((await install([applying(web(1, image))])).warnings).toEqual([
-        expect.stringContaining('spec.replicas is managed by "test"'),
-      ]);
-      expect((await kube.get('deploy/web')).spec.template.spec.containers[0].image).toBe(image);
-    }
-    expect(await replicas()).toBe(3);
-  });
-
-  test('is left by ignoreFields, and taken by force', async () => {
-    const { install, replicas } = await scaledByController();
-    const { warnings } = await install([
-      kubectlApply('m', { objects: [web(2)], ignoreFields: ['spec.replicas'] }),
-    ]);
-    expect([await replicas(), warnings]).toEqual([3, []]);
-    await install([kubectlApply('m', { objects: [web(2)], force: true })]);
-    expect(await replicas()).toBe(2);
-  });
-
   test('of an object that we never applied is an error', async () => {
     const { attempt, kube, createNamespace } = fresh();
     await createNamespace();

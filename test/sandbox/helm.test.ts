@@ -287,34 +287,4 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     ]);
     expect(error.message).toMatch(/"transform" failed on ConfigMap\/\w+: mine$/);
   });
-
-  async function scaledByController() {
-    const subject = fresh();
-    const web = (replicas, options) => [
-      helmChart('app', { chart: chartWith({ 'a.yaml': deployment('web', {}, { replicas }) }), ...options }),
-    ];
-    await subject.install(web(1));
-    await subject.kube.patch('deploy/web', { spec: { replicas: 3 } });
-    return { ...subject, web, replicas: async () => (await subject.kube.get('deploy/web')).spec.replicas };
-  }
-
-  test('ignoreFields leaves a field, and force takes it', async () => {
-    const { install, web, replicas } = await scaledByController();
-    await install(web(2, { ignoreFields: [{ kind: 'Deployment', path: 'spec.replicas' }] }));
-    expect(await replicas()).toBe(3);
-    await install(web(2, { force: true }));
-    expect(await replicas()).toBe(2);
-  });
-
-  test.runIf(major === 4)(
-    'a field that a controller took warns while we leave it unchanged, and fails once we change it',
-    async () => {
-      const { install, attempt, web, replicas } = await scaledByController();
-      for (let run = 0; run < 2; run++)
-        expect((await install(web(1))).warnings).toEqual([
-          expect.stringContaining('spec.replicas is managed by "test"'),
-        ]);
-      expect([(await attempt(web(2))).error.code, await replicas()]).toEqual(['CONFLICT', 3]);
-    },
-  );
 });

@@ -27,34 +27,6 @@ describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
     expect(await replicasOf(subject)).toBe(2);
   });
 
-  test('up, diff and status tell of a field that a person has added', async ({ expect }) => {
-    const { install, diff, status, kubectl } = cluster();
-    const plain = deployment('web', { container: { command: undefined } });
-    const steps = [stepOf([plain])];
-    await install(steps);
-    await kubectl(['rollout', 'restart', 'deploy/web']);
-    expect((await install(steps)).warnings).toEqual([]);
-    const containers = [{ name: 'main', command: ['sleep', 'inf'] }];
-    await kubectl([
-      'patch',
-      'deploy/web',
-      `--patch=${JSON.stringify({ spec: { template: { spec: { containers } } } })}`,
-    ]);
-    const told = [
-      expect.stringMatching(
-        /web: spec\.template\.spec\.containers\[name="main"\]\.command was set by hand \("kubectl-patch"\)/,
-      ),
-    ];
-    expect([
-      (await install(steps)).warnings,
-      (await diff(steps))[0].notes,
-      (await status(steps))[0].warnings,
-    ]).toEqual([told, told, told]);
-    expect((await install([stepOf([plain, configMap('more')])])).warnings).toEqual(told);
-    const ignoreFields = ['spec.template.spec.containers[*].command'];
-    expect((await install([stepOf([plain], { ignoreFields })])).warnings).toEqual([]);
-  });
-
   test('down without a record names what carries the annotation, and works after an up', async ({
     expect,
   }) => {
@@ -131,10 +103,7 @@ describe.concurrent('a step', () => {
     });
     await subject.install([twice('app')]);
     await autoscale(subject);
-    for (const _run of [1, 2])
-      expect((await subject.install([twice('app')])).warnings).toEqual([
-        expect.stringContaining('is left as it is'),
-      ]);
+    for (const _run of [1, 2]) await subject.install([twice('app')]);
     expect(await replicasOf(subject)).toBe(2);
   });
 

@@ -21,6 +21,9 @@ export const podSpec = ({ container, ...spec } = {}) => ({
   ...spec,
 });
 
+/** For a container. A pod without a probe must stay ready for some seconds before it counts. */
+export const PROBED = { readinessProbe: { exec: { command: ['true'] } } };
+
 export const workload = (kind, name, pod = {}, spec = {}) =>
   object('apps/v1', kind, name, {
     spec: {

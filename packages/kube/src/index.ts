@@ -1,6 +1,6 @@
 export { actionOf, type Action } from './apply/change.ts';
 export { changedFields } from './apply/changed-fields.ts';
-export { findAdditions, withoutFields } from './apply/additions.ts';
+export { addedFields, withoutFields } from './apply/additions.ts';
 export { applyResolving, conflictsIn, resolveConflicts, type ConflictResolver } from './apply/conflicts.ts';
 export { withoutDropped } from './apply/dropped-fields.ts';
 export { findErasure } from './apply/erasure.ts';

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { configMap, job, object, statefulSet } from '../../../test/support/objects.ts';
-import { describeEdits } from '../src/apply/managed-fields.ts';
 import { planApply } from '../src/apply/plan-apply.ts';
 
 const manager = 'slipway/shop';
@@ -60,10 +59,27 @@ test.each([
     {},
     { action: 'refuse', refusal: { claims: ['data-db-1', 'data-db-2'] } },
   ],
-  ["an autoscaler's replicas", { desired: sized(1), live: scaledBy('autoscaler') }, {}, { action: 'update' }],
+  [
+    "an autoscaler's replicas",
+    { desired: sized(1), live: scaledBy('autoscaler'), autoscaler: 'stays' },
+    {},
+    { action: 'update' },
+  ],
+  [
+    'those of one that goes',
+    { desired: sized(1), live: scaledBy('autoscaler'), autoscaler: 'goes' },
+    {},
+    { action: 'refuse' },
+  ],
+  [
+    'replicas that only a person has set',
+    { desired: sized(undefined), live: scaledBy('kubectl') },
+    {},
+    { action: 'refuse', refusal: { claims: ['data-db-1', 'data-db-2'] } },
+  ],
   [
     'forcing those',
-    { desired: sized(1), live: scaledBy('autoscaler') },
+    { desired: sized(1), live: scaledBy('autoscaler'), autoscaler: 'stays' },
     { force: true },
     { action: 'refuse' },
   ],
@@ -159,23 +175,4 @@ test('planApply sends every generated key of ours that the plan does not name, b
     });
   };
   fc.assert(fc.property(keys, keys, keys, fc.boolean(), holds), { seed: 1 });
-});
-
-test.each([
-  ['kubectl-edit', { 'f:data': { 'f:more': {} } }, 'data.more was set by hand ("kubectl-edit")'],
-  [
-    'k9s',
-    { 'f:spec': { 'f:ports': { 'k:{"port":1}': { '.': {}, 'f:port': {} } } } },
-    'spec.ports[port=1] was set by hand ("k9s")',
-  ],
-  ['kubectl-edit', { 'f:data': { 'f:ours': {} } }, undefined],
-  ['kubectl-label', { 'f:metadata': { 'f:labels': { 'f:a': {} } } }, undefined],
-  ['kubectl-create', { 'f:data': { 'f:more': {} } }, undefined],
-  ['an-operator', { 'f:data': { 'f:more': {} } }, undefined],
-])('tells what %s has added (%#)', (editor, fieldsV1, expected) => {
-  const managedFields = [
-    { manager, fieldsV1: { 'f:data': { 'f:ours': {} } } },
-    { manager: editor, fieldsV1 },
-  ];
-  expect(describeEdits(live(map, { managedFields }))).toBe(expected);
 });

@@ -14,6 +14,7 @@ import {
   untilAccepted,
   type ApiError,
 } from '#kube';
+import { runsToEnd } from '#helm';
 import { saveRecord } from '#inventory';
 import { editing } from '../restart/readers.ts';
 import type { FullContext } from '../step/full-context.ts';
@@ -93,6 +94,11 @@ export async function commitObjects(
 
   context.progress(`applying ${count(changes.length, 'object')}`);
   await untilAccepted(context, commitRemaining);
+  const state = context.record.runState();
+  state.hasApplied = true;
+  state.hasRunJobs ||= [...done.values()].some(
+    ({ action, desired }) => action === 'created' && runsToEnd(desired),
+  );
   return restartOutdated(
     changes.map((change, index) => [change, done.get(index) as Applied]),
     context,

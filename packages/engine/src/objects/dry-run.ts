@@ -2,6 +2,7 @@ import {
   appliedClientSide,
   applyResolving,
   blockedStrategy,
+  ignoreStatus,
   keepLiveValues,
   keyOf,
   keysFromStringData,
@@ -21,7 +22,7 @@ import type { ObjectRules } from './rules.ts';
 
 /** What the server would make of a change, beside the object as it was at that moment. */
 export async function dryRun(
-  { object, live, decision }: ObjectChange,
+  { object, live, decision, isStamped }: ObjectChange,
   rules: ObjectRules,
   context: FullContext,
 ): Promise<{ before: KubeObject | undefined; after: KubeObject }> {
@@ -42,7 +43,9 @@ export async function dryRun(
     keepLiveValues(body, live, locations),
     how,
     conflictResolverFor({ live, reverts }, rules, context),
-  );
+  ).catch(isStamped ? ignoreStatus(403) : undefined);
+  // Whoever may only read goes by the stamp: nobody has touched the plan's fields.
+  if (!tried) return { before: live, after: live };
   const olds = [
     takesOver ? appliedClientSide(live) : undefined,
     ...(patchedBy(live, manager).length > 0 ? (rules.partOf?.listed.get(keyOf(refOf(live))) ?? []) : []),

@@ -48,6 +48,7 @@ import { traitsOf } from '../step/traits.ts';
 import { revokeAfterUp } from '../teardown/job-rights.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
+import { acceptAddedFields } from '../up/accept-fields.ts';
 import { recordOutputs } from '../up/outputs.ts';
 import { prune } from '../up/prune.ts';
 import { Restarts } from '../up/restarts.ts';
@@ -190,6 +191,9 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
     this.#unfinished?.conclude(failure);
+    // A cluster that does not answer now must not change how the run has ended.
+    if (this.#run && !this.#session.isAborted)
+      await acceptAddedFields(this.#run, this.record).catch(() => {});
     if (this.#run) this.#deliveries?.noteDelivered(this.#run);
     // The refusal says more than a failure to note this.
     if (/^(DOWNGRADE|NEEDS_PURGE|CONFLICT)$/.test(failure?.code ?? ''))

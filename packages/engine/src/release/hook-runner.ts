@@ -104,6 +104,7 @@ export class HookRunner {
       const live = (current.live = await untilAccepted(context, () => this.#start(item)));
       if (!live) return;
       if (isCrd(live)) await awaitObjects(context, [live]);
+      context.record.runState().hasRunJobs ||= runsToEnd(live);
       if (runsToEnd(live)) await awaitHook(live, event, suspects, context);
       end('Succeeded');
     } catch (error) {

@@ -68,6 +68,9 @@ export interface RunState {
   restarts?: boolean;
   /** `false`: it does not wait until its workloads are ready. */
   waits?: boolean;
+  hasApplied?: boolean;
+  /** It has started a Job or a Pod, which may have changed anything. */
+  hasRunJobs?: boolean;
   /** Fingerprints of the fields that it has applied. */
   readonly fields: Set<string>;
   /** The objects that it has applied, by key. A Job that has run and is gone has only its key. */

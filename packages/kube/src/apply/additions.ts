@@ -1,7 +1,7 @@
 import { asksToBeKept } from '../objects/data.ts';
 import { groupKind, type KubeObject } from '../objects/object.ts';
 import { isSecret } from '../objects/secret-data.ts';
-import { locate, setField } from './field-path.ts';
+import { locate, setField, type Location } from './field-path.ts';
 import { ignoredLocations, type IgnoredField } from './ignore-fields.ts';
 import { fieldsOf, isInside, type ManagedEntry } from './managed-fields.ts';
 import { CLIENT_SIDE, PATCH_MANAGERS, roleOf } from './managers.ts';
@@ -21,45 +21,50 @@ const WORKLOAD = /^((Deployment|StatefulSet|DaemonSet)\.apps|CronJob\.batch)$/;
 /** Taking one of these back would restart the pods, or leave a webhook without its CA. */
 const MARKS = /\.annotations\..*restarted-?at$|\.caBundle$/i;
 
+/** The fields that someone has added to an object and that the plan does not set, which an apply alone would leave. */
+export function findAdditions(
+  live: KubeObject,
+  { desired, manager, ignoreFields = [], accepted = [] }: Planned,
+): string[] {
+  const added = addedFields(live, manager);
+  if (added.length === 0) return [];
+  const textOf = (location: Location) => `${location.join('\0')}\0`;
+  const ignored = ignoredLocations(live, ignoreFields).map(textOf);
+  const isIgnored = (field: string) =>
+    locate(live, field).every((location) => ignored.some((one) => textOf(location).startsWith(one)));
+  return without(added, [...accepted, ...added.filter(isIgnored)]).filter(
+    (field) => locate(desired, field).length === 0,
+  );
+}
+
 /**
- * The fields that someone has added to an object and that the plan does not set, which an apply alone would leave.
+ * The fields that people have set on an object, and on a workload also unknown clients. It needs only the metadata.
  * The object's own labels, annotations and finalizers do not count: they are how others note things about it.
  */
-export function findAdditions(live: KubeObject, planned: Planned): string[] {
-  const { desired, manager: ours, ignoreFields = [], accepted = [] } = planned;
-  const others = (live.metadata.managedFields ?? []).filter(
-    (entry) => entry.manager !== ours && entry.subresource !== 'status',
-  );
+export function addedFields(live: KubeObject, ours: string): string[] {
   // A key of a Secret may exist nowhere else.
-  if (others.length === 0 || isSecret(live) || (live.kind === 'ConfigMap' && asksToBeKept(live))) return [];
-
+  if (isSecret(live) || (live.kind === 'ConfigMap' && asksToBeKept(live))) return [];
   const isWorkload = WORKLOAD.test(groupKind(live));
-  const [added, staying] = [new Set<string>(), new Set(accepted)];
-  for (const entry of others) {
-    const [{ manager = '', subresource }, fields] = [entry, fieldsOf(entry)];
+  const [added, staying] = [new Set<string>(), new Set<string>()];
+  for (const entry of live.metadata.managedFields ?? []) {
+    const { manager = '', subresource } = entry;
+    if (manager === ours || subresource === 'status') continue;
+    const fields = fieldsOf(entry).filter((one) => one && !/^(metadata|status)\b/.test(one));
     const isExempt = manager === PATCH_MANAGERS.undoing || isCreation(entry, live);
     const hasMadeIt = fields.some((field) => /^spec\.selector$|\.schedulerName$/.test(field));
-    for (const field of fields.filter((one) => one && !/^(metadata|status)\b/.test(one))) {
+    for (const field of fields) {
       const role = roleOf({ field, manager, subresource }, live);
       const isDrift =
         role === 'person' || (role === 'unknown' && isWorkload && !hasMadeIt && !/\.metadata\b/.test(field));
       (isDrift && !isExempt && !MARKS.test(field) ? added : staying).add(field);
     }
   }
+  return without([...added], [...staying]);
+}
 
-  const ignored = ignoredLocations(live, ignoreFields).map((location) => `${location.join('\0')}\0`);
-  for (const field of added) {
-    const places = locate(live, field).map((location) => `${location.join('\0')}\0`);
-    if (places.length === 0 || places.some((place) => ignored.some((one) => place.startsWith(one))))
-      staying.add(field);
-  }
-  const lasting = [...staying];
-  return [...added].filter(
-    (field) =>
-      !staying.has(field) &&
-      locate(desired, field).length === 0 &&
-      !lasting.some((inner) => isInside(inner, field)),
-  );
+/** A map or a list item stays too, where it has a field that does. */
+function without(fields: readonly string[], staying: readonly string[]): string[] {
+  return fields.filter((field) => !staying.some((one) => one === field || isInside(one, field)));
 }
 
 /** Whoever creates an object owns all its defaults. */

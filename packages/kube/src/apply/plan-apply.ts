@@ -160,7 +160,9 @@ function claimsLostByApply(
   { force, reverts }: Pick<Update, 'force' | 'reverts'>,
 ): string[] {
   const isReverted = reverts.includes(REPLICAS);
-  const next = isReverted ? { ...desired, spec: { replicas: 1, ...desired.spec } } : desired;
+  const next = isReverted
+    ? { ...desired, spec: { ...desired.spec, replicas: desired.spec?.replicas ?? 1 } }
+    : desired;
   const claims = claimsLostByScaling(live, next);
   const isPatched = () => ownersOf(live, REPLICAS).some((owner) => roleOf(owner, live) === 'patch');
   return claims.length > 0 && !force && isPatched() ? [] : claims;

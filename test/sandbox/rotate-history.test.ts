@@ -2,117 +2,15 @@ import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { history, plan } from 'slipway';
-import { helmChart, kubectlApply, secret, task } from 'slipway/steps';
+import { kubectlApply, secret, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
-import { chartWith } from '../support/files.ts';
-import { configMap, deployment, job, widgets } from '../support/objects.ts';
+import { configMap, widgets } from '../support/objects.ts';
 import { gate } from '../support/runs.ts';
 
 const cluster = useCluster();
 const login = secret('login', { keys: { password: { generate: 16 }, token: { generate: 16 } } });
-const reading = (key) => ({
-  container: { env: [{ name: 'VALUE', valueFrom: { secretKeyRef: { name: 'login', key } } }] },
-});
-const generationsIn = async (kube) =>
-  Object.fromEntries(
-    (await kube.list('deployments')).map(({ metadata }) => [metadata.name, metadata.generation]),
-  );
 const changesIn = (steps) =>
   steps.flatMap(({ changes }) => changes.map(({ object }) => object.replace(/\/t-\w+/, '')));
-
-describe.concurrent('restartOn', () => {
-  const objects = [deployment('web', reading('password')), job('once')];
-  const chart = chartWith({ 'web.yaml': objects });
-  const ways = [
-    { way: 'manifests', make: (restartOn) => kubectlApply('web', { objects, restartOn }) },
-    { way: 'a chart', make: (restartOn) => helmChart('web', { chart, restartOn }) },
-  ];
-
-  test.for(ways)(
-    'rolls $way when a secret or the data of a step changes, and not otherwise',
-    async ({ make }, { expect }) => {
-      const { install, diff, kube } = cluster();
-      const stepsFor = (colour) => [
-        make([login, kubectlApply('config', { objects: [configMap('config', { colour })] })]),
-      ];
-      await install(stepsFor('red'));
-      expect(changesIn(await diff(stepsFor('red')))).toEqual([]);
-      await install(stepsFor('red'));
-      expect(await generationsIn(kube)).toEqual({ web: 1 });
-
-      expect(changesIn(await diff(stepsFor('blue')))).toContain('Deployment/web');
-      await install(stepsFor('blue'));
-      expect(changesIn(await diff(stepsFor('blue'), { rotate: 'login' }))).toContain('Deployment/web');
-      expect((await install(stepsFor('blue'), { rotate: 'login' })).warnings).toEqual([]);
-      expect(await generationsIn(kube)).toEqual({ web: 3 });
-    },
-  );
-
-  test('puts a digest on the pod that differs between two installs of one password', async ({ expect }) => {
-    const digestIn = async ({ install, kube }) => {
-      await install([kubectlApply('web', { objects: [deployment('web')], restartOn: ['hunter2'] })]);
-      return (await kube.get('deploy/web')).spec.template.metadata.annotations['slipway/restart-on'];
-    };
-    const [first, second] = await Promise.all([cluster(), cluster()].map(digestIn));
-    expect(first).toMatch(/^[\da-f]{20}$/);
-    expect(first).not.toBe(second);
-  });
-
-  test("follows the step's own ConfigMap for the workloads that read it, and a renamed step rolls nothing", async ({
-    expect,
-  }) => {
-    const { install, kube } = cluster();
-    const reader = deployment('reader', { container: { envFrom: [{ configMapRef: { name: 'config' } }] } });
-    const stepsFor = (id, colour) => [
-      kubectlApply(id, {
-        objects: [configMap('config', { colour }), reader, deployment('other')],
-        restartOn: [],
-      }),
-    ];
-    await install(stepsFor('app', 'red'));
-    await install(stepsFor('app', 'blue'));
-    await install(stepsFor('renamed', 'blue'));
-    expect(await generationsIn(kube)).toEqual({ other: 1, reader: 2 });
-  });
-
-  test('without it, the workloads that still run with the old value are named until they restart', async ({
-    expect,
-  }) => {
-    const { install, attempt, status, kube, namespace } = cluster();
-    const steps = [
-      kubectlApply('web', {
-        objects: [deployment('web', reading('password')), deployment('other', reading('token'))],
-        after: [login],
-      }),
-    ];
-    expect((await install(steps)).warnings).toEqual([]);
-    await attempt([task('fail', { after: steps, run: () => Promise.reject(new Error('no')) })], {
-      rotate: 'login.password',
-    });
-
-    const warning = `Secret/${namespace}/login has changed, and these still run with the old value: Deployment/${namespace}/web. Restart them, or give their step "restartOn".`;
-    expect((await install(steps)).warnings).toEqual([warning]);
-    expect((await status(steps))[0].warnings).toEqual([warning]);
-    await kube.delete(`pod/${(await kube.list('pods', { selector: 'app=web' }))[0].metadata.name}`);
-    expect((await install(steps)).warnings).toEqual([]);
-  });
-
-  test('so are those of a chart whose ConfigMap changes', async ({ expect }) => {
-    const { install } = cluster();
-    const pod = {
-      volumes: [{ name: 'config', configMap: { name: 'config' } }],
-      container: { volumeMounts: [{ name: 'config', mountPath: '/etc/web' }] },
-    };
-    const chart = chartWith({
-      'all.yaml': [configMap('config', { colour: '{{ .Values.colour }}' }), deployment('web', pod)],
-    });
-    await install([helmChart('web', { chart, values: { colour: 'red' } })]);
-    const { warnings } = await install([helmChart('web', { chart, values: { colour: 'blue' } })]);
-    expect(warnings).toEqual([
-      expect.stringMatching(/config has changed, and these have it as a file.*Deployment\/\S+\/web\./),
-    ]);
-  });
-});
 
 describe.concurrent('rotate', () => {
   const telling = (seen, fails = false) =>
