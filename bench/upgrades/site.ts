@@ -45,6 +45,15 @@ export class Site {
     );
   }
 
+  async kinds(): Promise<{ apiVersion: string; kind: string }[]> {
+    const { kube } = this.sandbox;
+    const core = await kube.request<{ resources: { name: string; kind: string }[] }>('/api/v1');
+    return [
+      ...core.resources.flatMap(({ name, kind }) => (name.includes('/') ? [] : { apiVersion: 'v1', kind })),
+      ...(await kube.discoverAll()),
+    ];
+  }
+
   stalePods(objects: readonly KubeObject[]): string[] {
     return this.#readers.stale(objects);
   }
@@ -77,7 +86,7 @@ export class Site {
 
   async #list(metadataOnly: boolean): Promise<KubeObject[]> {
     const kube = this.sandbox.kube.quietly();
-    const kinds = (await kube.discoverAll()).filter(({ kind }) => !BOOKKEEPING.test(kind));
+    const kinds = (await this.kinds()).filter(({ kind }) => !BOOKKEEPING.test(kind));
     const lists = await pLimit(8).map(kinds, async ({ apiVersion, kind }) => {
       const objects = await kube
         .list({ apiVersion, kind }, { allNamespaces: true, metadataOnly })

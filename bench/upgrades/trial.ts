@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { plan } from 'slipway';
 import { helmChart } from 'slipway/steps';
 import { findTool, messageOf } from '#core';
-import { objectsOf } from '../../test/support/parity/documents.ts';
+import { idOf, isHook, objectsOf } from '../../test/support/parity/documents.ts';
 import { randomnessOf, render } from '../../test/support/parity/random.ts';
 import { changesBetween, differences } from './compare.ts';
 import type { Site } from './site.ts';
@@ -40,8 +40,7 @@ async function play({ name, folder }: Pair, [used, fresh]: readonly [Site, Site]
   const planOf = (one: string) => plan(name, { namespace: name, steps: [helmChart(name, { chart: one })] });
   const today = planOf(chart);
   const version = await fresh.sandbox.kube.version();
-  const rendering = () =>
-    render({ name, helm, stages: [{ by: 'helm', action: 'install', chart }] }, version);
+  const rendering = () => render({ name, helm, stages: [{ by: 'helm', action: 'install', chart }] }, version);
   const first = await rendering();
 
   // Slipway would wait for such a kind until its time is up.
@@ -64,7 +63,11 @@ async function play({ name, folder }: Pair, [used, fresh]: readonly [Site, Site]
     };
 
   const [wanted, randomness] = [await fresh.objects(), randomnessOf(first, await rendering())];
-  const findings: string[] = [];
+  // A comparison of too little would pass.
+  const seen = new Set(wanted.map((one) => randomness.maskNames(idOf(one))));
+  const findings = objectsOf(first)
+    .filter((one) => !isHook(one) && !seen.has(randomness.maskNames(idOf(one))))
+    .map((one) => `fresh install: ${idOf(one)} was not seen`);
   const check = async (stage: string) => {
     const objects = await used.objects();
     const unhealthy = (await used.sandbox.status(today)).filter(({ state }) => state !== 'ready');
@@ -97,16 +100,17 @@ async function blame(finding: string, name: string, chart: string, site: Site): 
 async function refusedByHelm(name: string, chart: string, site: Site): Promise<Outcome | undefined> {
   const flags = [`--namespace=${name}`, `--kubeconfig=${site.sandbox.kubeconfig}`, '--timeout=1m'];
   const { failed, stderr } = await execa(helm, ['install', name, chart, ...flags], { reject: false });
+  if (/cannot reuse a name/.test(stderr)) throw new Error(`The sandbox was not cleared for ${name}.`);
   if (failed) return { verdict: 'not installable', findings: [`Helm: ${shorten(stderr)}`] };
   await site.clear();
   return undefined;
 }
 
 /** Whether it has an object of a kind that neither the cluster nor the chart defines. */
-async function lacksKind(rendering: string, { sandbox }: Site): Promise<boolean> {
+async function lacksKind(rendering: string, site: Site): Promise<boolean> {
   const objects = objectsOf(rendering);
   const defined = objects.flatMap(({ spec }) => (spec?.names as { kind: string } | undefined) ?? []);
-  const kinds = new Set([...defined, ...(await sandbox.kube.discoverAll())].map(({ kind }) => kind));
+  const kinds = new Set([...defined, ...(await site.kinds())].map(({ kind }) => kind));
   return objects.some(({ kind }) => !kinds.has(kind));
 }
 

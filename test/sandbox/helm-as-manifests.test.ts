@@ -141,15 +141,6 @@ describe.concurrent('a chart', () => {
     }
   });
 
-  test('names a CRD of crds/ that differs in the diff of an upgrade', async ({ expect }) => {
-    const { install, diff } = fresh();
-    const { crd, group } = widgets();
-    await install(appOf(configMap('c'), {}, { 'crds/w.yaml': crd }));
-    const next = widgets({ group, properties: { size: { type: 'integer' } } }).crd;
-    const [{ notes }] = await diff(appOf(configMap('c'), {}, { 'crds/w.yaml': next }));
-    expect(notes).toEqual([expect.stringMatching(`widgets.${group}: it differs from the chart's`)]);
-  });
-
   test('sees the kinds of its own crds/, and is rendered once to install and once to upgrade', async ({
     expect,
   }) => {

@@ -232,7 +232,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     expect(await patient.kube.get('cm/after')).toBeDefined();
   });
 
-  test('crds/ are created, warned of when they drift, upgraded on request, or skipped', async () => {
+  test('crds/ are created and upgraded, unless they are skipped or their subchart is off', async () => {
     const { install, kube } = fresh();
     const [old, skipped, off] = [widgets(), widgets(), widgets()];
     const next = widgets({ group: old.group, properties: { size: { type: 'integer' } } });
@@ -253,13 +253,7 @@ describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
     const hasSize = async () => JSON.stringify((await stored(old)).spec).includes('size');
 
     await withCrd(old);
-    expect((await withCrd(old)).warnings).toEqual([]);
-    expect([(await withCrd(next)).warnings, await hasSize()]).toEqual([
-      [expect.stringContaining(`differ from the chart's: widgets.${old.group}`)],
-      false,
-    ]);
-    await withCrd(next, { crds: 'upgrade' });
-    expect(await hasSize()).toBe(true);
+    expect([(await withCrd(next)).warnings, await hasSize()]).toEqual([[], true]);
     await withCrd(skipped, { crds: 'skip' });
     expect([await stored(skipped), await stored(off)]).toEqual([undefined, undefined]);
   });

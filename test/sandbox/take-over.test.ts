@@ -91,20 +91,6 @@ describe.concurrent("someone else's object", () => {
     expect((await remove()).removed).toEqual(['Secret/login']);
   });
 
-  test("is not replaced by a chart's crds/", async ({ expect }) => {
-    const { crd, group } = widgets();
-    const { attempt, install, diff, kube } = await withApplied(crd);
-    const next = widgets({ group, properties: { size: { type: 'integer' } } }).crd;
-    const app = (crds) => [helmChart('app', { chart: chartWith({}, { 'crds/w.yaml': next }), crds })];
-    expect([refusalsIn(await diff(app('create'))), refusalsIn(await diff(app('upgrade')))]).toEqual([
-      [],
-      ['CONFLICT'],
-    ]);
-    expect((await attempt(app('upgrade'), { validate: false })).error.code).toBe('CONFLICT');
-    await install(app('upgrade'), { adopt: true });
-    expect(JSON.stringify((await kube.get(`crd/${crd.metadata.name}`)).spec)).toContain('size');
-  });
-
   test.for(WAYS)('that has taken a name is not overwritten by $way', async ({ stepOf }, { expect }) => {
     const { attempt, install, kube } = cluster();
     const steps = [stepOf([configMap('c', { k: 'ours' })])];

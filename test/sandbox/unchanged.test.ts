@@ -53,7 +53,7 @@ test('many unchanged objects cost one list, and each kind of drift is still foun
   expect(data).toEqual([{ a: '1', b: '2' }, { a: '1', b: '2' }, { a: '1', b: '2' }, { a: '1' }]);
 });
 
-test("a chart's unchanged CRDs are not sent again, and one that is edited or deleted is noticed", async () => {
+test("a chart's unchanged CRDs are not sent again, and one that is edited or deleted is put back", async () => {
   const subject = fresh();
   const { install, kube } = subject;
   const { cluster, take } = await watched(subject);
@@ -69,8 +69,8 @@ test("a chart's unchanged CRDs are not sent again, and one that is edited or del
   await kube.patch(name, [{ op: 'replace', path: '/spec/versions/0/served', value: false }], {
     type: 'json',
   });
-  const differs = [expect.stringContaining("the cluster's CRDs differ from the chart's")];
-  expect([(await install(steps)).warnings, (await install(steps)).warnings]).toEqual([differs, differs]);
+  await install(steps);
+  expect((await kube.get(name)).spec.versions[0].served).toBe(true);
 
   await kube.delete(name);
   await install(steps);

@@ -1,36 +1,59 @@
-import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { isSlipwayError, listSome } from '#core';
+import { groupBy, isSlipwayError, type SlipwayError } from '#core';
 import {
   compareObjects,
   describeObject,
   ignoreStatus,
   isCrd,
   refOf,
-  untilAccepted,
   type KubeObject,
+  type SourcedObject,
 } from '#kube';
-import { crdsIn, type CrdFile } from '#helm';
-import { digest } from '#inventory';
-import { commitObjects } from '../objects/commit.ts';
-import type { VerifiedChange } from '../objects/tentative-refusal.ts';
+import { crdsIn, type CrdFile, type HelmRelease } from '#helm';
+import { digest, isOwner } from '#inventory';
+import { tentativeRefusalOf, type VerifiedChange } from '../objects/tentative-refusal.ts';
 import { proposeObjects, type ObjectChanges } from '../objects/propose.ts';
-import { recordExisting } from '../objects/record-existing.ts';
-import { verifyObjects, type Depth } from '../objects/verify.ts';
+import { verifyObjects, wouldStop, type Depth } from '../objects/verify.ts';
 import type { DesiredRelease } from '../step/desired.ts';
 import type { FullContext } from '../step/full-context.ts';
-import type { KnownCrd, Notes } from './release.ts';
+import { compareCrds } from './compare-crds.ts';
+import {
+  crdStateOf,
+  digestOfCrd,
+  digestOfVersions,
+  hasVersionsOf,
+  holderOf,
+  type CrdMemory,
+} from './crd-state.ts';
+import { partsOf } from './parts.ts';
+import { crdError, planCrd, type Holder } from './plan-crd.ts';
+import { keyOfObject, Release, type KnownCrd, type Notes } from './release.ts';
 
 /** What becomes of a chart's `crds/`, which Helm installs once and never upgrades or adds to. */
 export interface CrdChanges {
   readonly applied: ObjectChanges;
   /** Those that exist and stay as they are. Where they are as the last run left them, they have only their metadata. */
-  readonly present: readonly { readonly live: KubeObject; readonly differs: boolean }[];
+  readonly present: readonly { readonly live: KubeObject; readonly memory: CrdMemory }[];
+  /** Those that lack what the chart needs, and that it may not replace. */
+  readonly refused: readonly RefusedCrd[];
   /** The folder has only CRDs, and all could be read. */
   readonly isWhole: boolean;
+  /** What they were proposed from, unless all are as the last run left them. */
+  readonly from?: { readonly files: readonly CrdFile[]; readonly next: HelmRelease | undefined };
 }
 
-export const NO_CRDS: CrdChanges = { applied: { rules: {}, changes: [] }, present: [], isWhole: true };
+export interface RefusedCrd extends SourcedObject {
+  readonly live: KubeObject;
+  readonly holder: Holder;
+  readonly error: SlipwayError;
+}
+
+export const NO_CRDS: CrdChanges = {
+  applied: { rules: {}, changes: [] },
+  present: [],
+  refused: [],
+  isWhole: true,
+};
 
 /** The server takes as long to try a CRD of this size as to make it. */
 const LARGE = 100_000;
@@ -42,66 +65,88 @@ export function digestOfFiles(files: readonly CrdFile[]): string {
 /** The changes, if the CRDs are as the last run left them. That spares parsing them, and sending megabytes to be compared. */
 export async function unchangedCrds(
   { crds }: Notes,
-  { adopt, crds: policy }: DesiredRelease,
+  { adopt }: DesiredRelease,
   context: FullContext,
 ): Promise<CrdChanges | undefined> {
   const all = crds?.length ? await listCrds(context) : undefined;
   const present: CrdChanges['present'][number][] = [];
-  for (const { name, stamp, differs = false } of crds ?? []) {
+  for (const { name, stamp, given, settled } of (crds ?? []) as (KnownCrd & CrdMemory)[]) {
     const live = all?.find(({ metadata }) => metadata.name === name);
     const known = live && (await context.record.find(refOf(live)));
-    if (!known || stampOf(live) !== stamp || (adopt && known.origin === 'found')) return undefined;
-    if (differs && policy === 'upgrade') return undefined;
-    present.push({ live, differs });
+    // Without `given`, it was noted by a Slipway that left CRDs old.
+    if (!known || !given || stampOf(live) !== stamp || (adopt && known.origin === 'found')) return undefined;
+    present.push({ live, memory: { given, settled } });
   }
   return all && { ...NO_CRDS, present };
 }
 
-/** Those of the files' CRDs whose kinds the cluster is about to get. */
-export async function crdsToCome(files: readonly CrdFile[], { crds }: DesiredRelease, context: FullContext) {
-  const live = files.length > 0 && crds !== 'upgrade' ? await listCrds(context) : undefined;
-  const names = new Set(live?.map(({ metadata }) => metadata.name));
+/** Those of the files' CRDs that the cluster is about to get, or whose versions may be about to change. */
+export async function crdsToCome(files: readonly CrdFile[], { adopt }: DesiredRelease, context: FullContext) {
+  const live = files.length > 0 && !adopt ? await listCrds(context) : undefined;
+  const theirs = new Set(
+    live?.flatMap((one) => (isOwner(context.record.install, one) ? [] : one.metadata.name)),
+  );
   return files
     .flatMap(crdsIn)
-    .flatMap(({ object }) => (isCrd(object) && !names.has(object.metadata.name) ? object : []));
+    .flatMap(({ object }) => (isCrd(object) && !theirs.has(object.metadata.name) ? object : []));
 }
 
+/** `next` is the revision that they come with. */
 export async function proposeCrds(
   files: readonly CrdFile[],
   options: DesiredRelease,
   context: FullContext,
+  next?: HelmRelease,
 ): Promise<CrdChanges> {
-  const { crds: policy, force, adopt } = options;
-  const items = [
-    ...new Map(files.flatMap(crdsIn).map((item) => [describeObject(item.object), item])).values(),
-  ];
-  // A user who may not read CRDs may not create them either, and relies on someone who has.
-  const found = await pLimit(4).map(items, async (item) => {
-    const read = () =>
-      context.kube.get(refOf(item.object)).catch((error: unknown) => ignoreStatus(403)(error) ?? null);
-    const live = policy === 'upgrade' ? undefined : await read().catch(unlessUnserved);
-    const isPresent = live && !live.metadata.deletionTimestamp;
-    return {
-      item,
-      isMissing: live !== null && !isPresent,
-      present: isPresent ? [{ live, differs: await differs(item.object, live, context) }] : [],
-    };
-  });
-  const missing = found.flatMap(({ item, isMissing }) => (isMissing ? item : []));
-  const present = found.flatMap((one) => one.present);
+  const { force, adopt = false } = options;
+  const release = new Release(options.name, context);
+  const notes: readonly (KnownCrd & CrdMemory)[] = (await release.notes()).crds ?? [];
+  const parts = next ? (await partsOf(next, release)).map(({ object }) => object) : [];
+  const templates = new Set(parts.map(keyOfObject));
+  const policy = { overrules: force === true || adopt, allowDowngrade: context.allowDowngrade };
+
+  const decide = async (item: SourcedObject) => {
+    const { object: wanted } = item;
+    const live = await read(wanted, context);
+    if (live === null) return {};
+    if (!live || live.metadata.deletionTimestamp) return { applied: item };
+    if (!isCrd(wanted)) {
+      const holder = await holderOf(live, adopt, release);
+      return holder.is === 'own' ? { applied: item } : { present: { live, memory: {} } };
+    }
+    const given = digestOfCrd(wanted);
+    if (templates.has(keyOfObject(wanted))) return { present: { live, memory: { given } } };
+
+    const memory = notes.find(({ name }) => name === wanted.metadata.name);
+    const state = await crdStateOf({ wanted, live, memory }, adopt, release);
+    const verdict = planCrd(state, policy);
+    if (verdict === 'apply') return { applied: item };
+    if (verdict === 'refuse')
+      return { refused: { ...item, live, holder: state.holder, error: crdError(state) } };
+    const isNobodys = state.holder.is === 'foreign' && state.holder.owners.length === 0;
+    const isSettled = state.order === 'level' && !isNobodys && (await hasVersionsOf(live, wanted, release));
+    return { present: { live, memory: { given, settled: isSettled ? digestOfVersions(live) : undefined } } };
+  };
+  const items = await newestIn(files);
+  const decided = await pLimit(4).map(items, decide);
   // Others write to a CRD that we own too, as Helm does where it installs one.
-  const applied = await proposeObjects(
-    missing,
-    { force, adopt, forcesOwn: force ?? policy === 'upgrade' },
-    context,
-  );
-  const isWhole =
-    missing.length + present.length === items.length && items.every(({ object }) => isCrd(object));
-  return { applied, present, isWhole };
+  const rules = { force, adopt, forcesOwn: true, releaseObjects: parts.filter((one) => isOfAny(items, one)) };
+  return {
+    applied: await proposeObjects(
+      decided.flatMap((one) => one.applied ?? []),
+      rules,
+      context,
+    ),
+    present: decided.flatMap((one) => one.present ?? []),
+    refused: decided.flatMap((one) => one.refused ?? []),
+    isWhole:
+      decided.every((one) => Object.keys(one).length > 0) && items.every(({ object }) => isCrd(object)),
+    from: { files, next },
+  };
 }
 
 export async function verifyCrds(
-  { applied, present }: CrdChanges,
+  { applied, present, refused }: CrdChanges,
   depth: Depth,
   context: FullContext,
 ): Promise<VerifiedChange[]> {
@@ -113,57 +158,61 @@ export async function verifyCrds(
     .toSorted(([, a], [, b]) => a - b)
     .flatMap(([one, size], index) => (depth !== 'all' && index > 0 && size > LARGE ? one : []));
   const tried = applied.changes.filter((one) => !spared.includes(one));
+  const asItIs = (live: KubeObject) =>
+    compareObjects({ ...live, spec: undefined }, { ...live, spec: undefined });
   return [
     ...(await verifyObjects({ ...applied, changes: tried }, depth, context)),
     ...(await verifyObjects({ ...applied, changes: spared }, 'none', context)),
-    ...present.map(({ live, differs: isOld }) => ({
-      ...compareObjects({ ...live, spec: undefined }, { ...live, spec: undefined }),
-      ...(isOld && { note: `it differs from the chart's, and stays so. Set crds: 'upgrade' to apply that` }),
-    })),
+    ...present.map(({ live }) => asItIs(live)),
+    ...refused.map(({ live, source, error }) => {
+      const tentative = tentativeRefusalOf(refOf(live), error);
+      return {
+        ...asItIs(live),
+        action: 'update',
+        note: wouldStop(error),
+        tentative: tentative && { ...tentative, source, objects: [refOf(live)], ignoresPlaceholders: true },
+      };
+    }),
   ];
 }
 
-/** Resolves to what the record is to say of them. */
-export async function commitCrds(
-  { applied, present, isWhole }: CrdChanges,
-  { adopt }: DesiredRelease,
-  context: FullContext,
-): Promise<Pick<Notes, 'hasCrds' | 'crds'>> {
-  const known: KnownCrd[] = [];
-  for (const { live, differs: isOld } of present) {
-    let attempts = 0;
-    const read = async () => (attempts++ > 0 && (await context.kube.get(refOf(live)))) || live;
-    const recorded = await untilAccepted(context, async () => recordExisting(context, await read(), adopt));
-    known.push({ name: live.metadata.name, stamp: stampOf(recorded), ...(isOld && { differs: true }) });
-  }
-  const names = known.flatMap((one) => (one.differs ? one.name : []));
-  if (names.length > 0)
-    context.warn(
-      `the cluster's CRDs differ from the chart's: ${listSome(names, 3)}. Set crds: 'upgrade' to apply them`,
-    );
-  for (const { live } of applied.changes.length > 0 ? await commitObjects(applied, context) : [])
-    if (live) known.push({ name: live.metadata.name, stamp: stampOf(live) });
-  return { hasCrds: known.length > 0 || !isWhole, crds: isWhole && known.length > 0 ? known : undefined };
-}
-
-function listCrds({ kube, signal }: FullContext): Promise<KubeObject[] | undefined> {
+/** Nothing, for a user who may not list them. */
+export function listCrds({ kube, signal }: FullContext): Promise<KubeObject[] | undefined> {
   return kube.list('crds', { metadataOnly: true }).catch((error: unknown) => {
     if (!isSlipwayError(error) || signal.aborted) throw error;
   }) as Promise<KubeObject[] | undefined>;
 }
 
-/** The folder may hold resources of its own CRDs. */
-function unlessUnserved(error: unknown): undefined {
-  if (!isSlipwayError(error) || error.code !== 'NOT_FOUND') throw error;
-}
-
-function stampOf({ metadata }: KubeObject): string {
+export function stampOf({ metadata }: KubeObject): string {
   const { uid, generation, labels, annotations, deletionTimestamp } = metadata;
   return digest(JSON.stringify([uid, generation, labels, annotations, deletionTimestamp]), 8);
 }
 
-/** A dry run fills in the server's defaults, so that only real differences show. */
-async function differs(crd: KubeObject, live: KubeObject, { kube }: FullContext): Promise<boolean> {
-  const upgraded = await kube.apply(crd, { dryRun: true, force: true }).catch(ignoreStatus(403, 422));
-  return upgraded !== undefined && !isDeepStrictEqual(upgraded.spec, live.spec);
+/** A chart and its subcharts may each have a copy of one CRD. Unless a later one is newer, the first counts, as for Helm. */
+async function newestIn(files: readonly CrdFile[]): Promise<SourcedObject[]> {
+  const items: SourcedObject[] = [];
+  for (const [first, ...others] of groupBy(files.flatMap(crdsIn), (one) =>
+    describeObject(one.object),
+  ).values()) {
+    let newest = first;
+    for (const other of others)
+      if ((await compareCrds(newest.object, other.object)).order === 'older') newest = other;
+    items.push(newest);
+  }
+  return items;
 }
+
+/** `null`, for a user who may not read CRDs. That user may not create them either, and relies on someone who has. */
+function read(object: KubeObject, { kube }: FullContext): Promise<KubeObject | undefined | null> {
+  return kube.get(refOf(object)).catch((error: unknown) => {
+    // The folder may hold resources of its own CRDs.
+    if (isSlipwayError(error) && error.code === 'NOT_FOUND') return undefined;
+    return ignoreStatus(403)(error) ?? null;
+  });
+}
+
+function isOfAny(crds: readonly SourcedObject[], { apiVersion }: KubeObject): boolean {
+  return crds.some(({ object }) => apiVersion.startsWith(`${String(object.spec?.group)}/`));
+}
+
+export { commitCrds } from './commit-crds.ts';

@@ -28,7 +28,7 @@ export const HELM_CHART_SCHEMAS: OptionSchemas<HelmChartOptions> = {
     '{ username, password }',
     v.strictObject({ username: v.string(), password: v.string() }),
   ),
-  crds: option.optional('"create", "upgrade" or "skip"', v.picklist(['create', 'upgrade', 'skip'])),
+  crds: option.optional('"skip", or left out to have the CRDs installed and upgraded', v.literal('skip')),
   wait: option.optional('true, false or "helm"', v.union([v.boolean(), v.literal('helm')])),
   test: option.boolean,
   rollbackOnFailure: option.boolean,
