@@ -1,5 +1,6 @@
 import type { KubeObject } from 'slipway/kube';
 import { mismatches, type Mismatch } from '../../test/support/parity/differences.ts';
+import { isHook, isOfRelease } from '../../test/support/parity/documents.ts';
 import { normaliseObject } from '../../test/support/parity/normalise-object.ts';
 import { maskRandom, Numbering, type Randomness } from '../../test/support/parity/random.ts';
 import { isRunning } from './readers.ts';
@@ -44,8 +45,8 @@ function comparable(objects: readonly KubeObject[], randomness: Randomness): Map
     const bare = withoutEmptyAnnotations(JSON.parse(randomness.maskNames(text)));
     let id = idOf(bare);
     while (byId.has(id)) id += "'";
-    // A claim that a StatefulSet has made is data, and nobody writes to it again.
-    const isData = bare.kind === 'PersistentVolumeClaim' && !isApplied(live);
+    // A claim that a StatefulSet has made is data, so only its presence counts.
+    const isData = bare.kind === 'PersistentVolumeClaim' && !isOfRelease(live) && !isHook(live);
     byId.set(id, isData ? { ...bare, metadata: { name: id }, spec: {} } : bare);
   }
   return byId;
@@ -75,10 +76,6 @@ function isPassing(object: KubeObject): boolean {
   const { kind, metadata, spec } = object;
   if (kind === 'Job') return !!metadata.ownerReferences || spec?.ttlSecondsAfterFinished !== undefined;
   return kind === 'Pod' && !isRunning(object) && !!metadata.ownerReferences;
-}
-
-function isApplied({ metadata }: KubeObject): boolean {
-  return metadata.managedFields?.some(({ manager = '' }) => /^(helm|slipway)/.test(manager)) ?? false;
 }
 
 /** The chart itself asks for it in only one of the two. */
