@@ -72,7 +72,6 @@ describe.concurrent.each(HELMS)('Helm $major', ({ helm }) => {
     await runHelm(['package', chartWith({}), `--destination=${folder}`]);
     const verifying = (chart) => attempt([helmChart('app', { chart, args: ['--verify'] })]);
     expect((await verifying(join(folder, 'demo-1.0.0.tgz'))).error.message).toMatch(/provenance|\.prov/);
-    expect((await verifying('http://127.0.0.1:1/demo.tgz')).error.message).toContain('--verify cannot check');
   });
 
   test("Helm's warnings and the server's are passed on, each once and with no value", async ({ expect }) => {

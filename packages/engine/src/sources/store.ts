@@ -1,4 +1,4 @@
-import { abandonOnAbort, SlipwayError } from '#core';
+import { abandonOnAbort, isSlipwayError, SlipwayError } from '#core';
 import { assertDigest, isRemoteSource, type RemoteSource } from '#kube';
 import { isInRegistry, isOtherBuild, kindOfVersion, needsProvenance, verifyChart } from '#helm';
 import type { FullContext } from '../step/full-context.ts';
@@ -130,7 +130,21 @@ export class SourceStore {
     }
 
     const download = async (): Promise<Content> => {
-      const downloaded = await this.#options.download(source, context, once, pin);
+      const downloaded = await this.#options
+        .download(source, context, once, pin)
+        .catch(async (error: unknown) => {
+          const hasCopy =
+            isSlipwayError(error) &&
+            !afresh &&
+            name !== undefined &&
+            !needsProvenance(source) &&
+            (await readCachedVersion(source));
+          if (!hasCopy) throw error;
+          throw new SlipwayError(
+            error.code,
+            `${error.message}\nThe cache has an earlier copy, which --offline takes.`,
+          );
+        });
       const content = { ...downloaded, sha256: sha256Of(downloaded.bytes) };
       if (declared !== undefined) assertDigest(content.bytes, declared, label);
       if (pin && content.sha256 !== pin.sha256)
