@@ -72,7 +72,7 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     expect(await versionFrom({ chart: `${repo}/demo-1.0.0.tgz`, credentials: LOGIN })).toBe('1.0.0');
 
     const errorFrom = async (options) =>
-      (await attempt([helmChart('other', { repo, chart: 'demo', ...options })])).error.message;
+      (await attempt([helmChart('app', { repo, chart: 'demo', ...options })])).error.message;
     expect(await errorFrom({})).toMatch(/cannot fetch "demo" from http:.*401/);
     expect(await errorFrom({ credentials: LOGIN, version: '9.9.9' })).toMatch(/cannot fetch "demo".*9\.9\.9/);
   });
