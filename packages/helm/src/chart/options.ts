@@ -26,8 +26,8 @@ export interface HelmChartOptions extends ApplyPolicy {
   values?: object;
   /** For the repository, the registry or the URL. Default: the user's registry logins. */
   credentials?: { readonly username: string; readonly password: string };
-  /** What to do with the chart's `crds/`. Default: `'create'` those that are missing, and warn of drift. */
-  crds?: 'create' | 'upgrade' | 'skip';
+  /** `'skip'` leaves out the chart's `crds/`. Default: its CRDs are installed, and those that the install owns are upgraded. */
+  crds?: 'skip';
   /** `false` means applied, not ready. `'helm'` waits before the post hooks, as Helm's `--wait` does. */
   wait?: boolean | 'helm';
   /** If the release does not get ready, go back to the revision before, or uninstall one that had none. */
