@@ -100,6 +100,119 @@ describe.runIf(canRun('helmfile')).concurrent('import', () => {
     expect([code.match(/when: false/g).length, code.includes('Hidd3n')]).toEqual([4, false]);
   });
 
+  test('turns a hook that applies manifests into a step, in its place in the order', async () => {
+    const applying = (events, ...args) => ({ events, command: 'kubectl', args: ['apply', ...args] });
+    const hooks = [
+      applying(['postsync'], '-n', '{{ .Release.Namespace }}', '--server-side', '-k', 'more'),
+      { events: ['presync'], kubectlApply: { filename: "it's ${a}.yaml" } },
+      applying(['preapply', 'presync'], '--filename=https://127.0.0.1:1/crds.yaml'),
+    ];
+    const releases = [
+      { name: 'web', chart: './chart', needs: ['shop/db'] },
+      { name: 'db', namespace: 'shop', chart: './chart', hooks },
+    ];
+    const files = { "it's ${a}.yaml": '', 'more/kustomization.yaml': '' };
+    const result = await imported({ 'helmfile.yaml': { releases }, ...files });
+    expect(await graphOf(result)).toEqual([
+      'db helmChart needs db-presync-2',
+      'db-postsync kubectlApply needs db',
+      'db-presync kubectlApply',
+      'db-presync-2 kubectlApply needs db-presync',
+      'web helmChart needs db-postsync',
+    ]);
+    expect(result.code).toContain("{ from: './it\\'s ${a}.yaml', wait: false, adopt: true");
+    expect(result.code).toContain("kustomize: './more', namespace: 'shop', wait: false,");
+    expect([result.stderr, result.code.includes('when')]).toEqual(['Imported 2 releases.', false]);
+  });
+
+  test('turns a release off for any other hook, and shows none of its arguments', async () => {
+    const kubectl = (...args) => ({ events: ['presync'], command: 'kubectl', args });
+    const hooks = {
+      first: kubectl('apply', '-f', 'chart'),
+      same: kubectl('apply', '-f', './chart'),
+      script: { events: ['postsync'], command: './seed', args: ['Hidd3n'] },
+      variable: { events: ['presync'], command: 'KEY=Hidd3n ./seed' },
+      removal: { ...kubectl('apply', '-f', '.'), events: ['preuninstall'] },
+      deletion: kubectl('delete', '-f', '.'),
+      flag: kubectl('apply', '-f', '.', '--token=Hidd3n'),
+      context: kubectl('apply', '-f', '.', '--context=other'),
+      query: kubectl('apply', '-f', 'https://127.0.0.1:1/a?b=Hidd3n'),
+      path: kubectl('apply', '-f', 'https://127.0.0.1:1/Hidd3n-token/a'),
+      template: kubectl('apply', '-f', 'https://127.0.0.1:1/{{ .Values.file }}'),
+      missing: kubectl('apply', '-f', 'absent.yaml'),
+    };
+    const releases = Object.entries(hooks).map(([name, hook]) => ({
+      name,
+      chart: '../chart',
+      hooks: [hook],
+    }));
+    const files = {
+      'helmfile.d/chart/a.yaml': '',
+      'helmfile.d/1.yaml': { releases },
+      'helmfile.d/2.yaml': {
+        hooks: [{ events: ['prepare'], command: 'true' }],
+        releases: [{ name: 'global', chart: '../chart' }],
+      },
+    };
+    const { code, stderr } = await imported(files, ['helmfile.d'], { CI_TOKEN: 'Hidd3n-token' });
+    const off = /are off until their TODOs are done: (.*?)\./.exec(stderr)?.[1].split(', ');
+    expect(off.toSorted()).toEqual([...Object.keys(hooks).slice(1), 'global'].toSorted());
+    expect([code.match(/when: false/g).length, code.includes('Hidd3n')]).toEqual([off.length, false]);
+    expect(code).toContain('TODO: The helmfile\'s own prepare hook that runs "true" is not carried over.');
+    expect(code).toContain('and removes it if this install has it already.');
+  });
+
+  test("carries the login and the certificates of Helm's own list over", async () => {
+    const login = { username: 'Hidd3n-name', password: 'Hidd3n-word' };
+    const own = [
+      { name: 'own', url: 'https://127.0.0.1:1/own', ...login, caFile: 'ca.pem', pass_credentials_all: true },
+      { name: 'both', url: 'https://127.0.0.1:1/both/', ...login, insecure_skip_tls_verify: true },
+      { name: 'moved', url: 'https://127.0.0.1:1/old', ...login },
+    ];
+    const { code } = await imported({
+      'repositories.yaml': { repositories: own },
+      'app/Chart.yaml': { name: 'app', version: '1.0.0', dependencies: [{ name: 'a', repository: '@own' }] },
+      'helmfile.yaml': {
+        repositories: ['both', 'moved'].map((name) => ({ name, url: `https://127.0.0.1:1/${name}` })),
+        releases: [
+          ...['own', 'both', 'moved'].map((name) => ({ name, chart: `${name}/a`, version: '1.0.0' })),
+          { name: 'app', chart: './app', values: [{ note: 'Hidd3n-word' }] },
+        ],
+      },
+    });
+    const [credentials, args] = [
+      'credentials: { username: ownUsername, password: ownPassword }',
+      "args: ['--pass-credentials', '--ca-file=./ca.pem']",
+    ];
+    for (const part of [
+      `version: '1.0.0', ${credentials}, ${args}`,
+      "password: bothPassword }, args: ['--insecure-skip-tls-verify']",
+      "/moved', chart: 'a', version: '1.0.0', adopt: true",
+      'TODO: Helm needs the repository "own" for the chart\'s dependencies.',
+    ])
+      expect(code).toContain(part);
+    expect(code).not.toContain('Hidd3n');
+  });
+
+  const LOCK = { dependencies: [{ name: 'a', repository: 'https://127.0.0.1:1', version: '1.2.3' }] };
+  test.each([
+    [{ helmDefaults: { wait: true } }, {}, "wait: 'helm'"],
+    [{ helmDefaults: { wait: true } }, { wait: false }, 'wait: false'],
+    [{}, { description: 'for the shop' }, "args: ['--description=for the shop']"],
+    [{}, { description: 'db://app:word@db' }, 'TODO: "description" is not carried over'],
+    [{}, { createNamespace: false }, '"up" creates the namespace if it is missing'],
+    [{}, { disableOpenAPIValidation: true }, 'TODO: "disableOpenAPIValidation" is not carried over'],
+    [{}, { chart: 'r/a' }, 'stays at the one that it has'],
+    [{ lockFilePath: 'pins.lock' }, { chart: 'r/a', version: '~1.2' }, "version: '1.2.3'"],
+    [{ chart: './chart' }, { chart: 'r/a' }, "{ chart: './chart', adopt: true }"],
+    [{ helmDefaults: { args: ['--skip-crds'] } }, {}, 'when: false'],
+    [{ helmDefaults: { args: ['--debug'] } }, {}, "{ chart: './chart', adopt: true }"],
+  ])('with %j and %j, the plan has %s', async (state, release, part) => {
+    const repositories = [{ name: 'r', url: 'https://127.0.0.1:1' }];
+    const helmfile = { ...state, repositories, releases: [{ name: 'a', chart: './chart', ...release }] };
+    expect((await imported({ 'helmfile.yaml': helmfile, 'pins.lock': LOCK })).code).toContain(part);
+  });
+
   test('prints no credential, wherever helmfile has it from', async () => {
     const { code } = await imported(
       {

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { useCluster } from '../support/cluster.ts';
 import { slipway } from '../support/command.ts';
 import { chartFiles, folderWith, writeFiles } from '../support/files.ts';
-import { deployment } from '../support/objects.ts';
+import { configMap, deployment } from '../support/objects.ts';
 import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
 import { serve } from '../support/servers.ts';
 import { canRun } from '../support/programs.ts';
@@ -186,5 +186,43 @@ releases: [{ name: web, namespace: ${namespace}, chart: own/demo, version: 1.0.0
     const { stdout, exitCode } = await slipway(['up', 'plan.ts', '--json'], { cwd, env });
     expect([exitCode, stdout]).toEqual([0, expect.stringContaining('revision 1 is up to date')]);
     expect((await kube.get('deployment/web')).metadata.generation).toBe(1);
+  },
+);
+
+test.runIf(canRun('helmfile'))(
+  "a fresh install has the hooks' objects, and logs in as Helm's own list does",
+  async () => {
+    const { namespace, kube, kubeconfig } = cluster();
+    const url = await privateRepository(folderWith(CHART));
+    const cwd = folderWith({
+      'repositories.yaml': {
+        repositories: [{ name: 'own', url, username: 'reader', password: 'Rep0-Passw0rd' }],
+      },
+      'first.json': configMap('first'),
+      'helmfile.yaml': `releases:
+  - name: web
+    namespace: ${namespace}
+    chart: own/demo
+    version: 1.0.0
+    wait: true
+    description: for the shop
+    hooks: [{ events: [presync], command: kubectl, args: [apply, -n, "{{ .Release.Namespace }}", -f, first.json] }]`,
+    });
+    symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
+    const { stdout: code } = await slipway(['import', '.'], { cwd, env: { HELM_CONFIG_HOME: cwd } });
+    writeFiles(cwd, {
+      'plan.ts': code,
+      'inputs.json': { ownUsername: 'reader', ownPassword: 'Rep0-Passw0rd' },
+    });
+
+    const env = { KUBECONFIG: kubeconfig, HELM_CONFIG_HOME: folderWith() };
+    const { exitCode, all } = await slipway(['up', 'plan.ts', '--inputs=inputs.json'], {
+      cwd,
+      env,
+      all: true,
+    });
+    expect(exitCode, all).toBe(0);
+    const made = await Promise.all(['configmap/first', 'deployment/web'].map((name) => kube.get(name)));
+    expect(made.map((one) => one?.kind)).toEqual(['ConfigMap', 'Deployment']);
   },
 );

@@ -20,11 +20,15 @@ export function addImport(program: Command): void {
       const { signal, exitCode } = listenForInterrupts();
       const warn = (message: string) => process.stderr.write(`${printable(message)}\n`);
       try {
-        const { code, releases, todos } = await importHelmfile(path, flags, { signal, warn });
+        const { code, releases, todos, off } = await importHelmfile(path, flags, { signal, warn });
         process.stdout.write(code);
         warn(
           `Imported ${count(releases, 'release')}.${todos > 0 ? ` Read the plan's ${count(todos, 'TODO')}.` : ''}`,
         );
+        if (off.length > 0)
+          warn(
+            `These steps are off until their TODOs are done: ${off.join(', ')}. If the install has one of them already, "up" removes it.`,
+          );
       } catch (error) {
         if (!signal.aborted) throw error;
         process.exitCode = exitCode();

@@ -4,6 +4,7 @@ import { unescape } from 'node:querystring';
 import { isPlainObject } from '#core';
 import { readYaml } from '#kube';
 import type { Draft } from './draft.ts';
+import { loginOf, repositoryNamed, repositoryOfDependency, type Repositories } from './repositories.ts';
 import { planPath, type Repository } from './state.ts';
 
 /** A repository's settings, and the flags that they are to Helm. */
@@ -21,22 +22,23 @@ const FILE_FLAGS = {
   registryConfig: '--registry-config',
 };
 
+const CARRIED = /^(name|url|oci|username|password|managed)$/;
+
 /** Says where the chart comes from. */
-export async function carryChart(
-  draft: Draft,
-  findRepository: (name: string) => Promise<Repository | undefined>,
-): Promise<void> {
+export async function carryChart(draft: Draft, repositories: Repositories): Promise<void> {
   const { release, state, options, blockers } = draft;
-  const chart = release.chart || (typeof release.directory === 'string' ? release.directory : '');
+  const chart =
+    state.chart || release.chart || (typeof release.directory === 'string' ? release.directory : '');
   const [alias = '', ...rest] = chart.split('/');
   const isPath = /^\.\.?([/\\]|$)/.test(chart) || isAbsolute(chart) || rest.length === 0;
   if (chart.includes('://') || chart.includes('::')) {
     options.chart = withoutLogin(chart, draft, release.name);
     if (!/^(oci:\/\/|https?:\/\/.*\.(tgz|tar\.gz)$)/.test(options.chart as string))
       blockers.push('Slipway cannot fetch a chart from this kind of address. Keep a copy in a folder.');
-  } else if (isPath || existsSync(resolve(state.folder, chart))) return carryFolder(chart, draft);
+  } else if (isPath || existsSync(resolve(state.folder, chart)))
+    return carryFolder(chart, draft, repositories);
   else {
-    const repository = await findRepository(alias);
+    const repository = repositoryNamed(alias, repositories);
     if (repository?.url) carryRepository(repository, rest.join('/'), draft);
     else {
       options.chart = rest.join('/');
@@ -48,7 +50,8 @@ export async function carryChart(
   options.version = release.version;
 }
 
-async function carryFolder(chart: string, { state, release, options, args, blockers }: Draft): Promise<void> {
+async function carryFolder(chart: string, draft: Draft, repositories: Repositories): Promise<void> {
+  const { state, release, options, args, todos, blockers } = draft;
   const path = resolve(state.folder, chart);
   options.chart = planPath(chart, state.folder);
   if (!existsSync(path)) return void blockers.push('The chart does not exist. Does a hook make it?');
@@ -57,37 +60,69 @@ async function carryFolder(chart: string, { state, release, options, args, block
     return void blockers.push(
       'The folder has manifests or a kustomization, and no chart. Use kubectlApply, with "adopt: true".',
     );
-  const [metadata] = await readYaml('Chart.yaml', path);
-  const listed =
-    isPlainObject(metadata) && Array.isArray(metadata.dependencies) && metadata.dependencies.length > 0;
-  const hasDependencies = listed || existsSync(join(path, 'requirements.yaml'));
-  if (hasDependencies && !(release.skipDeps ?? state.helmDefaults?.skipDeps))
-    args.push('--dependency-update');
+  const dependencies = await dependenciesOf(path);
+  if (dependencies.length === 0 || (release.skipDeps ?? state.helmDefaults?.skipDeps)) return;
+  args.push('--dependency-update');
+  // Helm fetches these, and helmfile has put its repositories into Helm's list for that.
+  const needed = dependencies.flatMap((address) => {
+    const found = repositoryOfDependency(address, repositories);
+    const isAlias = !address.includes('://');
+    return found && (isAlias || loginOf(found) || flagsOf(found, state.folder).length > 0)
+      ? [found.name]
+      : [];
+  });
+  for (const name of new Set(needed))
+    todos.push(
+      `Helm needs the repository "${name}" for the chart's dependencies. Add it, with its login, wherever the plan runs.`,
+    );
+}
+
+/** The repositories that a chart's dependencies name. */
+async function dependenciesOf(chart: string): Promise<string[]> {
+  const files = ['Chart.yaml', 'requirements.yaml'].filter((name) => existsSync(join(chart, name)));
+  const documents = await Promise.all(files.map((name) => readYaml(name, chart)));
+  return documents
+    .flatMap(([one]): unknown[] =>
+      isPlainObject(one) && Array.isArray(one.dependencies) ? one.dependencies : [],
+    )
+    .map((one) => (isPlainObject(one) && typeof one.repository === 'string' ? one.repository : ''));
 }
 
 function carryRepository(repository: Repository, chart: string, draft: Draft): void {
   const { name, url = '', oci } = repository;
-  const { options, args, state } = draft;
+  const { options, release, remarks } = draft;
   const repo = withoutLogin(oci ? `oci://${url.replace(/^\w+:\/\//, '')}` : url, draft, name);
   if (/^\w+:\/\//.test(repo) && URL.canParse(repo)) options.repo = repo;
   else
     draft.blockers.push(`Slipway cannot use the repository ${repo}. Keep a copy of the chart in a folder.`);
   options.chart = chart;
+  if (!release.version && !/[:@]/.test(chart))
+    remarks.push(
+      'With no "version", the release stays at the one that it has. "upgrade: true" takes the newest, as helmfile does.',
+    );
+  carryAccess(repository, draft);
+}
 
-  // helmfile looks in these variables too.
-  const variable = (suffix: string) => process.env[`${name.toUpperCase().replaceAll('-', '_')}_${suffix}`];
-  const [username, password] = [
-    repository.username || variable('USERNAME'),
-    repository.password || variable('PASSWORD'),
+/** The login and the certificates. */
+function carryAccess(repository: Repository, { options, args, state, release, todos }: Draft): void {
+  const { name, managed } = repository;
+  options.credentials = loginOf(repository) ?? options.credentials;
+  args.push(...flagsOf({ ...repository, verify: release.verify ?? repository.verify }, state.folder));
+  if (managed)
+    todos.push(`helmfile logs in to "${name}" by itself. Log in with Helm, or give "credentials".`);
+  for (const setting of Object.keys(repository))
+    if (!CARRIED.test(setting) && !(setting in FLAGS) && !(setting in FILE_FLAGS))
+      todos.push(`"${setting}" of the repository "${name}" is not carried over.`);
+}
+
+function flagsOf(repository: Repository, folder: string): string[] {
+  return [
+    ...Object.entries(FLAGS).flatMap(([setting, flag]) => (repository[setting] ? [flag] : [])),
+    ...Object.entries(FILE_FLAGS).flatMap(([setting, flag]) => {
+      const path = repository[setting];
+      return typeof path === 'string' && path ? [`${flag}=${planPath(path, folder)}`] : [];
+    }),
   ];
-  if (username || password) options.credentials = { of: name, password };
-  for (const [setting, flag] of Object.entries(FLAGS)) if (repository[setting]) args.push(flag);
-  for (const [setting, flag] of Object.entries(FILE_FLAGS)) {
-    const path = repository[setting];
-    if (typeof path === 'string' && path) args.push(`${flag}=${planPath(path, state.folder)}`);
-  }
-  if (repository.managed)
-    draft.todos.push(`helmfile logs in to "${name}" by itself. Log in with Helm, or give "credentials".`);
 }
 
 /** The plan gets a login from its inputs. A query may be a signature. */

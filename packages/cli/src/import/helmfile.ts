@@ -13,6 +13,7 @@ import {
 } from '#core';
 import { statPath, toYaml } from '#kube';
 import { placeholderPlugin, type Variant } from './placeholders.ts';
+import { readOwnRepositories } from './repositories.ts';
 import { parseStates, type HelmfileRelease, type Repository, type State } from './state.ts';
 
 export interface HelmfileFlags {
@@ -99,14 +100,9 @@ export class Helmfile {
   /** The repositories of the user's own Helm, which a helmfile may use without naming them. */
   async ownRepositories(): Promise<Repository[]> {
     const { workspace, signal } = this.#around;
-    return exec(findTool(installableTool('helm')), ['repo', 'list', '--output=json'], {
-      workspace,
-      signal,
-    }).then(
-      ({ stdout }) => JSON.parse(stdout) as Repository[],
-      // Helm 3 fails where there are none.
-      () => [],
-    );
+    const helm = findTool(installableTool('helm'));
+    const { stdout } = await exec(helm, ['env', 'HELM_REPOSITORY_CONFIG'], { workspace, signal });
+    return readOwnRepositories(stdout.trim());
   }
 
   async #build(

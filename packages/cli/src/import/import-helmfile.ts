@@ -5,8 +5,9 @@ import { carryChart } from './chart.ts';
 import { knownSecrets } from './credentials.ts';
 import { draftOf, type Draft } from './draft.ts';
 import { Helmfile, type HelmfileFlags } from './helmfile.ts';
+import { carryHooks } from './hooks.ts';
 import { readSecretFiles } from './plan-inputs.ts';
-import { carrySettings, describeHooks } from './settings.ts';
+import { carrySettings, describeUnknown } from './settings.ts';
 import { planPath, type Repository, type State } from './state.ts';
 import { carryValues, sourcesOf, type ValuesContext } from './values.ts';
 import { writePlan } from './write-plan.ts';
@@ -16,7 +17,7 @@ export async function importHelmfile(
   path: string,
   flags: HelmfileFlags,
   { signal, warn }: { readonly signal: AbortSignal; readonly warn: (message: string) => void },
-): Promise<{ code: string; releases: number; todos: number }> {
+): Promise<{ code: string; releases: number; todos: number; off: string[] }> {
   const home =
     (await statPath(path, '.')).isDirectory() && !resolve(path).endsWith('.d')
       ? resolve(path)
@@ -26,12 +27,13 @@ export async function importHelmfile(
     const secrets = knownSecrets();
     const helmfile = new Helmfile(flags, { workspace, signal, secrets });
     const { environment } = helmfile;
+    const own = await helmfile.ownRepositories();
     const states = await helmfile.build(path, 7);
     secrets.add(states.flatMap(({ repositories = [] }) => repositories.map(({ password }) => password)));
     const secretFiles = await readSecretFiles(helmfile.secretFiles, secrets);
     const sources = await sourcesOf(states, environment, [path, ...(flags.stateValuesFile ?? [])]);
     const context = { helmfile, secrets, sources, warn };
-    const drafts = await draftsOf(states, context);
+    const drafts = await draftsOf(states, own, context);
     if (drafts.length === 0)
       throw new SlipwayError(
         'INVALID_MANIFEST',
@@ -39,7 +41,7 @@ export async function importHelmfile(
       );
     const twins =
       secretFiles.length > 0
-        ? await draftsOf(await helmfile.build(path, 8), { ...context, warn: () => {} })
+        ? await draftsOf(await helmfile.build(path, 8), own, { ...context, warn: () => {} })
         : drafts;
 
     const plan = writePlan({
@@ -49,10 +51,12 @@ export async function importHelmfile(
       twins,
       secretFiles,
       secrets,
-      remarks: drafts.some(({ namespace }) => !namespace)
+      remarks: drafts.some(
+        ({ namespace, hookSteps }) => !namespace || hookSteps.some(({ options }) => !options.namespace),
+      )
         ? ['A step with no namespace uses "default". If your kubeconfig names another, give it to plan().']
         : [],
-      todos: [...describeHooks(states.flatMap(({ hooks = [] }) => hooks)), ...findRepeats(drafts)],
+      todos: [...new Set(states.flatMap(describeUnknown)), ...findRepeats(drafts)],
     });
     return { ...plan, releases: drafts.length };
   } finally {
@@ -60,24 +64,27 @@ export async function importHelmfile(
   }
 }
 
-async function draftsOf(states: readonly State[], context: ValuesContext): Promise<Draft[]> {
+async function draftsOf(
+  states: readonly State[],
+  own: readonly Repository[],
+  context: ValuesContext,
+): Promise<Draft[]> {
   const { helmfile, secrets } = context;
-  let own: Promise<Repository[]> | undefined;
   const all: Draft[] = [];
   for (const state of states) {
     // helmfile adds repositories to Helm's list, so one helmfile can use another's.
     const declared = [state, ...states].flatMap(({ repositories = [] }) => repositories);
-    const findRepository = async (name: string) =>
-      declared.find((one) => one.name === name) ??
-      (await (own ??= helmfile.ownRepositories())).find((one) => one.name === name);
     const drafts = state.releases.map((release) => draftOf(release, state, helmfile.environment));
     for (const draft of drafts) {
-      await carryChart(draft, findRepository);
+      await carryChart(draft, { declared, own });
       carrySettings(draft);
       if (isPlainObject(draft.options.credentials)) secrets.add(draft.options.credentials.password);
     }
     await Promise.all(drafts.map((draft) => carryValues(draft, context)));
-    all.push(...drafts);
+    for (const draft of drafts) {
+      carryHooks(draft, all, secrets);
+      all.push(draft);
+    }
   }
   return all;
 }

@@ -31,7 +31,8 @@ export function withSetValues(
   for (const { entry, flag, read } of entries) {
     const texts = textsOf(entry);
     if (texts.length === 0) {
-      if (entry.file)
+      // helmfile reads no file for `setString`.
+      if (entry.file && flag === '--set')
         args.push(`--set-file=${escape(entry.name)}=${escape(planPath(entry.file, state.folder))}`);
       continue;
     }

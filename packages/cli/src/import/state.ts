@@ -16,6 +16,9 @@ export interface SetValue {
 export interface Hook {
   readonly events?: readonly string[];
   readonly command?: string;
+  readonly args?: readonly string[];
+  /** In place of a command: a `filename`, or a folder to `kustomize`. */
+  readonly kubectlApply?: Readonly<Record<string, string>>;
 }
 
 export interface Repository {
@@ -31,6 +34,7 @@ export interface HelmfileRelease {
   readonly name: string;
   readonly chart?: string;
   readonly version?: string;
+  readonly description?: string;
   readonly namespace?: string;
   readonly kubeContext?: string;
   readonly needs?: readonly string[];
@@ -55,6 +59,8 @@ export interface State {
   readonly helmDefaults?: Readonly<Values & { kubeContext?: string }>;
   readonly environments?: Readonly<Record<string, { kubeContext?: string; values?: readonly unknown[] }>>;
   readonly bases?: readonly string[];
+  /** Takes the place of each release's own, as `namespace` does. */
+  readonly chart?: string;
   readonly namespace?: string;
   readonly kubeContext?: string;
   readonly kubeVersion?: string;

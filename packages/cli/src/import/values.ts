@@ -6,6 +6,7 @@ import { isCredential, wordsIn } from './credentials.ts';
 import type { Draft } from './draft.ts';
 import type { Helmfile } from './helmfile.ts';
 import { inlineValuesOf, layersOf, type Layer } from './layers.ts';
+import { hasPlaceholder } from './placeholders.ts';
 import { withSetValues, type Path } from './set-values.ts';
 import { planPath, type State } from './state.ts';
 
@@ -23,7 +24,7 @@ const FETCHES = /\{\{[^}]*\b(fetchSecretValue|expandSecretRefs|exec|envExec)\b/;
 /** Each template costs a run of helmfile. */
 const rendering = pLimit(4);
 
-/** Gives a release its `valuesFiles` and `values`. */
+/** Gives a release its `valuesFiles`, its `values` and its description. */
 export async function carryValues(draft: Draft, context: ValuesContext): Promise<void> {
   const layers: Layer[] = [];
   for (const layer of await layersOf(draft)) layers.push(await rendered(layer, draft, context));
@@ -38,6 +39,11 @@ export async function carryValues(draft: Draft, context: ValuesContext): Promise
     draft,
     isSecret,
   );
+  const { description } = draft.release;
+  // A template may have put anything into it, and a flag is no place for a secret.
+  if (description && (hasPlaceholder(description) || isSecret([], description)))
+    draft.todos.push('"description" is not carried over, since it may hold a secret.');
+  else if (description) draft.args.push(`--description=${description}`);
   if (files.length > 0) draft.options.valuesFiles = files.map(({ file }) => file);
   if (Object.keys(values).length > 0) draft.options.values = values;
 }
