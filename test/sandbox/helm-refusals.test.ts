@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
 import { describe, test } from 'vitest';
-import { sensitive } from 'slipway';
 import { helmChart } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
-import { chartFiles, chartWith, folderWith } from '../support/files.ts';
+import { chartWith } from '../support/files.ts';
 import {
   configMap,
   GATED,
@@ -28,54 +26,8 @@ describe.concurrent('a chart', () => {
       (await subject.kube.list('secrets', { selector: 'owner=helm' })).map(
         ({ metadata: { labels } }) => `${labels.version} ${labels.status}`,
       );
-    const warningsOfDiff = async (steps) => {
-      const warnings = [];
-      await subject.diff(steps, {
-        onEvent: ({ type, message }) => type === 'warning' && warnings.push(message),
-      });
-      return warnings;
-    };
-    return { ...subject, history, warningsOfDiff };
+    return { ...subject, history };
   }
-
-  test('a misspelt value is named, in a packed subchart too, until the release has it', async ({
-    expect,
-  }) => {
-    const { install, warningsOfDiff, helm: runHelm } = fresh();
-    const printing = (name, value) => ({ 'c.yaml': configMap(name, { value: `{{ .Values.${value} }}` }) });
-    const chart = chartWith(printing('c', 'server.replicaCount'), {
-      'values.yaml': { server: { replicaCount: 1, podAnnotations: {} } },
-    });
-    const db = folderWith(
-      chartFiles(printing('db', 'storage'), { name: 'db', 'values.yaml': { storage: 'a' } }),
-    );
-    await runHelm(['package', db, `--destination=${join(chart, 'charts')}`]);
-    const valuesFiles = join(folderWith({ 'mine.yaml': 'db: { stroage: b }' }), 'mine.yaml');
-    const values = { server: { replicaCuont: 2, podAnnotations: { replicaCuont: 'any' } } };
-    const app = [helmChart('app', { chart, valuesFiles, values })];
-    const expected = [
-      'the chart has no value "db.stroage". Did you mean "db.storage"?',
-      'the chart has no value "server.replicaCuont". Did you mean "server.replicaCount"?',
-    ];
-    expect(await warningsOfDiff(app)).toEqual(expected);
-    expect((await install(app)).warnings).toEqual(expected);
-    expect((await install(app)).warnings).toEqual([]);
-  });
-
-  test('a number that the chart prints with an exponent is named', async ({ expect }) => {
-    const { install, warningsOfDiff } = fresh();
-    const objects = [
-      configMap('c', { bytes: 'max={{ .Values.bytes }}', whole: '{{ .Values.whole | int64 }}' }),
-      object('v1', 'Secret', 's', { data: { pin: '{{ .Values.pin | toString | b64enc }}' } }),
-    ];
-    const app = appOf(objects, { values: { bytes: 10485760, whole: 2000000, pin: sensitive(73914628) } });
-    const expected = [
-      'the chart prints the value "bytes" as 1.048576e+07 in ConfigMap/c. Give it as a string: "10485760"',
-      'the chart prints the value "pin" with an exponent in Secret/s. Give it as a string',
-    ];
-    expect(await warningsOfDiff(app)).toEqual(expected);
-    expect((await install(app)).warnings).toEqual(expected);
-  });
 
   test.for([1.2, 4])('a chart with a file of %d MB names it, and .helmignore', async (size, { expect }) => {
     const { attempt, install, diff } = fresh();

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { knownValuesOf } from '../src/values/known-values.ts';
-import { largeNumbersIn, prints } from '../src/values/large-numbers.ts';
 import { findMisspelt } from '../src/values/misspelt.ts';
 
 const chartOf = (files, ...subcharts) => ({ files: new Map(Object.entries(files)), subcharts });
@@ -48,7 +47,7 @@ labels: {{- toYaml . | nindent 2 }}
     ['cache.auth.pasword', 'cache.auth.password'],
     ['global.regisrty', 'global.registry'],
   ])('%s is taken for %s', (given, meant) => {
-    expect(findMisspelt([at(given)], known)).toEqual([{ given, meant }]);
+    expect(findMisspelt([at(given)], known)).toEqual([{ given: given.split('.'), meant: meant.split('.') }]);
   });
 
   test.each([
@@ -67,32 +66,11 @@ labels: {{- toYaml . | nindent 2 }}
     expect(findMisspelt([at(given)], known)).toEqual([]);
   });
 
+  test('a key is no slip if it is null, or stands beside the right one', () => {
+    expect(findMisspelt([{ sever: null }, { sever: 1, server: {} }], known)).toEqual([]);
+  });
+
   test('a key that another value reads is no slip', () => {
     expect(findMisspelt([{ servers: 1, note: '{{ .Values.servers }}' }], known)).toEqual([]);
-  });
-});
-
-describe('large numbers', () => {
-  test('are printed as Go prints them', () => {
-    const found = largeNumbersIn({
-      small: 999_999,
-      text: '1000000',
-      a: { b: [1e6, -10_485_760] },
-      c: 2 ** 40,
-    });
-    expect(found.map(({ path, printed }) => `${path} ${printed}`)).toEqual([
-      'a.b[0] 1e+06',
-      'a.b[1] -1.048576e+07',
-      'c 1.099511627776e+12',
-    ]);
-  });
-
-  test.each([
-    ['--max=1e+06', true],
-    ['1.1e+06', false],
-    [1e6, false],
-  ])('a million is in %s: %s', (value, expected) => {
-    const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'c' }, data: { value } };
-    expect(prints(object, largeNumbersIn({ n: 1e6 })[0])).toBe(expected);
   });
 });

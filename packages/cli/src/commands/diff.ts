@@ -16,6 +16,7 @@ import { printError } from '../terminal/exit.ts';
 
 interface DiffFlags extends PlanFlags, ChangeFlags {
   readonly purge?: boolean;
+  readonly validate?: boolean;
   readonly json?: boolean;
   readonly summary?: boolean;
   readonly full?: boolean;
@@ -25,6 +26,7 @@ interface DiffFlags extends PlanFlags, ChangeFlags {
 export function addDiff(program: Command): void {
   withChangeFlags(withPlanFlags(program.command('diff').description('show what "up" would change')))
     .option('--purge', 'as if "up" were given it')
+    .option('--no-validate', 'go on although a value or a variable looks misspelt')
     .option('--exit-code', 'exit with 1 if anything would change (a refusal always gives 2)')
     .option('--summary', 'print one line for each object')
     .addOption(
@@ -37,6 +39,7 @@ export function addDiff(program: Command): void {
         ...options,
         ...toChangeOptions(flags),
         purge: flags.purge,
+        validate: flags.validate,
         ask: askerFor(flags),
       }).catch(endIfRefused);
       if (!steps) return;

@@ -16,8 +16,8 @@ export type Outcome = { readonly durationMs: number } & (
   | { readonly status: 'blocked' | 'cancelled' }
 );
 
-/** A removal step has no entry in the record, and one that is `aside` is not among the steps that the run announced. */
-export type Role = 'step' | 'removal' | 'aside';
+/** A removal step has no entry in the record, and one that is `aside` is not among the steps that the run announced. One that is taken `again` has been ready before. */
+export type Role = 'step' | 'again' | 'removal' | 'aside';
 
 /** Takes one step, whose dependencies have settled, to its end. It never rejects. */
 export async function executeStep(
@@ -29,7 +29,8 @@ export async function executeStep(
   const { step } = node;
   const definition = session.substitute(step.definition);
   const activity = new Activity(step, session);
-  const announce = (type: 'queued' | 'started') => role !== 'aside' && session.emit({ type, id: step.id });
+  const announce = (type: 'queued' | 'started') =>
+    role !== 'aside' && role !== 'again' && session.emit({ type, id: step.id });
   let started: { at: number; underway: Underway } | undefined;
   const elapsed = () => (started ? Math.round(performance.now() - started.at) : 0);
 

@@ -14,7 +14,12 @@ import { toNodes, type RemovalStep } from './removal-step.ts';
 import { schedule } from './schedule.ts';
 import type { Session } from './session.ts';
 
-const VERBS = { step: 'failed', removal: 'could not be removed', aside: 'could not be pruned' };
+const VERBS = {
+  step: 'failed',
+  again: 'failed',
+  removal: 'could not be removed',
+  aside: 'could not be pruned',
+};
 
 /** A run under way, and what it has come to so far. */
 export class Run {
@@ -50,6 +55,32 @@ export class Run {
       aside: (work, verb) => this.#execute(toNodes([work]), 'aside', verb),
     });
     return this.#execute(nodes, 'step');
+  }
+
+  /** Gives steps that are ready another turn, in their order. Only one that fails is reported as finished again. */
+  async repeat(nodes: readonly Node[]): Promise<void> {
+    const { session, evaluator } = this;
+    const scheduled = new Set(nodes);
+    const onSettled = ({ step }: Node, outcome: Outcome) => {
+      if ('result' in outcome) {
+        this.results.set(step, outcome.result);
+        evaluator.forget(step);
+      }
+      if (!('error' in outcome)) return;
+      const result = toStepResult(step, outcome, this.journal);
+      this.errors.push(explainFailure(step, VERBS.again, outcome.error, result));
+      this.steps = this.steps.map((one) => (one.id === step.id ? result : one));
+      session.emit({ type: 'finished', ...result });
+    };
+    await schedule(nodes, {
+      needsOf: (node) => nearest(node.needs, (need) => scheduled.has(need)),
+      execute: (node) => executeStep(node, evaluator, session, 'again'),
+      onSettled,
+      halted: session.halted,
+      refusalOf: () => undefined,
+    });
+    if (this.errors.length === 0 && session.halted.aborted) this.errors.push(session.halted.reason);
+    if (this.errors.length === 0) await this.collectOutputs();
   }
 
   /** Runs removal steps as the run's steps, or `aside` from steps that have finished. */

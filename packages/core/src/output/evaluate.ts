@@ -85,6 +85,12 @@ export class Evaluator {
     return { value, sensitive, shown: sensitive ? fill('shown') : value, unknown };
   }
 
+  /** For a step that has another result now. */
+  forget(step: StepSpec): void {
+    for (const output of this.#values.keys())
+      if (stepsBehind(output).includes(step)) this.#values.delete(output);
+  }
+
   #output(output: Output<unknown>): Promise<Evaluated> {
     let value = this.#values.get(output);
     // Starting from a fresh stack lets a chain of any length be evaluated.

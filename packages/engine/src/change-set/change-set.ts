@@ -8,11 +8,13 @@ import {
   verifyManifests,
   type ManifestChanges,
 } from '../objects/manifests.ts';
+import { misspeltVariablesIn, refuseMisspelt } from '../objects/misspelt.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { verifyObjects, type Depth } from '../objects/verify.ts';
 import { commitRelease } from '../release/commit.ts';
+import { proposeCurrentRelease } from '../release/current-chart.ts';
 import { partsOf } from '../release/parts.ts';
-import { proposeRelease, type ReleaseChange } from '../release/propose.ts';
+import type { ReleaseChange } from '../release/propose.ts';
 import { Release } from '../release/release.ts';
 import { renderRelease, type ChartMemory } from '../release/source.ts';
 import { guessRelease, verifyRelease } from '../release/verify.ts';
@@ -46,10 +48,12 @@ export async function propose(
   state.waits = (release ?? desired).wait !== false;
   if (release?.restartOn === false) state.restarts = false;
   const loaded = objects && (await (sources.manifests ??= loadManifests(objects, context)));
+  if (objects && loaded) await refuseMisspelt(() => misspeltVariablesIn(loaded, objects), context);
   return {
     desired,
     manifests: loaded && (await proposeManifests(loaded, desired, context)),
-    release: release && context.hasCluster ? await proposeRelease(release, sources, context, how) : undefined,
+    release:
+      release && context.hasCluster ? await proposeCurrentRelease(release, sources, context, how) : undefined,
     resources: await proposeResources(resources, context),
   };
 }

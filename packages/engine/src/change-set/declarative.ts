@@ -3,7 +3,9 @@ import { sourcesOfManifests, untilAccepted } from '#kube';
 import { sourcesOfChart, storageRights } from '#helm';
 import { RELEASE_KIND } from '#inventory';
 import { sourcesIn } from '../objects/load.ts';
+import { asMisspelling } from '../objects/misspelt.ts';
 import { isUntouched } from '../release/commit.ts';
+import { MayLackObject } from '../release/next-revision.ts';
 import { awaitParts } from '../release/parts.ts';
 import { assertIdle } from '../release/recover.ts';
 import { Release } from '../release/release.ts';
@@ -13,13 +15,19 @@ import type { StepContext } from '../step/context.ts';
 import type { StepDefinition } from '../step/define.ts';
 import type { Desired, Outcome } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
-import { commit, propose, read, render, verify, type ChangeSet } from './change-set.ts';
+import { commit, propose, read, render, verify, type ChangeSet, type Sources } from './change-set.ts';
 import { takeVerified } from './verify-step.ts';
 
 type Desire<Options> = NonNullable<StepDefinition<Options, unknown>['desire']>;
 
+/** Two charts that both fail would otherwise wait for each other. */
+const PATIENCE_MS = 30_000;
+
 /** How far a step has got in this run, by its run state. */
-const progress = new WeakMap<object, { fallback?: Fallback; desired?: Desired; outcome?: Outcome }>();
+const progress = new WeakMap<
+  object,
+  { fallback?: Fallback | undefined; desired?: Desired; outcome?: Outcome }
+>();
 
 /** Derives all that the commands ask of a step from its `desire`. What the step defines itself comes first. */
 export function declarative<Options, Result>(
@@ -35,9 +43,13 @@ export function declarative<Options, Result>(
 
     async diff(options, base) {
       const context = fullContext(base);
-      const changeSet = await propose(await desire(options, context), {}, context);
-      for (const warning of changeSet.release?.content?.warnings ?? []) context.warn(warning);
-      return verify(changeSet, 'all', context);
+      try {
+        const changeSet = await propose(await desire(options, context), {}, context);
+        for (const warning of changeSet.release?.content?.warnings ?? []) context.warn(warning);
+        return await verify(changeSet, 'all', context);
+      } catch (error) {
+        return asMisspelling(error, context) ?? Promise.reject(error as Error);
+      }
     },
 
     async read(options, context) {
@@ -74,9 +86,14 @@ export function declarative<Options, Result>(
 
     async apply(options, base) {
       const context = fullContext(base);
+      const state = progressOf(context);
+      // In a second turn, what the first has done stands.
+      if (state.outcome) {
+        state.fallback = undefined;
+        Object.assign(context, { rotate: [] });
+      }
       const changeSet = await currentChangeSet(desire, options, context);
       const { desired, release: change } = changeSet;
-      const state = progressOf(context);
       if (change && change.action !== 'leave')
         state.fallback ??= { change, notes: await new Release(change.options.name, context).notes() };
       const outcome = await commit(changeSet, context);
@@ -111,12 +128,26 @@ async function currentChangeSet<Options>(
 
   const [desired, sources, startedAt] = [await desire(options, context), verified?.sources ?? {}, Date.now()];
   return untilAccepted(context, async () => {
-    const changeSet = await propose(desired, sources, context);
+    const changeSet = await proposeBesideOthers(desired, sources, context);
     const { release } = changeSet;
     if (release)
       assertIdle(release.recovery, new Release(release.options.name, context), Date.now() - startedAt);
     return changeSet;
   });
+}
+
+/** A template may fail for lack of what a step beside it is about to make, so it is tried again while one is under way. */
+function proposeBesideOthers(desired: Desired, sources: Sources, context: FullContext): Promise<ChangeSet> {
+  const endsAt = performance.now() + PATIENCE_MS;
+  let [attempts, hasCompany] = [0, true];
+  const attempt = async () => {
+    // Asked before the rendering, since a step may end meanwhile. Hardly any first try fails.
+    if (attempts++ > 0) hasCompany = (await context.stepsToCome()).some(({ isAfter }) => !isAfter);
+    return propose(desired, sources, context);
+  };
+  const mayPass = (error: unknown) =>
+    error instanceof MayLackObject && hasCompany && performance.now() < endsAt;
+  return context.retry(attempt, { if: mayPass });
 }
 
 function progressOf(context: StepContext) {

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isSlipwayError, type AnyDefinition, type BaseContext } from '#core';
+import { abandonOnAbort, isSlipwayError, withTimeLimit, type AnyDefinition, type BaseContext } from '#core';
 import type { Masking } from '#kube';
 import { areRemote } from '../objects/load.ts';
+import { asMisspelling } from '../objects/misspelt.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
+import { proposeCurrentRelease } from '../release/current-chart.ts';
 import { isRemote } from '../release/source.ts';
 import type { StepDefinition } from '../step/define.ts';
-import type { Desired } from '../step/desired.ts';
+import type { Desired, DesiredRelease } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { propose, verify, type ChangeSet, type Sources } from './change-set.ts';
 
@@ -28,6 +30,9 @@ interface Kept extends Verified {
 /** The cluster is not read again for a step that starts within this time, and after no other step's change. */
 const FRESH_MS = 30_000;
 
+/** A repository that is still to be started must not hold up the run. */
+const LOOK_AHEAD_MS = 5000;
+
 /** By the step's run state, which lasts as long as the run. */
 const kept = new WeakMap<object, Kept>();
 
@@ -46,7 +51,8 @@ export async function verifyStep(
   if (!desire) return mayFetch || !hasSources ? definition.diff?.(options, context) : undefined;
   const desired = await desire(options, context);
   const { objects, release } = desired;
-  if (!mayFetch && ((objects && areRemote(objects)) || (release && isRemote(release)))) return undefined;
+  if (!mayFetch && release && isRemote(release)) return checkSpellingAhead(release, context);
+  if (!mayFetch && objects && areRemote(objects)) return undefined;
 
   const [sources, at]: [Sources, number] = [{}, performance.now()];
   // Nothing is reported before the run, so the step says later what fetching and reading have warned of.
@@ -66,17 +72,41 @@ export async function verifyStep(
         salt: (await record.peek()).salt,
       });
   };
-  const changeSet = await propose(desired, sources, context, { hasPlaceholders }).catch(
-    async (error: unknown) => {
-      // A download has had its retries by now.
-      if (isSlipwayError(error) && error.code === 'DOWNLOAD_FAILED') await keep();
-      throw error;
-    },
-  );
+  let changeSet: ChangeSet;
+  try {
+    changeSet = await propose(desired, sources, context, { hasPlaceholders });
+  } catch (error) {
+    // A download has had its retries by now.
+    if (isSlipwayError(error) && error.code === 'DOWNLOAD_FAILED') await keep();
+    return asMisspelling(error, context) ?? Promise.reject(error as Error);
+  }
   context.warn = () => {};
   const changes = await verify(changeSet, hasPlaceholders ? 'none' : 'enough', context);
   await keep(changeSet);
   return changes;
+}
+
+/** An earlier step may publish the chart, or start its repository. If that very version is there already, it has its say. */
+async function checkSpellingAhead(
+  release: DesiredRelease,
+  context: FullContext,
+): Promise<VerifiedChange[] | undefined> {
+  const { values = {}, valuesFiles, args } = release;
+  const hasValues = Object.keys(values).length > 0 || (valuesFiles ?? args) !== undefined;
+  if (!hasValues || !namesOneChart(release)) return undefined;
+  context.fetch = context.fetchApart;
+  const check = (limit: AbortSignal) =>
+    abandonOnAbort(proposeCurrentRelease(release, {}, context, { hasPlaceholders: true }), limit);
+  return withTimeLimit(LOOK_AHEAD_MS, check, context.signal).then(
+    () => undefined,
+    (error: unknown) => asMisspelling(error, context),
+  );
+}
+
+function namesOneChart({ chart, version = '', sha256 }: DesiredRelease): boolean {
+  return (
+    sha256 !== undefined || /^v?\d+\.\d+\.\d+\S*$/.test(version) || /@sha256:|\d\.\d+\.\d[^/]*$/.test(chart)
+  );
 }
 
 /** What was verified for these options. It has its change set only while nothing that this rests on has moved. */

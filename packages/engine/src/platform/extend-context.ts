@@ -80,6 +80,8 @@ export function extendContext(
     record: record.forStep(context, target),
     objects: objectsFor(context),
     fetch: async (source) => (await sources.fetch(source, context)).bytes,
+    fetchApart: async (source) => (await sources.fetch(source, context, { apart: true })).bytes,
+    validates: options.validate !== false,
     relocation: async () => bundle?.relocation?.(context.id, session),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),

@@ -13,22 +13,26 @@ import type { NextRevision } from './next-revision.ts';
 import { keyOfObject, type Release } from './release.ts';
 import type { ChartSource } from './source.ts';
 
-/** Whether a new revision would only repeat `base`. */
+/** Whether `base` has the step's chart and values, although the record does not show it and the rendering differs. */
 export async function isSameAs(
   base: Revision,
   rendered: NextRevision,
   source: ChartSource,
   release: Release,
 ): Promise<boolean> {
+  const isKnown = release.isAuthorOf(base) && (await release.notes()).digest !== undefined;
+  return !isKnown && release.context.rotate !== 'all' && isEquivalent(rendered, base, source, release);
+}
+
+/** Whether two revisions have the same chart, values, objects and notes. */
+export function repeats(next: HelmRelease, stored: HelmRelease): boolean {
   const gist = (one: HelmRelease) => {
     const { objects, notes } = renderingOf(one);
     // Carrying a value over may move it from `stringData` to `data`.
     const encoded = objects.map((object) => (isSecret(object) ? withEncodedData(object) : object));
     return [one.chart.metadata, one.config ?? {}, encoded, notes];
   };
-  if (isDeepStrictEqual(gist(rendered.next), gist(base.release))) return true;
-  const isKnown = release.isAuthorOf(base) && (await release.notes()).digest !== undefined;
-  return !isKnown && release.context.rotate !== 'all' && isEquivalent(rendered, base, source, release);
+  return isDeepStrictEqual(gist(next), gist(stored));
 }
 
 /**

@@ -3,8 +3,6 @@ import { SlipwayError } from '#core';
 import { refOf, type KubeObject } from '#kube';
 import {
   deployedIn,
-  GENERATORS,
-  hasAgingCertificate,
   objectsOf,
   presentIn,
   releaseFlagsIn,
@@ -15,11 +13,11 @@ import {
 import { proposeObjects, type ObjectChanges } from '../objects/propose.ts';
 import type { DesiredRelease } from '../step/desired.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { compareWithBase } from './compare.ts';
 import { NO_CRDS, proposeCrds, unchangedCrds, type CrdChanges } from './crds.ts';
 import { findDrift } from './drift.ts';
-import { isSameAs } from './equivalence.ts';
 import { hookOwnership, proposeHooks, type HookChange } from './hooks.ts';
-import { renderNext, type NextRevision } from './next-revision.ts';
+import type { NextRevision } from './next-revision.ts';
 import { listedIn, partsOf } from './parts.ts';
 import {
   isOtherChart,
@@ -28,6 +26,7 @@ import {
   type ReleaseDecision,
   type ReleasePolicy,
 } from './plan-release.ts';
+import { watchReads } from './reads.ts';
 import { readHistory, type Recovery } from './recover.ts';
 import { keyOfObject, Release, type Notes } from './release.ts';
 import { ChartSource, type ChartMemory } from './source.ts';
@@ -93,20 +92,21 @@ export async function proposeRelease(
   // Whatever Helm would find wrong with the chart, it is not why the step stops.
   const isRuledOut =
     early.refusal?.code === 'downgrade' || (early.refusal?.code === 'foreign' && isOtherChart(early.refusal));
+  if (!isNoted && !isRuledOut) await source.checkSpelling();
   if (hasPlaceholders || isRuledOut) return { ...head, ...early };
 
-  const mayRenew =
-    isNoted &&
-    release.isOwned(base) &&
-    hasAgingCertificate(base.release, Date.now()) &&
-    (await source.chart.mayMention(GENERATORS));
-  const trial = !isNoted || mayRenew ? await renderNext(source, history, release) : undefined;
-  const rendered = isNoted && !trial?.renews ? undefined : trial;
-  const same = base && (!rendered || (await isSameAs(base, rendered, source, release))) ? base : undefined;
+  const { rendered, same, reads, isOutdated } = await compareWithBase(base, isNoted, {
+    source,
+    history,
+    release,
+  });
+  watchReads(release, reads);
+  // The installs that share a release all want this chart and these values.
+  const allowed = isOutdated ? { ...policy, force: true } : policy;
   const standing = rendered
     ? await standingOf(source, history, { isSame: !!same, next: rendered.next }, release)
     : unrendered;
-  const first = planRelease({ ...standing, needsRepair: true }, undefined, policy);
+  const first = planRelease({ ...standing, needsRepair: true }, undefined, allowed);
   if (first.refusal) return { ...head, ...first };
 
   const next = same?.release ?? (rendered as NextRevision).next;
@@ -118,7 +118,7 @@ export async function proposeRelease(
   const jobsHaveRun = options.wait === false || (!!same && notes.digest === undefined);
   const drift = first.action === 'repair' ? await findDrift(proposed, { jobsHaveRun }, context) : undefined;
   const state = { ...standing, needsRepair: isInRepair || Boolean(drift?.drifted.length) };
-  const { action } = planRelease(state, undefined, policy);
+  const { action } = planRelease(state, undefined, allowed);
 
   const operation = action === 'install' ? 'install' : 'upgrade';
   const events =
@@ -137,10 +137,14 @@ export async function proposeRelease(
     hooks,
     drifted: drift?.drifted ?? [],
     jobsHaveRun,
-    notes: { digest, ...(rendered?.notes ?? { transformed: notes.transformed, crdFiles: notes.crdFiles }) },
+    notes: {
+      digest,
+      ...(rendered?.notes ?? { transformed: notes.transformed, crdFiles: notes.crdFiles }),
+      reads,
+    },
     warnings: [...(same ? [] : (rendered?.warnings ?? [])), ...(drift?.warnings ?? [])],
   };
-  return { ...head, ...planRelease(state, effects, policy), content };
+  return { ...head, ...planRelease(state, effects, allowed), content };
 }
 
 /** What a revision's objects need, under the rules for every object. */
@@ -176,7 +180,12 @@ async function storedCrds(
   const known = notes.hasCrds ? await unchangedCrds(notes, source.options, context) : NO_CRDS;
   return (
     known ??
-    proposeCrds(await source.renderer.enabledAmong(await source.crdFiles(), stored), source.options, context)
+    proposeCrds(
+      await source.renderer.enabledAmong(await source.crdFiles(), stored),
+      source.options,
+      context,
+      stored,
+    )
   );
 }
 

@@ -1,5 +1,5 @@
 import { keyOf, refOf, type KubeObject, type ObjectRef, type SourcedObject } from '#kube';
-import { historyOf, type Revision } from '#helm';
+import { historyOf, type NotedReads, type Revision } from '#helm';
 import { digest, otherOwners, RELEASE_KIND, type RecordedResource } from '#inventory';
 import { place } from '../objects/propose.ts';
 import type { FullContext } from '../step/full-context.ts';
@@ -11,8 +11,10 @@ const AUTHOR = 'slipway/by';
 export interface KnownCrd {
   readonly name: string;
   readonly stamp: string;
-  /** It is not as the chart has it. */
-  readonly differs?: true;
+  /** The digest of the chart's. */
+  readonly given?: string;
+  /** The digest of the cluster's versions, if they were the chart's. */
+  readonly settled?: string | undefined;
 }
 
 /** What the record keeps of a release. */
@@ -26,6 +28,8 @@ export interface Notes {
   readonly crds?: readonly KnownCrd[] | undefined;
   /** Digests of the files in `crds/`: of all, and of those that the values have left on. */
   readonly crdFiles?: readonly [all: string, enabled: string] | undefined;
+  /** What the rendering has read from the cluster. */
+  readonly reads?: NotedReads | undefined;
   /** The revision that is being made to repair the one of `deployedAt`. */
   readonly repair?: number;
   /** With a `transform`: the objects as the chart rendered them, and the digest of what it made of those. Objects with secrets are `sealed`. */

@@ -12,6 +12,7 @@ import {
   Chart,
   crdFilesOf,
   crdsIn,
+  findMisspellings,
   isLocal,
   isOn,
   parseFlags,
@@ -21,6 +22,7 @@ import {
   type Rendered,
 } from '#helm';
 import { notice } from '../objects/load.ts';
+import { refuseMisspelt } from '../objects/misspelt.ts';
 import { restarterFor } from '../objects/restarts.ts';
 import type { DesiredRelease } from '../step/desired.ts';
 import type { FullContext, Relocation } from '../step/full-context.ts';
@@ -101,13 +103,16 @@ export class ChartSource {
   /** Renders the next revision, unless an earlier proposal has, for the same cluster. */
   async render(target: Rendered['target']): Promise<Rendered> {
     const known = this.#memory.rendered;
-    const namesOf = ({ toCome }: typeof target) => toCome.map(({ metadata }) => metadata.name).join();
     const isUsable =
       known !== undefined &&
       known.target.after === target.after &&
-      (!(await this.chart.mayMention(ASKS_CLUSTER)) ||
-        (namesOf(known.target) === namesOf(target) && (await this.renderer.isCurrent(known))));
+      (!(await this.chart.mayMention(ASKS_CLUSTER)) || (await this.renderer.isCurrent(known, target)));
     return (this.#memory.rendered = isUsable ? known : await this.renderer.render(target));
+  }
+
+  /** Throws for a value or a variable that is one slip away from the name that is read. */
+  checkSpelling(): Promise<void> {
+    return refuseMisspelt(() => findMisspellings(this.chart, this.renderer, this.#context), this.#context);
   }
 
   /** What the step makes of one of the chart's objects or hooks. `onTransformed` sees it before a bundle's images are put in. */
@@ -131,8 +136,12 @@ export function isRemote(options: DesiredRelease): boolean {
 }
 
 /** The chart's CRDs, objects and hooks, rendered with no cluster. */
-export async function renderRelease(options: DesiredRelease, context: FullContext): Promise<KubeObject[]> {
-  const source = await ChartSource.open(options, undefined, {}, context);
+export async function renderRelease(
+  options: DesiredRelease,
+  context: FullContext,
+  memory: ChartMemory = {},
+): Promise<KubeObject[]> {
+  const source = await ChartSource.open(options, undefined, memory, context);
   const files = await source.crdFiles();
   const flags = [...(files.length > 0 ? ['--include-crds'] : []), ...(options.test ? [] : ['--skip-tests'])];
   const crds = new Set(files.flatMap(crdsIn).map(({ object }) => `${object.kind}/${object.metadata.name}`));

@@ -21,7 +21,7 @@ import { errorFor, isOtherChart, type Refusal } from './plan-release.ts';
 import type { Content, ReleaseChange } from './propose.ts';
 import { keyOfObject, Release } from './release.ts';
 import { busyError, describeRecovery } from './recover.ts';
-import { renderRelease } from './source.ts';
+import { ChartSource, renderRelease } from './source.ts';
 
 const WAITS = {
   namespace: 'its namespace is terminating',
@@ -71,7 +71,11 @@ export async function verifyRelease(
 
 /** For a cluster that does not exist yet. */
 export async function guessRelease(desired: DesiredRelease, context: FullContext): Promise<Change[]> {
-  const objects = (await renderRelease(desired, context)).filter((object) => eventsOf(object).length === 0);
+  const memory = {};
+  await (await ChartSource.open(desired, undefined, memory, context)).checkSpelling();
+  const objects = (await renderRelease(desired, context, memory)).filter(
+    (object) => eventsOf(object).length === 0,
+  );
   return [
     ...(await verifyNamespace(context)),
     describeRelease(new Release(desired.name, context), undefined, undefined, 'create'),

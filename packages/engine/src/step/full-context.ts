@@ -21,6 +21,10 @@ export interface RunRestarts {
 export interface FullContext extends StepContext, RunnerContext {
   readonly record: FullStepRecord;
   readonly masking: Masking;
+  /** False with `--no-validate`. */
+  readonly validates: boolean;
+  /** As `fetch`, ahead of a step that may publish the source. The run remembers nothing of it. */
+  readonly fetchApart: StepContext['fetch'];
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;

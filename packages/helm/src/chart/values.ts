@@ -8,7 +8,9 @@ import {
   parseYaml,
   pathsIn,
   readText,
+  variablesUsedIn,
   withStandIns,
+  type Filled,
   type Variables,
 } from '#kube';
 import type { Host } from '../program/host.ts';
@@ -21,23 +23,40 @@ export type ValuesOptions = HelmChartOptions & { readonly dummy?: (leaf: unknown
 /** The SOPS files that have been decrypted, by their text. Each time may cost a call to a key service. */
 export type Decrypted = Map<string, SopsValues>;
 
+/** What the variables have made of the files behind each result of `readValues`. */
+const filledFiles = new WeakMap<readonly string[], Filled[]>();
+
 /** The text of each values file, and then the values, in the order in which Helm merges them. */
 export async function readValues(
   { valuesFiles, values = {}, variables, dummy = (leaf) => leaf }: ValuesOptions,
   host: Host,
   decrypted: Decrypted,
 ): Promise<string[]> {
+  const filled: Filled[] = [];
   const fromFiles = toArray(valuesFiles).map(async (location) => {
     const [text, source] = isUrl(location)
       ? [await downloadText(location, host), describeUrl(location)]
       : [await readText(resolve(host.cwd, location), location), location];
     const file = asSopsFile(text, source);
-    if (!file) return checked(text, source, variables);
+    if (!file) {
+      const texts = checked(text, source, variables);
+      if (variables) {
+        const content = texts.map((one) => parseYaml(one, source));
+        filled.push({ content, source, usedVariables: variablesUsedIn(text, variables) });
+      }
+      return texts;
+    }
     const opened = decrypted.get(text) ?? (await readSopsValues(file, host));
     decrypted.set(text, opened);
     return opened.documents.map((document) => toJson(mapLeaves(document, dummy) as object));
   });
-  return [...(await Promise.all(fromFiles)).flat(), toJson(values)];
+  const all = [...(await Promise.all(fromFiles)).flat(), toJson(values)];
+  filledFiles.set(all, filled);
+  return all;
+}
+
+export function filledValuesFiles(values: readonly string[]): Filled[] {
+  return filledFiles.get(values) ?? [];
 }
 
 /** Helm would report a fault under the name of our copy. A file without variables goes to it as it was written. */

@@ -19,7 +19,6 @@ const HINTS: readonly (readonly [RegExp, string])[] = [
     /missing in charts\/ directory/,
     `Run "helm dependency build" on the chart, or set args: ['--dependency-update'].`,
   ],
-  [/\de\+\d\d/, 'Helm renders a large number as 1e+06. Give it as a string.'],
 ];
 
 /** Classifies a failure of Helm to fetch or to render. Nothing else reads its text. */

@@ -1,13 +1,16 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isPlainObject } from '#core';
-import { ApiError, connectionOf, type KubeObject } from '#kube';
+import { ApiError, connectionOf, isCrd, type KubeObject } from '#kube';
 import type { RenderHost } from '../program/host.ts';
+import { kindOf, refusal, subjectOf, withEdits, type Answer, type ObjectEdits } from './answers.ts';
 import { withKindsOf } from './kinds-to-come.ts';
+import { changedReads, type NotedReads, type Reader } from './noted-reads.ts';
 
 // Helm reads the cluster through Slipway, on loopback. So it can write nothing, a fault of the network is retried
 // as any other, and what a chart looks up is known: to be masked, and to tell when a rendering is out of date.
@@ -15,7 +18,7 @@ import { withKindsOf } from './kinds-to-come.ts';
 const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
 /** How the view differs from the cluster. */
-export interface ViewOptions {
+export interface ViewOptions extends ObjectEdits {
   /** CRDs that will be there when the chart's objects are applied. */
   readonly toCome?: readonly KubeObject[];
   /** What to answer in place of a Secret. Nothing means that it is missing. */
@@ -25,13 +28,8 @@ export interface ViewOptions {
 /** What Helm has read through a view. */
 export interface Reads {
   readonly secrets: KubeObject[];
-  /** Digests of the answers, by their URL. */
-  readonly answers: Map<string, string>;
-}
-
-interface Answer {
-  readonly status: number;
-  readonly body: unknown;
+  /** By their path. */
+  readonly answers: Map<string, Answer>;
 }
 
 /** Serves the view while `command` runs, which gets the environment that leads Helm there. */
@@ -48,7 +46,7 @@ export async function withClusterView<T>(
     if (method !== 'GET' || !url.startsWith(`${key}/`)) return refusal(403, 'this view only reads');
     const path = url.slice(key.length).replace(/[?&]timeout=\w+$/, '');
     const answer = await ask(path, options, host);
-    reads.answers.set(path, digestOf(answer));
+    reads.answers.set(path, answer);
     return withSecrets(answer, (secret) => {
       reads.secrets.push(secret);
       return options.replace ? options.replace(secret) : secret;
@@ -88,12 +86,34 @@ export async function isCurrent(
   options: ViewOptions,
   host: RenderHost,
 ): Promise<boolean> {
-  const isSame = async ([path, digest]: [string, string]) =>
-    digestOf(await ask(path, options, host)) === digest;
+  const isSame = async ([path, answer]: [string, Answer]) =>
+    isDeepStrictEqual(await ask(path, options, host), answer);
   return (await Promise.all([...answers].map(isSame))).every(Boolean);
 }
 
-async function ask(path: string, { toCome = [] }: ViewOptions, host: RenderHost): Promise<Answer> {
+/** The paths of the noted reads that would have another answer now. */
+export function findChangedReads(
+  noted: NotedReads,
+  edits: ObjectEdits,
+  reader: Omit<Reader, 'namespace'>,
+  host: RenderHost,
+): Promise<string[]> {
+  return changedReads(noted, (path) => ask(path, edits, host), { ...reader, namespace: host.namespace });
+}
+
+/** What the view answers, with its Secrets as they are. */
+async function ask(path: string, options: ViewOptions, host: RenderHost): Promise<Answer> {
+  const [answer, subject] = [await askCluster(path, options, host), subjectOf(path)];
+  if (!subject || !(options.planned?.length || options.hidden?.length)) return answer;
+  const kind = kindOf(subject, await askCluster(subject.base, options, host));
+  return kind === undefined ? answer : withEdits(answer, subject, kind, options);
+}
+
+async function askCluster(
+  path: string,
+  { toCome = [], planned = [] }: ViewOptions,
+  host: RenderHost,
+): Promise<Answer> {
   const { transport } = await connectionOf(host.kube);
   const accept = /^\/apis?$/.test(path) ? `${AGGREGATED},application/json` : undefined;
   // An aggregated API that is down is Helm's to pass over.
@@ -105,7 +125,11 @@ async function ask(path: string, { toCome = [] }: ViewOptions, host: RenderHost)
       return refusal(error.status, error.message, error.reason);
     },
   );
-  const body = withKindsOf(toCome, path, answer.status === 200 ? answer.body : undefined);
+  const body = withKindsOf(
+    [...toCome, ...planned.filter(isCrd)],
+    path,
+    answer.status === 200 ? answer.body : undefined,
+  );
   return body === undefined ? answer : { status: 200, body };
 }
 
@@ -118,17 +142,6 @@ function withSecrets(answer: Answer, pass: (secret: KubeObject) => KubeObject | 
   }
   const passed = body.kind === 'Secret' ? pass(body) : body;
   return passed ? { ...answer, body: passed } : refusal(404, 'not found', 'NotFound');
-}
-
-function refusal(code: number, message: string, reason?: string): Answer {
-  return {
-    status: code,
-    body: { apiVersion: 'v1', kind: 'Status', status: 'Failure', code, message, reason },
-  };
-}
-
-function digestOf(answer: Answer): string {
-  return createHash('sha256').update(JSON.stringify(answer)).digest('base64');
 }
 
 function kubeconfigFor(server: string): string {

@@ -67,7 +67,7 @@ function withGroups(known: Discovery, kinds: readonly Kind[]): object {
   return { ...known, groups: [...(known.groups ?? []), ...added] };
 }
 
-function kindsIn(crd: KubeObject): Kind[] {
+export function kindsIn(crd: KubeObject): Kind[] {
   const spec = (crd.spec ?? {}) as Partial<BuiltIn<'CustomResourceDefinition'>['spec']>;
   const { group = '', names: { kind = '', plural = '' } = {}, scope = '', versions } = spec;
   // The server says what is wrong with a CRD that lacks these.

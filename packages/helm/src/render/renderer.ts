@@ -4,21 +4,26 @@ import { messageOf, SlipwayError } from '#core';
 import { type KubeObject, type SourcedObject } from '#kube';
 import type { Chart } from '../chart/chart.ts';
 import { isEnabledIn, type CrdFile } from '../chart/crd-files.ts';
-import { isVersioned } from '../chart/source.ts';
 import { placesOfSecrets, valuesArgs } from '../chart/values-args.ts';
 import { readValues, type ValuesOptions } from '../chart/values.ts';
-import { argsFor } from '../program/args.ts';
+import { argsFor, isOn } from '../program/args.ts';
 import { runHelm } from '../program/helm.ts';
 import type { RenderHost } from '../program/host.ts';
 import { warningIn } from '../program/warnings.ts';
 import type { HelmRelease } from '../release/format.ts';
 import { parseRendered, renderingOf } from '../release/manifest.ts';
+import { hasExponent } from '../numbers/large-numbers.ts';
+import { hasLargeNumbers, withDigits, withOwnTemplates } from '../numbers/with-digits.ts';
+import { allFilesOf } from '../values/known-values.ts';
+import type { ObjectEdits } from './answers.ts';
+import { interestsIn } from './interests.ts';
+import { noteReads, type NotedReads } from './noted-reads.ts';
 import { isCurrent, withClusterView, type Reads, type ViewOptions } from './cluster-view.ts';
 import { concealing, type Conceal } from './derived-secrets.ts';
 import { assertChartSeparated } from '../release/separators.ts';
 
 /** What a rendering is for. */
-export interface Target {
+export interface Target extends ObjectEdits {
   /** The revision before, for an upgrade. */
   readonly after?: number | undefined;
   /** The CRDs that are created first. */
@@ -84,9 +89,30 @@ export class Renderer {
     return first.second;
   }
 
-  /** Whether the cluster still is as Helm has read it. */
-  isCurrent({ reads, target }: Rendered): Promise<boolean> {
+  /** Whether the cluster, with these edits, still is as Helm has read it. */
+  isCurrent({ reads }: Rendered, target: Target): Promise<boolean> {
     return isCurrent(reads, target, this.#host);
+  }
+
+  /** What the record is to keep of a rendering's reads. `objects` are the release's own. */
+  async note({ reads, target }: Rendered, objects: readonly KubeObject[], salt: string): Promise<NotedReads> {
+    const { values, options, flags } = this.#chart;
+    const texts = (await allFilesOf(this.#chart)).map(([, text]) => text);
+    const interests = interestsIn([...texts, ...values, ...(options.args ?? [])]);
+    const noted = noteReads(reads.answers, objects, interests, {
+      name: this.#name,
+      namespace: this.#host.namespace,
+      salt,
+    });
+    const names = JSON.stringify([Object.keys(noted.answers ?? {}), noted.apis, noted.own, noted.lacked]);
+    const hasSecret = placesOfSecrets([names], this.#host.masking.given).length > 0;
+    const isUncheckable = hasSecret || isOn('--enable-dns', flags);
+    return { ...(!hasSecret && noted), ...(isUncheckable && { isUncheckable }), after: target.after };
+  }
+
+  /** Whether a revision that Helm itself has rendered may have a number with an exponent. */
+  async mayLackDigits(stored: HelmRelease): Promise<boolean> {
+    return hasExponent(textOf(stored)) || hasLargeNumbers(this.#chart);
   }
 
   /** Renders with no cluster: the objects and the hooks. */
@@ -119,8 +145,10 @@ export class Renderer {
 
   async #template(options: ValuesOptions, more: readonly string[]): Promise<string> {
     const { args, input } = await this.#argsFor(options);
-    const command = ['template', ...args, ...argsFor(['offline'], this.#chart.flags), ...more];
-    return runHelm(this.#host, command, { input }).catch((error: unknown) => {
+    const offline = argsFor(['offline'], this.#chart.flags);
+    const run = (path: string) =>
+      runHelm(this.#host, ['template', this.#name, path, ...args, ...offline, ...more], { input });
+    return withDigits(this.#chart, { run, textOf: String }, this.#host).catch((error: unknown) => {
       if (!/chart requires kubeVersion/.test(messageOf(error))) throw error;
       const hint = `With no cluster to ask, Helm guesses the version. Set args: ['--kube-version=…'].`;
       throw new SlipwayError('INVALID_OPTION', `${messageOf(error)}\n${hint}`);
@@ -128,7 +156,7 @@ export class Renderer {
   }
 
   async #dryRun(
-    { after, toCome }: Target,
+    { after, ...edits }: Target,
     options: ValuesOptions,
     view: ViewOptions,
     reads: Reads,
@@ -136,13 +164,16 @@ export class Renderer {
   ): Promise<HelmRelease> {
     const { args, input } = await this.#argsFor(options);
     const verb = after === undefined ? ['install'] : ['upgrade', '--reset-values'];
-    const command = [...verb, ...args, '--dry-run=server', '--output=json'];
     const storage = await this.#storageWith(after);
-    const output = await withClusterView(this.#host, { ...view, toCome }, reads, (env) =>
-      runHelm(this.#host, command, { input, onStderr, env: { ...env, ...storage } }),
-    );
-    // Some versions print a line or two before it.
-    return JSON.parse(output.slice(Math.max(output.search(/^\{/m), 0))) as HelmRelease;
+    const run = async (path: string) => {
+      const command = [...verb, this.#name, path, ...args, '--dry-run=server', '--output=json'];
+      const output = await withClusterView(this.#host, { ...view, ...edits }, reads, (env) =>
+        runHelm(this.#host, command, { input, onStderr, env: { ...env, ...storage } }),
+      );
+      // Some versions print a line or two before it.
+      return JSON.parse(output.slice(Math.max(output.search(/^\{/m), 0))) as HelmRelease;
+    };
+    return withOwnTemplates(await withDigits(this.#chart, { run, textOf }, this.#host), this.#chart);
   }
 
   /**
@@ -160,18 +191,17 @@ export class Renderer {
   }
 
   async #argsFor(options: ValuesOptions) {
-    const { path, flags, values, decrypted } = this.#chart;
+    const { flags, values, decrypted } = this.#chart;
     // Dummy values reveal the secret's shape, so they go by standard input too.
     const texts = options === this.#chart.options ? values : await readValues(options, this.#host, decrypted);
     const { args, input } = await valuesArgs(texts, this.#secretAt, this.#host);
-    // A chart that was pulled has been verified by then, and comes without its provenance file.
-    const verifying = isVersioned(options)
-      ? []
-      : flags.filter(({ name }) => /^--(verify|keyring)$/.test(name));
     const rendering = flags.filter(({ name }) => name !== '--dependency-update');
-    const own = [...argsFor(['pulling'], verifying), ...argsFor(['rendering'], rendering)];
-    return { args: [this.#name, path, ...own, ...args], input };
+    return { args: [...argsFor(['rendering'], rendering), ...args], input };
   }
+}
+
+function textOf({ manifest, hooks = [], info }: HelmRelease): string {
+  return [manifest, ...hooks.map((hook) => hook.manifest), info.notes].join('\n');
 }
 
 function noReads(): Reads {

@@ -1,10 +1,10 @@
-import { distance } from 'fastest-levenshtein';
-import { isPlainObject, leavesOf } from '#core';
+import { isPlainObject, leavesOf, slipBetween } from '#core';
 import { namesIn, type KeyTree, type KnownValues } from './known-values.ts';
 
+/** Two paths in the values. */
 export interface Misspelling {
-  readonly given: string;
-  readonly meant: string;
+  readonly given: readonly string[];
+  readonly meant: readonly string[];
 }
 
 /**
@@ -16,23 +16,19 @@ export function findMisspelt(documents: readonly unknown[], known: KnownValues):
   const templates = leavesOf(documents).filter((leaf) => typeof leaf === 'string' && leaf.includes('{{'));
   const usedByValues = new Set(namesIn(templates.join('\n')));
 
-  const below = (values: unknown, tree: KeyTree, path: string): Misspelling[] =>
-    Object.entries(isPlainObject(values) ? values : {}).flatMap(([key, value]) => {
+  const below = (values: unknown, tree: KeyTree, path: readonly string[]): Misspelling[] => {
+    if (!isPlainObject(values)) return [];
+    return Object.entries(values).flatMap(([key, value]) => {
       const child = tree.get(key);
-      if (child) return known.freeForm.has(key) ? [] : below(value, child, `${path}${key}.`);
-      if (known.mentioned.has(key) || usedByValues.has(key)) return [];
-      const meant = [...tree.keys()].find((other) => known.read.has(other) && isSlip(key, other));
-      return meant === undefined ? [] : [{ given: path + key, meant: path + meant }];
+      if (child) return known.freeForm.has(key) ? [] : below(value, child, [...path, key]);
+      // `null` is how a take-over drops a key that the release has.
+      if (value === null || known.mentioned.has(key) || usedByValues.has(key)) return [];
+      const meant = [...tree.keys()].find((other) => known.read.has(other) && slipBetween(key, other));
+      // Who gives both has something else in mind, such as an anchor, or another version of the chart.
+      if (meant === undefined || Object.hasOwn(values, meant)) return [];
+      return [{ given: [...path, key], meant: [...path, meant] }];
     });
-  return documents.flatMap((values) => below(values, known.tree, ''));
-}
-
-/** Another case or separator, two letters swapped, or one letter wrong. Other digits make another name. */
-function isSlip(given: string, meant: string): boolean {
-  const [a, b] = [given, meant].map((name) => name.toLowerCase().replaceAll(/[-_]/g, '')) as [string, string];
-  if (a === b) return true;
-  if (a.replaceAll(/\d/g, '') === b.replaceAll(/\d/g, '')) return false;
-  const at = a.split('').findIndex((letter, index) => letter !== b[index]);
-  const isSwap = at >= 0 && a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2) === b;
-  return isSwap || (Math.max(a.length, b.length) >= 4 && distance(a, b) === 1);
+  };
+  const found = documents.flatMap((values) => below(values, known.tree, []));
+  return [...new Map(found.map((one) => [JSON.stringify(one.given), one])).values()];
 }

@@ -60,13 +60,6 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
         'option "chart" is a URL already, so "repo" cannot be used with it.',
       );
     }
-    const verifies = parseFlags(options.args).some((flag) => flag.name === '--verify');
-    if (verifies && chart !== undefined && /^https?:\/\//i.test(chart)) {
-      throw new SlipwayError(
-        'INVALID_OPTION',
-        'a chart at a URL comes without its provenance file, so --verify cannot check it. Use "repo" or "sha256".',
-      );
-    }
     if (options.test && options.wait === false)
       throw new SlipwayError(
         'INVALID_OPTION',

@@ -1,4 +1,4 @@
-// Counts the warnings of misspelt values on the charts in the given folders. docs/measurements.md has the figures.
+// Counts the values that look misspelt on the charts in the given folders. docs/measurements.md has the figures.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isPlainObject, messageOf } from '#core';
@@ -14,7 +14,7 @@ const charts = process.argv
   .slice(2)
   .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
   .filter((chart) => ['Chart.yaml', 'values.yaml'].every((file) => existsSync(join(chart, file))));
-const tally: Record<string, { documents: number; keys: number; warnings: number }> = {};
+const tally: Record<string, { documents: number; keys: number; suspects: number }> = {};
 
 let measured = 0;
 for (const chart of charts) {
@@ -30,12 +30,13 @@ async function measure(chart: string): Promise<void> {
   const known = knownValuesOf(await textsOf(chart));
   const count = (source: string, documents: readonly unknown[]) => {
     const found = findMisspelt(documents, known);
-    const row = (tally[source] ??= { documents: 0, keys: 0, warnings: 0 });
+    const row = (tally[source] ??= { documents: 0, keys: 0, suspects: 0 });
     row.documents += documents.length;
     row.keys += source === TYPOS ? documents.length : new Set(documents.flatMap(pathsIn).map(String)).size;
-    row.warnings += found.length;
+    row.suspects += found.length;
     if (source !== TYPOS)
-      for (const { given, meant } of found) console.log(`${chart}: ${given}, for ${meant}`);
+      for (const { given, meant } of found)
+        console.log(`${chart}: ${given.join('.')}, for ${meant.join('.')}`);
   };
 
   const own = load(chart, 'values.yaml');
@@ -100,7 +101,7 @@ function load(chart: string, file: string): Values {
 }
 
 function nest([key = '', ...rest]: readonly string[]): Values {
-  return { [key]: rest.length > 0 ? nest(rest) : null };
+  return { [key]: rest.length > 0 ? nest(rest) : true };
 }
 
 function pathsIn(values: unknown): string[][] {
