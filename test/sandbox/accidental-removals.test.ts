@@ -68,6 +68,22 @@ describe.concurrent.each(WAYS)('in $way', ({ stepOf, isChart }) => {
   });
 });
 
+test.concurrent('a preset replaces the one before, and not what was given by hand', async ({ expect }) => {
+  const { kube, kubeconfig, namespace } = cluster();
+  const [level, size, title] = ['level', 'size', 'title'].map((name) => input(name, z.string().default('-')));
+  const subject = plan(namespace, {
+    namespace,
+    presets: { trial: { level: 'debug', size: 's', title: 'Trial' }, prod: { size: 'l' } },
+    steps: [kubectlApply('app', { objects: [configMap('c', { all: text`${level} ${size} ${title}` })] })],
+  });
+  const seen = [];
+  for (const options of [{ preset: 'trial', inputs: { title: 'Mine' } }, {}, { preset: 'prod' }, {}]) {
+    await succeeded(attemptPlan(subject, { cluster: { kubeconfig }, ...options }));
+    seen.push((await kube.get('cm/c')).data.all);
+  }
+  expect(seen).toEqual(['debug s Mine', 'debug s Mine', '- l Mine', '- l Mine']);
+});
+
 describe.concurrent('of charts,', () => {
   const named = { 'all.yaml': [configMap('{{ .Release.Name }}-a'), configMap('{{ .Release.Name }}-b')] };
 

@@ -50,7 +50,9 @@ test("the cluster is printed first and pinned, and the user's kubeconfig is left
     run: async (_, { $ }) => (await $`kubectl get configmap marker --output=name`).stdout,
   });
   const { events, outputs } = await succeeded(
-    attempt(plan('p', { namespace, steps: [], outputs: { meddle, look } }), { cluster: { context: 'live' } }),
+    attempt(plan(namespace, { namespace, steps: [], outputs: { meddle, look } }), {
+      cluster: { context: 'live' },
+    }),
   );
 
   expect(events[0]).toMatchObject({
@@ -68,7 +70,7 @@ test("a task's child process gets the step's cluster and namespace, not the user
   const run = async (_, { exec }) =>
     (await exec('kubectl', ['get', 'configmap/marker', '--output=name'])).stdout;
   const outputs = { found: task('look', { after: [marker()], run }) };
-  const subject = plan('p', { cluster: existingCluster('c', { context: 'live' }), namespace, outputs });
+  const subject = plan(namespace, { cluster: existingCluster('c', { context: 'live' }), namespace, outputs });
   expect((await succeeded(attempt(subject))).outputs.found).toBe('configmap/marker\n');
 });
 
@@ -76,7 +78,7 @@ test('a context that no step would use is an error, and one that existingCluster
   const { kubeconfigText, namespace } = fresh();
   vi.stubEnv('KUBECONFIG', twoContexts(kubeconfigText));
   const on = (cluster, options) =>
-    attempt(plan('p', { ...(cluster && { cluster }), namespace, steps: [marker()] }), {
+    attempt(plan(namespace, { ...(cluster && { cluster }), namespace, steps: [marker()] }), {
       cluster: { context: 'live' },
       ...options,
     });

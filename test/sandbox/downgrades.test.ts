@@ -63,7 +63,7 @@ describe.concurrent('an older chart', () => {
   });
 });
 
-test.concurrent('a prerequisite is not taken back by --upgrade, and stays fit for use', async ({
+test.concurrent('a prerequisite is not taken back without its flag, and stays fit for use', async ({
   expect,
 }) => {
   const { install, attempt, kube, namespace } = cluster();
@@ -79,7 +79,8 @@ test.concurrent('a prerequisite is not taken back by --upgrade, and stays fit fo
   ];
   await install(needing('2.0.0'));
   expect((await attempt(needing('1.0.0'), { upgrade: true })).error.code).toBe('DOWNGRADE');
-  await install(needing('1.0.0'));
+  expect((await attempt(needing('1.0.0'))).error.code).toBe('DOWNGRADE');
+  expect((await install(needing('2.0.0'))).statuses['operator/chart']).toBe('skipped');
   expect((await kube.get('cm/operator')).data).toEqual({ version: '2.0.0' });
 });
 

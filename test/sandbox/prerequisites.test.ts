@@ -2,13 +2,14 @@ import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { down, graph, group, plan, run } from 'slipway';
-import { certManager, kubectlApply, prerequisite, task } from 'slipway/steps';
+import { certManager, helmChart, kubectlApply, prerequisite, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
-import { chartWith } from '../support/files.ts';
+import { chartWith, writeFiles } from '../support/files.ts';
 import { listingOf } from '../support/listing.ts';
 import { configMap, deployment, NOWHERE, object, webhookConfiguration, widgets } from '../support/objects.ts';
 import { gate, start, succeeded } from '../support/runs.ts';
 import { ownSandbox } from '../support/sandbox.ts';
+import { actionsIn } from '../support/ways.ts';
 
 const fresh = useCluster();
 
@@ -124,6 +125,63 @@ describe.concurrent('prerequisite', () => {
       await app.kube.get(`crd/${crd.metadata.name}`),
       await app.kube.get(`ns/${app.namespace}`),
     ]).toEqual([undefined, undefined]);
+  });
+});
+
+describe.concurrent('a prerequisite that the plan has changed', () => {
+  const versioned = (home, version, ...more) => [
+    operatorFor(home, () =>
+      kubectlApply('server', { objects: [configMap('operator', { version }), ...more] }),
+    ),
+  ];
+  const versionIn = async ({ kube }) => (await kube.get('cm/operator')).data.version;
+
+  test('follows its only user, and loses what it has dropped', async () => {
+    const app = fresh();
+    await app.install(versioned(app, '1', configMap('old')));
+    expect(actionsIn(await app.diff(versioned(app, '2')))).toEqual({
+      'ConfigMap/operator': 'update',
+      'ConfigMap/old': 'delete',
+    });
+    await app.install(versioned(app, '2'));
+    expect([await versionIn(app), await app.names('cm')]).toEqual(['2', ['operator']]);
+    expect((await app.install(versioned(app, '2'))).statuses['operator/server']).toBe('skipped');
+  });
+
+  test("follows its chart's files, and is refused before it leaves an old release", async () => {
+    const app = fresh();
+    const chart = chartWith({ 'a.yaml': configMap('operator', { version: '1' }) });
+    const as = (release) => [operatorFor(app, () => helmChart('chart', { chart, release }))];
+    await app.install(as('a'));
+    writeFiles(chart, { 'templates/a.yaml': configMap('operator', { version: '2' }) });
+    await app.install(as('a'));
+    const { error, started } = await app.attempt(as('b'));
+    expect([await versionIn(app), error.code, started]).toEqual(['2', 'NEEDS_PRUNE', []]);
+  });
+
+  test("follows the result of another of the plan's steps", async () => {
+    const app = fresh();
+    for (const version of ['1', '2'])
+      await app.install(versioned(app, task('version', { run: () => version })));
+    expect(await versionIn(app)).toBe('2');
+  });
+
+  test('does not change under another user, until that one asks for the same', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    await first.install(versioned(home, '1'));
+    await second.install(versioned(home, 'its own'));
+    const refusal = {
+      code: 'CONFLICT',
+      message: expect.stringContaining(`also used by "${second.namespace}"`),
+    };
+    expect((await first.diff(versioned(home, '2')))[0].refusal).toEqual(refusal);
+    const { error, started } = await first.attempt(versioned(home, '2'));
+    expect([error, started]).toMatchObject([refusal, []]);
+    await second.install(versioned(home, 'its own'));
+    expect(await versionIn(home)).toBe('1');
+    await second.install(versioned(home, '2'));
+    const { statuses } = await first.install(versioned(home, '2'));
+    expect([await versionIn(home), statuses['operator/server']]).toEqual(['2', 'skipped']);
   });
 });
 

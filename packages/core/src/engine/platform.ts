@@ -11,6 +11,8 @@ export interface Platform extends SessionOpener {
   readonly refused?: readonly string[];
   /** An output for the cluster of the steps that have no other. */
   readonly callerCluster?: unknown;
+  /** Told of a run whose steps are about to start. */
+  start?(run: Run): void;
   /** Ends a run in which every step got ready, by pruning. */
   finish(run: Run): Promise<void>;
 }

@@ -6,11 +6,14 @@ import type { Secrets } from '../secrets/secrets.ts';
 import type { InputSpec } from '../step/spec.ts';
 import { accept } from './accept.ts';
 import { describeMissing } from './missing.ts';
+import { setByPresets } from './presets.ts';
 import {
   agreeOn,
   noteIn,
+  originsIn,
   plainIn,
   recordUses,
+  withOrigins,
   withoutOlderSecrets,
   type InputUse,
   type RecordedInputs,
@@ -45,6 +48,9 @@ export class InputValues {
   readonly #defaults = new Map<InputSpec, unknown>();
   #specs: readonly InputSpec[] = [];
   #reset: readonly string[] = [];
+  #presets: Presets = {};
+  #preset: string | undefined;
+  readonly #fromPreset = new Set<InputSpec>();
   #recorded: RecordedInputs = {};
   #isUnreadable = false;
 
@@ -101,11 +107,12 @@ export class InputValues {
 
   async takeGiven(specs: readonly InputSpec[], presets: Presets, sources: InputSources): Promise<void> {
     const { given, reset, faults } = readSources(specs, presets, sources);
-    [this.#specs, this.#reset] = [specs, reset];
+    [this.#specs, this.#reset, this.#presets, this.#preset] = [specs, reset, presets, sources.preset];
     for (const [subject, fault] of faults) this.#faults.set(subject, fault);
     for (const spec of this.#open()) {
       const one = given.get(spec);
       const unset = one ? undefined : await accept(spec, undefined);
+      if (one?.isPreset) this.#fromPreset.add(spec);
       if (one) await this.#take(spec, one.value, one.origin);
       else if (unset && 'value' in unset) this.#defaults.set(spec, unset.value);
     }
@@ -120,6 +127,7 @@ export class InputValues {
       if (!names.includes(name) && !plainIn(this.#recorded, name) && !noteIn(this.#recorded, name))
         this.#faults.set(name, describeStray(name, names));
 
+    this.#forgetEarlierPreset();
     for (const spec of this.#recallable()) {
       const plain = plainIn(this.#recorded, spec.name);
       if (plain) {
@@ -167,7 +175,11 @@ export class InputValues {
 
   /** What the record should now hold. It throws where the run has gone by something older than `recorded`. */
   toRecord(recorded: RecordedInputs, { isInstalled }: { isInstalled: boolean }): RecordedInputs {
-    const uses = new Map<string, InputUse>(this.#reset.map((name) => [name, { is: 'forgotten' }]));
+    const forgotten = [
+      ...this.#reset,
+      ...this.#ofEarlierPreset(recorded).flatMap(([name, { isCertain }]) => (isCertain ? name : [])),
+    ];
+    const uses = new Map<string, InputUse>(forgotten.map((name) => [name, { is: 'forgotten' }]));
     for (const spec of this.#specs) {
       const { name, secret } = spec;
       const isReset = uses.has(name);
@@ -184,7 +196,14 @@ export class InputValues {
       else if (secret && this.#values.has(spec) && (isReset || !noteIn(recorded, name)))
         uses.set(name, { is: 'default' });
     }
-    return recordUses(recorded, uses);
+    const chosen = [...this.#given.keys()].filter((spec) => !this.#recalled.has(spec));
+    const origins = chosen.flatMap((spec) => {
+      const mayBeSet =
+        originsIn(recorded).has(spec.name) ||
+        Object.values(this.#presets).some((values) => Object.hasOwn(values, spec.name));
+      return mayBeSet ? [[spec.name, (this.#fromPreset.has(spec) && this.#preset) || false] as const] : [];
+    });
+    return withOrigins(recordUses(recorded, uses), new Map(origins));
   }
 
   /** What the record should hold once every step has succeeded. */
@@ -193,6 +212,23 @@ export class InputValues {
       recorded,
       [...this.#given.keys()].map(({ name }) => name),
     );
+  }
+
+  /** A preset is a whole choice, so the one that is given replaces the one before, and not only some of its values. */
+  #forgetEarlierPreset(): void {
+    for (const [name, { preset, isCertain }] of this.#ofEarlierPreset(this.#recorded)) {
+      const spec = this.#recallable().find((one) => one.name === name);
+      if (spec && isCertain) this.#reset = [...this.#reset, name];
+      else if (spec)
+        this.#faults.set(
+          spec,
+          `The record does not say whether input "${name}" comes from the preset "${preset}". Give it, or pass --reset-input ${name}.`,
+        );
+    }
+  }
+
+  #ofEarlierPreset(recorded: RecordedInputs) {
+    return this.#preset === undefined ? [] : [...setByPresets(recorded, this.#presets)];
   }
 
   /** A value that was traced is what the schema has made, and must come out of it the same again. */

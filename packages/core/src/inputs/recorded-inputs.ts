@@ -12,13 +12,33 @@ export type InputUse =
   | { readonly is: 'forgotten' };
 
 const NOTES = '(secret)';
+/** For each input that a preset could set: the preset that has, or `false` if it was given in another way. */
+const ORIGINS = '(presets)';
 
 export function plainIn(recorded: RecordedInputs, name: string): { value: unknown } | undefined {
-  return name !== NOTES && Object.hasOwn(recorded, name) ? { value: recorded[name] } : undefined;
+  return name !== NOTES && name !== ORIGINS && Object.hasOwn(recorded, name)
+    ? { value: recorded[name] }
+    : undefined;
 }
 
 export function noteIn(recorded: RecordedInputs, name: string): SecretNote | undefined {
   return notesIn(recorded).get(name);
+}
+
+export function originsIn(recorded: RecordedInputs): Map<string, string | false> {
+  return new Map(Object.entries((recorded[ORIGINS] ?? {}) as Record<string, string | false>));
+}
+
+/** An origin goes with its value. */
+export function withOrigins(
+  recorded: RecordedInputs,
+  given: ReadonlyMap<string, string | false>,
+): RecordedInputs {
+  const { [ORIGINS]: _old, ...rest } = recorded;
+  const origins = [...new Map([...originsIn(recorded), ...given])].filter(
+    ([name]) => plainIn(recorded, name) ?? noteIn(recorded, name)?.length,
+  );
+  return origins.length > 0 ? { ...rest, [ORIGINS]: Object.fromEntries(origins) } : rest;
 }
 
 /** Whether two records would give an input the same value. */

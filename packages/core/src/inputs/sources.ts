@@ -15,7 +15,7 @@ export interface Question {
 export interface InputSources {
   /** Values by name. Text is read as a number, a boolean or JSON where the schema wants that. One in `sensitive()` is a secret, whatever the plan says. */
   inputs?: Readonly<Record<string, unknown>>;
-  /** One of the plan's `presets`. `inputs` and the environment override it. */
+  /** One of the plan's `presets`. `inputs` and the environment override it. What an earlier preset has set is forgotten. */
   preset?: string;
   /** Forget what earlier runs were given for these inputs, and go back to their defaults. */
   resetInputs?: string | readonly string[];
@@ -42,7 +42,7 @@ export function readSources(
     faults.set('', `There is no preset "${preset}".${suggest(preset, Object.keys(presets))}`);
 
   const reset = toArray(resetInputs).map((key) => specNamed(key, specs)?.name ?? key);
-  const given = new Map<InputSpec, { value: unknown; origin: string }>();
+  const given = new Map<InputSpec, { value: unknown; origin: string; isPreset: boolean }>();
   for (const spec of specs) {
     const sources = [
       [explicit.get(spec), ''],
@@ -54,7 +54,7 @@ export function readSources(
     if (origin === undefined) continue;
     if (reset.includes(spec.name))
       faults.set(spec, `Input "${spec.name}" is given${origin}, so --reset-input cannot reset it.`);
-    else given.set(spec, { value, origin });
+    else given.set(spec, { value, origin, isPreset: origin === sources[2][1] });
   }
   return { given, reset, faults };
 }

@@ -71,6 +71,7 @@ async function install(run: Run, sources: InputSources, platform: Platform): Pro
     await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted),
   );
   if (!settings.withDependencies) await readDependencies(nodes, run);
+  platform.start?.(run);
   await run.install(nodes);
   await run.collectOutputs();
   if (run.errors.length === 0) await platform.finish(run);

@@ -11,6 +11,7 @@ import {
   type RecordedResource,
 } from '#inventory';
 import { wouldStop } from '../objects/verify.ts';
+import { usedByOthers } from '../prerequisite/changes.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { peekAt } from '../session/peek.ts';
@@ -22,6 +23,7 @@ import { needsPrune, whyKept } from '../up/leftovers.ts';
 import type { RunningStep, Skip } from '../up/plan-drops.ts';
 import { judgeSkipped } from '../up/skipped-steps.ts';
 import { foreseeLeftovers, type Ahead } from './foresee-leftovers.ts';
+import { changedPrerequisites, type ChangedPrerequisite } from './prerequisite-changes.ts';
 import { deletedBy, wantedBy, type Proposal } from './proposal.ts';
 import type { StepDiff } from './step-diff.ts';
 
@@ -35,9 +37,30 @@ export async function diffPruning(proposals: Proposals, preview: Preview): Promi
   );
   const records = await recordsFor(proposals, skippedNodes, preview);
   const skipped = await judgeSkipped(skippedNodes, [...records.values()], preview);
-  for (const [connection, entries] of records)
+  for (const [connection, entries] of records) {
     diffs.push(...(await diffRecord({ entries, connection, proposals }, skipped, preview)));
+    for (const changed of await changedPrerequisites(proposals, connection, preview))
+      diffs.push(...(await diffPrerequisite(changed, preview)));
+  }
   return diffs.filter(({ changes, notes, refusal }) => refusal ?? changes.length + notes.length > 0);
+}
+
+async function diffPrerequisite(changed: ChangedPrerequisite, preview: Preview): Promise<StepDiff[]> {
+  const { claim, change, installer, entries, proposals } = changed;
+  if (change.action === 'refuse') {
+    const { code, message } = usedByOthers(installer.name, change.installs);
+    return [
+      {
+        id: claim.step.id,
+        kind: claim.step.definition.kind,
+        changes: [],
+        notes: [],
+        refusal: { code, message },
+      },
+    ];
+  }
+  const skipped = [...proposals].flatMap(([node, { state }]) => (state === 'skipped' ? node : []));
+  return diffRecord(changed, await judgeSkipped(skipped, [entries], preview), preview);
 }
 
 /** With `only`, a cluster on which none of those steps runs is left alone. */
@@ -59,7 +82,7 @@ async function recordsFor(
 }
 
 async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, preview: Preview) {
-  const { entries, connection, proposals } = ahead;
+  const { entries, connection, owner, proposals } = ahead;
   const leftovers = await foreseeLeftovers({ ...ahead, isFinal: true }, preview);
   const here = [...proposals.values()].filter((one) => one.connection === connection);
   const running = new Map<string, RunningStep>();
@@ -78,14 +101,14 @@ async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, prev
       );
   }
   const told = deletedBy(here);
-  const drops = await findDrops({ entries, connection }, preview, {
+  const drops = await findDrops({ entries, connection, owner }, preview, {
     running,
     skipped,
     wanted: wantedBy(here),
     gone: told,
     leftOut: preview.nodes.filter((node) => !proposals.has(node)),
   });
-  const { holds } = await holdsOf({ ...drops, entries, connection }, preview.session);
+  const { holds } = await holdsOf({ ...drops, entries, connection, owner }, preview.session);
   const isDue = dueInEveryStep({ entries, isDue: (step, one) => !holds.has(step) && drops.isDue(step, one) });
 
   const diffs: StepDiff[] = [];
@@ -98,8 +121,12 @@ async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, prev
     const isQuiet = removed && (idle || drops.leaving.has(id));
     const kept = isQuiet ? [] : worthReporting(new Map([...staying, ...held])).filter(([one]) => isNew(one));
     const going = due.filter((one) => isDue(one) && isNew(one));
-    const removals = await inRecordedStep(preview, entry, known(connection.cluster), (context) =>
-      diffRemovals(going, isDue, context, preview),
+    const removals = await inRecordedStep(
+      preview,
+      entry,
+      known(connection.cluster),
+      (context) => diffRemovals(going, isDue, context, preview),
+      owner,
     );
     const unknown = [...undecided, ...(unnamed.get(id) ?? [])]
       .filter((one) => one.kind !== 'Namespace')

@@ -25,6 +25,8 @@ interface Intent {
 export interface Ahead {
   readonly entries: Entries;
   readonly connection: Connection;
+  /** The instance, where the record is that of a prerequisite. */
+  readonly owner?: string | undefined;
   /** The steps of the run, with what has been proposed for them so far. */
   readonly proposals: ReadonlyMap<Node, Proposal>;
   /** The proposals are all that there is to know, as in `diff`. */
@@ -38,11 +40,13 @@ export interface Ahead {
 export async function foreseeLeftovers(ahead: Ahead, preview: Preview): Promise<readonly Kept[]> {
   const { entries, proposals } = ahead;
   if (kubernetesOf(preview.session).options.prune) return [];
-  const nodes = [...proposals.keys()].filter((node) => hasCluster(node) && ownerOf(node.step) === undefined);
+  const nodes = [...proposals.keys()].filter(
+    (node) => hasCluster(node) && ownerOf(node.step) === ahead.owner,
+  );
   const limit = pLimit(preview.session.settings.concurrency);
   const recorded = nodes.filter(({ step }) => entries.get(step.id));
   const glance = await limit.map(recorded, (node) => intentOf(node, proposals.get(node), ahead, preview));
-  if (!looksDropped(glance, entries, preview)) return [];
+  if (!looksDropped(glance, ahead, preview)) return [];
 
   const mayApply = ({ step }: Node) =>
     canDiff(step.definition) || !step.definition.passive || entries.get(step.id);
@@ -112,11 +116,11 @@ function questionFor(
   return { running, skipped };
 }
 
-function looksDropped(intents: readonly Intent[], entries: Entries, preview: Preview): boolean {
+function looksDropped(intents: readonly Intent[], { entries, owner }: Ahead, preview: Preview): boolean {
   const { nodes, session } = preview;
   const question = questionFor(intents, entries, preview);
   const planned = new Set(nodes.map(({ step }) => step.id));
-  const others = session.settings.only && new Set<string>();
+  const others = owner === undefined ? session.settings.only && new Set<string>() : undefined;
   const { steps } = planDrops(entries, { ...question, planned, prune: false, others });
   return steps.some(({ entry, staying }) => {
     const { namespace = entry.namespace, emptyFiles = [] } = question.running.get(entry.step) ?? {};

@@ -1,12 +1,14 @@
 import { isSlipwayError, stepsBehind, type Node, type Preview, type Session } from '#core';
 import { isStep } from '#inventory';
+import { noteAsked, usedByOthers } from '../prerequisite/changes.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { peekAt } from '../session/peek.ts';
 import { hasCluster } from '../session/step-cluster.ts';
 import { needsPrune } from '../up/leftovers.ts';
 import { foreseeLeftovers } from './foresee-leftovers.ts';
+import { changedPrerequisites } from './prerequisite-changes.ts';
 import { ancestorsOf, type Proposal } from './proposal.ts';
-import { refuseSteps, verifyPlan, type RunUnderWay } from './verify-plan.ts';
+import { haltIfRefused, refuseSteps, verifyPlan, type RunUnderWay } from './verify-plan.ts';
 
 /** Holds back the steps that write, until it is known that the run is not to be refused. */
 export class RunGuard {
@@ -34,7 +36,7 @@ export class RunGuard {
 
   async #checkEverywhere(): Promise<void> {
     const { proposals, preview } = await verifyPlan(() => false, this.#run, this.#session);
-    await Promise.all(this.#ahead.map((cluster) => this.#refuseLeftovers(cluster, proposals, preview)));
+    await Promise.all(this.#ahead.map((cluster) => this.#refuseDrops(cluster, proposals, preview)));
   }
 
   async #check(cluster: unknown): Promise<void> {
@@ -44,28 +46,42 @@ export class RunGuard {
     const isVerified = (node: Node) => options.validate !== false && node.cluster === cluster;
     const { proposals, preview } = await verifyPlan(isVerified, this.#run, session);
     // This comes first, since an old copy may be what a step conflicts with.
-    if (record.clusters.includes(cluster)) await this.#refuseLeftovers(cluster, proposals, preview);
+    if (record.clusters.includes(cluster)) await this.#refuseDrops(cluster, proposals, preview);
     if (!session.halted.aborted) refuseSteps(proposals, session);
   }
 
-  async #refuseLeftovers(cluster: unknown, verified: ReadonlyMap<Node, Proposal>, preview: Preview) {
+  /** Halts the run if it would leave an old copy running, or change a prerequisite that others use. */
+  async #refuseDrops(cluster: unknown, verified: ReadonlyMap<Node, Proposal>, preview: Preview) {
     const session = this.#session;
-    const { consent, options, startsEmpty } = kubernetesOf(session);
-    if (options.prune || startsEmpty) return;
+    const { consent, shared, startsEmpty } = kubernetesOf(session);
     const foresee = async () => {
-      const peeked = await peekAt(cluster, preview);
+      const peeked = startsEmpty ? undefined : await peekAt(cluster, preview);
       if (!peeked?.entries.all.some(isStep)) return undefined;
       const ended: Proposal = { changes: [], state: 'done' };
       const proposals = new Map(this.#run.nodes.map((node) => [node, verified.get(node) ?? ended]));
-      return { ...peeked, leftovers: await foreseeLeftovers({ ...peeked, proposals }, preview) };
+      const changed = await changedPrerequisites(proposals, peeked.connection, preview);
+      const records = [
+        { ...peeked, proposals },
+        ...changed.filter(({ change }) => change.action === 'follow'),
+      ];
+      const leftovers = await Promise.all(records.map((ahead) => foreseeLeftovers(ahead, preview)));
+      return { connection: peeked.connection, changed, leftovers: leftovers.flat() };
     };
-    // The steps say what is wrong with the cluster, and the end of the run looks again.
+    // The steps say what is wrong with the cluster, and the run looks again when it has the record.
     const found = await foresee().catch((error: unknown) => {
       if (!isSlipwayError(error)) throw error;
     });
-    if (!found?.leftovers.length || (await consent.covers(found.leftovers, found.connection.cluster.server)))
-      return;
-    session.halt(needsPrune(found.leftovers));
+    if (!found) return;
+    const { connection, changed, leftovers } = found;
+    for (const { claim, change, installer } of changed) {
+      if (change.action !== 'refuse' || session.refusals.has(claim)) continue;
+      const locked = await shared.lock(installer.name, connection, session.halted);
+      await noteAsked(locked, installer, shared).finally(() => shared.unlock(locked));
+      session.refusals.set(claim, usedByOthers(installer.name, change.installs));
+    }
+    haltIfRefused(session);
+    if (session.halted.aborted || leftovers.length === 0) return;
+    if (!(await consent.covers(leftovers, connection.cluster.server))) session.halt(needsPrune(leftovers));
   }
 }
 

@@ -61,6 +61,10 @@ export function refuseSteps(proposals: ReadonlyMap<Node, Proposal>, session: Ses
     if (refusals[0])
       session.refusals.set(node, new SlipwayError(refusals[0].code, listSome(messages, 10, '\n')));
   }
+  haltIfRefused(session);
+}
+
+export function haltIfRefused(session: Session): void {
   if (session.refusals.size > 0 && !session.settings.keepGoing)
     session.halt(new SlipwayError('ABORTED', 'A step can never work.'));
 }

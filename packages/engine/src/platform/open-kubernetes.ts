@@ -114,6 +114,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.#nodes = nodes;
     this.record.learnPlan(nodes, this.homeOutput);
     this.observations.learnPlan(nodes);
+    this.shared.nodes = nodes;
     this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordOf(step));
     this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
     const definitions = new Set([optionsOf(this.#session.plan), ...nodes.map(({ step }) => step.definition)]);
@@ -144,6 +145,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   checkSources(nodes: readonly Node[]): Promise<void> {
     return checkSources(nodes, this.sources, this.#session, this.options);
+  }
+
+  start(run: Run): void {
+    this.shared.run = run;
   }
 
   begin(run: Installing): void {

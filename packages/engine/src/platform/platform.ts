@@ -56,6 +56,7 @@ export function kubernetes(options: KubernetesOptions, parts: PlatformParts): Pl
     substitute: (definition) =>
       sandbox && definition.cluster === 'provides' ? sandbox.definition : asBundled(definition, parts.bundle),
     open: (session) => new OpenKubernetes(session, options, parts),
+    start: (run) => (run.session.platform as OpenKubernetes).start(run),
     finish: (run) => (run.session.platform as OpenKubernetes).finish(run),
   };
 }

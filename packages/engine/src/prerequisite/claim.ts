@@ -1,9 +1,22 @@
 import { isSlipwayError } from '#core';
 import { connectionOf, describeObject, hasStatus, refOf, type KubeObject } from '#kube';
-import { setNeed } from '#inventory';
+import { setNeed, type LockedRecord } from '#inventory';
 import { prerequisiteRef, sharedInstallsOf, type Usage } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { letGo } from '../teardown/prerequisite-handler.ts';
+import { pruneShared } from '../up/prune.ts';
+import {
+  changeOf,
+  foreseeChange,
+  installerOf,
+  noteAsked,
+  usedByOthers,
+  withRecipe,
+  type Installer,
+} from './changes.ts';
+
+/** Whose steps are running, for each prerequisite that this run installs. */
+const installing = new WeakMap<LockedRecord, Installer>();
 
 /** Says whether it is there. It throws where what is there will not do. */
 export type IsPresent = () => Promise<boolean>;
@@ -36,23 +49,39 @@ export async function claimPrerequisite(
 
   await letGo(await record.find(prerequisiteRef(name)), context);
   await record.add([{ ...prerequisiteRef(name), origin: 'made' }]);
-  if (seemsPresent && seen?.state === 'installed' && annotation in seen.users && !context.upgrade)
-    return false;
+  if (seemsPresent && seen?.state === 'installed' && annotation in seen.users && !context.upgrade) {
+    const { change } = (await foreseeChange(context.id, name, connection, shared)) ?? {};
+    if (!change || change.action === 'keep') return false;
+  }
+  const installer = await installerOf(context.id, name, shared);
   context.progress('waiting for its lock');
   const locked = await context.wait(() => shared.lock(name, connection, signal));
   let mustInstall = false;
   try {
     const { users, state } = shared.usage(locked.entries);
+    const change = installer && changeOf(installer, locked.entries, shared);
+    if (installer && change?.action === 'refuse' && state === 'installed') {
+      await noteAsked(locked, installer, shared);
+      throw usedByOthers(name, change.installs);
+    }
     // Nobody else can mind a new version.
-    const isUpgrade =
-      context.upgrade && state === 'installed' && Object.keys(users).every((user) => user === annotation);
+    const isAlone = Object.keys(users).every((user) => user === annotation);
+    const isUpgrade = state === 'installed' && (change?.action === 'follow' || (context.upgrade && isAlone));
     const isWanted =
       installs && (state === 'installing' || state === 'removing' || isUpgrade || !(await isPresent()));
+    const usage =
+      installer && !isWanted && change?.action === 'accept'
+        ? withRecipe(locked, installer, shared, { isInstalled: false })
+        : shared.usage(locked.entries);
     await shared.note(locked, {
+      ...usage,
       users: { ...users, [annotation]: instance },
       state: isWanted ? 'installing' : state,
     });
-    if (isUpgrade && seemsPresent) shared.upgrading.add(locked);
+    if (isUpgrade) shared.upgrading.add(locked);
+    if (installer && isWanted && (change?.action === 'follow' || (isAlone && annotation in users)))
+      shared.following.add(locked);
+    if (installer && isWanted) installing.set(locked, installer);
     return (mustInstall = isWanted);
   } finally {
     if (!mustInstall) await shared.unlock(locked);
@@ -88,20 +117,33 @@ async function relyOn(providers: readonly KubeObject[], name: string, context: F
   await note(told);
 }
 
-/** Says that the prerequisite works, and lets the plans that wait for it go on. */
+/** Prunes what the prerequisite's steps have dropped, says that it works, and lets the plans that wait for it go on. */
 export async function finishPrerequisite(name: string, context: FullContext): Promise<void> {
   const shared = sharedInstallsOf(context);
   const locked = shared.lockedRecord(name, (await context.record.open()).connection);
   if (!locked) return;
-  await shared.note(locked, { ...shared.usage(locked.entries), state: 'installed' });
+  const { run } = shared;
+  if (run && shared.following.has(locked)) {
+    await pruneShared(locked, shared.recordOf(locked.install.instance), run);
+    context.signal.throwIfAborted();
+  }
+  const installer = installing.get(locked);
+  const usage = installer
+    ? withRecipe(locked, installer, shared, { isInstalled: true })
+    : shared.usage(locked.entries);
+  await shared.note(locked, { ...usage, state: 'installed' });
   await shared.unlock(locked);
 }
 
-/** Whether a run would take up an install of Slipway's that was cut off. It takes no lock. */
-export async function isUnfinished(name: string, context: FullContext): Promise<boolean> {
-  const peek = async () => sharedInstallsOf(context).peek(name, await connectionOf(context.kube));
-  const usage = await peek().catch(() => undefined);
-  return usage?.state === 'installing' || usage?.state === 'removing';
+/** Whether a run would take up an install of Slipway's that was cut off, or change one. It takes no lock. */
+export async function isToRunAgain(name: string, context: FullContext): Promise<boolean> {
+  const look = async () => {
+    const [shared, connection] = [sharedInstallsOf(context), await connectionOf(context.kube)];
+    const { state } = await shared.peek(name, connection);
+    if (state === 'installing' || state === 'removing') return true;
+    return (await foreseeChange(context.id, name, connection, shared))?.change.action === 'follow';
+  };
+  return look().catch(() => false);
 }
 
 function isSlipways(usage: Usage | undefined): boolean {

@@ -21,7 +21,7 @@ import { defineStep } from '../change-set/define-step.ts';
 import { type StepOptions } from '../step/define.ts';
 import { fullContext } from '../step/full-context.ts';
 import { RIGHTS, type StepRights } from '../step/traits.ts';
-import { claimPrerequisite, finishPrerequisite, isUnfinished } from './claim.ts';
+import { claimPrerequisite, finishPrerequisite, isToRunAgain } from './claim.ts';
 import { rightsOfDetection } from './detection-rights.ts';
 import { findProviders } from './providers.ts';
 
@@ -32,7 +32,7 @@ export interface PrerequisiteOptions<Found, With = unknown> {
    * `undefined`. Throw where what is there will not do. An error with the code `NOT_READY` means "look again".
    */
   detect: (context: StepContext, values: Resolved<With>) => Awaitable<Found | undefined | null | false>;
-  /** Makes the steps that install it, which run only if it is missing. `false` waits for someone else's. */
+  /** Makes the steps that install it, which run only if it is missing or they have changed. `false` waits for someone else's. */
   install: (() => Steps) | false;
   /** Outputs for `detect`. */
   with?: With;
@@ -92,12 +92,12 @@ const claim = defineStep<Detection, boolean>({
       },
       full,
     );
-    context.progress(mustInstall ? 'it is missing, and is installed now' : 'it is there');
+    context.progress(mustInstall ? 'it is missing or has changed, so its steps run' : 'it is there');
     return mustInstall;
   },
   read: async (options, context) => ({
     output:
-      (await isUnfinished(options.name, fullContext(context))) ||
+      (await isToRunAgain(options.name, fullContext(context))) ||
       (await look(options, context)) === undefined,
   }),
   // Where it is missing, its own steps show what they would make. This only keeps its resource from being pruned.

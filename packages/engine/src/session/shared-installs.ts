@@ -1,4 +1,4 @@
-import { abandonOnAbort, type Session } from '#core';
+import { abandonOnAbort, type Node, type Run, type Session } from '#core';
 import type { Connection, ObjectRef } from '#kube';
 import {
   installOf,
@@ -23,6 +23,12 @@ export interface Usage {
   readonly users: Readonly<Record<string, string>>;
   /** Nothing, where Slipway has never installed it. */
   readonly state?: 'installing' | 'installed' | 'removing' | 'removed';
+  /** Keyed digests of how each user's plan would install it. `asked` is a change that was refused. */
+  readonly recipes?: Readonly<
+    Record<string, { readonly content?: string; readonly details?: string; readonly asked?: string }>
+  >;
+  /** The `content` of the recipe that was installed last. */
+  readonly installed?: string;
 }
 
 export function prerequisiteRef(name: string): ObjectRef {
@@ -45,6 +51,10 @@ export function sharedInstance(name: string): string {
  */
 export class SharedInstalls {
   readonly session: Session;
+  /** The whole plan. */
+  nodes: readonly Node[] = [];
+  /** The `up` under way, in which a prerequisite is pruned. */
+  run: Run | undefined;
   readonly #clusters: Clusters;
   readonly #history: HistoryWriter;
   readonly #records = new Map<string, RunRecord>();
@@ -52,6 +62,8 @@ export class SharedInstalls {
   readonly #turns = new Map<string, Promise<void>>();
   /** The prerequisites that worked when this run began to upgrade them. */
   readonly upgrading = new Set<LockedRecord>();
+  /** Those that this run may prune, since no other user would miss anything. */
+  readonly following = new Set<LockedRecord>();
   readonly #endTurn = new Map<LockedRecord, () => void>();
 
   constructor(session: Session, clusters: Clusters, history: HistoryWriter) {

@@ -4,6 +4,7 @@ import {
   messageOf,
   ownerOf,
   Preview,
+  SlipwayError,
   withTimeLimit,
   type Node,
   type Run,
@@ -81,7 +82,9 @@ export async function pruneShared(locked: LockedRecord, record: RunRecord, run: 
   const skipped = await judgeSkipped(skippedNodes, [locked.entries], preview, results);
   const drops = await dropsOf(locked, record, run, skipped, instance);
   settleSteps(locked, drops, record, run);
+  const errorsBefore = run.errors.length;
   if (hasWork(drops)) await tearDown(run, [{ ...drops, locked, output: undefined }], { aside: true });
+  if (run.errors.length > errorsBefore) throw new SlipwayError('STEP_FAILED', 'what it has dropped is left.');
 }
 
 /** It throws where the run would leave an old copy running. */
