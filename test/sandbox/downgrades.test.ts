@@ -103,8 +103,7 @@ test.concurrent('the command takes over a release, and goes back, each with its 
 
 const IN_FOLDER = {
   way: "a chart's crds/",
-  stepOf: ([crd], options) =>
-    helmChart('app', { chart: chartWith({}, { 'crds/w.yaml': crd }), crds: 'upgrade', ...options }),
+  stepOf: ([crd], options) => helmChart('app', { chart: chartWith({}, { 'crds/w.yaml': crd }), ...options }),
 };
 
 test.concurrent.for([...WAYS, IN_FOLDER])(

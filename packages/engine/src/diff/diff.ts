@@ -14,6 +14,7 @@ import { diffPruning } from './diff-pruning.ts';
 import { withRestarts } from './diff-restarts.ts';
 import { maskChange } from './mask-change.ts';
 import { meanwhileOf, planRefusals } from './plan-refusals.ts';
+import { proposeWithPlanned } from './planned-objects.ts';
 import { ancestorsOf, deletedBy, followingOn, wantedBy } from './proposal.ts';
 import { canDiff, proposeStep, type NotedProposal } from './propose-step.ts';
 import { freshnessOf } from './stale-outputs.ts';
@@ -66,10 +67,8 @@ async function proposeAll(nodes: readonly Node[], plain: Preview) {
     });
   };
   const limit = pLimit(plain.session.settings.concurrency);
-  // Each node comes after all that it needs, so those have their turn first.
-  for (const node of nodes) started.set(node, limit(propose, node));
-  const pairs = [...started].map(async ([node, proposal]) => [node, await proposal] as const);
-  return { proposals: new Map(await Promise.all(pairs)), preview };
+  const proposals = await proposeWithPlanned(nodes, (node) => limit(propose, node), started, preview);
+  return { proposals, preview };
 }
 
 function withRefusals(proposals: ReadonlyMap<Node, NotedProposal>): StepDiff[] {

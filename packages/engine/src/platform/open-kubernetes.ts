@@ -52,6 +52,7 @@ import { acceptAddedFields } from '../up/accept-fields.ts';
 import { recordOutputs } from '../up/outputs.ts';
 import { prune } from '../up/prune.ts';
 import { Restarts } from '../up/restarts.ts';
+import { settleCharts } from '../up/settle-charts.ts';
 import { sourceStoreFor, type PlatformParts } from './parts.ts';
 import { extendContext } from './extend-context.ts';
 
@@ -186,9 +187,13 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   async finish(run: Run): Promise<void> {
+    await settleCharts(run);
+    if (run.errors.length > 0) return;
     recordOutputs(run);
     await settleInputs(run);
     await prune(run, this);
+    // A chart may have read what has just gone.
+    if (run.journal.removed.length > 0) await settleCharts(run).then(() => recordOutputs(run));
     if (run.errors.length === 0) await this.#restarts?.finish(run);
     if (run.errors.length === 0) dropCarried(run, this.record.store.locked);
     if (!this.isSandboxed) await revokeAfterUp(run);

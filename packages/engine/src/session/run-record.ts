@@ -123,6 +123,11 @@ export class RunRecord {
     return (this.#recordingInputs ??= this.#writeInputs(locked));
   }
 
+  /** Whether the plan has a step of this id. */
+  isPlanned(id: string): boolean {
+    return this.#nodes.some(({ step }) => step.id === id);
+  }
+
   runStateOf(step: string): RunState {
     const state = this.#states.get(step) ?? { emptyFiles: [], fields: new Set(), applied: new Map() };
     this.#states.set(step, state);
