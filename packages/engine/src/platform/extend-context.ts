@@ -84,6 +84,7 @@ export function extendContext(
     validates: options.validate !== false,
     relocation: async () => bundle?.relocation?.(context.id, session),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
+    isPlanned: (id) => record.isPlanned(id),
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),
     lookFor: (goal) => lookForGoal(goal, context),
     untilAccepted: (action) => untilAccepted(context, action),

@@ -28,6 +28,8 @@ export interface FullContext extends StepContext, RunnerContext {
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
+  /** Whether the plan has a step of this id. The record may still have one that it has dropped. */
+  isPlanned(this: void, id: string): boolean;
   /** Only in `up`. */
   readonly restarts: RunRestarts | undefined;
   readonly deleting: RecordContext['deleting'];
