@@ -8,8 +8,9 @@ import { succeeded } from '../support/runs.ts';
 import { holdTimeouts, timingOut } from '../support/timeouts.ts';
 
 const fresh = useCluster();
-const waiting = ({ begin }, options, runOptions) =>
-  begin([], { outputs: { answer: waitFor('w', options) }, ...runOptions });
+/** As an install of its own, since the test's other plan has steps that this one lacks. */
+const waiting = ({ begin, namespace }, options, runOptions) =>
+  begin([], { outputs: { answer: waitFor('w', options) }, instance: `${namespace}-w`, ...runOptions });
 const answerOf = async (running) => (await succeeded(running.ended)).outputs.answer;
 const pod = (name, spec, metadata) =>
   object('v1', 'Pod', name, { metadata: { labels: { app: 'web' }, ...metadata }, spec: podSpec(spec) });

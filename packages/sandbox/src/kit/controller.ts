@@ -128,10 +128,13 @@ async function markAnswered(answered: KubeObject, kube: Kube): Promise<void> {
   const live = unansweredSince(answered) === undefined ? undefined : await kube.get(refOf(answered));
   const since = live && contentOf(live) === contentOf(answered) ? unansweredSince(live) : undefined;
   if (!live || since === undefined) return;
-  const { resourceVersion, managedFields: entries = [] } = live.metadata;
+  const { generation, resourceVersion, managedFields: entries = [] } = live.metadata;
   const time = new Date(since).toISOString();
-  const managedFields = entries.map((entry) =>
-    'f:status' in (entry.fieldsV1 ?? {}) ? { ...entry, time } : entry,
+  // The server drops a change of times alone.
+  const managedFields = entries.map((entry, index) =>
+    'f:status' in (entry.fieldsV1 ?? {})
+      ? { ...entry, time, manager: `played-${generation}-${index}` }
+      : entry,
   );
   await kube
     .patch(refOf(live), { metadata: { resourceVersion, managedFields } })
