@@ -76,7 +76,11 @@ test('a selector needs a match, is evaluated afresh, and ignores terminating pod
   const cluster = fresh();
   const running = waiting(cluster, { resource: 'pods', selector: { app: 'web' } });
   await running.progress(/pods matching "app=web" does not exist yet/);
-  const apply = (one) => cluster.install([kubectlApply(one.metadata.name, { objects: [one], wait: false })]);
+  const steps = [];
+  const apply = (one) => {
+    steps.push(kubectlApply(one.metadata.name, { objects: [one], wait: false }));
+    return cluster.install(steps);
+  };
   await apply(pod('old', NOWHERE, { finalizers: ['example.com/hold'] }));
   await running.progress(/old: PodScheduled is False/);
   await apply(pod('new'));

@@ -33,6 +33,12 @@ describe('a good status, with the spec changed at second 100', () => {
     ['is of the only generation', store(old, READY, 1), 101, 'ready'],
     ['names its generation', store(old, { ...READY, observedGeneration: 2 }), 101, 'ready'],
     ['names it for a parent', store(old, { ...READY, parents: [{ observedGeneration: 2 }] }), 101, 'ready'],
+    [
+      'names an older one for a part',
+      store(old, { ...READY, part: { observedGeneration: 1 } }),
+      101,
+      'pending',
+    ],
     ['has a hash for its generation', store(old, { ...READY, observedGeneration: '7f9c' }), 101, 'pending'],
     [
       'is older than a finalizer',

@@ -72,8 +72,12 @@ function keepsOldPods(updated: number, wanted: number): Readiness {
   );
 }
 
-/** How many pods a workload leaves on an older version, until a person deletes them or lowers its partition. */
+/** How many pods a workload leaves on an older version, until a person deletes them or lets its rollout go on. */
 export function countOldPods(object: KubeObject): number {
+  if (groupKind(object) === 'Deployment.apps') {
+    const { replicas = 0, updatedReplicas = 0 } = (object as BuiltIn<'Deployment'>).status ?? {};
+    return replicas - updatedReplicas;
+  }
   if (groupKind(object) === 'DaemonSet.apps') {
     const { desiredNumberScheduled = 0, updatedNumberScheduled = 0 } =
       (object as BuiltIn<'DaemonSet'>).status ?? {};

@@ -38,5 +38,5 @@ export async function judgeNow(
 function oldPodsOf(live: KubeObject, { state, message, warning }: Readiness): Readiness | undefined {
   const old = state === 'ready' ? countOldPods(live) : 0;
   if (old <= 0) return undefined;
-  return pending(warning ? message : `it has ${count(old, 'pod')} of an older version, behind its partition`);
+  return pending(warning ? message : `it has ${count(old, 'pod')} of an older version`);
 }

@@ -47,9 +47,9 @@ export interface Writes {
   readonly status: number;
 }
 
-/** Nothing, where the status names its generation, or where nobody has written one. */
+/** Nothing, where the status names the present generation, or where nobody has written one. */
 export function writesOf({ metadata, status }: KubeObject): Writes | undefined {
-  if (namesGeneration(status)) return undefined;
+  if (namesGeneration(status, metadata.generation ?? 0)) return undefined;
   const entries = (metadata.managedFields ?? []).filter(({ time }) => time);
   const reports = entries.filter(({ fieldsV1 = {} }) => 'f:status' in fieldsV1);
   // An operator that fills in defaults has seen the spec.
@@ -75,11 +75,9 @@ function hasContent(fields: object = {}): boolean {
 }
 
 /** At any depth, since a route has one for each of its parents. A hash in that field cannot be compared. */
-function namesGeneration(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(namesGeneration);
-  if (!isPlainObject(value)) return false;
-  const { observedGeneration: observed } = value;
-  const isNumber =
-    (typeof observed === 'number' || typeof observed === 'string') && /^\d+$/.test(`${observed}`);
-  return isNumber || Object.values(value).some(namesGeneration);
+function namesGeneration(value: unknown, generation: number): boolean {
+  if (!Array.isArray(value) && !isPlainObject(value)) return false;
+  return Object.entries(value).some(([field, part]) =>
+    field === 'observedGeneration' ? Number(part) === generation : namesGeneration(part, generation),
+  );
 }
