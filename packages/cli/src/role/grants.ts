@@ -132,7 +132,11 @@ function besideObject(object: KubeObject): Use[] {
   const { namespace } = metadata;
   const each = (kinds: readonly string[], verbs: readonly string[]) =>
     kinds.map((one) => ({ kind: one, namespace, verbs }));
-  if (isCrd(object)) return hasPlaceholder(metadata.name) ? [] : [instancesOf(metadata.name)];
+  if (isCrd(object)) {
+    // An upgrade that drops a stored version takes it off the status.
+    const status = { kind: 'crds', name: metadata.name, subresource: 'status', verbs: ['patch'] };
+    return hasPlaceholder(metadata.name) ? [] : [instancesOf(metadata.name), status];
+  }
 
   const isCustom = !isBuiltInGroup(apiVersion);
   const definitions = isCustom ? [{ kind: 'crds', verbs: ['get'] }] : [];
