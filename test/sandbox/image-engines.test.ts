@@ -94,7 +94,7 @@ test.runIf(REGISTRY && which.sync('podman', { nothrow: true }))(
     });
     const pushes = async () => {
       const { exitCode, all } = await run('up');
-      expect(exitCode, all).toBe(0);
+      expect(exitCode && all).toBe(0);
       return (await (await fetch(`http://${host}/v2/web/tags/list`)).json()).tags.length;
     };
     writeFiles(cwd, { 'web/.dockerignore': 'app/(shop)', 'web/app/(shop)/page': 'one' });

@@ -176,7 +176,7 @@ test.runIf(canRun('helmfile') && (REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL))(
     await run('helm', ['push', 'demo-1.0.0.tgz', `oci://${host}/charts`, '--plain-http']);
     writeFiles(cwd, {
       'helmfile.yaml': `repositories: [{ name: own, url: "${host}/charts", oci: true, plainHttp: true }]
-releases: [{ name: web, namespace: ${namespace}, chart: own/demo, version: 1.0.0 }]`,
+releases: [{ name: web, namespace: ${namespace}, chart: own/demo, version: 1.0.0, wait: true, description: shop }]`,
     });
     await run('helmfile', ['sync']);
 
@@ -221,7 +221,7 @@ test.runIf(canRun('helmfile'))(
       env,
       all: true,
     });
-    expect(exitCode, all).toBe(0);
+    expect(exitCode && all).toBe(0);
     const made = await Promise.all(['configmap/first', 'deployment/web'].map((name) => kube.get(name)));
     expect(made.map((one) => one?.kind)).toEqual(['ConfigMap', 'Deployment']);
   },

@@ -64,14 +64,14 @@ test('the command reads a log only as fast as its output is read', async () => {
     ),
   });
   const child = slipway(['logs', 'plan.ts'], { cwd, env: { KUBECONFIG }, buffer: false });
-  child.stdout.on('readable', () => {});
+  let lines = 0;
+  child.stdout.on('data', (chunk) => (lines += chunk.toString().split('\n').length - 1)).pause();
   await expect.poll(() => sent).toBeGreaterThan(0);
   for (let before; before !== sent; await sleep(500)) before = sent;
   expect(sent).toBeLessThan(count / 2);
 
-  let lines = 0;
-  for await (const chunk of child.stdout) lines += chunk.toString().split('\n').length - 1;
-  expect([lines, (await child).exitCode]).toEqual([count, 0]);
+  child.stdout.resume();
+  expect([(await child).exitCode, lines]).toEqual([0, count]);
 });
 
 test('kube.exec gives binary output as bytes, and never as garbled text', async () => {

@@ -137,3 +137,12 @@ test('reads any log without throwing, and keeps no line of over 2,000 characters
   };
   fc.assert(fc.property(fc.array(line), holds), { seed: 1 });
 });
+
+test.each(['Z', '+08:00', '-0330', ' +0800'])(
+  'the time of a line is left out, with the offset "%s"',
+  (offset) => {
+    expect(readLines(`2026-01-01T20:00:00.123${offset} no route`)).toEqual([
+      { level: undefined, text: 'no route' },
+    ]);
+  },
+);
