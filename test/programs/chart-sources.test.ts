@@ -10,7 +10,7 @@ import { findTool } from '#core';
 import { writeLockFile } from '#engine';
 import { chartWith, folderWith } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
-import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
+import { LOGIN, pushAs, REGISTRY, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
 import { selfSigned, serve } from '../support/servers.ts';
 
@@ -83,23 +83,19 @@ describe.each([
     "a registry's chart is known by its tag",
     async () => {
       const [{ version, lock, pin }, host] = [project(), await startRegistry({ isOpen: true })];
-      for (const one of ['v0.6.1', '5.0.0+aaa111', '5.0.0+bbb222'])
+      for (const one of ['5.0.0+aaa111', '5.0.0+bbb222'])
         await execa(helm, ['push', await pack(one), `oci://${host}`, '--plain-http']);
-      const manifests = `http://${host}/v2/demo/manifests`;
-      const type = 'application/vnd.oci.image.manifest.v1+json';
-      const body = await (await fetch(`${manifests}/v0.6.1`, { headers: { accept: type } })).text();
-      const tagged = `oci://${host}/demo`;
-      await fetch(`${manifests}/0.6.2`, { method: 'PUT', headers: { 'content-type': type }, body });
-      const source = (wanted) => ({ chart: tagged, version: wanted, args: ['--plain-http'] });
+      await pushAs('0.6.1', await pack('v0.6.1'), `${host}/demo`);
+      const source = (wanted) => ({ chart: `oci://${host}/demo`, version: wanted, args: ['--plain-http'] });
 
       for (const wanted of ['5.0.0+bbb222', '5.0.0_bbb222'])
         expect(await version(source(wanted))).toBe('5.0.0+bbb222');
       expect(await version(source('=5.0.0+ddd444'))).toMatch(/cannot fetch.*5\.0\.0_ddd444.*not found/s);
 
       const pinned = await lock(source('^0.6'));
-      expect(pinned.version).toBe('0.6.2');
-      // The last is what an older lock file has: the version in Chart.yaml, for which there is no tag.
-      for (const stored of ['0.6.2', 'v0.6.2', '0.1.0']) {
+      expect(pinned.version).toBe('0.6.1');
+      // The others are what an older lock file may have: the version in Chart.yaml, for which there is no tag.
+      for (const stored of ['0.6.1', 'v0.6.1', '0.1.0']) {
         await pin([{ ...pinned, version: stored }]);
         emptyCache();
         expect(await version(source('^0.6'), { frozen: true })).toBe('v0.6.1');

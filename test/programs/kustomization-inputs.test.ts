@@ -15,7 +15,7 @@ const listing = (...resources) => ({ resources });
 const PATCHING = plugin('PatchTransformer', { path: 'patch.yaml' });
 
 // The kustomization's fields, its other files, and the file that is edited with what it holds.
-test.for([
+test.each([
   [
     'a folder of transformers',
     { transformers: ['t'] },
@@ -72,7 +72,7 @@ test.for([
   ],
 ])(
   'an edit changes the digest as it changes what kubectl builds: %s',
-  async ([, fields, files, edited, content]) => {
+  async (_name, fields, files, edited, content) => {
     const { url } = await serve((_request, response) => response.end(JSON.stringify(configMap('base'))));
     const cwd = folderWith({
       ...files,

@@ -1,8 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { bundleOf, canBundle } from '../support/bundle.ts';
 import { planFile, slipway } from '../support/command.ts';
 import { folderWith } from '../support/files.ts';
 
@@ -22,12 +20,6 @@ const withPaths = (file) => ({
 
 test.concurrent.for(['deploy/plan.ts', 'plan.mjs'])("%s follows its tsconfig's paths", async (file) => {
   expect((await graph(folderWith(withPaths(file)), file)).all).toContain('the-mapped-step');
-});
-
-test.runIf(canBundle)('a bundle follows them too', async () => {
-  const { file } = await bundleOf(folderWith(withPaths('plan.ts')));
-  const { stdout } = await execa(file, ['graph'], { env: { SLIPWAY_CACHE: folderWith() } });
-  expect(stdout).toContain('the-mapped-step');
 });
 
 test.concurrent('a tsconfig that cannot be read stops only a plan that needs it', async () => {

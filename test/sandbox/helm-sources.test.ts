@@ -6,7 +6,7 @@ import { helmChart } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { configMap } from '../support/objects.ts';
-import { LOGIN, REGISTRY, startRegistry } from '../support/registry.ts';
+import { LOGIN, pushAs, REGISTRY, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
 import { selfSigned, serve } from '../support/servers.ts';
 
@@ -131,6 +131,19 @@ describe.each(HELMS)('Helm $major', ({ helm }) => {
     ]);
     expect(error.message).toContain('the login for charts.invalid would go over plain HTTP');
   });
+
+  test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL)(
+    "a registry's chart with no version stays at its tag, though Chart.yaml has a v",
+    async () => {
+      const [{ versionFrom }, host] = [fresh(), await startRegistry({ isOpen: true })];
+      await pushAs('0.6.1', await pack('v0.6.1'), `${host}/demo`);
+      const source = { chart: `oci://${host}/demo`, args: ['--plain-http'] };
+      expect(await versionFrom(source)).toBe('v0.6.1');
+      await pushAs('0.7.0', await pack('v0.7.0'), `${host}/demo`);
+      vi.stubEnv('SLIPWAY_SOURCE_CACHE', folderWith());
+      expect(await versionFrom(source)).toBe('v0.6.1');
+    },
+  );
 
   test.runIf(REGISTRY ?? process.env.SLIPWAY_REQUIRE_ALL)(
     "an OCI registry, by credentials or by the user's own login",

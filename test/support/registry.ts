@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
@@ -38,4 +40,23 @@ export async function startRegistry({ isOpen = false, address = '127.0.0.1', onS
   onStop(stop);
   await expect.poll(async () => (await fetch(`http://${host}/v2/`)).status).toBe(isOpen ? 200 : 401);
   return host;
+}
+
+/** Puts a chart's archive in an open registry under any tag, as ORAS does. `helm push` takes only the chart's version. */
+export async function pushAs(tag, archive, name) {
+  const base = `http://${name.replace('/', '/v2/')}`;
+  const upload = async (type, body) => {
+    const digest = `sha256:${createHash('sha256').update(body).digest('hex')}`;
+    const { headers } = await fetch(`${base}/blobs/uploads/`, { method: 'POST' });
+    await fetch(`${headers.get('location')}&digest=${digest}`, { method: 'PUT', body });
+    return { mediaType: `application/vnd.cncf.helm.${type}`, digest, size: body.length };
+  };
+  const config = await upload('config.v1+json', '{}');
+  const layers = [await upload('chart.content.v1.tar+gzip', readFileSync(archive))];
+  const { status } = await fetch(`${base}/manifests/${tag}`, {
+    method: 'PUT',
+    headers: { 'content-type': 'application/vnd.oci.image.manifest.v1+json' },
+    body: JSON.stringify({ schemaVersion: 2, config, layers }),
+  });
+  expect(status).toBe(201);
 }

@@ -10,7 +10,7 @@ const EMPTY = { format: 1, plans: {} };
 test('plans that are locked at once keep their pins, also through a link', async () => {
   const folder = folderWith();
   symlinkSync('pins', join(folder, 'link'));
-  const names = [...'abcdefgh'];
+  const names = 'a b c d e f g h'.split(' ');
   await Promise.all(
     names.map((name, n) => writeLockFile(join(folder, n % 2 ? 'pins' : 'link'), name, lockOf(name))),
   );

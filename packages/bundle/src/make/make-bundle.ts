@@ -1,13 +1,14 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { exec, findTool, optionsOf, sortedBy, Workspace, type Plan } from '#core';
 import { levelsOf, type Platform } from '../file/launcher.ts';
 import { FORMAT, PLACES, type Item, type Manifest } from '../file/manifest.ts';
 import { digestOf, memberAt, memberWith, type Member } from '../file/tar.ts';
 import { writeBundle } from '../file/write.ts';
 import { packImages } from '../images/pack.ts';
-import { pinSources } from '../survey/pin.ts';
+import { pinSources, type Pinned } from '../survey/pin.ts';
 import type { SurveyOptions } from '../survey/presets.ts';
 import { compile, type Compiled } from './compile.ts';
 import { packFiles } from './files.ts';
@@ -74,14 +75,16 @@ async function assemble(request: BundleRequest, stage: string, workspace: Worksp
   for (const { id, source } of pinned.uses) assertNoLoginWritten(id, source, compiled.ownCode);
   for (const [id, why] of Object.entries(pinned.lock.unpinned ?? {}))
     warn(id, `${why}, so the bundle lacks it`);
-  const named = [
+  const namedIn = ({ uses }: Pick<Pinned, 'uses'>) => [
     ...((optionsOf(plan).files ?? []) as string[]).map((path) => ({ id: plan.name, path })),
-    ...pinned.uses.flatMap(({ id, source }) => (source.type === 'file' ? [{ id, path: source.path }] : [])),
+    ...uses.flatMap(({ id, source }) => (source.type === 'file' ? [{ id, path: source.path }] : [])),
   ];
-  const files = await packFiles(named, cwd, compiled);
+  const unrendered = await packFiles(namedIn(pinned), cwd, compiled);
 
   progress('Rendering the plan');
   const survey = await surveyPlan(plan, options, pinned, { withImages });
+  const isSame = isDeepStrictEqual(namedIn(survey), namedIn(pinned));
+  const files = isSame ? unrendered : await packFiles(namedIn(survey), cwd, compiled);
   for (const [id, message] of [...survey.warnings, ...(withImages ? survey.images.gaps : [])])
     warn(id, message);
   const hasImages = withImages && survey.images.uses.length > 0;

@@ -1,5 +1,5 @@
 import { SlipwayError, toolName, toolsOf, type Node, type Plan, type Preview } from '#core';
-import { isPrebuilt } from '#engine';
+import { isPrebuilt, listSources } from '#engine';
 import { BUNDLE } from '#platform';
 import { surveyImages, type ImageSurvey } from '../survey/images.ts';
 import type { Pinned } from '../survey/pin.ts';
@@ -14,6 +14,8 @@ export interface PlanSurvey {
   /** The programs that reading and rendering them has called for. */
   readonly used: ReadonlySet<string>;
   readonly warnings: ReadonlyMap<string, string>;
+  /** The steps' sources as they are afterwards, since rendering a chart may fetch its dependencies. */
+  readonly uses: Pinned['uses'];
 }
 
 /** Renders the plan from its pinned sources, to learn what else a bundle of it needs. */
@@ -25,6 +27,7 @@ export async function surveyPlan(
 ): Promise<PlanSurvey> {
   const images: ImageSurvey = { uses: [], gaps: new Map() };
   const results = new Map<string, unknown>();
+  const later: Pinned['uses'][number][] = [];
   const [declared, used, warnings] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   await underEachPreset(plan, { ...options, [BUNDLE]: { lock } }, async (preview) => {
     for (const { step } of preview.nodes.filter((one) => isPrebuilt(one.step.definition))) {
@@ -38,8 +41,10 @@ export async function surveyPlan(
     for (const node of preview.nodes.filter((one) => !isPrebuilt(one.step.definition)))
       for (const name of await declaredBy(node, preview)) declared.add(name);
     for (const name of preview.session.toolsUsed) used.add(name);
+    for (const { node, sources } of await listSources(preview.nodes, preview))
+      for (const source of sources) later.push({ id: node.step.id, source });
   });
-  return { images, results, declared, used, warnings };
+  return { images, results, declared, used, warnings, uses: later };
 }
 
 async function declaredBy(node: Node, preview: Preview): Promise<string[]> {

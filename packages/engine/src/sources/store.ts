@@ -133,17 +133,7 @@ export class SourceStore {
       const downloaded = await this.#options
         .download(source, context, once, pin)
         .catch(async (error: unknown) => {
-          const hasCopy =
-            isSlipwayError(error) &&
-            !afresh &&
-            name !== undefined &&
-            !needsProvenance(source) &&
-            (await readCachedVersion(source));
-          if (!hasCopy) throw error;
-          throw new SlipwayError(
-            error.code,
-            `${error.message}\nThe cache has an earlier copy, which --offline takes.`,
-          );
+          throw afresh || name === undefined ? error : await withOfflineHint(error, source);
         });
       const content = { ...downloaded, sha256: sha256Of(downloaded.bytes) };
       if (declared !== undefined) assertDigest(content.bytes, declared, label);
@@ -221,6 +211,14 @@ export class SourceStore {
 /** Whether the cache may answer for a source that has no digest in the plan or in the lock file. */
 function isSettled(source: RemoteSource): boolean {
   return source.type === 'chart' && (source.mayBeCached === true || kindOfVersion(source) === 'digest');
+}
+
+async function withOfflineHint(error: unknown, source: RemoteSource): Promise<unknown> {
+  if (!isSlipwayError(error) || needsProvenance(source) || !(await readCachedVersion(source))) return error;
+  return new SlipwayError(
+    error.code,
+    `${error.message}\nThe cache has an earlier copy, which --offline takes.`,
+  );
 }
 
 /** A step that verifies a chart shares no work with one that does not, or that has another keyring. */

@@ -27,18 +27,8 @@ export async function withDependencies(chart: string, host: Host): Promise<strin
   const dependencies = await dependenciesOf(chart);
   const update = async () => {
     const present = await readdir(join(chart, 'charts')).catch(() => []);
-    const { default: semver } = await import('semver');
-    const isPresent = (dependency: Dependency) => (entry: string) => {
-      const { name, version } = dependency;
-      if (entry === name || isLocal(dependency) || !isCopyOf(name, entry)) return isCopyOf(name, entry);
-      const [range, found] = [
-        String(version).replaceAll(',', ' '),
-        entry.slice(name.length + 1, -'.tgz'.length),
-      ];
-      if (!semver.validRange(range) || !semver.valid(found)) return true;
-      return semver.satisfies(found, range, { includePrerelease: true }) && !isOtherBuild(range, found);
-    };
-    if (dependencies.every((dependency) => present.some(isPresent(dependency)))) return;
+    const found = await Promise.all(dependencies.map((dependency) => isAmong(present, dependency)));
+    if (found.every(Boolean)) return;
     const addresses = dependencies.map(({ repository }) => String(repository));
     for (const address of addresses) assertMayLogIn(address);
     host.conceal(addresses.flatMap(credentialsIn));
@@ -96,6 +86,20 @@ async function dependenciesOf(chart: string): Promise<Dependency[]> {
 
 function isLocal({ repository }: Dependency): boolean {
   return typeof repository === 'string' && repository.startsWith('file://');
+}
+
+/** Whether `charts/` has the dependency, in a version that it allows. Where that cannot be told, any will do. */
+async function isAmong(entries: readonly string[], dependency: Dependency): Promise<boolean> {
+  const { name, version, repository } = dependency;
+  const copies = entries.filter((entry) => isCopyOf(name, entry));
+  if (!repository || isLocal(dependency)) return copies.length > 0;
+  const { default: semver } = await import('semver');
+  const range = String(version).replaceAll(',', ' ');
+  return copies.some((entry) => {
+    const found = entry.slice(name.length + 1, -'.tgz'.length);
+    if (!semver.validRange(range) || !semver.valid(found)) return true;
+    return semver.satisfies(found, range, { includePrerelease: true }) && !isOtherBuild(range, found);
+  });
 }
 
 /** A folder or an archive in `charts/`. */
