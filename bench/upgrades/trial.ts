@@ -55,12 +55,12 @@ async function play({ name, folder }: Pair, [used, fresh]: readonly [Site, Site]
   if (freshError) return blame(`fresh install: ${freshError}`, name, chart, fresh);
 
   const error = await errorOf(used.sandbox.up(today));
-  // Only "fail" and "required" in a template give this, and the same chart has just been installed afresh.
-  if (error)
-    return {
-      verdict: error.includes('execution error at') ? 'refused by the chart' : 'failed',
-      findings: [`upgrade: ${error}`],
-    };
+  if (error) {
+    // Only "fail" and "required" in a template give this text.
+    const { stderr } = await runHelm(['upgrade', name, chart, '--dry-run=server'], name, used);
+    const isTheCharts = [error, stderr].every((text) => text.includes('execution error at'));
+    return { verdict: isTheCharts ? 'refused by the chart' : 'failed', findings: [`upgrade: ${error}`] };
+  }
 
   const [wanted, randomness] = [await fresh.objects(), randomnessOf(first, await rendering())];
   // A comparison of too little would pass.
@@ -98,8 +98,7 @@ async function blame(finding: string, name: string, chart: string, site: Site): 
 }
 
 async function refusedByHelm(name: string, chart: string, site: Site): Promise<Outcome | undefined> {
-  const flags = [`--namespace=${name}`, `--kubeconfig=${site.sandbox.kubeconfig}`, '--timeout=1m'];
-  const { failed, stderr } = await execa(helm, ['install', name, chart, ...flags], { reject: false });
+  const { failed, stderr } = await runHelm(['install', name, chart], name, site);
   if (/cannot reuse a name/.test(stderr)) throw new Error(`The sandbox was not cleared for ${name}.`);
   if (failed) return { verdict: 'not installable', findings: [`Helm: ${shorten(stderr)}`] };
   await site.clear();
@@ -112,6 +111,11 @@ async function lacksKind(rendering: string, site: Site): Promise<boolean> {
   const defined = objects.flatMap(({ spec }) => (spec?.names as { kind: string } | undefined) ?? []);
   const kinds = new Set([...defined, ...(await site.kinds())].map(({ kind }) => kind));
   return objects.some(({ kind }) => !kinds.has(kind));
+}
+
+function runHelm(args: readonly string[], namespace: string, { sandbox }: Site) {
+  const flags = [`--namespace=${namespace}`, `--kubeconfig=${sandbox.kubeconfig}`, '--timeout=1m'];
+  return execa(helm, [...args, ...flags], { reject: false });
 }
 
 function errorOf(run: PromiseLike<unknown>): PromiseLike<string | undefined> {

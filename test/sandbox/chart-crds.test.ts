@@ -3,7 +3,7 @@ import { helmChart, kubectlApply } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartFiles, chartWith } from '../support/files.ts';
 import { configMap, widgets } from '../support/objects.ts';
-import { actionsIn } from '../support/ways.ts';
+import { actionsIn, WAYS } from '../support/ways.ts';
 
 const cluster = useCluster();
 const refusalsIn = (steps) =>
@@ -141,5 +141,39 @@ describe.concurrent("a CRD of a chart's crds/", () => {
     expect(await fields()).toBe('abcd');
     await install([app('abcde')], { prune: true });
     expect(await fields()).toBe('abcde');
+  });
+});
+
+describe.concurrent('a CRD drops the version that it has stored', () => {
+  const withVersions = (crd, ...names) => {
+    const [model] = crd.spec.versions;
+    const versions = names.map((name, index) => ({ ...model, name, storage: index === 0 }));
+    return { ...crd, spec: { ...crd.spec, versions } };
+  };
+
+  test.for(WAYS)('in $way, if there is no resource', async ({ stepOf }, { expect }) => {
+    const { install, diff, crdWith, live } = scene();
+    await install([stepOf([crdWith('a')], {})]);
+    const next = [stepOf([withVersions(crdWith('a'), 'v2')], {})];
+    const [{ changes }] = await diff(next);
+    const { after } = changes.find(({ object }) => object.startsWith('CustomResourceDefinition'));
+    await install(next);
+    const { spec, status } = await live();
+    expect([after.spec, status.storedVersions]).toEqual([spec, ['v2']]);
+  });
+
+  test('and under a purge, its resources move to the new one', async ({ expect }) => {
+    const { install, attempt, kube, crdWith, widget, group } = scene();
+    const app = (...names) => [
+      helmChart('app', { chart: chartWith({}, { 'crds/w.yaml': withVersions(crdWith('a'), ...names) }) }),
+    ];
+    await install(app('v1'));
+    await kube.create(widget('w', { spec: { a: '1' } }));
+    await install(app('v2', 'v1'));
+    expect((await attempt(app('v2'))).error.code).toBe('NEEDS_PURGE');
+    await install(app('v2'), { purge: true });
+    expect((await kube.get({ apiVersion: `${group}/v2`, kind: 'Widget', name: 'w' })).spec).toEqual({
+      a: '1',
+    });
   });
 });
