@@ -128,7 +128,7 @@ describe.concurrent("a CRD of a chart's crds/", () => {
       const steps = [app(one, 'one'), app(two, 'two')];
       await install(steps);
       expect(await fields()).toBe(newer);
-      expect(new Set(Object.values(actionsIn(await diff(steps))))).toEqual(new Set(['unchanged']));
+      expect(actionsIn(await diff(steps))).toEqual({});
     }
   });
 

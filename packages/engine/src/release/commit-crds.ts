@@ -53,7 +53,7 @@ async function carryOut(
   { adopt }: DesiredRelease,
   context: FullContext,
 ): Promise<CrdNotes> {
-  const known: (KnownCrd & CrdMemory)[] = [];
+  const known: KnownCrd[] = [];
   const note = (live: KubeObject, memory: CrdMemory) =>
     known.push({ name: live.metadata.name, stamp: stampOf(live), ...memory });
   for (const { live, memory } of present) {

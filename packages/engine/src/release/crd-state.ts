@@ -4,15 +4,10 @@ import { HELM_MANAGER } from '#helm';
 import { digest, isOwn, isOwner, otherOwners, RELEASE_KIND, releaseOf } from '#inventory';
 import { compareCrds } from './compare-crds.ts';
 import type { CrdState, Holder } from './plan-crd.ts';
-import type { Release } from './release.ts';
+import type { KnownCrd, Release } from './release.ts';
 
 /** What the record keeps of a CRD, by which a later run tells whose turn it is to change it. */
-export interface CrdMemory {
-  /** The digest of the chart's. */
-  readonly given?: string;
-  /** The digest of the cluster's versions, if they were the chart's. */
-  readonly settled?: string | undefined;
-}
+export type CrdMemory = Pick<KnownCrd, 'given' | 'settled'>;
 
 interface Subject {
   readonly wanted: KubeObject;
@@ -36,15 +31,13 @@ export async function crdStateOf(
 }
 
 export async function holderOf(live: KubeObject, adopt: boolean, release: Release): Promise<Holder> {
-  const { id, record } = release.context;
+  const { id, record, isPlanned } = release.context;
   const [entries, { install }] = [await record.peek(), record];
   const owners = otherOwners(install, live.metadata.annotations);
   const isOurs = isOwner(install, live) || isOwn(entries.find(refOf(live)), live, install);
   if (!isOurs && !adopt) return { is: 'foreign', owners };
 
-  const others = entries.stepsWith(refOf(live)).filter((step) => step !== id);
-  const left = others.length > 0 ? (await record.earlier()).map((one) => one.id) : [];
-  const steps = others.filter((step) => !left.includes(step));
+  const steps = entries.stepsWith(refOf(live)).filter((step) => step !== id && isPlanned(step));
   const whole = releaseOf(live);
   const applier = steps.find((step) => {
     const releases = entries.resourcesOf(step).filter(({ kind }) => kind === RELEASE_KIND.kind);

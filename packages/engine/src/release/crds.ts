@@ -27,7 +27,7 @@ import {
 } from './crd-state.ts';
 import { partsOf } from './parts.ts';
 import { crdError, planCrd, type Holder } from './plan-crd.ts';
-import { keyOfObject, Release, type KnownCrd, type Notes } from './release.ts';
+import { keyOfObject, Release, type Notes } from './release.ts';
 
 /** What becomes of a chart's `crds/`, which Helm installs once and never upgrades or adds to. */
 export interface CrdChanges {
@@ -70,7 +70,7 @@ export async function unchangedCrds(
 ): Promise<CrdChanges | undefined> {
   const all = crds?.length ? await listCrds(context) : undefined;
   const present: CrdChanges['present'][number][] = [];
-  for (const { name, stamp, given, settled } of (crds ?? []) as (KnownCrd & CrdMemory)[]) {
+  for (const { name, stamp, given, settled } of crds ?? []) {
     const live = all?.find(({ metadata }) => metadata.name === name);
     const known = live && (await context.record.find(refOf(live)));
     // Without `given`, it was noted by a Slipway that left CRDs old.
@@ -100,7 +100,7 @@ export async function proposeCrds(
 ): Promise<CrdChanges> {
   const { force, adopt = false } = options;
   const release = new Release(options.name, context);
-  const notes: readonly (KnownCrd & CrdMemory)[] = (await release.notes()).crds ?? [];
+  const notes = (await release.notes()).crds ?? [];
   const parts = next ? (await partsOf(next, release)).map(({ object }) => object) : [];
   const templates = new Set(parts.map(keyOfObject));
   const policy = { overrules: force === true || adopt, allowDowngrade: context.allowDowngrade };
