@@ -23,7 +23,7 @@ const things = (most) =>
     },
   );
 const sequence = fc.noBias(
-  fc.tuple(things(5), things(2), fc.commands(COMMANDS, { maxCommands: 16, size: 'max' })),
+  fc.tuple(things(6), things(2), fc.commands(COMMANDS, { maxCommands: 16, size: 'max' })),
 );
 /** Each of these has found a fault, but for the last, which reinstalls a chart's database. */
 const TELLING_SEEDS = [20_261_244, 20_261_266, 20_261_390, 20_261_407];

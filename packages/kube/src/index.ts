@@ -120,7 +120,6 @@ export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './obj
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
 export {
-  isUnusedLateClaim,
   NO_OPERATORS,
   outcomeOfExpired,
   judgeMissing,
@@ -134,7 +133,6 @@ export {
   type ReadinessRule,
   type ReadinessRules,
 } from './readiness/status/verdict.ts';
-export { isUnservedInSandbox } from './readiness/webhook-backends.ts';
 export { assertDigest, assertNoPage, download, downloadText } from './sources/download.ts';
 export { describeUrl, forwardRequest, isUrl, type PinnedUrl } from './sources/http.ts';
 export { buildKustomization, type EmptyFile } from './sources/kustomization.ts';
@@ -162,7 +160,7 @@ export { waitForGoal, lookForGoal } from './waiting/for-goal.ts';
 export { judgeNow } from './waiting/judge-now.ts';
 export { outlastStatus } from './waiting/outlast-status.ts';
 export { unansweredSince } from './readiness/custom/answer.ts';
-export { lookForObjects, type ObjectWait } from './waiting/for-objects.ts';
+export type { ObjectWait } from './waiting/for-objects.ts';
 export type { UrlResponse } from './waiting/for-url.ts';
 export type { Goal, Selector, WaitForOptions } from './waiting/goals.ts';
 export { untilAccepted } from './waiting/until-accepted.ts';

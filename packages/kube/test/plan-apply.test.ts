@@ -18,7 +18,7 @@ const sized = (replicas) => ({
   ...statefulSet('db'),
   spec: {
     ...statefulSet('db').spec,
-    replicas,
+    ...(replicas && { replicas }),
     persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete' },
   },
 });

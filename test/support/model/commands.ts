@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { ignoreStatus } from '#kube';
 import { claim, configMap, deployment, object } from '../objects.ts';
+import { unlikeFresh } from './as-fresh.ts';
 import { GIVEN, NAMES, PLACES, PLANTED, planOf, theirChart } from './plans.ts';
 import { casualties, deleted, done, foretold, lockedOut, losses, notePasswords, stored } from './promises.ts';
 
@@ -31,6 +32,12 @@ const PLAN_EDITS = [
   }),
   editing('drop', thing, ({ things }, { name }) => delete things[name]),
   editing('change values', {}, ({ things }) => Object.values(things).forEach((one) => (one.value += 1))),
+  editing('change the image', {}, ({ things: { web } }) => web && (web.image = (web.image ?? 0) + 1)),
+  editing(
+    'turn steps off',
+    { off: fc.subarray(PLACES, { maxLength: 1 }) },
+    (draft, { off }) => (draft.off = off),
+  ),
   editing('change the password', {}, (draft) => (draft.password += 1)),
   editing('rename a step', { place: oneOf(...PLACES) }, ({ ids }, { place }) => (ids[place] += 'x')),
   editing(
@@ -57,6 +64,24 @@ const CLUSTER_EDITS = [
   meddling('a person edits', {}, (kube, where) =>
     kube.patch('cm/settings', { data: { value: 'edited' } }, { ...where, ...BY_HAND }),
   ),
+  meddling('a person adds a key', {}, (kube, where) =>
+    kube.patch('cm/settings', { data: { more: 'added' } }, { ...where, ...BY_HAND }),
+  ),
+  meddling('a person pauses', {}, (kube, where) =>
+    kube.patch('deploy/web', { spec: { paused: true } }, { ...where, manager: 'kubectl-rollout' }),
+  ),
+  meddling(
+    'someone changes a container',
+    { fields: oneOf({ args: ['debug'] }, { image: 'other' }), manager: oneOf('kubectl-edit', 'a-script') },
+    (kube, where, { fields, manager }) => {
+      const spec = { template: { spec: { containers: [{ name: 'main', ...fields }] } } };
+      return kube.patch('deploy/web', { spec }, { ...where, type: 'strategic', manager });
+    },
+  ),
+  meddling('a pod is replaced', {}, async (kube, where) => {
+    for (const { metadata } of await kube.list('pods', { ...where, selector: 'app=web' }))
+      await kube.delete(`pod/${metadata.name}`, where);
+  }),
   meddling('a person makes a Secret', {}, (kube, where) =>
     kube.create(object('v1', 'Secret', 'login', { metadata: FOREIGN, data: { theirs: '//4AgA==' } }), {
       ...where,
@@ -107,11 +132,12 @@ const CLUSTER_EDITS = [
   }),
 ];
 
+const count = ({ tally }, kind) => (tally[kind] = (tally[kind] ?? 0) + 1);
 const inputsOf = (leavesOut) => (leavesOut ? {} : { dbPassword: GIVEN });
 
 /** Runs `up` or `down`, and checks what holds of every run. */
 async function performing(verb, { instance, leavesOut, ...options }, model, world) {
-  const { expect, drafts, tally, born } = model;
+  const { expect, drafts, born } = model;
   const before = await world.snapshot();
   notePasswords(before, born);
   const inputs = verb === 'up' ? inputsOf(leavesOut) : undefined;
@@ -120,7 +146,7 @@ async function performing(verb, { instance, leavesOut, ...options }, model, worl
   const after = await world.snapshot();
   const { wasKilled, error, result } = outcome;
   const kind = `${verb} ${wasKilled ? 'killed' : error ? 'refused' : 'done'}`;
-  tally[kind] = (tally[kind] ?? 0) + 1;
+  count(model, kind);
   model.log.push(`  ${kind} ${error?.message ?? ''}`);
 
   expect(outcome.shown).not.toMatch(PLANTED);
@@ -130,8 +156,9 @@ async function performing(verb, { instance, leavesOut, ...options }, model, worl
     for (const [uid, { label }] of born) if (before.has(label) && !after.has(label)) born.set(uid, {});
   expect(lockedOut(after, born, inputs?.dbPassword)).toEqual([]);
   notePasswords(after, born);
-  const { stage, release } = drafts[instance];
-  if (verb === 'up' && !options.prune)
+  const { stage, release, off } = drafts[instance];
+  // A step that is turned off goes whole, wherever it is.
+  if (verb === 'up' && !options.prune && off.length === 0)
     expect(casualties(before, after, { namespace: `${world.id}-${stage}`, release })).toEqual([]);
   const reported = new Set(result.removed.map(({ object: label }) => label));
   if (!wasKilled)
@@ -155,8 +182,33 @@ async function previewing({ instance, prune, purge, leavesOut }, { expect, draft
   return changes;
 }
 
+/** Where the cluster is not as a fresh install of the plan would leave it. */
+async function undone({ instance, leavesOut }, { drafts }, world) {
+  const draft = drafts[instance];
+  const fresh = await world.installAfresh(
+    JSON.stringify({ ...draft, ids: undefined, stage: undefined, instance }),
+    (place) => planOf(place, draft, instance),
+    { instance, inputs: inputsOf(false) },
+  );
+  const [snapshot, isOwn] = [await world.snapshot(), await world.ownerTest(instance)];
+  return [
+    ...unlikeFresh(snapshot, fresh, { namespace: `${world.id}-${draft.stage}`, isOwn, hasInput: !leavesOut }),
+    ...(await world.outdatedPods(snapshot, isOwn, instance)),
+  ];
+}
+
+const unhealthy = ({ instance, leavesOut }, { drafts }, world) =>
+  world.status(planOf(world.id, drafts[instance], instance), { instance, inputs: inputsOf(leavesOut) });
+
+async function checkingStatus({ instance }, model, world) {
+  const isHealthy = (await unhealthy({ instance }, model, world)).length === 0;
+  count(model, isHealthy ? 'status healthy' : 'status not healthy');
+  if (isHealthy) model.expect(await undone({ instance }, model, world), 'status is healthy').toEqual([]);
+}
+
 export async function upping(drawn, model, world) {
   const { expect } = model;
+  await checkingStatus(drawn, model, world);
   const changes = await previewing(drawn, model, world);
   const { error, before, after } = await performing('up', drawn, model, world);
   if (error) {
@@ -165,6 +217,8 @@ export async function upping(drawn, model, world) {
   }
   const [said, did] = [foretold(changes).toSorted(), done(before, after).toSorted()];
   expect(said, `diff foretold [${said.join()}], and up did [${did.join()}]`).toEqual(did);
+  expect(await undone(drawn, model, world), 'unlike a fresh install').toEqual([]);
+  expect(await unhealthy(drawn, model, world), 'status after up').toEqual([]);
   const second = await performing('up', drawn, model, world);
   return expect([second.error?.message, stored(second)], 'a second up').toEqual([undefined, []]);
 }
@@ -185,7 +239,7 @@ const up = drawing('up', flags, upping);
 
 export const COMMANDS = [
   ...PLAN_EDITS,
-  ...PLAN_EDITS.slice(0, 2),
+  ...PLAN_EDITS.slice(0, 3),
   ...CLUSTER_EDITS,
   ...Array.from({ length: 6 }, () => up),
   drawing('leave an input out', { ...flags, leavesOut: fc.constant(true) }, upping),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { input, plan, sensitive } from 'slipway';
 import { helmChart, kubectlApply, secret } from 'slipway/steps';
 import { chartWith } from '../files.ts';
-import { claim, configMap, database, deployment, secretWith } from '../objects.ts';
+import { claim, configMap, database, deployment, PROBED, secretWith } from '../objects.ts';
 
 /** Every planted secret has this in it, as have most things that a chart can make of one. */
 export const PLANTED = /planted/i;
@@ -11,16 +11,28 @@ export const PLANTED = /planted/i;
 const THINGS = {
   settings: ({ value }) => configMap('settings', { value: `${value}` }),
   extra: ({ value }) => configMap('extra', { [`key-${value}`]: 'on' }),
-  web: ({ value }, password) =>
-    deployment(
+  tokens: ({ value }) => secretWith('tokens', { [`key-${value}`]: 'some-token' }),
+  web: ({ image = 0 }, password) => {
+    const optional = true;
+    const env = [
+      { name: `PASSWORD_${image}`, value: password },
+      { name: 'KEY', valueFrom: { secretKeyRef: { name: 'login', key: 'c', optional } } },
+    ];
+    const envFrom = [
+      { configMapRef: { name: 'settings', optional } },
+      { secretRef: { name: 'tokens', optional } },
+    ];
+    return deployment(
       'web',
-      { container: { env: [{ name: `PASSWORD_${value}`, value: password }] } },
+      { container: { ...PROBED, image: `web:${image}`, env, envFrom } },
       { replicas: 1 },
-    ),
+    );
+  },
   url: (_thing, password) => configMap('url', { url: password }),
   files: () => claim('files'),
   db: (_thing, _password, login) => {
     const set = database('db', login);
+    Object.assign(set.spec.template.spec.containers[0], PROBED);
     return { ...set, spec: { ...set.spec, persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } } };
   },
 };
@@ -35,13 +47,14 @@ export const draftWith = (things, release) => ({
   stage: 'a',
   password: 0,
   keys: ['a', 'b'],
+  off: [],
   ids: { first: 'first', second: 'second', chart: 'chart' },
 });
 
 /** What a user gives for the password of a database in a manifest, unless the input is left out. */
 export const GIVEN = 'Planted-by-hand';
 
-export function planOf(id, { things, release, stage, password, keys, ids }, instance) {
+export function planOf(id, { things, release, stage, password, keys, ids, off }, instance) {
   const planted = sensitive(`it's Planted/${password}`);
   const given = secret(`${instance}-given`, {
     keys: { password: input('dbPassword', z.string().default('change-me'), { secret: true }) },
@@ -53,7 +66,13 @@ export function planOf(id, { things, release, stage, password, keys, ids }, inst
     );
   const manifests = ['first', 'second']
     .filter((place) => objectsAt(place).length > 0)
-    .map((place) => kubectlApply(ids[place], { objects: objectsAt(place, planted), after: given }));
+    .map((place) =>
+      kubectlApply(ids[place], {
+        objects: objectsAt(place, planted),
+        after: given,
+        when: !off.includes(place),
+      }),
+    );
   const generated = secretWith(loginAt('chart'), { password: '{{ randAlphaNum 12 }}' });
   const chart = chartWith({
     'all.yaml': [
@@ -68,7 +87,13 @@ export function planOf(id, { things, release, stage, password, keys, ids }, inst
     steps: [
       given,
       ...manifests,
-      helmChart(ids.chart, { chart, release, values: { password: planted }, after: manifests }),
+      helmChart(ids.chart, {
+        chart,
+        release,
+        values: { password: planted },
+        after: manifests,
+        when: !off.includes('chart'),
+      }),
       ...(keys.length > 0
         ? [secret('login', { keys: Object.fromEntries(keys.map((key) => [key, { generate: 12 }])) })]
         : []),

@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { diff, down, run } from 'slipway';
+import { diff, down, run, status } from 'slipway';
 import { clusterFromKubeconfig } from 'slipway/kube';
 import { folderWith } from '../files.ts';
 import { object } from '../objects.ts';
 import { start } from '../runs.ts';
 import { proxyTo } from '../servers.ts';
+import { followReadings } from './readings.ts';
 
 const KINDS = ['configmaps', 'secrets', 'persistentvolumeclaims', 'deployments', 'statefulsets'];
 
@@ -33,23 +34,66 @@ export async function openWorld({ kube, kubeconfig, kubeconfigText, namespace: i
     return { options, writes, underWay };
   };
 
+  const direct = await proxyTo(kubeconfigText, (_request, _response, forward) => forward(), { cleanUp });
+  const readings = followReadings(JSON.parse(direct).clusters[0].cluster.server, namespaces, cleanUp);
+  const freshInstalls = new Map();
+
+  const objectsIn = async (places) => {
+    const lists = await Promise.all(
+      places.flatMap((namespace) => KINDS.map((kind) => kube.list(kind, { namespace }))),
+    );
+    const isOfInterest = ({ metadata, type }) =>
+      !metadata.deletionTimestamp && metadata.name !== 'kube-root-ca.crt' && type !== 'helm.sh/release.v1';
+    return lists.flat().filter(isOfInterest);
+  };
+  const listAll = async (kind, options) =>
+    (await Promise.all(namespaces.map((namespace) => kube.list(kind, { namespace, ...options })))).flat();
+
   return {
     id,
     kube,
     namespaces,
 
     /** The objects of both namespaces that are not on their way out, by label. */
-    async snapshot() {
-      const lists = await Promise.all(
-        namespaces.flatMap((namespace) => KINDS.map((kind) => kube.list(kind, { namespace }))),
+    snapshot: async () => new Map((await objectsIn(namespaces)).map((one) => [labelOf(one), one])),
+
+    /** What a first `up` of the plan makes in a namespace of its own. `planFor` takes the place of `id`. */
+    async installAfresh(key, planFor, options) {
+      if (freshInstalls.has(key)) return freshInstalls.get(key);
+      const place = `${id}-fresh${freshInstalls.size}`;
+      const places = ['a', 'b'].map((stage) => `${place}-${stage}`);
+      await run(planFor(place), { cluster: { kubeconfig }, tools: { helm }, timeout: '3m', ...options });
+      freshInstalls.set(key, await objectsIn(places));
+      for (const name of [...places, `${place}-state`]) await kube.delete(`ns/${name}`);
+      return freshInstalls.get(key);
+    },
+
+    /** Tells the objects that an install owns, by themselves or through a release. */
+    async ownerTest(instance) {
+      const mark = `installs.slipway/${instance}`;
+      const revisions = await listAll('secrets', { selector: `owner=helm,${mark}`, metadataOnly: true });
+      const releases = new Set(
+        revisions.map(({ metadata }) => `${metadata.namespace}/${metadata.labels.name}`),
       );
-      const isOfInterest = ({ metadata, type }) =>
-        !metadata.deletionTimestamp && metadata.name !== 'kube-root-ca.crt' && type !== 'helm.sh/release.v1';
-      return new Map(
-        lists
-          .flat()
-          .filter(isOfInterest)
-          .map((one) => [labelOf(one), one]),
+      return ({ metadata: { namespace, annotations = {} } }) =>
+        mark in annotations || releases.has(`${namespace}/${annotations['meta.helm.sh/release-name']}`);
+    },
+
+    async outdatedPods(snapshot, isOwn, instance) {
+      const isOurs = ({ metadata: { namespace, labels, deletionTimestamp } }) => {
+        const workload = snapshot.get(
+          `${labels.app === 'db' ? 'StatefulSet' : 'Deployment'}/${namespace}/${labels.app}`,
+        );
+        return !deletionTimestamp && workload && isOwn(workload);
+      };
+      return readings.outdated((await listAll('pods')).filter(isOurs), snapshot, instance);
+    },
+
+    /** The steps that are not healthy. */
+    async status(subject, options) {
+      const steps = await status(subject, { ...(await wire()).options, ...options });
+      return steps.flatMap(({ id: step, state, message }) =>
+        /^(pending|failed|absent)$/.test(state) ? `${step} is ${state}: ${message}` : [],
       );
     },
 
@@ -81,14 +125,23 @@ export async function openWorld({ kube, kubeconfig, kubeconfigText, namespace: i
         if (error.code !== 'INVALID_INPUT' || options.inputs.dbPassword) throw error;
         return [{ changes: [{ note: `the run would stop: ${error.message}` }] }];
       });
-      return { changes: steps.flatMap(({ changes }) => changes), shown: JSON.stringify([steps, events]) };
+      const refused = steps.flatMap(({ refusal }) =>
+        refusal ? { note: `the run would stop: ${refusal.message}` } : [],
+      );
+      return {
+        changes: [...steps.flatMap(({ changes }) => changes), ...refused],
+        shown: JSON.stringify([steps, events]),
+      };
     },
 
     async perform(verb, subject, { killAt, ...given }) {
       const { options, writes, underWay } = await wire(killAt);
       const report = folderWith();
-      const outcome = await start(subject, { ...options, ...given, report }, { up: run, down }[verb]).ended;
-      await Promise.all(underWay);
+      const outcome = await readings.during(given.instance, async () => {
+        const ended = await start(subject, { ...options, ...given, report }, { up: run, down }[verb]).ended;
+        await Promise.all(underWay);
+        return ended;
+      });
       const wasKilled = options.signal.aborted;
       // Its Lease would run out in 15 s.
       if (wasKilled) await kube.delete(`lease/slipway.${given.instance}`, { namespace: `${id}-state` });
