@@ -119,12 +119,7 @@ export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
 export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
-export {
-  NO_OPERATORS,
-  outcomeOfExpired,
-  judgeMissing,
-  PLAYED_KINDS,
-} from './readiness/from-cluster.ts';
+export { NO_OPERATORS, outcomeOfExpired, judgeMissing, PLAYED_KINDS } from './readiness/from-cluster.ts';
 export { hasReadiness, readiness, ruleIn } from './readiness/readiness.ts';
 export { findCondition } from './readiness/status/conditions.ts';
 export {

@@ -17,7 +17,7 @@ import {
   type ApplyDecision,
   type KubeObject,
 } from '#kube';
-import { metadataOfPart } from '#helm';
+import { HELM_MANAGER, metadataOfPart } from '#helm';
 import { digest, isOwn, isOwner, otherOwners, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { findAutoscaler } from './autoscaler.ts';
@@ -68,8 +68,9 @@ export async function decideApply(
       erasure:
         live && isCrd(live) && !purge
           ? await findErasure(kube, live, wanted(), {
-              objects: beside,
-              isOurs: (one) => (partOf ? one.startsWith(manager) : one === manager),
+              objects: [...beside, ...(rules.releaseObjects ?? [])],
+              isOurs: (one) =>
+                one === manager || (Boolean(partOf ?? rules.releaseObjects) && one.startsWith(HELM_MANAGER)),
             })
           : undefined,
       hasFailed: live && isFailedJob(live, context),

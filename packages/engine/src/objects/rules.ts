@@ -4,6 +4,8 @@ import type { FullApplyRules, KubeObject, ObjectRef } from '#kube';
 export interface ObjectRules extends FullApplyRules {
   /** They are a release's. They then carry Helm's metadata and field manager, in place of the install's. */
   readonly partOf?: Whole;
+  /** They are a chart's `crds/`, and these are the resources of those kinds that its release is about to have. */
+  readonly releaseObjects?: readonly KubeObject[];
 }
 
 /** A release, as far as its objects need to know it. */

@@ -11,7 +11,7 @@ import {
 import { assertAllowed, commitObjects } from '../objects/commit.ts';
 import { recordNamespace } from '../objects/record-existing.ts';
 import type { FullContext } from '../step/full-context.ts';
-import { commitCrds } from './crds.ts';
+import { commitCrds } from './commit-crds.ts';
 import { deploy, supersede, type Deployment } from './deploy.ts';
 import { forgetCharts } from './downgrade.ts';
 import { hookOwnership } from './hooks.ts';
