@@ -30,6 +30,7 @@ import { managerOf, ownerAnnotations } from './ownership.ts';
 import { proposeObjects, type ObjectChange } from './propose.ts';
 import { makeWayFor, needsRecreating } from './recreate.ts';
 import type { ObjectRules } from './rules.ts';
+import { retireVersions } from './stored-versions.ts';
 
 export interface Applied {
   /** As the plan wants it, with the namespace that it landed in. */
@@ -126,6 +127,7 @@ export class Committer {
     ];
     if (!isSettled && (takesOver || origin !== 'found' || this.#rules.partOf))
       await takeOverFields(kube, before, body, { manager, takesOver, reverts });
+    await retireVersions(before, body, manager, this.#context);
     if (!isSettled) await outlastStatus(before, this.#context);
     const resolve = conflictResolverFor({ live: before, reverts }, this.#rules, this.#context);
     const applied = isSettled ? before : await applyResolving(kube, body, { force, manager }, resolve);

@@ -19,6 +19,7 @@ import { conflictResolverFor } from './field-memory.ts';
 import { managerOf } from './ownership.ts';
 import type { ObjectChange } from './propose.ts';
 import type { ObjectRules } from './rules.ts';
+import { withStoredVersions, withVersionsOf } from './stored-versions.ts';
 
 /** What the server would make of a change, beside the object as it was at that moment. */
 export async function dryRun(
@@ -40,7 +41,7 @@ export async function dryRun(
   const how = { force, dryRun: true, manager };
   const tried = await applyResolving(
     kube,
-    keepLiveValues(body, live, locations),
+    withStoredVersions(keepLiveValues(body, live, locations), live),
     how,
     conflictResolverFor({ live, reverts }, rules, context),
   ).catch(isStamped ? ignoreStatus(403) : undefined);
@@ -54,7 +55,7 @@ export async function dryRun(
   const removed = taken.filter((field) => locate(body, field).length === 0);
   const after = olds.reduce<KubeObject>(
     (left, old) => withoutDropped(left, old, body),
-    withoutFields(keepLiveValues(tried, body, locations), removed),
+    withoutFields(keepLiveValues(withVersionsOf(body, tried), body, locations), removed),
   );
   // A controller may have written meanwhile, and its change is none of ours.
   const hasMoved = tried.metadata.resourceVersion !== live.metadata.resourceVersion;
