@@ -214,5 +214,3 @@ function read(object: KubeObject, { kube }: FullContext): Promise<KubeObject | u
 function isOfAny(crds: readonly SourcedObject[], { apiVersion }: KubeObject): boolean {
   return crds.some(({ object }) => apiVersion.startsWith(`${String(object.spec?.group)}/`));
 }
-
-export { commitCrds } from './commit-crds.ts';
