@@ -151,7 +151,9 @@ describe.concurrent('a controller', () => {
       );
       // Until then, a kind that declares no status has nothing to wait for.
       await expect.poll(async () => (await live()).status).toEqual({ phase: 'Creating' });
-      const running = sandbox.up(planOf([waitFor('w', { resource: `widgets.${group}/w` })]));
+      const running = sandbox.up(planOf([waitFor('w', { resource: `widgets.${group}/w` })]), {
+        instance: `${namespace}-w`,
+      });
       await running.reports('Creating');
       provisioned.open();
       await running;

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import {
   abandonOnAbort,
+  groupBy,
   hasPlaceholder,
   isSlipwayError,
   messageOf,
@@ -43,14 +44,13 @@ export async function compareWithPlan(preview: Preview, absent: ReadonlySet<Node
     async (node) =>
       [node, absent.has(node) ? { proposal: INCOMPLETE } : await compareStep(node, preview)] as const,
   );
-  const pruning = await diffPruning(
-    new Map(compared.map(([node, { proposal }]) => [node, proposal])),
-    preview,
-  );
-  const removals = new Map<string, VerifiedChange[]>();
-  for (const { id, changes } of pruning)
-    removals.set(id, [...(removals.get(id) ?? []), ...changes.filter(isChange)]);
-  return { comparisons: new Map<Node, Comparison>(compared), removals };
+  const proposals = new Map(compared.map(([node, { proposal }]) => [node, proposal]));
+  // A handler's code may fail on this machine, and the other steps' health is still worth having.
+  const pruning = await diffPruning(proposals, preview).catch(() => session.halted.throwIfAborted());
+  const byStep = pruning ? groupBy(pruning, ({ id }) => id) : undefined;
+  const removalsOf = (id: string): VerifiedChange[] | undefined =>
+    byStep && (byStep.get(id) ?? []).flatMap(({ changes }) => changes.filter(isChange));
+  return { comparisons: new Map<Node, Comparison>(compared), removalsOf };
 }
 
 async function compareStep(node: Node, preview: Preview): Promise<Comparison> {

@@ -18,3 +18,5 @@ export interface StepHealth {
 }
 
 export type Health = Omit<StepHealth, 'id' | 'kind'>;
+
+export const NOT_INSTALLED: Health = { state: 'absent', message: 'it is not installed' };
