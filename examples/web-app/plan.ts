@@ -7,7 +7,7 @@ const source = input('source', v.optional(v.string(), './app'), { description: "
 
 const built = image('web-image', { context: source });
 const login = secret('login', { keys: { password: { generate: 24 } } });
-const db = kubectlApply('db', { from: './k8s/db.yaml', restartOn: [login] });
+const db = kubectlApply('db', { from: './k8s/db.yaml', after: [login] });
 
 // PostgreSQL reads its password only when it first starts, so it must be told of a new one.
 const told = task('tell-db', {
@@ -27,7 +27,7 @@ const migrated = kubectlApply('migrate', {
   recreate: true,
   after: [told],
 });
-const web = kubectlApply('web', { from: './k8s/web.yaml', variables, restartOn: [login], after: [migrated] });
+const web = kubectlApply('web', { from: './k8s/web.yaml', variables, after: [migrated] });
 
 const proxy = kubectlApply('proxy', { from: './k8s/proxy.yaml' });
 const tunnel = portForward('tunnel', { resource: 'service/proxy', port: 'http', after: [proxy] });

@@ -75,6 +75,9 @@ describe.concurrent.each(WAYS)('in $way', ({ stepOf }) => {
     expect(actionsIn(await diff(stepsFor(1, autoscaler)))).toEqual({});
     await install(stepsFor(2, autoscaler));
     expect((await specIn(kube)).replicas).toBe(3);
+    await scale(kube, 4, 'kubectl');
+    await install(stepsFor(2, autoscaler));
+    expect((await specIn(kube)).replicas).toBe(4);
     await install(stepsFor(2));
     expect((await specIn(kube)).replicas).toBe(2);
   });

@@ -185,7 +185,9 @@ describe.concurrent('across steps', () => {
     ]).toEqual([[], [], ['web']]);
   });
 
-  test("someone else's workload is named, and not touched", async ({ expect }) => {
+  test("someone else's workload is named and not touched, unless the run takes it over", async ({
+    expect,
+  }) => {
     const { install, kube, names, namespace } = cluster();
     await install([config('red')]);
     await kube.create(deployment('theirs', withConfig()));
@@ -194,6 +196,9 @@ describe.concurrent('across steps', () => {
       [expect.stringContaining(`these keep the old value: Deployment/${namespace}/theirs.`)],
       { theirs: 0 },
     ]);
+    const objects = [deployment('theirs', withConfig())];
+    const adopted = await install([kubectlApply('web', { objects, adopt: true, after: config('green') })]);
+    expect([adopted.warnings, restartsIn(adopted)]).toEqual([[], ['theirs']]);
   });
 
   test('the digest of restartOn differs between two installs of one password', async ({ expect }) => {

@@ -84,13 +84,7 @@ export {
 } from './manifests/yaml.ts';
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
-export {
-  changedKeys,
-  dataOf,
-  isConfiguration,
-  usesOf,
-  type ConfigurationUse,
-} from './objects/configuration.ts';
+export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
 export { containersOf } from './objects/containers.ts';
 export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
 export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';

@@ -22,16 +22,18 @@ interface Workload {
   readonly beside: readonly KubeObject[];
 }
 
-/** Whether the controller that has scaled a workload still decides. Its mark on the field outlasts it. */
+/** Whether an autoscaler decides on a workload's replicas. Its mark on the field would outlast it. */
 export async function findAutoscaler(
   { desired, live, beside }: Workload,
   rules: ObjectRules,
   context: FullContext,
 ): Promise<Situation['autoscaler']> {
-  const [replicas, planned] = [live.spec?.replicas, desired.spec?.replicas];
+  const [replicas, planned] = [live, desired].map(({ spec }) => spec?.replicas as number | undefined);
   if (replicas === undefined || replicas === (planned ?? 1)) return undefined;
-  if (!ownersOf(live, 'spec.replicas').some((owner) => roleOf(owner, live) === 'controller'))
-    return undefined;
+  const roles = ownersOf(live, 'spec.replicas').map((owner) => roleOf(owner, live));
+  const isByController = roles.includes('controller');
+  // An autoscaler takes a person's number as it is, but never wakes a workload that has none.
+  if (!isByController && !(replicas > 0 && roles.includes('person'))) return undefined;
 
   const { id, kube, record } = context;
   const { name, namespace } = live.metadata;
@@ -46,8 +48,9 @@ export async function findAutoscaler(
     const isDropped = AUTOSCALER.test(groupKind(one)) && one.origin !== 'found' && !named.has(keyOf(one));
     if (isDropped && one.namespace === namespace && scalesIt(await readLive(kube, one))) return 'goes';
   }
-  if (planned === undefined || (await recallApplied(context, rules))(desired, ['spec', 'replicas']))
-    return 'stays';
+  const isAsBefore = async () =>
+    planned === undefined || (await recallApplied(context, rules))(desired, ['spec', 'replicas']);
+  if (isByController && (await isAsBefore())) return 'stays';
   const others = await kube
     .quietly()
     .list('horizontalpodautoscalers', { namespace })

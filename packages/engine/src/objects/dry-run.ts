@@ -53,8 +53,10 @@ export async function dryRun(
   ];
   const taken = [...reverts, ...keysFromStringData(live, manager).map((key) => `data.${key}`)];
   const removed = taken.filter((field) => locate(body, field).length === 0);
+  // The body lacks the replicas that an autoscaler has, and the plan has not dropped those.
+  const planned = { ...body, spec: body.spec && { ...object.spec, ...body.spec } };
   const after = olds.reduce<KubeObject>(
-    (left, old) => withoutDropped(left, old, body),
+    (left, old) => withoutDropped(left, old, planned),
     withoutFields(keepLiveValues(withVersionsOf(body, tried), body, locations), removed),
   );
   // A controller may have written meanwhile, and its change is none of ours.

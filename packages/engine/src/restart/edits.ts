@@ -6,7 +6,6 @@ import {
   keysFromStringData,
   refOf,
   usesOf,
-  type ConfigurationUse,
   type KubeObject,
   type ObjectRef,
 } from '#kube';
@@ -52,17 +51,11 @@ export function rewrittenKeys(live: KubeObject, body: KubeObject, manager: strin
   return Object.keys(next).filter((key) => theirs.has(key) && !ours.has(key) && old[key] === next[key]);
 }
 
-/** How a pod has read what the edits change. */
-export function readingsOf(
-  pod: KubeObject,
-  edits: ReadonlyMap<string, Edit>,
-): { readonly edit: Edit; readonly use: ConfigurationUse }[] {
-  return usesOf(pod).flatMap((use) => {
-    const edit = edits.get(`${use.kind}/${use.name}`);
-    const hasRead =
-      edit &&
-      (use.isOptional || !edit.onlyIfOptional) &&
-      (use.keys?.some((key) => edit.keys.includes(key)) ?? true);
-    return hasRead ? { edit, use } : [];
+/** The edits that change what a pod has read. They are given by `KIND/NAME`. */
+export function readingsOf(pod: KubeObject, edits: ReadonlyMap<string, Edit>): Edit[] {
+  return usesOf(pod).flatMap(({ kind, name, keys, isOptional }) => {
+    const edit = edits.get(`${kind}/${name}`);
+    if (!edit || (edit.onlyIfOptional && !isOptional)) return [];
+    return !keys || keys.some((key) => edit.keys.includes(key)) ? edit : [];
   });
 }

@@ -1,6 +1,6 @@
 import { groupBy, listSome } from '#core';
-import { describeRef, keyOf, type KubeObject, type ObjectRef } from '#kube';
-import type { OutdatedPods } from '#inventory';
+import { describeRef, keyOf, usesOf, type KubeObject, type ObjectRef } from '#kube';
+import type { Entries, OutdatedPods } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { isOwnWorkload, lastingPods, workloadOf } from './pods.ts';
 
@@ -15,14 +15,22 @@ export interface Outdated {
 /** It asks the cluster nothing while the record has no note. */
 export async function findOutdated(context: FullContext): Promise<Outdated[]> {
   const entries = await context.record.peek();
-  const notes = entries.all.flatMap(({ outdated = [] }) => outdated);
+  const readings = await stillRunning(notesIn(entries), context);
+  return byWorkload(readings).filter(({ workload }) => isOwnWorkload(workload, entries));
+}
+
+function notesIn(entries: Entries): OutdatedPods[] {
+  return entries.all.flatMap(({ outdated = [] }) => outdated);
+}
+
+async function stillRunning(notes: readonly OutdatedPods[], context: FullContext): Promise<Reading[]> {
   const readings: Reading[] = [];
   for (const [namespace, some] of groupBy(notes, ({ object }) => object.namespace)) {
     const pods = new Map((await lastingPods(namespace, context)).map((pod) => [pod.metadata.uid, pod]));
     for (const { object, pods: noted } of some)
       readings.push(...noted.flatMap((one) => pods.get(uidIn(one)) ?? []).map((pod) => ({ pod, object })));
   }
-  return byWorkload(readings).filter(({ workload }) => isOwnWorkload(workload, entries));
+  return readings;
 }
 
 interface Reading {
@@ -42,25 +50,45 @@ export function describeOutdated({ objects }: Outdated): string {
   return `its pods have read an older ${listSome(objects.map(describeRef), 3)}`;
 }
 
-/** Drops from the record the pods that are gone, and those of workloads that `keepsPods`. */
-export async function forgetReplaced(
+/**
+ * Leaves in the record only the pods that are still to be replaced, which those of a workload
+ * that `keepsPods` are not. Other people's pods go too, with a warning.
+ */
+export async function settleNotes(
   keepsPods: (workload: ObjectRef) => boolean,
   context: FullContext,
 ): Promise<void> {
   const { entries } = await context.record.open();
   // Another step may add a note while the pods are being listed.
-  const judged = new Set(entries.all.flatMap(({ outdated = [] }) => outdated.flatMap(({ pods }) => pods)));
-  const left = (await findOutdated(context)).flatMap(({ workload, pods }) =>
-    keepsPods(workload) ? [] : pods,
+  const notes = notesIn(entries);
+  const [judged, readings] = [new Set(notes.flatMap(({ pods }) => pods)), await stillRunning(notes, context)];
+  const isOwn = ({ pod }: Reading) => isOwnWorkload(workloadOf(pod), entries);
+  const staying = new Set(
+    readings
+      .filter((one) => isOwn(one) && !keepsPods(workloadOf(one.pod)))
+      .map(({ pod }) => pod.metadata.uid),
   );
-  const staying = new Set(left.map(({ metadata }) => metadata.uid));
-  const narrowed = ({ object, pods }: OutdatedPods) => ({
-    object,
-    pods: pods.filter((one) => !judged.has(one) || staying.has(uidIn(one))),
-  });
   for (const { step, outdated = [] } of entries.all) {
-    const rest = outdated.map(narrowed).filter(({ pods }) => pods.length > 0);
+    const rest = outdated
+      .map(({ object, pods }) => ({
+        object,
+        pods: pods.filter((one) => !judged.has(one) || staying.has(uidIn(one))),
+      }))
+      .filter(({ pods }) => pods.length > 0);
     entries.describe({ step, outdated: rest.length > 0 ? rest : undefined });
+  }
+
+  // The kubelet replaces a mounted file, so only a variable is sure to be old.
+  const isStuck = ({ pod, object }: Reading) =>
+    usesOf(pod).some(
+      ({ kind, name, isRefreshed }) => kind === object.kind && name === object.name && !isRefreshed,
+    );
+  const others = readings.filter((one) => !isOwn(one) && isStuck(one));
+  for (const some of groupBy(others, ({ object }) => keyOf(object)).values()) {
+    const names = byWorkload(some).map(({ workload }) => describeRef(workload));
+    context.warn(
+      `${describeRef(some[0].object)} has changed. Slipway restarts only this install's workloads, so these keep the old value: ${listSome(names.toSorted(), 10)}.`,
+    );
   }
 }
 

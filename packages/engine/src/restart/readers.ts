@@ -1,18 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy, listSome } from '#core';
-import { describeRef, type KubeObject, type ObjectRef } from '#kube';
-import { saveRecord, type Entries, type OutdatedPods } from '#inventory';
+import { groupBy } from '#core';
+import type { KubeObject, ObjectRef } from '#kube';
+import { saveRecord, type OutdatedPods } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { editOf, readingsOf, type Edit } from './edits.ts';
-import { canRoll, isOwnWorkload, lastingPods, workloadOf } from './pods.ts';
+import { canRoll, lastingPods, workloadOf } from './pods.ts';
 
 /** A pod that has read what an edit changes. */
 export interface Reader {
   readonly pod: KubeObject;
   readonly workload: ObjectRef;
   readonly edit: Edit;
-  /** It has the value only as a file, which the kubelet replaces. */
-  readonly isRefreshed: boolean;
 }
 
 export async function findReaders(edits: readonly Edit[], context: FullContext): Promise<Reader[]> {
@@ -31,8 +29,7 @@ export async function findReaders(edits: readonly Edit[], context: FullContext):
   for (const [namespace, some] of groupBy(telling, ({ object }) => object.namespace)) {
     const byName = new Map(some.map((edit) => [`${edit.object.kind}/${edit.object.name}`, edit]));
     for (const pod of await lastingPods(namespace, context))
-      for (const { edit, use } of readingsOf(pod, byName))
-        readers.push({ pod, workload: workloadOf(pod), edit, isRefreshed: use.isRefreshed });
+      for (const edit of readingsOf(pod, byName)) readers.push({ pod, workload: workloadOf(pod), edit });
   }
   return readers;
 }
@@ -50,7 +47,6 @@ export async function editing(
   const early = await note(await findReaders(expected, context), [], context);
   const readers = await findReaders(await write(), context);
   if ((await note(readers, early, context)).length > 0) context.restarts?.noted();
-  if (readers.length > 0) warnOfOthers(readers, await context.record.peek(), context);
 }
 
 /** `editing`, for one write that turns `before` into `after`. It may be to an object of any kind. */
@@ -69,7 +65,10 @@ export async function writing<T>(
 
 type Note = readonly [step: string, pods: OutdatedPods];
 
-/** A note goes with the workload's step, since the entry of a ConfigMap's may go with that. */
+/**
+ * A note goes with the workload's step, since the entry of a ConfigMap's may go with that. Other workloads are noted
+ * too, as a later step may take them over.
+ */
 async function note(
   readers: readonly Reader[],
   replaced: readonly Note[],
@@ -78,8 +77,7 @@ async function note(
   if (readers.length + replaced.length === 0) return [];
   const locked = await context.record.open();
   const { entries } = locked;
-  const own = readers.filter(({ workload }) => isOwnWorkload(workload, entries));
-  const notes = [...groupBy(own, ({ workload }) => entries.stepsWith(workload)[0] ?? context.id)].flatMap(
+  const notes = [...groupBy(readers, ({ workload }) => entries.stepsWith(workload)[0] ?? context.id)].flatMap(
     ([step, some]) =>
       [...groupBy(some, ({ edit }) => edit)].map(([{ object }, ofEdit]): Note => {
         const pods = [...new Set(ofEdit.map(({ pod }) => pod.metadata.uid ?? ''))];
@@ -98,16 +96,4 @@ async function note(
   }
   await saveRecord(locked, context);
   return notes;
-}
-
-function warnOfOthers(readers: readonly Reader[], entries: Entries, { warn }: FullContext): void {
-  const others = readers.filter(
-    ({ workload, isRefreshed }) => !isRefreshed && !isOwnWorkload(workload, entries),
-  );
-  for (const [{ object }, some] of groupBy(others, ({ edit }) => edit)) {
-    const names = [...new Set(some.map(({ workload }) => describeRef(workload)))].toSorted();
-    warn(
-      `${describeRef(object)} has changed. Slipway restarts only this install's workloads, so these keep the old value: ${listSome(names, 10)}.`,
-    );
-  }
 }

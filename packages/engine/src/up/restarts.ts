@@ -1,6 +1,16 @@
-import { ownerOf, SlipwayError, type BaseContext, type Installing, type Node, type Run } from '#core';
+import {
+  groupBy,
+  ownerOf,
+  SlipwayError,
+  type BaseContext,
+  type Installing,
+  type Node,
+  type Run,
+} from '#core';
 import { awaitObjects, readLive, type KubeObject, type ObjectRef } from '#kube';
-import { findOutdated, forgetReplaced } from '../restart/outdated.ts';
+import type { Entries } from '#inventory';
+import { findOutdated, settleNotes } from '../restart/outdated.ts';
+import { canRoll } from '../restart/pods.ts';
 import { needsRestart, restart } from '../restart/roll.ts';
 import type { RunRecord } from '../session/run-record.ts';
 import { fullContext, type FullContext, type RunRestarts } from '../step/full-context.ts';
@@ -34,12 +44,20 @@ export class Restarts implements RunRestarts {
 
   /** The notes may also be an earlier run's. A failure is among the run's errors by then. */
   async finish({ errors }: Run): Promise<void> {
-    const records = new Set(this.#run.nodes.map((node) => this.#lockedOf(node)));
-    if (![...records].some((locked) => locked?.entries.all.some(({ outdated }) => outdated))) return;
+    const { nodes } = this.#run;
+    const noting = [...groupBy(nodes, (node) => this.#entriesOf(node))].filter(([entries]) =>
+      hasNotes(entries),
+    );
+    if (noting.length === 0) return;
     this.noted();
-    const ends = await Promise.allSettled(this.#run.nodes.map((node) => this.#catchUp([node])));
+    const ends = await Promise.allSettled(nodes.map((node) => this.#catchUp([node])));
     const failed = ends.find((end) => end.status === 'rejected');
     if (failed && errors.length === 0) throw failed.reason;
+    if (failed) return;
+    for (const [entries, some] of noting) {
+      const node = some.find(({ step }) => entries?.get(step.id)?.outdated) ?? some[0];
+      await this.#inNameOf(node, (context) => settleNotes(this.#keepsPods(node), context));
+    }
   }
 
   async #catchUp(nodes: readonly Node[]): Promise<void> {
@@ -55,32 +73,46 @@ export class Restarts implements RunRestarts {
     await Promise.all(nodes.map(async (node) => caughtUp.get(node) ?? start(node)));
   }
 
-  /** A prerequisite's record is unlocked once that is installed. */
-  #lockedOf({ step }: Node) {
-    const { ranIn, store } = this.#recordOf(step);
-    return store.locked.find((locked) => locked === ranIn.get(step.id));
+  async #restartStep(node: Node): Promise<void> {
+    const [{ id }, entries, keepsPods] = [node.step, this.#entriesOf(node), this.#keepsPods(node)];
+    if (!entries?.resourcesOf(id).some(canRoll) || !hasNotes(entries)) return;
+    const isDone = await this.#inNameOf(node, async (context) => {
+      await restartOwn((one) => entries.renewersOf(one).includes(id) && !keepsPods(one), context);
+      // A prerequisite's record is unlocked before the run ends.
+      if (ownerOf(node.step) !== undefined) await settleNotes(keepsPods, context);
+    });
+    if (!isDone) throw new SlipwayError('NOT_READY', `it needs "${id}", which could not be restarted.`);
   }
 
-  async #restartStep(node: Node): Promise<void> {
-    const { step, cluster } = node;
-    const [entries, record] = [this.#lockedOf(node)?.entries, this.#recordOf(step)];
-    const entry = entries?.get(step.id);
-    if (!entries || !entry || !entries.all.some(({ outdated }) => outdated)) return;
-    const keepsPods = (workload: ObjectRef) =>
-      entries.renewersOf(workload).some((id) => record.runStateOf(id).restarts === false);
-    let hasFailed = true;
-    const work = async (base: BaseContext) => {
-      const context = fullContext(base);
-      await restartOwn((one) => entries.renewersOf(one).includes(step.id) && !keepsPods(one), context);
-      await forgetReplaced(keepsPods, context);
-      hasFailed = false;
-    };
-    const { kind, namespace } = entry;
-    const place = { id: step.id, kind, namespace, cluster, owner: ownerOf(step) };
-    await this.#run.aside({ ...place, needs: [], like: node, work }, 'could not be restarted');
-    if (hasFailed)
-      throw new SlipwayError('NOT_READY', `it needs "${step.id}", which could not be restarted.`);
+  /** The record in which the step has run, while that is locked. */
+  #entriesOf({ step }: Node): Entries | undefined {
+    const { ranIn, store } = this.#recordOf(step);
+    return store.locked.find((locked) => locked === ranIn.get(step.id))?.entries;
   }
+
+  #keepsPods(node: Node): (workload: ObjectRef) => boolean {
+    const [entries, record] = [this.#entriesOf(node), this.#recordOf(node.step)];
+    return (workload) =>
+      !!entries?.renewersOf(workload).some((id) => record.runStateOf(id).restarts === false);
+  }
+
+  /** Resolves to whether the work has succeeded. */
+  async #inNameOf(node: Node, action: (context: FullContext) => Promise<void>): Promise<boolean> {
+    const { step, cluster } = node;
+    const { namespace } = this.#entriesOf(node)?.get(step.id) ?? {};
+    let isDone = false;
+    const work = async (context: BaseContext) => {
+      await action(fullContext(context));
+      isDone = true;
+    };
+    const place = { id: step.id, kind: step.definition.kind, namespace, cluster, owner: ownerOf(step) };
+    await this.#run.aside({ ...place, needs: [], like: node, work }, 'could not be restarted');
+    return isDone;
+  }
+}
+
+function hasNotes(entries: Entries | undefined): boolean {
+  return entries?.all.some(({ outdated }) => outdated) ?? false;
 }
 
 async function restartOwn(isOwn: (workload: ObjectRef) => boolean, context: FullContext): Promise<void> {

@@ -32,7 +32,7 @@ export interface Situation {
   readonly givenKeys?: readonly string[] | undefined;
   /** Fields that the install's own tasks and Jobs have added. */
   readonly accepted?: readonly string[] | undefined;
-  /** A controller has set its replicas, and either still decides on them or is dropped by the step. */
+  /** An autoscaler still decides on its replicas, or the step drops it. */
   readonly autoscaler?: 'stays' | 'goes' | undefined;
 }
 
@@ -87,10 +87,13 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
     rules.force === true || ownership === 'adopted' || (rules.forcesOwn === true && ownership !== 'foreign');
   const wanted = keepLiveValues(desired, live, ignoredLocations(desired, ignoreFields));
   const kept = autoscaler === 'stays' && !force ? withoutFields(wanted, [REPLICAS]) : wanted;
+  const isIgnored = (field: string) =>
+    ignoredLocations(live, ignoreFields).some((at) => at.join('.') === field);
   const isOurs = ownership === 'own' || ownership === 'adopted';
+  const added = isOurs ? findAdditions(live, { desired: wanted, manager, ignoreFields, accepted }) : [];
   const reverts = [
-    ...(isOurs ? findAdditions(live, { desired: kept, manager, ignoreFields, accepted }) : []),
-    ...(isOurs && autoscaler === 'goes' ? [REPLICAS] : []),
+    ...added.filter((field) => field !== REPLICAS || !autoscaler),
+    ...(isOurs && autoscaler === 'goes' && !isIgnored(REPLICAS) ? [REPLICAS] : []),
   ];
   const instead = respectOthers({ ...situation, desired: kept, live }, reverts, rules, owner);
   if (instead) return instead;
