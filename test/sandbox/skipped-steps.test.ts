@@ -32,7 +32,7 @@ describe.concurrent.each(WAYS)('in $way', ({ stepOf }) => {
       'Secret/login': 'keep',
     });
     await install(steps(), turned(false));
-    expect([await names('cm'), (await install(steps())).removed]).toEqual([[], []]);
+    expect([await names('cm'), (await install(steps())).started]).toEqual([[], []]);
     await install(steps(), turned(true));
     expect([await names('cm'), await data()]).toEqual([['c'], before]);
   });

@@ -111,6 +111,11 @@ async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, prev
   const { holds } = await holdsOf({ ...drops, entries, connection, owner }, preview.session);
   const isDue = dueInEveryStep({ entries, isDue: (step, one) => !holds.has(step) && drops.isDue(step, one) });
 
+  const mayBeOff = new Set<string>();
+  for (const [node, { state }] of proposals)
+    if (state === 'incomplete' && entries.get(node.step.id) && (await preview.holds(node)) === 'unknown')
+      mayBeOff.add(node.step.id);
+
   const diffs: StepDiff[] = [];
   for (const { entry, due, staying, idle, undecided } of drops.steps) {
     const { step: id, kind, undo, removed } = entry;
@@ -147,6 +152,9 @@ async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, prev
       ],
       notes: [
         ...(drops.leaving.has(id) && !hold && undo ? ['It would be undone.'] : []),
+        ...(mayBeOff.has(id) && !removed && owner === undefined
+          ? ['If it is skipped, it may be removed, but for its data.']
+          : []),
         ...(unknown.length > 0 ? [`Not known yet: whether it prunes ${listSome(unknown, 5)}.`] : []),
       ],
     });

@@ -16,17 +16,18 @@ export async function recordedInputs(
 /** Brings the recorded inputs up to date once every step is ready. */
 export async function settleInputs(run: Run): Promise<void> {
   const { session } = run;
-  const locked = await (kubernetesOf(session).record.inputsRecord ?? recordLate(run));
+  const locked = await (kubernetesOf(session).record.inputsRecord ??
+    (session.inputs.hasChosen ? recordLate(run) : undefined));
   if (!locked || session.settings.only) return;
   const recorded = readInstallEntry(locked.entries, 'inputs', session);
   writeInstallEntry(locked.entries, 'inputs', session.inputs.toFinalRecord(recorded), session);
 }
 
 /** No step has run in the cluster that keeps the inputs, and those that ran elsewhere have used them all the same. */
-async function recordLate({ nodes, session, results }: Run): Promise<LockedRecord | undefined> {
+export async function recordLate({ nodes, session, results }: Run): Promise<LockedRecord | undefined> {
   const { record } = kubernetesOf(session);
   const { inputsCluster, store } = record;
-  if (!inputsCluster || store.locked.length === 0 || !session.inputs.hasChosen) return undefined;
+  if (!inputsCluster || store.locked.length === 0) return undefined;
   const preview = new Preview(nodes, session, { results, isSilent: true });
   const peeked = await peekAt(inputsCluster.output, preview).catch(() => undefined);
   return peeked?.entries.all.some(isStep)

@@ -22,6 +22,7 @@ import {
 } from '#inventory';
 import { settleFields } from '../objects/field-memory.ts';
 import { clusterOutputsOf, kubernetesOf, PEEK_LIMIT_MS, type Kubernetes } from '../session/kubernetes.ts';
+import { recordLate } from '../session/recorded-inputs.ts';
 import type { RunRecord } from '../session/run-record.ts';
 import { keepsRecord } from '../session/step-cluster.ts';
 import type { Teardown } from '../teardown/scope.ts';
@@ -42,6 +43,8 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
   const skippedIds = new Set(run.steps.flatMap(({ id, status }) => (status === 'skipped' ? id : [])));
   const skippedNodes = nodes.filter(({ step }) => skippedIds.has(step.id) && ownerOf(step) === undefined);
   const outputs = await openRecords(run, skippedNodes, kubernetes);
+  // The input that turns a step off must outlast the step. This also throws if a recorded one has been overlooked.
+  if (skippedNodes.length > 0 && !record.inputsRecord) await recordLate(run);
   const preview = new Preview(nodes, session, { results });
   const records = record.store.locked;
   recordAnswers(run);
