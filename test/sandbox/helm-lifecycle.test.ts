@@ -120,8 +120,10 @@ describe.concurrent('a release', () => {
     await install([appOf([configMap('other')], { after: manifest(moving('3')) })]);
     expect(await kube.get('cm/moving')).toMatchObject({ metadata: { uid }, data: { k: '3' } });
 
-    expect((await attempt([appOf([configMap('stray')])])).error.message).toContain('Set "adopt: true"');
-    await install([appOf([configMap('stray')], { adopt: true })]);
+    expect((await attempt([manifest(), appOf([configMap('stray')])])).error.message).toContain(
+      'Set "adopt: true"',
+    );
+    await install([manifest(), appOf([configMap('stray')], { adopt: true })]);
     await remove();
     expect(await names('cm')).toEqual([]);
   });

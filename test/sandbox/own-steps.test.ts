@@ -89,7 +89,7 @@ test('what a handler leaves is reported and forgotten, and what is gone is passe
     { 'Ticket/taken': 'someone has taken it' },
     ['taken'],
   ]);
-  expect(await status(subject, options)).toMatchObject([{ state: 'unknown' }]);
+  expect(await status(subject, options)).toMatchObject([{ state: 'absent' }]);
 });
 
 test('without its handler, only a purge forgets a resource', async () => {

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { plan, run } from 'slipway';
-import { jsonReporter, plainReporter } from 'slipway/reporters';
+import { jsonReporter, plainReporter, treeReporter } from 'slipway/reporters';
 import { task } from 'slipway/steps';
 import { fitToWidth } from '../src/reporters/fit.ts';
 import { TreeView } from '../src/reporters/tree-view.ts';
@@ -24,6 +25,22 @@ test('plain lines keep text from the cluster as text, each under its step', asyn
     'Done in T: 1 ready.',
     '',
   ]);
+});
+
+test('the tree leaves the terminal to a question, and adds no line break to it', async () => {
+  let text = '';
+  const output = { write: (more) => (text += more), columns: 80, rows: 24 };
+  const tree = treeReporter({ output, errors: output });
+  const ask = () =>
+    tree.aside(async () => {
+      text = '';
+      tree.print('Go on? ');
+      // The tree is drawn every 100 ms.
+      await sleep(250);
+      return text;
+    });
+  const { outputs } = await run(plan('p', { outputs: { seen: task('a', { run: ask }) } }), { onEvent: tree });
+  expect(outputs.seen).toBe('Go on? ');
 });
 
 test('what was kept for one reason is listed in one line', async () => {
