@@ -69,7 +69,7 @@ export async function readLockFile(path: string): Promise<Map<string, Lock>> {
       `has format ${document.format}, and this Slipway knows format ${FORMAT}. A newer Slipway wrote it: upgrade this one`,
     );
   const { success, output, issues } = v.safeParse(fileSchema, document);
-  if (success) return output.plans as Map<string, Lock>;
+  if (success) return output.plans;
   throw refuse(
     `is damaged at "${v.getDotPath(issues[0]) ?? 'its start'}". Restore it, or delete it and run "slipway lock"`,
   );
