@@ -64,6 +64,15 @@ describe.concurrent("a CRD of a chart's crds/", () => {
     expect(await fields()).toBe('abc');
   });
 
+  test("may be cluster-wide, and the chart's resource of it stays", async ({ expect }) => {
+    const { install, kube, crdWith, widget, name } = scene();
+    const crd = crdWith('a');
+    crd.spec.scope = 'Cluster';
+    const chart = chartWith({ 'a.yaml': widget('w', { spec: { a: '1' } }) }, { 'crds/w.yaml': crd });
+    const { removed } = await install([helmChart('app', { chart })], { timeout: '30s' });
+    expect([removed, (await kube.get(`${name}/w`)).spec]).toEqual([[], { a: '1' }]);
+  });
+
   test('shows the chart a version that it is about to get', async ({ expect }) => {
     const { install, kube, crdWith, group } = scene();
     const seen = configMap('seen', { v2: `{{ .Capabilities.APIVersions.Has \`${group}/v2\` }}` });

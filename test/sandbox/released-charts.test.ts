@@ -1,5 +1,8 @@
 import { describe, test } from 'vitest';
+import { plan as makePlan } from 'slipway';
+import { helmChart } from 'slipway/steps';
 import { planOf } from '../recordings/ae60c4c/charts/plans.mjs';
+import { chartWith } from '../support/files.ts';
 import { restore, settled } from '../support/recordings.ts';
 import { fileSandbox } from '../support/sandbox.ts';
 
@@ -126,4 +129,15 @@ describe.concurrent('an uninstall of ae60c4c that was killed in its pre-delete h
     await sandbox.down(plan);
     expect(await versions()).toEqual({});
   });
+});
+
+// It comes last, since the tests above share this CRD.
+test("a CRD that ae60c4c has made from a chart's crds/ is upgraded", async ({ expect }) => {
+  const { apiVersion, kind, metadata, spec } = await kube.get('crd/gadgets.example.com');
+  const names = { ...spec.names, shortNames: ['gdg'] };
+  const versions = [...spec.versions, { ...spec.versions[0], name: 'v2', storage: false }];
+  const crd = { apiVersion, kind, metadata: { name: metadata.name }, spec: { ...spec, names, versions } };
+  const steps = helmChart('plain', { chart: chartWith({}, { 'crds/gadgets.yaml': crd }) });
+  await sandbox.up(makePlan('finished-4', { namespace: 'finished-4', steps }), { prune: true });
+  expect((await kube.get('crd/gadgets.example.com')).spec).toEqual(crd.spec);
 });

@@ -20,7 +20,10 @@ export interface Dropped {
 /** It changes nothing. `wanted` is all that the step applies. */
 export async function proposeDropped(wanted: readonly ObjectChanges[], release: Release): Promise<Dropped> {
   const { context } = release;
-  const objects = wanted.flatMap(({ changes }) => changes.map(({ object }) => object));
+  const changes = wanted.flatMap((one) => one.changes);
+  // Where a kind was not served at the time of the proposal, the object's namespace was a guess.
+  const late = await release.place(changes.filter(({ problem }) => problem));
+  const objects = [...changes.filter(({ problem }) => !problem), ...late].map(({ object }) => object);
   const staying = new Set(objects.map(keyOfObject));
   const lacking = (await release.parts()).filter(
     (one) => one.origin === 'release' && !staying.has(keyOf(one)),
