@@ -6,7 +6,7 @@ import { folderWith } from '../support/files.ts';
 
 const planWith = (imports) =>
   planFile(`${imports}\nexport default plan('p', { steps: [task(id, { run() {} })] });`);
-const PLAN = planWith("const id = 'the-step';");
+const PLAN = planWith("import * as reporters from 'slipway/reporters';\nconst id = reporters && 'the-step';");
 const graph = (cwd, file = 'plan.ts', env = {}) => slipway(['graph', file], { cwd, env, all: true });
 
 const withPaths = (file) => ({

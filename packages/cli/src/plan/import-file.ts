@@ -7,7 +7,9 @@ import type * as Jiti from 'jiti';
 import { cacheFolder, makePrivateFolder, messageOf, systemCodeOf } from '#core';
 import { OWN_MANIFEST } from './own-copy.ts';
 
-const ENTRY_POINTS = ['slipway/define', 'slipway/steps', 'slipway/kube', 'slipway/reporters', 'slipway'];
+const ENTRY_POINTS = ['slipway/define', 'slipway/steps', 'slipway/kube', 'slipway'];
+/** Few plans need it, and loading it would slow every command. */
+const REPORTERS = 'slipway/reporters';
 
 const load = createRequire(OWN_MANIFEST);
 
@@ -17,7 +19,8 @@ export async function importFile(path: string): Promise<Record<string, unknown>>
   const { createJiti } = load('jiti') as typeof Jiti;
   const plain = { interopDefault: false, fsCache: false };
   const transform = cached(createJiti(path, plain).transform);
-  const options = { ...plain, transform, virtualModules: await ownModules() };
+  const alias = { [REPORTERS]: load.resolve(REPORTERS) };
+  const options = { ...plain, transform, alias, virtualModules: await ownModules() };
   let jiti: Jiti.Jiti;
   try {
     jiti = createJiti(path, { ...options, tsconfigPaths: dirname(path) });
