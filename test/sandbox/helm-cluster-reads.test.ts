@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
+import { request } from 'node:https';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartFiles, chartWith, folderWith } from '../support/files.ts';
 import { configMap, object, widgets } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
+import { serve } from '../support/servers.ts';
 
 const cluster = useCluster();
 
@@ -138,6 +141,27 @@ describe.concurrent('a chart', () => {
     expect(await dataOf('copy')).toEqual({ k: 'one' });
   });
 
+  test('that Helm has installed is taken over as it is, unless it is out of date or has an exponent', async ({
+    expect,
+  }) => {
+    const { up, helm, kube, dataOf } = fresh();
+    const adopted = async (release, k, values = '') => {
+      const data = { k, turn: '{{ .Release.IsInstall }}' };
+      const chart = chartWith({ 'c.yaml': configMap(release, data) }, { 'values.yaml': values });
+      await helm(['install', release, chart, '--create-namespace']);
+      return helmChart(release, { chart, adopt: true });
+    };
+    const stale = await adopted('stale', SOURCE);
+    await kube.create(configMap('source', { k: 'one' }));
+    const [current, large] = [
+      await adopted('current', SOURCE),
+      await adopted('large', '{{ .Values.bytes }}', 'bytes: 10485760'),
+    ];
+    expect(await up(current, [stale, large])).toEqual(rendered(1));
+    expect([(await dataOf('stale')).k, (await dataOf('large')).k]).toEqual(['one', '10485760']);
+    expect(await up(current, [stale, large])).toEqual(left(1));
+  });
+
   test('is not rotated twice by its second turn', async ({ expect }) => {
     const { up, kube } = fresh();
     const secret = object('v1', 'Secret', 's', { stringData: { k: '{{ randAlphaNum 12 }}' } });
@@ -157,4 +181,45 @@ describe.concurrent('a chart', () => {
       seen[0],
     ]);
   });
+});
+
+test('a chart follows the version of a cluster that is upgraded', async ({ expect }) => {
+  const { up, dataOf, kubeconfigText } = fresh();
+  const [{ cluster: real }, { user }] = ['clusters', 'users'].map(
+    (list) => JSON.parse(kubeconfigText)[list][0],
+  );
+  const [ca, cert, key] = [
+    real['certificate-authority-data'],
+    user['client-certificate-data'],
+    user['client-key-data'],
+  ].map((text) => text && atob(text));
+  let minor = '40';
+  // A stand-in for the upgrade: the real server, with another version.
+  const { url } = await serve((incoming, response) => {
+    const { method, url: path } = incoming;
+    if (path === '/version')
+      return void response
+        .setHeader('content-type', 'application/json')
+        .end(JSON.stringify({ major: '1', minor, gitVersion: `v1.${minor}.0` }));
+    const headers = {
+      ...incoming.headers,
+      host: new URL(real.server).host,
+      ...(user.token && { authorization: `Bearer ${user.token}` }),
+    };
+    const passOn = (answer) =>
+      pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {});
+    pipeline(incoming, request(real.server + path, { method, headers, ca, cert, key }, passOn), () => {});
+  });
+  const config = {
+    clusters: [{ name: 'c', cluster: { server: url } }],
+    contexts: [{ name: 'c', context: { cluster: 'c' } }],
+    'current-context': 'c',
+  };
+  const through = { cluster: { kubeconfig: join(folderWith({ config }), 'config') } };
+  const app = helmChart('app', {
+    chart: chartWith({ 'c.yaml': configMap('c', { minor: '{{ .Capabilities.KubeVersion.Minor }}' }) }),
+  });
+  expect([await up(app, [], through), await up(app, [], through)]).toEqual([rendered(1), left(1)]);
+  minor = '41';
+  expect([await up(app, [], through), await dataOf('c')]).toEqual([rendered(2), { minor: '41' }]);
 });

@@ -32,7 +32,20 @@ describe.concurrent('a misspelt name', () => {
     expect(await names('cm')).toEqual([]);
     expect(refusalsIn(await diff(app, { validate: false }))).toEqual([]);
     expect((await install(app, { validate: false })).warnings).toEqual([]);
+    expect((await attempt(app)).error.message).toContain(SLIP);
   });
+
+  test.for(['namespace', 'release', 'valuesFiles'])(
+    'is refused before the option %s is known',
+    async (option, { expect }) => {
+      const { attempt, diff } = cluster();
+      const options = { [option]: task('first', { run: () => 'later' }), values: { auth: { enable: true } } };
+      const app = [helmChart('app', { chart: chartWith(...AUTH), ...options })];
+      const { error, started } = await attempt(app);
+      expect([error.message, started]).toEqual([expect.stringContaining(SLIP), []]);
+      expect(refusalsIn(await diff(app))).toHaveLength(1);
+    },
+  );
 
   test('is none where a template reaches the key without naming it', async ({ expect }) => {
     const { install, kube } = cluster();

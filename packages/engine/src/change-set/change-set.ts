@@ -41,14 +41,15 @@ export async function propose(
   desired: Desired,
   sources: Sources,
   context: FullContext,
-  how: { hasPlaceholders?: boolean } = {},
+  how: { hasPlaceholders?: boolean; onlyReads?: boolean } = {},
 ): Promise<ChangeSet> {
   const { objects, release, resources = [] } = desired;
   const state = context.record.runState();
   state.waits = (release ?? desired).wait !== false;
   if (release?.restartOn === false) state.restarts = false;
   const loaded = objects && (await (sources.manifests ??= loadManifests(objects, context)));
-  if (objects && loaded) await refuseMisspelt(() => misspeltVariablesIn(loaded, objects), context);
+  if (objects && loaded && !how.onlyReads)
+    await refuseMisspelt(() => misspeltVariablesIn(loaded, objects), context);
   return {
     desired,
     manifests: loaded && (await proposeManifests(loaded, desired, context)),
@@ -94,7 +95,9 @@ export async function render(desired: Desired, context: FullContext): Promise<Ku
 
 /** The outcome as it is now, without a change. Nothing, while something is still to be created. */
 export async function read(desired: Desired, context: FullContext): Promise<Outcome | undefined> {
-  const { manifests, resources } = await propose({ ...desired, release: undefined }, {}, context);
+  const { manifests, resources } = await propose({ ...desired, release: undefined }, {}, context, {
+    onlyReads: true,
+  });
   const changes = manifests ? await verifyObjects(manifests, 'all', context) : [];
   const history = desired.release && (await new Release(desired.release.name, context).history());
   const deployed = history && deployedIn(history);

@@ -1,4 +1,4 @@
-import type { Definition } from '#core';
+import { hasPlaceholder, type Definition } from '#core';
 import { sourcesOfManifests, untilAccepted } from '#kube';
 import { sourcesOfChart, storageRights } from '#helm';
 import { RELEASE_KIND } from '#inventory';
@@ -16,6 +16,7 @@ import type { StepDefinition } from '../step/define.ts';
 import type { Desired, Outcome } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { commit, propose, read, render, verify, type ChangeSet, type Sources } from './change-set.ts';
+import { checkSpellingAlone } from './spelling.ts';
 import { takeVerified } from './verify-step.ts';
 
 type Desire<Options> = NonNullable<StepDefinition<Options, unknown>['desire']>;
@@ -43,12 +44,17 @@ export function declarative<Options, Result>(
 
     async diff(options, base) {
       const context = fullContext(base);
+      const desired = await desire(options, context);
       try {
-        const changeSet = await propose(await desire(options, context), {}, context);
+        const changeSet = await propose(desired, {}, context);
         for (const warning of changeSet.release?.content?.warnings ?? []) context.warn(warning);
         return await verify(changeSet, 'all', context);
       } catch (error) {
-        return asMisspelling(error, context) ?? Promise.reject(error as Error);
+        const hasPlaceholders = hasPlaceholder(JSON.stringify([context.namespace, options]));
+        const refusal =
+          asMisspelling(error, context) ?? (hasPlaceholders && (await checkSpellingAlone(desired, context)));
+        if (refusal) return refusal;
+        throw error;
       }
     },
 

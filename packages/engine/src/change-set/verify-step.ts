@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { abandonOnAbort, isSlipwayError, withTimeLimit, type AnyDefinition, type BaseContext } from '#core';
+import { hasPlaceholder, isSlipwayError, type AnyDefinition, type BaseContext } from '#core';
 import type { Masking } from '#kube';
 import { areRemote } from '../objects/load.ts';
 import { asMisspelling } from '../objects/misspelt.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
-import { proposeCurrentRelease } from '../release/current-chart.ts';
 import { isRemote } from '../release/source.ts';
 import type { StepDefinition } from '../step/define.ts';
-import type { Desired, DesiredRelease } from '../step/desired.ts';
+import type { Desired } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { propose, verify, type ChangeSet, type Sources } from './change-set.ts';
+import { checkSpellingAhead, checkSpellingAlone } from './spelling.ts';
 
 /** What the check before the run leaves for the step itself. */
 export interface Verified {
@@ -30,9 +30,6 @@ interface Kept extends Verified {
 /** The cluster is not read again for a step that starts within this time, and after no other step's change. */
 const FRESH_MS = 30_000;
 
-/** A repository that is still to be started must not hold up the run. */
-const LOOK_AHEAD_MS = 5000;
-
 /** By the step's run state, which lasts as long as the run. */
 const kept = new WeakMap<object, Kept>();
 
@@ -48,9 +45,11 @@ export async function verifyStep(
 ): Promise<readonly VerifiedChange[] | undefined> {
   const context = fullContext(base);
   const { desire, sources: hasSources } = definition as StepDefinition<typeof options, unknown>;
-  if (!desire) return mayFetch || !hasSources ? definition.diff?.(options, context) : undefined;
+  const isPlaced = !hasPlaceholder(context.namespace);
+  if (!desire) return isPlaced && (mayFetch || !hasSources) ? definition.diff?.(options, context) : undefined;
   const desired = await desire(options, context);
   const { objects, release } = desired;
+  if (!isPlaced || hasPlaceholder(release?.name ?? '')) return checkSpellingAlone(desired, context);
   if (!mayFetch && release && isRemote(release)) return checkSpellingAhead(release, context);
   if (!mayFetch && objects && areRemote(objects)) return undefined;
 
@@ -78,35 +77,15 @@ export async function verifyStep(
   } catch (error) {
     // A download has had its retries by now.
     if (isSlipwayError(error) && error.code === 'DOWNLOAD_FAILED') await keep();
-    return asMisspelling(error, context) ?? Promise.reject(error as Error);
+    const refusal =
+      asMisspelling(error, context) ?? (hasPlaceholders && (await checkSpellingAlone(desired, context)));
+    if (refusal) return refusal;
+    throw error;
   }
   context.warn = () => {};
   const changes = await verify(changeSet, hasPlaceholders ? 'none' : 'enough', context);
   await keep(changeSet);
   return changes;
-}
-
-/** An earlier step may publish the chart, or start its repository. If that very version is there already, it has its say. */
-async function checkSpellingAhead(
-  release: DesiredRelease,
-  context: FullContext,
-): Promise<VerifiedChange[] | undefined> {
-  const { values = {}, valuesFiles, args } = release;
-  const hasValues = Object.keys(values).length > 0 || (valuesFiles ?? args) !== undefined;
-  if (!hasValues || !namesOneChart(release)) return undefined;
-  context.fetch = context.fetchApart;
-  const check = (limit: AbortSignal) =>
-    abandonOnAbort(proposeCurrentRelease(release, {}, context, { hasPlaceholders: true }), limit);
-  return withTimeLimit(LOOK_AHEAD_MS, check, context.signal).then(
-    () => undefined,
-    (error: unknown) => asMisspelling(error, context),
-  );
-}
-
-function namesOneChart({ chart, version = '', sha256 }: DesiredRelease): boolean {
-  return (
-    sha256 !== undefined || /^v?\d+\.\d+\.\d+\S*$/.test(version) || /@sha256:|\d\.\d+\.\d[^/]*$/.test(chart)
-  );
 }
 
 /** What was verified for these options. It has its change set only while nothing that this rests on has moved. */

@@ -10,6 +10,7 @@ import {
   type ResolvedStep,
 } from '#core';
 import type { KubeObject } from '#kube';
+import { isMisspelling } from '../objects/misspelt.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { hasCluster } from '../session/step-cluster.ts';
@@ -98,8 +99,14 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
       target?.unknown || definition.cluster === 'none'
         ? undefined
         : await kubernetesOf(preview.session).clusters.connect(target);
-    if (isKnown && holds === true) return { state: 'complete', connection, namespace, changes, notes };
-    const standing = changes.map(isPlaced && holds === true ? whateverPlaceholders : withoutRefusal);
+    // Such a refusal names none of what the step would have.
+    if (isKnown && holds === true && !changes.some(isMisspelling))
+      return { state: 'complete', connection, namespace, changes, notes };
+    const standing = changes.map((change) =>
+      holds === true && (isPlaced || isMisspelling(change))
+        ? whateverPlaceholders(change)
+        : withoutRefusal(change),
+    );
     return { ...noted(), connection, changes: standing };
   } catch (error) {
     if (!options.unknown && !hasPlaceholder(namespace)) throw error;

@@ -11,16 +11,19 @@ export async function findStaleCharts(
 ): Promise<Map<Node, string[]>> {
   const { session } = preview;
   const { record } = kubernetesOf(session);
-  const check = async (node: Node) => {
+  const watching = nodes.filter(isRepeatable).flatMap((node) => {
     const watched = watchedBy(record.runStateOf(node.step.id));
-    const resolved = watched && (await preview.consider(node));
+    return watched ? { node, ...watched } : [];
+  });
+  const check = async ({ node, name, reads }: (typeof watching)[number]) => {
+    const resolved = await preview.consider(node);
     if (!resolved) return [];
     const { value } = await preview.withContext(node.step, resolved, (context) =>
-      changedReadsOf(watched.reads, new Release(watched.name, fullContext(context))),
+      changedReadsOf(reads, new Release(name, fullContext(context))),
     );
     return value.length > 0 ? [[node, value] as const] : [];
   };
-  return new Map((await session.limit.map(nodes.filter(isRepeatable), check)).flat());
+  return new Map((await session.limit.map(watching, check)).flat());
 }
 
 /** Whether a step only says what it wants, and the run still holds its lock. A prerequisite has a lock of its own. */

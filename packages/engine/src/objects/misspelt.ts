@@ -5,6 +5,8 @@ import type { Manifests } from '../step/step-objects.ts';
 import { sourcesIn, type Loaded } from './load.ts';
 import type { VerifiedChange } from './tentative-refusal.ts';
 
+const CODE = 'INVALID_OPTION';
+
 /** The plan gives a value or a variable under a name that is one slip away from the right one. */
 class Misspelt extends SlipwayError {}
 
@@ -15,10 +17,7 @@ export async function refuseMisspelt(
 ): Promise<void> {
   const found = context.validates ? await find() : [];
   if (found.length > 0)
-    throw new Misspelt(
-      'INVALID_OPTION',
-      `${listSome(found, 10, '\n')}\nIf this is meant, pass --no-validate.`,
-    );
+    throw new Misspelt(CODE, `${listSome(found, 10, '\n')}\nIf this is meant, pass --no-validate.`);
 }
 
 export function misspeltVariablesIn({ objects }: Loaded, manifests: Manifests): string[] {
@@ -29,6 +28,10 @@ export function misspeltVariablesIn({ objects }: Loaded, manifests: Manifests): 
     usedVariables ? { content: object, source, usedVariables } : [],
   );
   return findMisspeltVariables(filled, variables);
+}
+
+export function isMisspelling({ tentative }: VerifiedChange): boolean {
+  return tentative?.restsOn === 'flags' && tentative.code === CODE;
 }
 
 /** That error as a step's only change. It is about names, so neither another step nor a placeholder has a part in it. */

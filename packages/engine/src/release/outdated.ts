@@ -1,5 +1,5 @@
 import { isSlipwayError } from '#core';
-import { hasReads, identityOf, reallyDiffers, renderingOf, type NotedReads, type Revision } from '#helm';
+import { hasReads, identityOf, reallyDiffers, renderingOf, withFields, type HelmRelease, type NotedReads, type Revision } from '#helm';
 import { ownObjectsOf, renderNext, type Occasion } from './next-revision.ts';
 import { changedReadsOf } from './reads.ts';
 import type { Release } from './release.ts';
@@ -36,8 +36,10 @@ export async function checkRendering(
     if (!isSlipwayError(error) || error.code !== 'INVALID_MANIFEST') throw error;
   });
   if (!again) return 'outdated';
-  const another = async () => renderingOf(await again.another());
-  const differs = await reallyDiffers(renderingOf(base.release), renderingOf(again.next), another, {
+  // An older Slipway left hooks out of `transform`, which is no reason to run them again.
+  const gistOf = (one: HelmRelease) => renderingOf(!noted && source.edits ? withFields(one, { hooks: [] }) : one);
+  const another = async () => gistOf(await again.another());
+  const differs = await reallyDiffers(gistOf(base.release), gistOf(again.next), another, {
     readsClock: await chart.mayMention(READS_CLOCK),
   });
   return differs ? 'outdated' : (again.notes.reads ?? {});

@@ -92,7 +92,8 @@ export async function proposeRelease(
   // Whatever Helm would find wrong with the chart, it is not why the step stops.
   const isRuledOut =
     early.refusal?.code === 'downgrade' || (early.refusal?.code === 'foreign' && isOtherChart(early.refusal));
-  if (!isNoted && !isRuledOut) await source.checkSpelling();
+  const isChecked = isNoted && notes.isSpeltRight === true;
+  if (!isChecked && !isRuledOut) await source.checkSpelling();
   if (hasPlaceholders || isRuledOut) return { ...head, ...early };
 
   const { rendered, same, reads, isOutdated } = await compareWithBase(base, isNoted, {
@@ -141,6 +142,7 @@ export async function proposeRelease(
       digest,
       ...(rendered?.notes ?? { transformed: notes.transformed, crdFiles: notes.crdFiles }),
       reads,
+      isSpeltRight: isChecked || context.validates,
     },
     warnings: [...(same ? [] : (rendered?.warnings ?? [])), ...(drift?.warnings ?? [])],
   };

@@ -28,6 +28,8 @@ export interface Notes {
   readonly crds?: readonly KnownCrd[] | undefined;
   /** Digests of the files in `crds/`: of all, and of those that the values have left on. */
   readonly crdFiles?: readonly [all: string, enabled: string] | undefined;
+  /** Its values have passed the check for misspelt names. */
+  readonly isSpeltRight?: boolean;
   /** What the rendering has read from the cluster. */
   readonly reads?: NotedReads | undefined;
   /** The revision that is being made to repair the one of `deployedAt`. */

@@ -2,7 +2,7 @@ import { SlipwayError } from '#core';
 
 /** A number that stands bare in YAML or JSON, and has seven digits or an exponent. */
 const BARE =
-  /(?<=[:=,[] *|- +|&\w+ +)-?(?:[1-9][\d_]{6,}(?:\.\d+)?|\d+(?:\.\d+)?[eE]\+?\d+)(?=\s*(?:[,}\]#]|$))/gm;
+  /(?=-?\d)(?<=[:=,[] *|- +|&\w+ +)-?(?:[1-9][\d_]{6,}(?:\.\d+)?|\d+(?:\.\d+)?[eE]\+?\d+)(?=\s*(?:[,}\]#]|$))/gm;
 const EXPONENT = /\de\+\d\d/;
 const BASE64_VALUE = /(?<=: ["']?)[A-Za-z\d+/]{7,}=*(?=["']?$)/gm;
 

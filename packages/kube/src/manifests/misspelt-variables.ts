@@ -15,7 +15,7 @@ export interface Filled {
 export function findMisspeltVariables(filled: readonly Filled[], variables: Variables): string[] {
   const used = new Set(filled.flatMap(({ usedVariables }) => usedVariables));
   const values = Object.values(variables).join('\n');
-  const found = new Map<string, string>();
+  const [found, setElsewhere] = [new Map<string, string>(), new Set<string>()];
   for (const { content, source } of filled)
     for (const text of leavesOf(content).filter((leaf) => typeof leaf === 'string'))
       for (const [reference, braced, bare = ''] of text.matchAll(REFERENCE)) {
@@ -23,8 +23,9 @@ export function findMisspeltVariables(filled: readonly Filled[], variables: Vari
         if (found.has(name) || Object.hasOwn(variables, name) || values.includes(reference)) continue;
         const isAlone = text === reference;
         const given = Object.keys(variables).find((one) => isMeant(one, name, used.has(one), isAlone));
-        if (given !== undefined && (isAlone || !isSetElsewhere(name, filled)))
-          found.set(name, `${source} has ${reference}, but the variable is named "${given}".`);
+        if (given === undefined) continue;
+        if (!isAlone && (setElsewhere.has(name) || isSetElsewhere(name, filled))) setElsewhere.add(name);
+        else found.set(name, `${source} has ${reference}, but the variable is named "${given}".`);
       }
   return [...found.values()];
 }
