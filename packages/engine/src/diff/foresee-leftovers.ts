@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { hasPlaceholder, ownerOf, type Kept, type Node, type Preview } from '#core';
 import { groupKind, keyOf, type Connection, type ObjectRef } from '#kube';
 import { isObject, RELEASE_KIND, type Entries, type RecordedResource } from '#inventory';
+import { isMisspelling } from '../objects/misspelt.ts';
 import { findCluster, kubernetesOf } from '../session/kubernetes.ts';
 import { hasCluster } from '../session/step-cluster.ts';
 import { findDrops, installedBy, type DropsQuestion } from '../up/find-drops.ts';
@@ -76,14 +77,16 @@ async function intentOf(
     const where = await findCluster(node.cluster, preview);
     const isElsewhere = typeof where !== 'string' && where.cluster.server !== connection.cluster.server;
     if (isElsewhere) return { node, state: holds === true ? 'elsewhere' : 'skipped', wanted: [] };
-    if (proposal?.state === 'complete' && proposal.namespace !== undefined)
+    if (proposal?.state === 'complete' && proposal.namespace && !hasPlaceholder(proposal.namespace))
       return { node, state: 'named', wanted, namespace: proposal.namespace };
 
     const resolved = await preview.consider(node);
     const isPlaced =
       holds === true && typeof where !== 'string' && !!resolved && !hasPlaceholder(resolved.namespace);
     // A proposal has these once its step has been compared, if only with placeholders for values.
-    const state = (proposal?.connection ?? proposal?.namespace) && isPlaced ? 'named' : 'unseen';
+    const isCompared =
+      (proposal?.connection ?? proposal?.namespace) && !proposal?.changes.some(isMisspelling);
+    const state = isCompared && isPlaced ? 'named' : 'unseen';
     const whole = state === 'named' ? undefined : await installedBy(node, preview);
     return { node, state, wanted, whole, namespace: isPlaced ? resolved.namespace : undefined };
   };

@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
 import {
-  hasPlaceholder,
   isSlipwayError,
   listSome,
   ownerOf,
@@ -14,6 +13,7 @@ import {
 } from '#core';
 import { MergedObjectsError } from '#kube';
 import { verifyStep } from '../change-set/verify-step.ts';
+import { isMisspelling } from '../objects/misspelt.ts';
 import { CertainRefusal } from '../objects/tentative-refusal.ts';
 import { meanwhileOf, planRefusals, whateverPlaceholders } from './plan-refusals.ts';
 import { ancestorsOf, mayPublish, type Proposal } from './proposal.ts';
@@ -73,14 +73,7 @@ async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promi
   const { step } = node;
   const resolved = await preview.consider(node).catch(() => 'unknown' as const);
   if (!resolved) return { changes: [], state: 'skipped' };
-  if (
-    resolved === 'unknown' ||
-    resolved.holds !== true ||
-    hasPlaceholder(resolved.namespace) ||
-    resolved.once ||
-    ownerOf(step)
-  )
-    return UNKNOWN;
+  if (resolved === 'unknown' || resolved.holds !== true || resolved.once || ownerOf(step)) return UNKNOWN;
   const hasPlaceholders = resolved.options.unknown === true;
   const known = { mayFetch, hasPlaceholders };
   try {
@@ -89,6 +82,8 @@ async function verifyOne(node: Node, mayFetch: boolean, preview: Preview): Promi
     const verify = (context: BaseContext) => verifyStep(definition, resolved.options.values, context, known);
     const { value: changes } = await preview.withContext(step, placement, verify);
     if (!changes) return UNKNOWN;
+    // Such a refusal names none of what the step would have.
+    if (changes.some(isMisspelling)) return { changes, state: 'incomplete' };
     return hasPlaceholders
       ? { changes: changes.map(whateverPlaceholders), state: 'incomplete', namespace: resolved.namespace }
       : { changes, state: 'complete', namespace: resolved.namespace };
