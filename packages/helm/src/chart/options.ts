@@ -12,7 +12,7 @@ export interface HelmChartOptions extends ApplyPolicy {
   sha256?: string;
   /** Move a release with no `version` to the newest one. `slipway up --upgrade` does so for every chart. */
   upgrade?: boolean;
-  /** Render the chart on every run, and upgrade if the result differs. For a chart that uses `lookup` or `.Capabilities`. */
+  /** Render the chart and ask its repository on every run, and upgrade if the result differs. `lookup` and `.Capabilities` do not need it. */
   refresh?: boolean;
   /** Default: the step's id, without its groups. */
   release?: string;
