@@ -135,7 +135,7 @@ test.concurrent('what a step of the plan adds with kubectl is no drift', async (
     shell('debug', {
       once: true,
       after: [kubectlApply('web', { objects: [web('web:1', { replicas: 0 })] })],
-      run: async (_values, { $ }) => void (await $`kubectl set env deploy/web -n ${namespace} OURS=1`),
+      run: async (_values, { $ }) => (await $`kubectl set env deploy/web -n ${namespace} OURS=1`).stdout,
     }),
   ];
   await install(steps);

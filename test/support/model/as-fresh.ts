@@ -8,7 +8,9 @@ const BOOKKEEPING =
 
 /** `isOwn` says whether the install owns an object. `hasInput`: the run was given the password. */
 export function unlikeFresh(snapshot, fresh, { namespace, isOwn, hasInput }) {
-  const wanted = new Map(fresh.map((one) => [`${one.kind}/${namespace}/${one.metadata.name}`, one]));
+  const wanted = new Map<string, object>(
+    fresh.map((one) => [`${one.kind}/${namespace}/${one.metadata.name}`, one]),
+  );
   const unlike = [...wanted].flatMap(([label, made]) => {
     const live = snapshot.get(label);
     if (!live) return `${label} is missing`;
