@@ -110,6 +110,10 @@ describe.concurrent('a chart', () => {
     await kube.create(configMap('source', { unread: 'x' }));
     expect([await up(app), await up(app)]).toEqual([rendered(1), left(1)]);
     expect([await dataOf('c'), (await kube.get('secret/once')).data]).toEqual(before);
+
+    await kube.patch('cm/source', { data: { k: 'one' } });
+    expect([await up(app), await up(app)]).toEqual([rendered(2), left(2)]);
+    expect([(await dataOf('c')).k, (await kube.get('secret/once')).data]).toEqual(['one', before[1]]);
   });
 
   test('ends up with what a later step makes or drops, and so does a step that uses its result', async ({
@@ -131,7 +135,7 @@ describe.concurrent('a chart', () => {
   test('that cannot do without an object waits for the step beside it', async ({ expect }) => {
     const { begin, dataOf } = fresh();
     const k = `{{ ${lookup('ConfigMap', 'source')}.data.k }}`;
-    const failure = task('failure', { run: async () => void (await run.progress(/nil pointer/)) });
+    const failure = task('failure', { run: () => run.progress(/nil pointer/) });
     const maker = kubectlApply('source', { objects: [configMap('source', { k: 'one' })], after: [failure] });
     const run = begin([
       helmChart('app', { chart: chartWith({ 'c.yaml': configMap('copy', { k }) }) }),

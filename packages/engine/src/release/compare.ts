@@ -1,6 +1,7 @@
 import { GENERATORS, hasAgingCertificate, type NotedReads, type Revision } from '#helm';
+import { renderWithAllParts } from './created-once.ts';
 import { isSameAs, repeats } from './equivalence.ts';
-import { renderNext, type NextRevision } from './next-revision.ts';
+import type { NextRevision } from './next-revision.ts';
 import { checkRendering, type Subject } from './outdated.ts';
 
 /** How the step's chart and values compare with the deployed revision. */
@@ -20,8 +21,8 @@ export async function compareWithBase(
   isNoted: boolean,
   subject: Subject,
 ): Promise<Comparison> {
-  const { source, history, release } = subject;
-  const render = () => renderNext(source, history, release);
+  const { source, release } = subject;
+  const render = () => renderWithAllParts(subject);
   const anew = (rendered: NextRevision) => ({ rendered, reads: rendered.notes.reads });
   if (!base) return anew(await render());
 

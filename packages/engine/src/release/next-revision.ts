@@ -26,6 +26,8 @@ export interface NextRevision {
   readonly notes: Pick<Notes, 'transformed' | 'crdFiles' | 'reads'>;
   /** Generated values that cannot be carried over. */
   readonly lost: readonly Field[];
+  /** The objects that the chart has looked up by name. */
+  readonly found: readonly KubeObject[];
   /** It replaces certificates that no longer serve. */
   readonly renews: boolean;
   readonly warnings: readonly string[];
@@ -92,6 +94,7 @@ export async function renderNext(
     crds,
     notes: { crdFiles, reads, transformed: source.transform && transformedNotes(objects, results, source) },
     lost: carried?.lost ?? [],
+    found: renderer.foundBy(rendered),
     renews: renewed.length > 0,
     warnings: [
       ...rendered.warnings,
@@ -103,6 +106,11 @@ export async function renderNext(
     ],
     another,
   };
+}
+
+/** For a rendering that is only a trial. */
+export function unlessChartFails(error: unknown): undefined {
+  if (!(error instanceof MayLackObject || error instanceof CertainRefusal)) throw error;
 }
 
 /** A release's objects and hooks, each in its namespace. */

@@ -1,6 +1,14 @@
-import { isSlipwayError } from '#core';
-import { hasReads, identityOf, reallyDiffers, renderingOf, withFields, type HelmRelease, type NotedReads, type Revision } from '#helm';
-import { ownObjectsOf, renderNext, type Occasion } from './next-revision.ts';
+import {
+  hasReads,
+  identityOf,
+  reallyDiffers,
+  renderingOf,
+  withFields,
+  type HelmRelease,
+  type NotedReads,
+  type Revision,
+} from '#helm';
+import { ownObjectsOf, renderNext, unlessChartFails, type Occasion } from './next-revision.ts';
 import { changedReadsOf } from './reads.ts';
 import type { Release } from './release.ts';
 import type { ChartSource } from './source.ts';
@@ -32,12 +40,11 @@ export async function checkRendering(
 
   // As an upgrade, and with its own objects in place, a chart may render otherwise for those reasons alone.
   const occasion = noted ? { after: noted.after, hidden: noted.lacked } : await guessOccasion(base, release);
-  const again = await renderNext(source, history, release, occasion).catch((error: unknown) => {
-    if (!isSlipwayError(error) || error.code !== 'INVALID_MANIFEST') throw error;
-  });
+  const again = await renderNext(source, history, release, occasion).catch(unlessChartFails);
   if (!again) return 'outdated';
   // An older Slipway left hooks out of `transform`, which is no reason to run them again.
-  const gistOf = (one: HelmRelease) => renderingOf(!noted && source.edits ? withFields(one, { hooks: [] }) : one);
+  const gistOf = (one: HelmRelease) =>
+    renderingOf(!noted && source.edits ? withFields(one, { hooks: [] }) : one);
   const another = async () => gistOf(await again.another());
   const differs = await reallyDiffers(gistOf(base.release), gistOf(again.next), another, {
     readsClock: await chart.mayMention(READS_CLOCK),

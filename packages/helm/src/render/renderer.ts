@@ -15,7 +15,7 @@ import { parseRendered, renderingOf } from '../release/manifest.ts';
 import { hasExponent } from '../numbers/large-numbers.ts';
 import { hasLargeNumbers, withDigits, withOwnTemplates } from '../numbers/with-digits.ts';
 import { allFilesOf } from '../values/known-values.ts';
-import type { ObjectEdits } from './answers.ts';
+import { objectsIn, subjectOf, type ObjectEdits } from './answers.ts';
 import { interestsIn } from './interests.ts';
 import { noteReads, type NotedReads } from './noted-reads.ts';
 import { isCurrent, withClusterView, type Reads, type ViewOptions } from './cluster-view.ts';
@@ -92,6 +92,14 @@ export class Renderer {
   /** Whether the cluster, with these edits, still is as Helm has read it. */
   isCurrent({ reads }: Rendered, target: Target): Promise<boolean> {
     return isCurrent(reads, target, this.#host);
+  }
+
+  /** The objects that a rendering has looked up by name. */
+  foundBy({ reads }: Rendered): KubeObject[] {
+    return [...reads.answers].flatMap(([path, answer]) => {
+      const subject = subjectOf(path);
+      return subject?.name === undefined ? [] : objectsIn(answer, subject);
+    });
   }
 
   /** What the record is to keep of a rendering's reads. `objects` are the release's own. */
