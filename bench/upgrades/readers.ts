@@ -15,7 +15,7 @@ export class Readers {
   constructor(kube: Kube) {
     const follow = (kind: string, note: (object: KubeObject) => void, fieldSelector?: string) =>
       void kube
-        .watch(kind, { allNamespaces: true, fieldSelector }, ({ objects }) => void objects.forEach(note))
+        .watch(kind, { allNamespaces: true, fieldSelector }, ({ objects }) => objects.forEach(note))
         // It ends with the sandbox. If it ends sooner, `stale` meets a pod that it has not seen.
         .catch(() => {});
     follow('pods', ({ metadata: { uid, resourceVersion } }) => {

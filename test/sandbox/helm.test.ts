@@ -26,7 +26,7 @@ const ECHO =
   'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: echo}\ndata:\n  values: {{ toJson .Values | b64enc | quote }}\n';
 const echoed = async (kube) => JSON.parse(Buffer.from((await kube.get('cm/echo')).data.values, 'base64'));
 
-describe.each(HELMS)('Helm $major', ({ major, helm: program }) => {
+describe.each(HELMS)('Helm $major', ({ helm: program }) => {
   const fresh = () => cluster({ tools: { helm: program } });
   const history = async ({ helm }) =>
     JSON.parse(await helm(['history', 'app', '--output=json'])).map(({ status }) => status);

@@ -130,7 +130,7 @@ describe.concurrent('a step that is skipped because it is installed', () => {
   });
 
   test('stays until prune where a program has looked', async ({ expect }) => {
-    const { install, names, namespace } = cluster();
+    const { install, namespace } = cluster();
     const found = shell('found', {
       run: async (_, { $ }) => (await $`kubectl get cm a --namespace ${namespace} --ignore-not-found`).stdout,
     });

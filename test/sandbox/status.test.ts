@@ -20,7 +20,7 @@ const troubleIn = (steps) =>
 describe.concurrent('status is not healthy', () => {
   test('after half an upgrade, even where only a run could tell', async ({ expect }) => {
     const { install, attempt, begin, status } = fresh();
-    const stepsOf = (level, run = () => {}) => {
+    const stepsOf = (level, run = async () => {}) => {
       const first = step('first', [configMap('first', { level })]);
       const migrate = task('migrate', { after: [first], run: async () => (await run(), level) });
       return [

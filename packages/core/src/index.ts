@@ -32,7 +32,8 @@ export {
   type StepStatus,
 } from './events/result.ts';
 export { describeInputs, type InputsSchema } from './inputs/describe.ts';
-export type { LeftOut, Question } from './inputs/input-values.ts';
+export type { Question } from './inputs/input-values.ts';
+export type { LeftOut } from './inputs/secret-notes.ts';
 export { findNoted, type Match } from './inputs/secret-notes.ts';
 export { followTrace, TRACER, type ReadBack } from './inputs/trace.ts';
 export { all, sensitive, text } from './output/derive.ts';

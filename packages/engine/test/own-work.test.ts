@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasSeen } from '../src/up/own-work.ts';
+import { hasSeen } from '../src/prune/own-work.ts';
 
 const made = (apiVersion, kind, name, more) => ({
   apiVersion,

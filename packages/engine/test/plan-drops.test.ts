@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { keyOf } from '#kube';
-import { planDrops } from '../src/up/plan-drops.ts';
+import { planDrops } from '../src/prune/plan-drops.ts';
 
 const made = (name, fields) => ({
   apiVersion: 'v1',

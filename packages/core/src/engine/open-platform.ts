@@ -1,5 +1,5 @@
 import type { Failure, Removed } from '../events/result.ts';
-import type { LeftOut } from '../inputs/input-values.ts';
+import type { LeftOut } from '../inputs/secret-notes.ts';
 import type { ReadBack } from '../inputs/trace.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Node } from '../plan/node.ts';

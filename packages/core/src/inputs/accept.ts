@@ -53,3 +53,9 @@ function withoutQuoting(secret: unknown, message: string): string {
     message,
   );
 }
+
+/** A value that was traced is what the schema has made, and must come out of it the same again. */
+export async function survivesSchema(spec: InputSpec, value: unknown): Promise<boolean> {
+  const verdict = await accept(spec, value);
+  return 'value' in verdict && String(verdict.value) === String(value);
+}

@@ -4,31 +4,17 @@ import { isOutput, sourceOf } from '../output/output.ts';
 import type { Presets } from '../plan/declared-inputs.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { InputSpec } from '../step/spec.ts';
-import { accept } from './accept.ts';
+import { accept, survivesSchema } from './accept.ts';
+import { askUntilValid } from './ask.ts';
 import { describeMissing } from './missing.ts';
-import { setByPresets } from './presets.ts';
-import {
-  agreeOn,
-  noteIn,
-  originsIn,
-  plainIn,
-  recordUses,
-  withOrigins,
-  withoutOlderSecrets,
-  type InputUse,
-  type RecordedInputs,
-} from './recorded-inputs.ts';
-import type { SecretNote } from './secret-notes.ts';
+import { nextRecord, type RunInput } from './next-record.ts';
+import { describeUncertain, setByPresets } from './presets.ts';
+import { noteIn, plainIn, withoutOlderSecrets, type RecordedInputs } from './recorded-inputs.ts';
+import type { LeftOut } from './secret-notes.ts';
 import { describeStray, readSources, type InputSources } from './sources.ts';
 import type { ReadBack } from './trace.ts';
 
 export { specNamed, type InputSources, type Question } from './sources.ts';
-
-/** A secret input that this run was not given, and an earlier one was. Without a note, there is no telling yet. */
-export interface LeftOut {
-  readonly spec: InputSpec;
-  readonly note: SecretNote | undefined;
-}
 
 /** The values of one run's inputs. Given ones come first, then the environment, a preset, the record and defaults. */
 export class InputValues {
@@ -141,7 +127,10 @@ export class InputValues {
   async takeReadBack(spec: InputSpec, found: ReadBack): Promise<void> {
     if (found === 'default') return;
     this.#sensitive.add(spec);
-    if (found !== 'lost' && (await this.#mayStandFor(spec, found.value))) {
+    if (
+      found !== 'lost' &&
+      (noteIn(this.#recorded, spec.name) || (await survivesSchema(spec, found.value)))
+    ) {
       this.#recalled.add(spec);
       await this.#take(spec, found.value, ' (as it is in the cluster)');
     } else {
@@ -173,37 +162,17 @@ export class InputValues {
     if (faults.length > 0) throw new SlipwayError('INVALID_INPUT', faults.join('\n'));
   }
 
-  /** What the record should now hold. It throws where the run has gone by something older than `recorded`. */
   toRecord(recorded: RecordedInputs, { isInstalled }: { isInstalled: boolean }): RecordedInputs {
-    const forgotten = [
-      ...this.#reset,
-      ...this.#ofEarlierPreset(recorded).flatMap(([name, { isCertain }]) => (isCertain ? name : [])),
-    ];
-    const uses = new Map<string, InputUse>(forgotten.map((name) => [name, { is: 'forgotten' }]));
-    for (const spec of this.#specs) {
-      const { name, secret } = spec;
-      const isReset = uses.has(name);
-      const isChosen = isReset || (this.#given.has(spec) && !this.#recalled.has(spec));
-      const isSpared = this.#spared.has(spec) && !plainIn(recorded, name);
-      const isUntraced = this.#isUnreadable && isInstalled && secret && !noteIn(recorded, name);
-      if (!isChosen && !isSpared && (isUntraced || !agreeOn(name, recorded, this.#recorded)))
-        throw new SlipwayError(
-          'INVALID_INPUT',
-          `the record has a value for the input "${name}" that could not be read when this run began. Run it again, or give the input.`,
-        );
-      if (this.#given.has(spec))
-        uses.set(name, { is: this.#isSecret(spec) ? 'secret' : 'plain', value: this.#given.get(spec) });
-      else if (secret && this.#values.has(spec) && (isReset || !noteIn(recorded, name)))
-        uses.set(name, { is: 'default' });
-    }
-    const chosen = [...this.#given.keys()].filter((spec) => !this.#recalled.has(spec));
-    const origins = chosen.flatMap((spec) => {
-      const mayBeSet =
-        originsIn(recorded).has(spec.name) ||
-        Object.values(this.#presets).some((values) => Object.hasOwn(values, spec.name));
-      return mayBeSet ? [[spec.name, (this.#fromPreset.has(spec) && this.#preset) || false] as const] : [];
+    const replaced = this.#ofEarlierPreset(recorded).flatMap(([name, { isCertain }]) =>
+      isCertain ? name : [],
+    );
+    return nextRecord(recorded, {
+      inputs: this.#specs.map((spec) => this.#describe(spec)),
+      forgotten: [...this.#reset, ...replaced],
+      presets: this.#presets,
+      seen: this.#recorded,
+      wasBlind: this.#isUnreadable && isInstalled,
     });
-    return withOrigins(recordUses(recorded, uses), new Map(origins));
   }
 
   /** What the record should hold once every step has succeeded. */
@@ -214,28 +183,29 @@ export class InputValues {
     );
   }
 
+  #describe(spec: InputSpec): RunInput {
+    const is = this.#isSecret(spec) ? 'secret' : 'plain';
+    return {
+      spec,
+      given: this.#given.has(spec) ? { is, value: this.#given.get(spec) } : undefined,
+      hasValue: this.#values.has(spec),
+      isChosen: this.#given.has(spec) && !this.#recalled.has(spec),
+      isSpared: this.#spared.has(spec),
+      preset: this.#fromPreset.has(spec) ? this.#preset : undefined,
+    };
+  }
+
   /** A preset is a whole choice, so the one that is given replaces the one before, and not only some of its values. */
   #forgetEarlierPreset(): void {
     for (const [name, { preset, isCertain }] of this.#ofEarlierPreset(this.#recorded)) {
       const spec = this.#recallable().find((one) => one.name === name);
       if (spec && isCertain) this.#reset = [...this.#reset, name];
-      else if (spec)
-        this.#faults.set(
-          spec,
-          `The record does not say whether input "${name}" comes from the preset "${preset}". Give it, or pass --reset-input ${name}.`,
-        );
+      else if (spec) this.#faults.set(spec, describeUncertain(name, preset));
     }
   }
 
   #ofEarlierPreset(recorded: RecordedInputs) {
     return this.#preset === undefined ? [] : [...setByPresets(recorded, this.#presets)];
-  }
-
-  /** A value that was traced is what the schema has made, and must come out of it the same again. */
-  async #mayStandFor(spec: InputSpec, value: unknown): Promise<boolean> {
-    if (noteIn(this.#recorded, spec.name)) return true;
-    const verdict = await accept(spec, value);
-    return 'value' in verdict && String(verdict.value) === String(value);
   }
 
   #describeMissing(spec: InputSpec): Promise<string> {
@@ -258,16 +228,11 @@ export class InputValues {
     return this.#specs.filter((spec) => !this.#values.has(spec) && !this.#faults.has(spec));
   }
 
-  async #askFor(spec: InputSpec, ask: InputSources['ask']): Promise<boolean> {
-    const [{ name, description }, secret] = [spec, this.#isSecret(spec)];
-    for (let problem: string | undefined; ;) {
-      const answer = await ask?.({ name, description, secret, problem });
-      // Enter alone must not replace a password that is in use by an empty one.
-      if (answer === undefined || (answer === '' && this.#lost.has(spec))) return false;
-      problem = await this.#take(spec, answer, '');
-      if (problem === undefined) return true;
-      this.#faults.delete(spec);
-    }
+  #askFor(spec: InputSpec, ask: InputSources['ask']): Promise<boolean> {
+    const question = { name: spec.name, description: spec.description, secret: this.#isSecret(spec) };
+    return askUntilValid(ask, question, { isInUse: this.#lost.has(spec) }, (answer) =>
+      this.#take(spec, answer, '').finally(() => this.#faults.delete(spec)),
+    );
   }
 
   /** Resolves to what is wrong with the value, if anything is. */

@@ -24,3 +24,7 @@ export function setByPresets(
   }
   return found;
 }
+
+export function describeUncertain(name: string, preset: string): string {
+  return `The record does not say whether input "${name}" comes from the preset "${preset}". Give it, or pass --reset-input ${name}.`;
+}

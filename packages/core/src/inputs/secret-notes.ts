@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { isPlainObject, withSortedKeys } from '../plain-data.ts';
+import type { InputSpec } from '../step/spec.ts';
 
 /** Enough to know a secret again, and too little to learn it from. */
 interface Digest {
@@ -72,4 +73,10 @@ function isOf({ salt, hash, length }: Digest, text: string): boolean {
 
 function hashOf(text: string, salt: string): string {
   return createHmac('sha256', salt).update(text).digest('base64');
+}
+
+/** A secret input that this run was not given, and an earlier one was. Without a note, there is no telling yet. */
+export interface LeftOut {
+  readonly spec: InputSpec;
+  readonly note: SecretNote | undefined;
 }

@@ -18,11 +18,11 @@ import { peekAt } from '../session/peek.ts';
 import { keepsRecord } from '../session/step-cluster.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { dueInEveryStep, holdsOf } from '../teardown/holds.ts';
-import { findDrops } from '../up/find-drops.ts';
-import { needsPrune, whyKept } from '../up/leftovers.ts';
-import type { RunningStep, Skip } from '../up/plan-drops.ts';
-import { judgeSkipped } from '../up/skipped-steps.ts';
-import { foreseeLeftovers, type Ahead } from './foresee-leftovers.ts';
+import { findDrops } from '../prune/find-drops.ts';
+import { needsPrune, whyKept } from '../prune/leftovers.ts';
+import type { RunningStep, Skip } from '../prune/plan-drops.ts';
+import { judgeSkipped } from '../prune/skipped-steps.ts';
+import { predictLeftovers, type Ahead } from './predict-leftovers.ts';
 import { changedPrerequisites, type ChangedPrerequisite } from './prerequisite-changes.ts';
 import { deletedBy, wantedBy, type Proposal } from './proposal.ts';
 import type { StepDiff } from './step-diff.ts';
@@ -83,7 +83,7 @@ async function recordsFor(
 
 async function diffRecord(ahead: Ahead, skipped: ReadonlyMap<string, Skip>, preview: Preview) {
   const { entries, connection, owner, proposals } = ahead;
-  const leftovers = await foreseeLeftovers({ ...ahead, isFinal: true }, preview);
+  const leftovers = await predictLeftovers({ ...ahead, isFinal: true }, preview);
   const here = [...proposals.values()].filter((one) => one.connection === connection);
   const running = new Map<string, RunningStep>();
   const unnamed = new Map<string, RecordedResource[]>();

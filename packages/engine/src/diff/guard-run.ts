@@ -4,8 +4,8 @@ import { noteAsked, usedByOthers } from '../prerequisite/changes.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { peekAt } from '../session/peek.ts';
 import { hasCluster } from '../session/step-cluster.ts';
-import { needsPrune } from '../up/leftovers.ts';
-import { foreseeLeftovers } from './foresee-leftovers.ts';
+import { needsPrune } from '../prune/leftovers.ts';
+import { predictLeftovers } from './predict-leftovers.ts';
 import { changedPrerequisites } from './prerequisite-changes.ts';
 import { ancestorsOf, type Proposal } from './proposal.ts';
 import { haltIfRefused, refuseSteps, verifyPlan, type RunUnderWay } from './verify-plan.ts';
@@ -54,7 +54,7 @@ export class RunGuard {
   async #refuseDrops(cluster: unknown, verified: ReadonlyMap<Node, Proposal>, preview: Preview) {
     const session = this.#session;
     const { consent, shared, startsEmpty } = kubernetesOf(session);
-    const foresee = async () => {
+    const predict = async () => {
       const peeked = startsEmpty ? undefined : await peekAt(cluster, preview);
       if (!peeked?.entries.all.some(isStep)) return undefined;
       const ended: Proposal = { changes: [], state: 'done' };
@@ -64,11 +64,11 @@ export class RunGuard {
         { ...peeked, proposals },
         ...changed.filter(({ change }) => change.action === 'follow'),
       ];
-      const leftovers = await Promise.all(records.map((ahead) => foreseeLeftovers(ahead, preview)));
+      const leftovers = await Promise.all(records.map((ahead) => predictLeftovers(ahead, preview)));
       return { connection: peeked.connection, changed, leftovers: leftovers.flat() };
     };
     // The steps say what is wrong with the cluster, and the run looks again when it has the record.
-    const found = await foresee().catch((error: unknown) => {
+    const found = await predict().catch((error: unknown) => {
       if (!isSlipwayError(error)) throw error;
     });
     if (!found) return;

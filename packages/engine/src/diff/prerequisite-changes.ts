@@ -1,16 +1,16 @@
 import { isSlipwayError, type Node, type Preview } from '#core';
 import type { Connection } from '#kube';
-import { foreseeChange } from '../prerequisite/changes.ts';
+import { predictChange } from '../prerequisite/changes.ts';
 import { prerequisiteOf } from '../prerequisite/prerequisite.ts';
 import { findCluster, kubernetesOf } from '../session/kubernetes.ts';
 import { sharedInstance } from '../session/shared-installs.ts';
-import type { Ahead } from './foresee-leftovers.ts';
+import type { Ahead } from './predict-leftovers.ts';
 import type { Proposal } from './proposal.ts';
 
-type Foreseen = NonNullable<Awaited<ReturnType<typeof foreseeChange>>>;
+type Predicted = NonNullable<Awaited<ReturnType<typeof predictChange>>>;
 
 /** A prerequisite that the plan has changed. It is also the question of what that leaves behind in its record. */
-export interface ChangedPrerequisite extends Omit<Foreseen, 'entries'>, Ahead {
+export interface ChangedPrerequisite extends Omit<Predicted, 'entries'>, Ahead {
   readonly claim: Node;
 }
 
@@ -25,7 +25,7 @@ export async function changedPrerequisites(
     const name = definition.passive ? undefined : prerequisiteOf(definition, own);
     if (name === undefined || (await preview.holds(claim)) !== true) return [];
     if ((await findCluster(claim.cluster, preview)) !== connection) return [];
-    const found = await foreseeChange(id, name, connection, shared).catch((error: unknown) => {
+    const found = await predictChange(id, name, connection, shared).catch((error: unknown) => {
       // Such a user can only use what is there.
       if (!isSlipwayError(error) || error.code !== 'FORBIDDEN') throw error;
     });

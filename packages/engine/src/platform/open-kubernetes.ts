@@ -50,7 +50,7 @@ import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
 import { acceptAddedFields } from '../up/accept-fields.ts';
 import { recordOutputs } from '../up/outputs.ts';
-import { prune } from '../up/prune.ts';
+import { prune } from '../prune/prune.ts';
 import { Restarts } from '../up/restarts.ts';
 import { settleCharts } from '../up/settle-charts.ts';
 import { sourceStoreFor, type PlatformParts } from './parts.ts';

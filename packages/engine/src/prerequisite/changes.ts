@@ -50,7 +50,7 @@ export function changeOf({ steps, recipe }: Installer, entries: Entries, shared:
 }
 
 /** The change that a run would make to a prerequisite that works, found without its lock. */
-export async function foreseeChange(
+export async function predictChange(
   id: string,
   name: string,
   connection: Connection,

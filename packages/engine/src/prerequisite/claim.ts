@@ -4,10 +4,10 @@ import { setNeed, type LockedRecord } from '#inventory';
 import { prerequisiteRef, sharedInstallsOf, type Usage } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { letGo } from '../teardown/prerequisite-handler.ts';
-import { pruneShared } from '../up/prune.ts';
+import { pruneShared } from '../prune/prune.ts';
 import {
   changeOf,
-  foreseeChange,
+  predictChange,
   installerOf,
   noteAsked,
   usedByOthers,
@@ -50,7 +50,7 @@ export async function claimPrerequisite(
   await letGo(await record.find(prerequisiteRef(name)), context);
   await record.add([{ ...prerequisiteRef(name), origin: 'made' }]);
   if (seemsPresent && seen?.state === 'installed' && annotation in seen.users && !context.upgrade) {
-    const { change } = (await foreseeChange(context.id, name, connection, shared)) ?? {};
+    const { change } = (await predictChange(context.id, name, connection, shared)) ?? {};
     if (!change || change.action === 'keep') return false;
   }
   const installer = await installerOf(context.id, name, shared);
@@ -141,7 +141,7 @@ export async function isToRunAgain(name: string, context: FullContext): Promise<
     const [shared, connection] = [sharedInstallsOf(context), await connectionOf(context.kube)];
     const { state } = await shared.peek(name, connection);
     if (state === 'installing' || state === 'removing') return true;
-    return (await foreseeChange(context.id, name, connection, shared))?.change.action === 'follow';
+    return (await predictChange(context.id, name, connection, shared))?.change.action === 'follow';
   };
   return look().catch(() => false);
 }

@@ -16,7 +16,7 @@ import { isRemoteSource } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { sharedInstance } from '../session/shared-installs.ts';
 import { listSources, type StepSources } from '../sources/step-sources.ts';
-import { installedBy } from '../up/find-drops.ts';
+import { installedBy } from '../prune/find-drops.ts';
 import type { Recipe } from './plan-change.ts';
 
 /** The steps that install a prerequisite, given the step that claims it. */

@@ -89,8 +89,8 @@ function gapsInSchema(schema: Fields, model: Fields, path: string): Gap[] {
     if (!needed) return [];
     return has ? gapsInSchema(fieldsIn(has), fieldsIn(needed), what) : [{ what, isTolerated: isOpen }];
   };
-  if (schema.type && model.type && schema.type !== model.type)
-    return [{ what: `${path} of the type ${String(model.type)}` }];
+  if (schema.type && typeof model.type === 'string' && schema.type !== model.type)
+    return [{ what: `${path} of the type ${model.type}` }];
 
   const [allowed, named] = [schema.enum, fieldsIn(schema.properties)];
   const values = Array.isArray(allowed) && Array.isArray(model.enum) ? model.enum : [];

@@ -15,7 +15,7 @@ import {
 import { handlerOf, refTo, type Entries, type Entry, type RecordedResource } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { inRecordedStep } from '../session/recorded-step.ts';
-import { lastsWithParent } from '../up/plan-drops.ts';
+import { lastsWithParent } from '../prune/plan-drops.ts';
 import type { Health } from './health.ts';
 
 /** A step's entry, and the record that has it. */

@@ -8,7 +8,7 @@ import { filesOf } from '../chart/files.ts';
 import { unpack, type Files } from '../chart/unpack.ts';
 import type { RenderHost } from '../program/host.ts';
 import type { HelmRelease } from '../release/format.ts';
-import { allFilesOf } from '../values/known-values.ts';
+import { allFilesOf } from '../chart/all-files.ts';
 import { helperTemplates, replacedFunctions } from './helper-templates.ts';
 import { exactDigits, hasExponent, largeNumbersIn } from './large-numbers.ts';
 import { ACTION, rewriteTemplate, type Call } from './rewrite-template.ts';

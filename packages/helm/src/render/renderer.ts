@@ -14,7 +14,7 @@ import type { HelmRelease } from '../release/format.ts';
 import { parseRendered, renderingOf } from '../release/manifest.ts';
 import { hasExponent } from '../numbers/large-numbers.ts';
 import { hasLargeNumbers, withDigits, withOwnTemplates } from '../numbers/with-digits.ts';
-import { allFilesOf } from '../values/known-values.ts';
+import { allFilesOf } from '../chart/all-files.ts';
 import { objectsIn, subjectOf, type ObjectEdits } from './answers.ts';
 import { interestsIn } from './interests.ts';
 import { noteReads, type NotedReads } from './noted-reads.ts';

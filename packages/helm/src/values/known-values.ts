@@ -1,6 +1,5 @@
 import { isPlainObject } from '#core';
 import { parseYaml } from '#kube';
-import type { Chart } from '../chart/chart.ts';
 import type { ChartTexts } from '../chart/chart-texts.ts';
 
 /** Keys, nested as values are. */
@@ -55,15 +54,6 @@ export function knownValuesOf(chart: ChartTexts): KnownValues {
 
   const tree = treeOf(chart).set('global', global);
   return { tree, read: read.add('global'), mentioned: new Set([...mentioned, ...read]), freeForm };
-}
-
-/** The texts of a chart and of its subcharts, by their paths in each. Helm says what is wrong with one that cannot be read. */
-export async function allFilesOf(chart: Chart): Promise<[name: string, text: string][]> {
-  const filesIn = ({ files, subcharts }: ChartTexts): [string, string][] => [
-    ...files,
-    ...subcharts.flatMap(filesIn),
-  ];
-  return chart.texts().then(filesIn, () => []);
 }
 
 /** The names that a piece of a template asks for, as `.name` or as `"name"`. */

@@ -1,7 +1,6 @@
 import { connectionOf } from '../client/kube-client.ts';
 import type { Kube } from '../client/kube.ts';
 import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
-import type { BuiltIn } from '../objects/built-in-types.ts';
 import { groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
 import { expectationOf } from './custom/answer.ts';
 import { NO_SIGNAL } from './custom/conventions.ts';
@@ -62,11 +61,7 @@ export class Judge {
     const { kube, hasOwnRule } = this.#context;
     if (hasOwnRule(live)) return own;
     if (isLoadBalancer(live))
-      return loadBalancerReadiness(
-        live as BuiltIn<'Service'>,
-        await reportsOf(kube, live),
-        await serverTimeOf(kube),
-      );
+      return loadBalancerReadiness(live, await reportsOf(kube, live), await serverTimeOf(kube));
     return isBuiltInGroup(live.apiVersion) ? own : doubtOldStatus(live, own, await serverTimeOf(kube), how);
   }
 

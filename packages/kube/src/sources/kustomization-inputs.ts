@@ -13,8 +13,16 @@ const PLUGIN_FIELDS = ['generators', 'transformers', 'validators'];
 
 /** The fields, of a kustomization and of a built-in plugin, that name a file. kustomize takes a URL for each. */
 const FILE_FIELDS = [
-  ...['crds', 'configurations', 'openapi.path', 'patchesStrategicMerge', 'path', 'paths', 'targetFilePath'],
-  ...['patches.path', 'patchesJson6902.path', 'replacements.path'],
+  'crds',
+  'configurations',
+  'openapi.path',
+  'patchesStrategicMerge',
+  'path',
+  'paths',
+  'targetFilePath',
+  'patches.path',
+  'patchesJson6902.path',
+  'replacements.path',
   ...['configMapGenerator.', 'secretGenerator.', ''].flatMap((at) => [`${at}files`, `${at}envs`, `${at}env`]),
 ];
 

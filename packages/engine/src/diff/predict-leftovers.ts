@@ -5,9 +5,9 @@ import { isObject, RELEASE_KIND, type Entries, type RecordedResource } from '#in
 import { isMisspelling } from '../objects/misspelt.ts';
 import { findCluster, kubernetesOf } from '../session/kubernetes.ts';
 import { hasCluster } from '../session/step-cluster.ts';
-import { findDrops, installedBy, type DropsQuestion } from '../up/find-drops.ts';
-import { isLeftover, isPlainData } from '../up/leftovers.ts';
-import { planDrops, type RunningStep, type Skip } from '../up/plan-drops.ts';
+import { findDrops, installedBy, type DropsQuestion } from '../prune/find-drops.ts';
+import { isLeftover, isPlainData } from '../prune/leftovers.ts';
+import { planDrops, type RunningStep, type Skip } from '../prune/plan-drops.ts';
 import { wantedBy, type Proposal } from './proposal.ts';
 import { canDiff, proposeStep } from './propose-step.ts';
 
@@ -38,7 +38,7 @@ export interface Ahead {
  * What the run is sure to leave behind, for `diff` and for the refusal before the first write. Steps that have not
  * been compared yet are compared only once something looks dropped, so an unchanged run pays nothing for this.
  */
-export async function foreseeLeftovers(ahead: Ahead, preview: Preview): Promise<readonly Kept[]> {
+export async function predictLeftovers(ahead: Ahead, preview: Preview): Promise<readonly Kept[]> {
   const { entries, proposals } = ahead;
   if (kubernetesOf(preview.session).options.prune) return [];
   const nodes = [...proposals.keys()].filter(
