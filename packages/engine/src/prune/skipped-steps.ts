@@ -104,7 +104,8 @@ export function recordAnswers({ nodes, results, session }: Run): void {
     if (!entry || (entry.answers !== undefined && !record.history.hasChanges)) continue;
     const given = stepsBehind(conditions).flatMap((source) => {
       const result = results.get(source);
-      return result && !result.sensitive ? [[source.id, result.value] as const] : [];
+      const isPlain = result && !result.sensitive && !session.secrets.occurIn(result.value);
+      return isPlain ? [[source.id, result.value] as const] : [];
     });
     const text = given.length > 0 ? writeMemo(Object.fromEntries(given), session.secrets) : undefined;
     entries?.describe({ step: step.id, answers: text && text.length <= LONGEST_ANSWERS ? text : undefined });
