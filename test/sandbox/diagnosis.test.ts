@@ -99,13 +99,12 @@ test('giving up can be turned off for a step, which then ends at its timeout wit
 
 test('a webhook that does not answer is traced to what keeps its pod from running', async () => {
   const { install, attempt, namespace, kube } = fresh();
-  await install([
-    unwaited(
-      deployment('gate', NOWHERE),
-      service('gate', { ports: [{ port: 443 }] }),
-      webhookConfiguration(namespace, { service: { namespace, name: 'gate' } }),
-    ),
-  ]);
+  const gate = unwaited(
+    deployment('gate', NOWHERE),
+    service('gate', { ports: [{ port: 443 }] }),
+    webhookConfiguration(namespace, { service: { namespace, name: 'gate' } }),
+  );
+  await install([gate], { instance: 'gate' });
   await expect
     .poll(() => kube.apply(configMap('probe', {}, GATED), { dryRun: true }).catch(String))
     .toMatch(/webhook/);

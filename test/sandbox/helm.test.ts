@@ -160,8 +160,9 @@ describe.each(HELMS)('Helm $major', ({ helm: program }) => {
   test("another release's object fails at once", async () => {
     const { install, attempt } = fresh();
     const chart = chartWith({ 'a.yaml': configMap('shared') });
-    await install([helmChart('first', { chart })]);
-    const { error } = await attempt([helmChart('second', { chart })]);
+    const first = helmChart('first', { chart });
+    await install([first]);
+    const { error } = await attempt([helmChart('second', { chart, after: first })]);
     expect([error.code, error.message]).toEqual([
       'CONFLICT',
       expect.stringMatching(/part of Release\/\S+\/first/),

@@ -156,7 +156,10 @@ describe('diff', () => {
       ['Some values are placeholders: they are known only after name.'],
     ]);
     expect([byId.gated.notes, summary(diffs).filter((line) => /^(delete|keep)/.test(line))]).toEqual([
-      ['May be skipped: its "when" is known only after name.'],
+      [
+        'May be skipped: its "when" is known only after name.',
+        'If it is skipped, it may be removed, but for its data.',
+      ],
       [],
     ]);
   });

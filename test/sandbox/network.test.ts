@@ -79,6 +79,7 @@ test('a wait reads once more before it times out', async () => {
 
 test('waits share one watch, and only the groups in use are discovered', async () => {
   const cluster = fresh();
+  await cluster.createNamespace();
   const names = Array.from({ length: 20 }, (_, index) => `web-${index}`);
   const requests = [];
   const { open, opened } = gate();
@@ -93,9 +94,7 @@ test('waits share one watch, and only the groups in use are discovered', async (
   );
   const deployments = `/apis/apps/v1/namespaces/${cluster.namespace}/deployments`;
   expect(await opened).toEqual(['/api', '/apis/apps/v1', deployments, `${deployments} watch`]);
-  await cluster.install([
-    kubectlApply('m', { objects: names.map((name) => deployment(name, {}, { replicas: 0 })) }),
-  ]);
+  for (const name of names) await cluster.kube.create(deployment(name, {}, { replicas: 0 }));
   await succeeded(running.ended);
 });
 

@@ -78,17 +78,25 @@ describe.concurrent.each(WAYS)('$way', ({ stepOf }) => {
     expect(await live()).toEqual([[82, 90], [82], [82]]);
   });
 
-  test("a port that is someone else's moves only by force", async ({ expect }) => {
+  test("a port that was added by hand moves, and another install's only by force", async ({ expect }) => {
     const { install, attempt, kube } = cluster();
     const other = { name: 'other', port: 70 };
     const taking = (options) => [
       stepOf([service('web', { ports: [other, { name: 'http', port: 81 }] })], options),
     ];
-    await install([stepOf([service('web', { ports: [other] })])]);
-    await kube.patch('svc/web', { spec: { ports: [{ name: 'http', port: 80 }] } }, { type: 'strategic' });
+    const addedBy = async (manager) => {
+      await install([stepOf([service('web', { ports: [other] })])]);
+      const spec = { ports: [{ name: 'http', port: 80 }] };
+      await kube.patch('svc/web', { spec }, { type: 'strategic', manager });
+    };
+    const ports = async () => (await kube.get('svc/web')).spec.ports.map(({ port }) => port);
+    await addedBy('kubectl-edit');
+    await install(taking());
+    expect(await ports()).toEqual([70, 81]);
+    await addedBy('slipway/other');
     expect((await attempt(taking())).error.message).toMatch(/has the port "http" at 80.*"force: true"/);
     await install(taking({ force: true }));
-    expect((await kube.get('svc/web')).spec.ports.map(({ port }) => port)).toEqual([70, 81]);
+    expect(await ports()).toEqual([70, 81]);
   });
 
   test('a variable that a container has twice is named', async ({ expect }) => {
