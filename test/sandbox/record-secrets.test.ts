@@ -37,6 +37,22 @@ test('a task has its secret stored only while it has an undo', async () => {
   expect(calls).toEqual(['run', ...Array(5).fill(`${url}/shop`), { url }]);
 });
 
+test('the answers behind a "when" are stored, unless they have a secret', async () => {
+  const cluster = fresh();
+  const gatedBy = (id, answer) =>
+    kubectlApply(`after-${id}`, {
+      objects: [configMap(id)],
+      when: task(id, { run: () => answer }).map(Boolean),
+    });
+  await cluster.install([
+    gatedBy('plain', 'a-plain-answer'),
+    gatedBy('echo', `Bearer ${TOKEN}`),
+    task('uses', { with: token, run() {} }),
+  ]);
+  const record = await recordOf(cluster);
+  expect([record.includes('a-plain-answer'), record.includes(TOKEN)]).toEqual([true, false]);
+});
+
 test('a patch stores no secret that it writes, and is still undone unless the field has changed', async () => {
   const cluster = fresh();
   const { kube } = cluster;
