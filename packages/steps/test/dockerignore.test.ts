@@ -1,39 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { fateOf } from '../../../test/support/ignored.ts';
 import { judge, mayHoldSent, parseIgnoreList, ROOT } from '../src/image/ignore-list.ts';
-
-/** As the digest walks a context, from the top down. */
-function fateOf(lines, path, dialect = 'docker') {
-  const patterns = parseIgnoreList(lines.join('\n'), dialect, '.dockerignore');
-  const names = path.split('/').filter(Boolean);
-  let verdict = ROOT;
-  for (const at of names.keys()) {
-    const here = names.slice(0, at + 1).join('/');
-    verdict = judge(patterns, here, verdict);
-    if (!mayHoldSent(patterns, here, verdict)) return 'ignored';
-  }
-  return verdict.isSent ? 'sent' : 'ignored';
-}
-
-const shared = process.env.SLIPWAY_SHARED;
-
-test.runIf(shared)("every case of moby/patternmatcher has that project's answer", () => {
-  const cases = readFileSync(`${shared}/conformance/dockerignore.jsonl`, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    // The context itself is never judged.
-    .filter(({ path }) => path !== '/');
-  const answerTo = ({ patterns, path }) => {
-    try {
-      return fateOf(patterns, path);
-    } catch (error) {
-      return error.code === 'INVALID_OPTION' ? 'error' : error;
-    }
-  };
-  expect(cases.length).toBeGreaterThan(100);
-  expect(cases.filter((one) => answerTo(one) !== one.expected)).toEqual([]);
-});
 
 test.each([
   [['*', '!app/(shop)'], 'app/(shop)/page.tsx', 'sent'],
