@@ -26,7 +26,9 @@ test('a wait outlasts a namespace that does not exist yet', async () => {
   });
   await running.progress(/does not exist yet/);
   expect(await kube.get(`ns/${namespace}`)).toBeUndefined();
-  await install([kubectlApply('late', { objects: [deployment('late')], wait: false })]);
+  await install([kubectlApply('late', { objects: [deployment('late')], wait: false })], {
+    instance: 'other',
+  });
   const [pod] = (await succeeded(running.ended)).outputs.pods;
   expect(pod.status.containerStatuses).toMatchObject([
     { ready: true, containerID: expect.stringMatching(/^containerd:/) },

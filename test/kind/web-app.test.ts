@@ -53,7 +53,7 @@ test
       expect(await notes({ method: 'POST', body: note })).toEqual({ version: '1', notes: [note] });
       expect(
         (await status(webApp, options)).filter(({ state }) => state !== 'ready').map(({ id }) => id),
-      ).toEqual(['tell-db', 'smoke']);
+      ).toEqual(['tell-db']);
 
       const [db, proxy] = [await podOf('db'), await podOf('proxy')];
       const server = join(source, 'server.cjs');
