@@ -4,6 +4,7 @@ import { all, group, input } from 'slipway';
 import { kubectlApply, patch, prerequisite, secret, shell, task, waitFor } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { claim, configMap } from '../support/objects.ts';
+import { entriesOf } from '../support/recordings.ts';
 import { actionsIn, WAYS } from '../support/ways.ts';
 
 const cluster = useCluster();
@@ -94,6 +95,14 @@ describe.concurrent('a step that is turned off', () => {
     expect([await callsOf(turned(false)), await callsOf()]).toEqual([['undo'], []]);
     expect(await callsOf(turned(true))).toEqual(['bucket', 'fill-cache']);
     expect([await callsOf(turned(false)), await callsOf({ purge: true })]).toEqual([['undo'], ['purge']]);
+  });
+
+  test('leaves no gap in the order of the others', async ({ expect }) => {
+    const { install, kube, namespace } = cluster();
+    const steps = [maps('c', { after: maps('b', { when: on, after: maps('a') }) })];
+    await install(steps, turned(true));
+    await install(steps, turned(false));
+    expect(JSON.parse((await entriesOf(kube, namespace)).c).after).toEqual(['a']);
   });
 
   test("by a task, or by someone else's object, goes too", async ({ expect }) => {

@@ -21,6 +21,7 @@ import { HELM_MANAGER, metadataOfPart } from '#helm';
 import { digest, isOwn, isOwner, otherOwners, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import { findAutoscaler } from './autoscaler.ts';
+import { formerManagerOf } from './moves.ts';
 import { claimOf, managerOf, ownerAnnotations } from './ownership.ts';
 import { isFailedJob } from './recreate.ts';
 import type { ObjectRules } from './rules.ts';
@@ -77,6 +78,7 @@ export async function decideApply(
       hasRun: partOf ? partOf.expired?.has(keyOf(refOf(desired))) : hasRunAndExpired(desired, known),
       givenKeys: known?.givenKeys,
       accepted: known?.accepted,
+      isFormerManager: live && (await formerManagerOf({ live, known, ownership }, rules, context)),
       autoscaler:
         live && isOurs ? await findAutoscaler({ desired, live, beside }, rules, context) : undefined,
     },

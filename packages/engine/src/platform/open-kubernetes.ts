@@ -53,6 +53,7 @@ import { recordOutputs } from '../up/outputs.ts';
 import { prune } from '../prune/prune.ts';
 import { Restarts } from '../up/restarts.ts';
 import { settleCharts } from '../up/settle-charts.ts';
+import { movesFromReleases, settleMoves } from '../up/settle-moves.ts';
 import { sourceStoreFor, type PlatformParts } from './parts.ts';
 import { extendContext } from './extend-context.ts';
 
@@ -191,7 +192,9 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     if (run.errors.length > 0) return;
     recordOutputs(run);
     await settleInputs(run);
+    const moves = movesFromReleases(this.record);
     await prune(run, this);
+    if (run.errors.length === 0) await settleMoves(moves, this.record, run);
     // A chart may have read what has just gone.
     if (run.journal.removed.length > 0) await settleCharts(run).then(() => recordOutputs(run));
     if (run.errors.length === 0) await this.#restarts?.finish(run);

@@ -70,6 +70,7 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
     }
     forgetResults(skipped, entries, run);
   }
+  if (skipped.size > 0) record.closeGaps();
 }
 
 /** Does the same for the record of a prerequisite whose steps have run, while this run has its lock. */

@@ -134,6 +134,14 @@ export class RunRecord {
     return state;
   }
 
+  /** Once a skipped step has left the record, those that came after it follow what it came after. */
+  closeGaps(): void {
+    for (const [id, { node }] of this.#entered) {
+      const entries = this.ranIn.get(id)?.entries;
+      if (entries?.get(id)) entries.describe({ step: id, after: this.#afterOf(node) });
+    }
+  }
+
   forStep(context: FullContext, target: Target): FullStepRecord {
     const { id } = context;
     const open = () => abandonOnAbort(this.#open(id, target), context.signal);
@@ -210,11 +218,6 @@ export class RunRecord {
     const { node, namespace } = entered;
 
     this.ranIn.set(id, locked);
-    const counts = ({ step }: Node) =>
-      (step.definition.destroy !== undefined &&
-        step.definition.cluster !== 'provides' &&
-        ownerOf(step) === this.#owner) ||
-      this.store.locked.some(({ entries }) => entries.get(step.id));
     // A result from before a "down" no longer stands, unless the undo has kept what the step made.
     const stale = locked.entries.get(id)?.removed && {
       ...(!locked.entries.get(id)?.resultStands && { memo: undefined, undo: undefined }),
@@ -228,11 +231,20 @@ export class RunRecord {
       kind,
       namespace,
       formerNamespaces: formerNamespacesOf(locked.entries.get(id), namespace),
-      after: nearestThatCount(node.needs, counts),
+      after: this.#afterOf(node),
       ...stale,
     });
     if (this.#owner === undefined) await this.#link(node, locked);
     return locked;
+  }
+
+  #afterOf({ needs }: Node): string[] {
+    const counts = ({ step }: Node) =>
+      (step.definition.destroy !== undefined &&
+        step.definition.cluster !== 'provides' &&
+        ownerOf(step) === this.#owner) ||
+      this.store.locked.some(({ entries }) => entries.get(step.id));
+    return nearestThatCount(needs, counts);
   }
 
   /** The plan's own cluster lists the others, so that one which the plan stops naming is not forgotten. */

@@ -64,6 +64,8 @@ export interface RunState {
   readonly emptyFiles: EmptyFile[];
   /** In a preview: what the steps before this one would have taken over by now. */
   takenEarlier?: () => Promise<ObjectRef[]>;
+  /** The keys of its objects that a release of the install has let go of in this run. */
+  movedFromRelease?: ReadonlySet<string>;
   /** `false`: its workloads keep their pods when what those have read changes. */
   restarts?: boolean;
   /** `false`: it does not wait until its workloads are ready. */

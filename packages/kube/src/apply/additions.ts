@@ -22,17 +22,34 @@ const WORKLOAD = /^((Deployment|StatefulSet|DaemonSet)\.apps|CronJob\.batch)$/;
 const MARKS = /\.annotations\..*restarted-?at$|\.caBundle$/i;
 
 /** The fields that someone has added to an object and that the plan does not set, which an apply alone would leave. */
-export function findAdditions(
+export function findAdditions(live: KubeObject, planned: Planned): string[] {
+  return unplanned(live, addedFields(live, planned.manager), planned);
+}
+
+/** The fields that only the managers of an object's last step have, and that the plan does not set any more. */
+export function findInherited(
   live: KubeObject,
-  { desired, manager, ignoreFields = [], accepted = [] }: Planned,
+  isFormer: (manager: string) => boolean,
+  planned: Pick<Planned, 'desired' | 'ignoreFields'>,
 ): string[] {
-  const added = addedFields(live, manager);
-  if (added.length === 0) return [];
+  const entries = live.metadata.managedFields ?? [];
+  const former = entries.filter(({ manager = '', subresource }) => isFormer(manager) && !subresource);
+  const others = entries.filter((entry) => !former.includes(entry));
+  const fields = without([...new Set(former.flatMap(fieldsOf))].filter(Boolean), others.flatMap(fieldsOf));
+  return unplanned(live, fields, planned);
+}
+
+function unplanned(
+  live: KubeObject,
+  fields: readonly string[],
+  { desired, ignoreFields = [], accepted = [] }: Omit<Planned, 'manager'>,
+): string[] {
+  if (fields.length === 0) return [];
   const textOf = (location: Location) => `${location.join('\0')}\0`;
   const ignored = ignoredLocations(live, ignoreFields).map(textOf);
   const isIgnored = (field: string) =>
     locate(live, field).every((location) => ignored.some((one) => textOf(location).startsWith(one)));
-  return without(added, [...accepted, ...added.filter(isIgnored)]).filter(
+  return without(fields, [...accepted, ...fields.filter(isIgnored)]).filter(
     (field) => locate(desired, field).length === 0,
   );
 }

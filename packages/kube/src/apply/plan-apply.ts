@@ -2,7 +2,7 @@ import { asksToBeKept, KEEP } from '../objects/data.ts';
 import { withAnnotations, withMetadata, type KubeObject } from '../objects/object.ts';
 import { isSecret, withEncodedData } from '../objects/secret-data.ts';
 import { claimsLostByScaling } from '../objects/stateful-sets.ts';
-import { findAdditions, outermost, withoutFields } from './additions.ts';
+import { findAdditions, findInherited, outermost, withoutFields } from './additions.ts';
 import { changesTo, changesToEntries, droppedByTakeOver } from './foreign.ts';
 import { ignoredLocations, keepLiveValues } from './ignore-fields.ts';
 import { fieldsOf, ownersOf } from './managed-fields.ts';
@@ -32,6 +32,8 @@ export interface Situation {
   readonly givenKeys?: readonly string[] | undefined;
   /** Fields that the install's own tasks and Jobs have added. */
   readonly accepted?: readonly string[] | undefined;
+  /** It has moved here from a step with another field manager. This says which managers were that step's. */
+  readonly isFormerManager?: ((manager: string) => boolean) | undefined;
   /** An autoscaler still decides on its replicas, or the step drops it. */
   readonly autoscaler?: 'stays' | 'goes' | undefined;
 }
@@ -73,7 +75,8 @@ const REPLICAS = 'spec.replicas';
 
 /** What to do with one object. `up` carries it out, and `diff` has the server try it. */
 export function planApply(situation: Situation, rules: FullApplyRules, owner: Owner): ApplyDecision {
-  const { desired, live, ownership, hasFailed, hasRun, erasure, accepted, autoscaler } = situation;
+  const { desired, live, ownership, hasFailed, hasRun, erasure, accepted, autoscaler, isFormerManager } =
+    situation;
   const { manager, annotations, purge } = owner;
   const { recreate, ignoreFields = [], givenKeys } = rules;
   if (!live)
@@ -91,12 +94,17 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
     ignoredLocations(live, ignoreFields).some((at) => at.join('.') === field);
   const isOurs = ownership === 'own' || ownership === 'adopted';
   const added = isOurs ? findAdditions(live, { desired: wanted, manager, ignoreFields, accepted }) : [];
-  const reverts = [
-    ...added.filter((field) => field !== REPLICAS || !autoscaler),
+  const isUnscaled = (field: string) => field !== REPLICAS || !autoscaler;
+  const drift = [
+    ...added.filter(isUnscaled),
     ...(isOurs && autoscaler === 'goes' && !isIgnored(REPLICAS) ? [REPLICAS] : []),
   ];
-  const instead = respectOthers({ ...situation, desired: kept, live }, reverts, rules, owner);
+  const instead = respectOthers({ ...situation, desired: kept, live }, drift, rules, owner);
   if (instead) return instead;
+  const inherited = isFormerManager
+    ? findInherited(live, isFormerManager, { desired: wanted, ignoreFields })
+    : [];
+  const reverts = [...drift, ...inherited.filter(isUnscaled)];
   const claims = purge ? [] : claimsLostByApply(live, kept, { force, reverts });
   if (claims.length > 0) return refuse({ code: 'scaled-away', claims });
   if (erasure && !purge) return refuse({ code: 'erases', ...erasure });
