@@ -3,7 +3,6 @@ import {
   abandonOnAbort,
   isSlipwayError,
   ownerOf,
-  readMemo,
   type Node,
   type Session,
   type StepMemory,
@@ -29,6 +28,7 @@ import type { Clusters } from './clusters.ts';
 import { earlierSteps } from './earlier-steps.ts';
 import { HistoryWriter } from './history-writer.ts';
 import { hasCluster, keepsRecord } from './step-cluster.ts';
+import { memoryOf } from './step-memory.ts';
 
 /** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
 const FIRST_LOCK_PATIENCE_MS = 2000;
@@ -189,25 +189,9 @@ export class RunRecord {
     }
   }
 
-  async #memoryOf({ step }: Node, target: Target): Promise<StepMemory> {
-    const { entries } = await this.#open(step.id, target);
-    const store = (memo: string | undefined) => {
-      entries.describe({ step: step.id, memo, undo: (memo && step.definition.destroy && true) || undefined });
-      return entries.flush();
-    };
-    return {
-      memo: entries.get(step.id)?.memo,
-      retain: async (memo) => {
-        entries.renewAll(step.id);
-        if (memo) await store(memo);
-      },
-      remember: async (memo) => {
-        if (memo === entries.get(step.id)?.memo) return;
-        if (memo && readMemo(memo, this.#session.secrets).outcome)
-          this.history.note(step.id, 'run', step.definition.kind);
-        await store(memo);
-      },
-    };
+  async #memoryOf(node: Node, target: Target): Promise<StepMemory> {
+    const { entries } = await this.#open(node.step.id, target);
+    return memoryOf(node, entries, this.history, this.#session);
   }
 
   async #open(id: string, target: Target): Promise<LockedRecord> {
