@@ -26,7 +26,7 @@ const sequence = fc.noBias(
   fc.tuple(things(6), things(2), fc.commands(COMMANDS, { maxCommands: 16, size: 'max' })),
 );
 /** Each of these has found a fault, but for the last, which reinstalls a chart's database. */
-const TELLING_SEEDS = [20_261_244, 20_261_261, 20_261_266, 20_261_330, 20_261_390, 20_261_407];
+const TELLING_SEEDS = [20_261_244, 20_261_261, 20_261_266, 20_261_316, 20_261_330, 20_261_390, 20_261_407];
 const seeds = Array.from({ length: SEQUENCES }, (_, index) => SEED + index);
 const rounds = [...new Set([...seeds, ...(process.env.SLIPWAY_SEED ? [] : TELLING_SEEDS)])].map((seed) => ({
   seed,

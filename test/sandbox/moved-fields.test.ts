@@ -2,7 +2,7 @@ import { describe, test } from 'vitest';
 import { helmChart, kubectlApply } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
-import { configMap, deployment, secretWith } from '../support/objects.ts';
+import { configMap, database, deployment, secretWith } from '../support/objects.ts';
 
 const cluster = useCluster();
 const manifest = (objects, more) => kubectlApply('m', { objects: [configMap('m'), ...objects], ...more });
@@ -75,4 +75,18 @@ test.concurrent("a Secret that moves out of a chart keeps the chart's keys", asy
   const { data } = await kube.get('secret/login');
   await install([chart([]), manifest([secretWith('login', { user: 'me' })])]);
   expect((await kube.get('secret/login')).data).toEqual({ ...data, user: btoa('me') });
+});
+
+test.concurrent("a chart's password stays with the claim of a database that has moved out of it", async ({
+  expect,
+}) => {
+  const { install, remove, names } = cluster();
+  const password = secretWith('generated', { password: '{{ randAlphaNum 12 }}' });
+  await install([chart([password, database('db', 'generated')])]);
+  const moved = manifest([secretWith('given', { password: 'another' }), database('db', 'given')]);
+  const steps = [chart([password], { after: moved })];
+  await install(steps);
+  await install(steps);
+  await remove(steps);
+  expect(await names('secrets')).toEqual(['generated', 'given']);
 });

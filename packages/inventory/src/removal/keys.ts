@@ -112,10 +112,14 @@ async function makersOf(object: KubeObject, lookout: Lookout): Promise<string[]>
   return (await lookout.owners.lineageOf(object)).flatMap((one) => namesAsMaker(one, lookout));
 }
 
-/** An object stands for itself as an owner, and for its release. Only the record knows the release of a hook. */
+/**
+ * An object stands for itself as an owner, and for its release. Only the record knows the release of a hook, and the
+ * one that an object has moved out of.
+ */
 function namesAsMaker(object: KubeObject, { entries }: Lookout): string[] {
   const resource = entries.find(refOf(object));
-  const release = resource?.origin === 'hook' ? resource.parent : releaseOf(object);
+  const former = resource?.origin === 'made' ? resource.parent : undefined;
+  const release = resource?.origin === 'hook' ? resource.parent : (releaseOf(object) ?? former);
   return [refOf(object), ...(release ? [release] : [])].map(keyOf);
 }
 
