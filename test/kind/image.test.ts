@@ -16,7 +16,10 @@ const imagesOf = async () =>
   (await engine('images', '--format={{.Repository}}:{{.Tag}}')).stdout
     .split('\n')
     .filter((one) => one.includes(name));
-afterAll(async () => Promise.all((await imagesOf()).map((one) => engine('rmi', one))));
+afterAll(async () => {
+  // In turn, since two removals at once race for a layer that their images share.
+  for (const one of await imagesOf()) await engine('rmi', one);
+});
 const progressOf = ({ events }) =>
   events
     .filter(({ type }) => type === 'progress')
