@@ -33,8 +33,7 @@ export {
 } from './events/result.ts';
 export { describeInputs, type InputsSchema } from './inputs/describe.ts';
 export type { Question } from './inputs/input-values.ts';
-export type { LeftOut } from './inputs/secret-notes.ts';
-export { findNoted, type Match } from './inputs/secret-notes.ts';
+export { findNoted, type LeftOut, type Match } from './inputs/secret-notes.ts';
 export { followTrace, TRACER, type ReadBack } from './inputs/trace.ts';
 export { all, sensitive, text } from './output/derive.ts';
 export { hasPlaceholder, known, unknownUntil, type Evaluated } from './output/evaluate.ts';

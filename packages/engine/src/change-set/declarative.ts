@@ -3,7 +3,6 @@ import { sourcesOfManifests, untilAccepted } from '#kube';
 import { sourcesOfChart, storageRights } from '#helm';
 import { RELEASE_KIND } from '#inventory';
 import { sourcesIn } from '../objects/load.ts';
-import { asMisspelling } from '../objects/misspelt.ts';
 import { isUntouched } from '../release/commit.ts';
 import { MayLackObject } from '../release/next-revision.ts';
 import { awaitParts } from '../release/parts.ts';
@@ -16,7 +15,7 @@ import type { StepDefinition } from '../step/define.ts';
 import type { Desired, Outcome } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { commit, propose, read, render, verify, type ChangeSet, type Sources } from './change-set.ts';
-import { checkSpellingAlone } from './spelling.ts';
+import { misspellingBehind } from './spelling.ts';
 import { takeVerified } from './verify-step.ts';
 
 type Desire<Options> = NonNullable<StepDefinition<Options, unknown>['desire']>;
@@ -51,10 +50,7 @@ export function declarative<Options, Result>(
         return await verify(changeSet, 'all', context);
       } catch (error) {
         const hasPlaceholders = hasPlaceholder(JSON.stringify([context.namespace, options]));
-        const refusal =
-          asMisspelling(error, context) ?? (hasPlaceholders && (await checkSpellingAlone(desired, context)));
-        if (refusal) return refusal;
-        throw error;
+        return misspellingBehind(error, desired, context, { hasPlaceholders });
       }
     },
 

@@ -8,7 +8,7 @@ import { ChartSource } from '../release/source.ts';
 import type { Desired, DesiredRelease } from '../step/desired.ts';
 import type { FullContext } from '../step/full-context.ts';
 
-// A step that cannot be proposed yet may still show a misspelt name. Each function here resolves to that refusal, or
+// A step that cannot be proposed yet may still show a misspelt name. Each check here resolves to that refusal, or
 // to nothing: any other error is for the step's own turn.
 
 /** A repository that is still to be started must not hold up the run. */
@@ -46,6 +46,19 @@ export function checkSpellingAlone(
     await (await ChartSource.open(known, undefined, {}, context)).checkSpelling();
   };
   return lookAhead(check, context);
+}
+
+/** For a proposal that has failed, perhaps over a placeholder. It throws the error if no name is misspelt. */
+export async function misspellingBehind(
+  error: unknown,
+  desired: Desired,
+  context: FullContext,
+  { hasPlaceholders }: { hasPlaceholders: boolean },
+): Promise<VerifiedChange[]> {
+  const refusal =
+    asMisspelling(error, context) ?? (hasPlaceholders && (await checkSpellingAlone(desired, context)));
+  if (refusal) return refusal;
+  throw error;
 }
 
 /** Whether it has values, and its chart is the one that it will have in its turn. */

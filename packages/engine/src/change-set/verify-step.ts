@@ -2,14 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasPlaceholder, isSlipwayError, type AnyDefinition, type BaseContext } from '#core';
 import type { Masking } from '#kube';
 import { areRemote } from '../objects/load.ts';
-import { asMisspelling } from '../objects/misspelt.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { isRemote } from '../release/source.ts';
 import type { StepDefinition } from '../step/define.ts';
 import type { Desired } from '../step/desired.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { propose, verify, type ChangeSet, type Sources } from './change-set.ts';
-import { checkSpellingAhead, checkSpellingAlone } from './spelling.ts';
+import { checkSpellingAhead, checkSpellingAlone, misspellingBehind } from './spelling.ts';
 
 /** What the check before the run leaves for the step itself. */
 export interface Verified {
@@ -77,10 +76,7 @@ export async function verifyStep(
   } catch (error) {
     // A download has had its retries by now.
     if (isSlipwayError(error) && error.code === 'DOWNLOAD_FAILED') await keep();
-    const refusal =
-      asMisspelling(error, context) ?? (hasPlaceholders && (await checkSpellingAlone(desired, context)));
-    if (refusal) return refusal;
-    throw error;
+    return misspellingBehind(error, desired, context, { hasPlaceholders });
   }
   context.warn = () => {};
   const changes = await verify(changeSet, hasPlaceholders ? 'none' : 'enough', context);
