@@ -1,14 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { request } from 'node:https';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { describe, test } from 'vitest';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
 import { HELMS, useCluster } from '../support/cluster.ts';
 import { chartFiles, chartWith, folderWith } from '../support/files.ts';
 import { configMap, object, widgets } from '../support/objects.ts';
 import { succeeded } from '../support/runs.ts';
-import { serve } from '../support/servers.ts';
+import { proxyTo } from '../support/servers.ts';
 
 const cluster = useCluster();
 
@@ -189,36 +187,14 @@ describe.concurrent('a chart', () => {
 
 test('a chart follows the version of a cluster that is upgraded', async ({ expect }) => {
   const { up, dataOf, kubeconfigText } = fresh();
-  const [{ cluster: real }, { user }] = ['clusters', 'users'].map(
-    (list) => JSON.parse(kubeconfigText)[list][0],
-  );
-  const [ca, cert, key] = [
-    real['certificate-authority-data'],
-    user['client-certificate-data'],
-    user['client-key-data'],
-  ].map((text) => text && atob(text));
   let minor = '40';
   // A stand-in for the upgrade: the real server, with another version.
-  const { url } = await serve((incoming, response) => {
-    const { method, url: path } = incoming;
-    if (path === '/version')
-      return void response
-        .setHeader('content-type', 'application/json')
-        .end(JSON.stringify({ major: '1', minor, gitVersion: `v1.${minor}.0` }));
-    const headers = {
-      ...incoming.headers,
-      host: new URL(real.server).host,
-      ...(user.token && { authorization: `Bearer ${user.token}` }),
-    };
-    const passOn = (answer) =>
-      pipeline(answer, response.writeHead(answer.statusCode, answer.headers), () => {});
-    pipeline(incoming, request(real.server + path, { method, headers, ca, cert, key }, passOn), () => {});
+  const config = await proxyTo(kubeconfigText, ({ url }, response, forward) => {
+    if (url !== '/version') return forward();
+    return response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ major: '1', minor, gitVersion: `v1.${minor}.0` }));
   });
-  const config = {
-    clusters: [{ name: 'c', cluster: { server: url } }],
-    contexts: [{ name: 'c', context: { cluster: 'c' } }],
-    'current-context': 'c',
-  };
   const through = { cluster: { kubeconfig: join(folderWith({ config }), 'config') } };
   const app = helmChart('app', {
     chart: chartWith({ 'c.yaml': configMap('c', { minor: '{{ .Capabilities.KubeVersion.Minor }}' }) }),
