@@ -1,4 +1,4 @@
-export { all, input, InstallError, sensitive, SlipwayError, text } from '#core';
+export { all, input, installed, InstallError, sensitive, SlipwayError, text } from '#core';
 export type {
   Cause,
   Change,
@@ -15,6 +15,7 @@ export type {
   InputOptions,
   InputsEvent,
   InputsSchema,
+  Installed,
   Kept,
   KeptEvent,
   LockEvent,
@@ -42,11 +43,13 @@ export type {
   StepStatus,
   Tool,
   ValidationContext,
+  VersionEvent,
 } from '#core';
 export { defineHandler, defineStep, group, plan } from '#engine';
 export { resource } from '#kube';
 export type { Cluster } from '#kube';
 export type {
+  Action,
   GroupOptions,
   PlanOptions,
   Removal,
@@ -61,10 +64,11 @@ export type {
   StepOptions,
 } from '#engine';
 export type { RecordedResource, StepRecord } from '#inventory';
-export { down, run, type DownOptions, type RunOptions } from './run.ts';
+export { down, run, runAction, type ActionOptions, type DownOptions, type RunOptions } from './run.ts';
 export { diff, graph, inputs, outputs, render, status } from './inspect.ts';
 export type { DiffOptions, OutputsOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
-export { doctor, type DoctorOptions } from './doctor.ts';
+export { doctor, list, type DoctorOptions, type ListOptions } from './cluster-wide.ts';
 export { connect, history, logs, type ConnectOptions, type LogsOptions } from './installed.ts';
+export { report, type ReportOptions, type ReportResult } from './report.ts';
 export type { PastRun } from '#inventory';
-export type { LogLine } from '#engine';
+export type { ListedInstall, LogLine } from '#engine';

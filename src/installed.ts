@@ -1,4 +1,12 @@
-import { SlipwayError, stepsNamed, withPreview, type Node, type Plan, type Preview } from '#core';
+import {
+  SlipwayError,
+  stepsNamed,
+  withActions,
+  withPreview,
+  type Node,
+  type Plan,
+  type Preview,
+} from '#core';
 import type { Tunnel } from '#kube';
 import type { PastRun } from '#inventory';
 import { historyOfInstall, reachClusters, readLogs, traitsOf, type LogsRequest } from '#engine';
@@ -24,7 +32,9 @@ export function logs(
   plan: Plan<unknown>,
   { step, follow, previous, tail, onLine, ...options }: LogsOptions,
 ): Promise<number> {
-  return lookAt(plan, options, (preview) => readLogs(preview, { step, follow, previous, tail, onLine }));
+  return lookAt(withActions(plan), options, (preview) =>
+    readLogs(preview, { step, follow, previous, tail, onLine }),
+  );
 }
 
 /** Opens the plan's tunnels, and calls `use` with them, by their steps' ids. They close when that has ended. */
@@ -60,7 +70,7 @@ async function reopen(node: Node, preview: Preview): Promise<[string, Tunnel][]>
   throw new SlipwayError('NOT_READY', `The tunnel "${id}" cannot be opened: ${why.replace(/\.$/, '')}.`);
 }
 
-function lookAt<T>(
+export function lookAt<T>(
   plan: Plan<unknown>,
   options: StatusOptions,
   look: (preview: Preview) => Promise<T>,

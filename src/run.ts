@@ -1,7 +1,10 @@
 import {
+  checkedGraph,
   conduct,
+  forAction,
   resolveInputs,
   runPlan,
+  withActions,
   type Awaitable,
   type BaseRunOptions,
   type Plan,
@@ -16,20 +19,25 @@ export interface RunOptions extends BaseRunOptions, KubernetesOptions {
   sandbox?: boolean;
 }
 
+/** These say what `up` is to change, and make no sense for anything else. */
+const ONLY_FOR_UP = [
+  'sandbox',
+  'upgrade',
+  'adopt',
+  'allowDowngrade',
+  'prune',
+  'confirmPrune',
+  'only',
+  'deps',
+  'rotate',
+  'validate',
+] as const;
+
+/** The options of `runAction`: those of `run` that apply to an action. */
+export type ActionOptions = Omit<RunOptions, (typeof ONLY_FOR_UP)[number]>;
+
 /** The options of `down`: those of `run` that apply to a removal, and `confirm`. */
-export interface DownOptions extends Omit<
-  RunOptions,
-  | 'sandbox'
-  | 'upgrade'
-  | 'adopt'
-  | 'allowDowngrade'
-  | 'prune'
-  | 'confirmPrune'
-  | 'only'
-  | 'deps'
-  | 'rotate'
-  | 'validate'
-> {
+export interface DownOptions extends ActionOptions {
   /** Asked once, before anything is removed. Without it, nobody is asked. */
   confirm?: (removal: Removal) => Awaitable<boolean>;
 }
@@ -42,27 +50,25 @@ export function run<Outputs>(plan: Plan<Outputs>, options: RunOptions = {}): Pro
   return runPlan(plan, options, platformFor(options));
 }
 
+/** Runs one of a plan's actions on its install, under the lock. It resolves to the action's outputs, and rejects as `run` does. */
+export async function runAction(
+  plan: Plan<unknown>,
+  name: string,
+  options: ActionOptions = {},
+): Promise<RunResult> {
+  const platform = { ...platformFor(options), refused: ONLY_FOR_UP };
+  await checkedGraph(plan, {}, platform);
+  return runPlan(forAction(plan, name), options, platform);
+}
+
 /** Removes what a plan has installed, in reverse, and waits until it is gone. It rejects as `run` does. */
 export function down(
   plan: Plan<unknown>,
   { confirm, ...options }: DownOptions = {},
 ): Promise<RunResult<Record<never, never>>> {
-  const platform = {
-    ...platformFor(options),
-    refused: [
-      'sandbox',
-      'upgrade',
-      'adopt',
-      'allowDowngrade',
-      'prune',
-      'confirmPrune',
-      'only',
-      'deps',
-      'rotate',
-      'validate',
-    ],
-  };
-  return conduct(plan, options, platform, async (removal) => {
+  const platform = { ...platformFor(options), refused: ONLY_FOR_UP };
+  // An action's step may have an undo too.
+  return conduct(withActions(plan), options, platform, async (removal) => {
     // Inputs matter only where they lead to a cluster.
     await resolveInputs(removal.nodes, removal.session, { ...options, ask: undefined, mayLack: true });
     await uninstall(removal, confirm);

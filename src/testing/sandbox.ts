@@ -12,7 +12,7 @@ import type { StepDiff, StepHealth } from '#engine';
 import { startKit, type Kit, type KitOptions } from '#sandbox';
 import { diff, status, type DiffOptions, type StatusOptions } from '../inspect.ts';
 import { STAND_IN } from '../platform.ts';
-import { down, run, type DownOptions, type RunOptions } from '../run.ts';
+import { down, run, runAction, type ActionOptions, type DownOptions, type RunOptions } from '../run.ts';
 import { follow, type Running } from './running.ts';
 
 /** The defaults of every run on a sandbox. */
@@ -42,6 +42,13 @@ export interface Sandbox extends Kit {
     plan: Plan<unknown>,
     options?: OnSandbox<DownOptions>,
   ): Running<RunResult<Record<never, never>>>;
+  /** Runs one of a plan's actions. */
+  runAction(
+    this: void,
+    plan: Plan<unknown>,
+    name: string,
+    options?: OnSandbox<ActionOptions>,
+  ): Running<RunResult>;
   /** What `up` would change. */
   diff(this: void, plan: Plan<unknown>, options?: OnSandbox<DiffOptions>): Promise<StepDiff[]>;
   /** How each step is doing now, and why if it is stuck. */
@@ -91,6 +98,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     ...kit,
     up: (plan, given = {}) => perform(given, (all) => run(plan, all)),
     down: (plan, given = {}) => perform(given, (all) => down(plan, all)),
+    runAction: (plan, name, given = {}) => perform(given, (all) => runAction(plan, name, all)),
     diff: (plan, given = {}) => perform(given, (all) => diff(plan, all)),
     status: (plan, given = {}) => perform(given, (all) => status(plan, all)),
   };

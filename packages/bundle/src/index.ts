@@ -1,9 +1,12 @@
 export { PLACES } from './file/manifest.ts';
 export { toMiB } from './file/progress.ts';
+export { hostOf } from './images/place.ts';
 export { makeBundle, type Program } from './make/make-bundle.ts';
+export { REGISTRY_INPUTS } from './registry/destination.ts';
 export { openBundle, type OpenBundle } from './run/open.ts';
-export { sweepCopies } from './run/sweep.ts';
-export { REGISTRY_INPUT } from './run/with-images.ts';
+export { clearCopies, sweepCopies } from './run/sweep.ts';
 export { listImages } from './survey/list-images.ts';
 export { movesBetween } from './survey/moves.ts';
 export { pinSources } from './survey/pin.ts';
+export { rehearse } from './trial/rehearse.ts';
+export type { RehearsalRequest } from './trial/try-out.ts';

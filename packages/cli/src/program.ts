@@ -7,8 +7,10 @@ import { addImages } from './commands/images.ts';
 import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
 import { addJob } from './commands/job.ts';
+import { addList } from './commands/list.ts';
 import { addLock } from './commands/lock.ts';
 import { PLAN_COMMANDS } from './commands/plan-commands.ts';
+import { addRehearse } from './commands/rehearse.ts';
 import { addRole } from './commands/role.ts';
 import { addTools } from './commands/tools.ts';
 import { addTypes } from './commands/types.ts';
@@ -27,12 +29,14 @@ export function makeProgram(): Command {
     addBundle,
     addJob,
     addRole,
+    addList,
     addDoctor,
     addInit,
     addImport,
     addTools,
     addCache,
     addCompletion,
+    addRehearse,
   ])
     add(program);
   return program;

@@ -36,9 +36,17 @@ export type { Question } from './inputs/input-values.ts';
 export { findNoted, type LeftOut, type Match } from './inputs/secret-notes.ts';
 export { followTrace, TRACER, type ReadBack } from './inputs/trace.ts';
 export { all, sensitive, text } from './output/derive.ts';
-export { hasPlaceholder, known, unknownUntil, type Evaluated } from './output/evaluate.ts';
+export { Evaluator, hasPlaceholder, known, unknownUntil, type Evaluated } from './output/evaluate.ts';
 export type { Input, Inputs, Resolved } from './output/input.ts';
-export { inputsBehind, isOutput, knownAfter, mapsWith, stepsBehind, type Output } from './output/output.ts';
+export {
+  inputsBehind,
+  isOutput,
+  knownAfter,
+  mapsWith,
+  restsOnInstalled,
+  stepsBehind,
+  type Output,
+} from './output/output.ts';
 export {
   groupBy,
   isPlainObject,
@@ -50,13 +58,14 @@ export {
   withSortedKeys,
   type Awaitable,
 } from './plain-data.ts';
+export { actionsOf, forAction, stepsOfActions, withActions } from './plan/actions.ts';
 export { givenOptions } from './plan/check-plan.ts';
 export { inputsOf, presetsOf } from './plan/declared-inputs.ts';
 export { makeGroup, type Gated } from './plan/group.ts';
 export { input, variableOf } from './plan/input.ts';
 export { ancestry, nearest, toPlannedStep, type Node } from './plan/node.ts';
 export * from './plan/option-schemas.ts';
-export { isPlan, makePlan, optionsOf, type Plan } from './plan/plan.ts';
+export { isPlan, makePlan, optionsOf, productOf, type Plan } from './plan/plan.ts';
 export { selectSteps, stepsNamed } from './plan/select.ts';
 export {
   makeStep,
@@ -68,6 +77,7 @@ export {
   type Step,
   type Steps,
 } from './plan/step.ts';
+export { installed, isGatedByVersion, type Installed } from './plan/version.ts';
 export { inspectPlan, withPreview } from './preview/inspect-plan.ts';
 export { Preview, type ResolvedStep } from './preview/preview.ts';
 export { renderStep, type RenderedStep } from './preview/render-steps.ts';
@@ -76,6 +86,17 @@ export { asOwnOutput, keepOutputMasked } from './process/masked-output.ts';
 export { makePrivateFolder } from './process/private-files.ts';
 export { cacheFolder, findTool, installableTool, toolFolder, toolName, type Tool } from './process/tools.ts';
 export { Workspace } from './process/workspace.ts';
+export { safePath } from './report/report.ts';
+export type { SavedFile } from './report/page.ts';
+export { isHealthy, renderSnapshot } from './report/snapshot-page.ts';
+export {
+  hasCredentialShape,
+  isCredentialAt,
+  isCredentialName,
+  redactData,
+  redactText,
+  wordsIn,
+} from './secrets/credentials.ts';
 export { holdsSecret } from './secrets/holds-secret.ts';
 export { MASK, Secrets } from './secrets/secrets.ts';
 export type { Change } from './step/change.ts';
@@ -93,6 +114,7 @@ export { sharedStep } from './step/shared-step.ts';
 export { describeStep, type InputOptions, type InputSpec, type StepSpec } from './step/spec.ts';
 export { didYouMean, nearNames, slipBetween } from './text/near-names.ts';
 export { clip, count, describeValue, lastLines, listSome } from './text/phrases.ts';
+export { adviceFor, commandLine, forAuthor, isForCustomer, speakToCustomer } from './text/reader.ts';
 export { poll, withBackoff } from './time/backoff.ts';
 export { formatDuration, toMilliseconds, type Duration } from './time/duration.ts';
 export { abandonOnAbort, DeadlineError, onAbort, sharedController, withTimeLimit } from './time/signals.ts';

@@ -8,6 +8,8 @@ export { kubernetes } from './platform/platform.ts';
 export { prerequisite, prerequisiteOf, type PrerequisiteOptions } from './prerequisite/prerequisite.ts';
 export type { KubernetesOptions } from './session/options.ts';
 export { PREREQUISITE_KIND, sharedInstance } from './session/shared-installs.ts';
+export { CertainRefusal, type VerifiedChange } from './objects/tentative-refusal.ts';
+export { isMisspelling } from './objects/misspelt.ts';
 export { masked, renderSteps } from './render/render.ts';
 export { kubernetesOf, reachClusters } from './session/kubernetes.ts';
 export { isPrebuilt, type Bundled } from './sources/bundled.ts';
@@ -16,6 +18,7 @@ export { addressesOf, describeSource, identityOf, keyOfSource } from './sources/
 export { LOCK_FILE, readLockFile, writeLockFile, type Lock, type Pin } from './sources/lock-file.ts';
 export { listSources, type StepSources } from './sources/step-sources.ts';
 export { historyOfInstall } from './status/history.ts';
+export { listInstalls, type ListedInstall } from './status/list.ts';
 export { readLogs, type LogLine, type LogsRequest } from './status/logs.ts';
 export { statusOfSteps, type StepHealth } from './status/status.ts';
 export type { StepContext } from './step/context.ts';
@@ -31,6 +34,7 @@ export {
 export {
   group,
   plan,
+  type Action,
   type GroupOptions,
   type PlanOptions,
   type StepDefinition,
@@ -50,3 +54,6 @@ export {
   type StepTraits,
 } from './step/traits.ts';
 export { readOutputs } from './up/outputs.ts';
+export { peekAtVersion } from './up/version.ts';
+export { diagnoseInstall } from './support/doctor.ts';
+export { REPORT_SUMMARY, supportFiles } from './support/snapshot.ts';

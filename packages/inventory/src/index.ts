@@ -17,7 +17,7 @@ export { isObject, refTo, type RecordedResource } from './ownership/resource.ts'
 export { Entries } from './record/entries.ts';
 export type { Entry, OutdatedPods } from './record/entry.ts';
 export { historyOf, MOST_CHANGES, readHistory, writeHistory, type PastRun } from './record/history.ts';
-export { isStep, readInstallEntry, writeInstallEntry } from './record/install-entries.ts';
+export { INSTALL_ENTRIES, isStep, readInstallEntry, writeInstallEntry } from './record/install-entries.ts';
 export { leaseOf, localUser } from './record/lease.ts';
 export {
   listCluster,
@@ -38,6 +38,7 @@ export type {
 export { RecordStore, saveRecord, type LockedRecord } from './record/store.ts';
 export { stateNames } from './record/state-names.ts';
 export { findInstalls, findInstallsIn, readRecord } from './record/storage.ts';
+export { isInstalled, readVersion, writeVersion, type VersionEntry } from './record/version.ts';
 export { isMadeByKubernetes } from './removal/claims.ts';
 export { commitRemoval, proposeRemoval } from './removal/delete-own.ts';
 export { detach } from './removal/detach.ts';

@@ -61,6 +61,7 @@ export { collect } from './diagnosis/collect.ts';
 export { diagnose } from './diagnosis/diagnose.ts';
 export { toDiagnosis } from './diagnosis/monitor.ts';
 export { Reader } from './diagnosis/reader.ts';
+export { eventsAsText } from './diagnosis/save.ts';
 export { survey } from './diagnosis/survey.ts';
 export type { Waiter } from './diagnosis/waiter.ts';
 export { accountOf, binds } from './diagnosis/wiring/rbac.ts';
@@ -89,6 +90,7 @@ export { containersOf } from './objects/containers.ts';
 export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
 export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';
 export { describeFixedChanges } from './objects/fixed-fields.ts';
+export { mapsIn } from './objects/containers.ts';
 export { imagesIn, mapImages, qualifiedImage, type ImageUse } from './objects/images.ts';
 export { addNames, Masking } from './objects/masking.ts';
 export {
@@ -111,7 +113,8 @@ export {
 export { resource, splitSpec, type ObjectOf, type Resource, type ResourceSpec } from './objects/resource.ts';
 export type { Right } from './objects/right.ts';
 export { isSecret, secretValuesOf, maskSecretData, withEncodedData } from './objects/secret-data.ts';
-export { isClaimOf, specIfStatefulSet } from './objects/stateful-sets.ts';
+export { mapPodSpecs, podSpecsOf } from './objects/pod-specs.ts';
+export { isClaimOf, podsBlockingRollout, specIfStatefulSet } from './objects/stateful-sets.ts';
 export type { Wire } from './objects/wire.ts';
 export { NO_OPERATORS, outcomeOfExpired, judgeMissing, PLAYED_KINDS } from './readiness/from-cluster.ts';
 export { hasReadiness, readiness, ruleIn } from './readiness/readiness.ts';

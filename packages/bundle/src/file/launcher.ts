@@ -21,7 +21,8 @@ const UNAME: Readonly<Record<string, string>> = {
  * that. It is one block, so that a shell runs no part of one that is cut off.
  *
  * A copy's seal has the stamps of all its files and folders. A damaged copy is never mended here, since a run may be
- * using it: a new one takes its link.
+ * using it: a new one takes its link. Node imports nothing from a path with a backslash, and PATH cannot have one with
+ * a colon, so such a cache is passed over.
  */
 export function launcherFor(
   { os, arch }: Platform,
@@ -45,14 +46,17 @@ fail() { printf '%s: %s\\n' "$0" "$1" >&2; exit 3; }
 mask=$(umask)
 umask 077
 cache=\${SLIPWAY_CACHE:-\${XDG_CACHE_HOME:-\${HOME:-/dev/null}/.cache}/slipway}
-if ! { mkdir -p "$cache/bundles" 2>/dev/null && [ -w "$cache/bundles" ]; }; then
-  cache=\${TMPDIR:-/tmp}/slipway-$(id -u)
+place() { room=$(CDPATH= cd -P -- "$1/bundles" && pwd) && case $room in *[:\\\\]*) false; esac; }
+if ! { mkdir -p -- "$cache/bundles" && [ -w "$cache/bundles" ]; } 2>/dev/null; then moves=1; else moves=; fi
+if [ "$moves" ] || ! place "$cache"; then
+  case \${TMPDIR:=/tmp} in *[:\\\\]*) cache=/tmp ;; *) cache=$TMPDIR; esac
+  cache=$cache/slipway-$(id -u)
   mkdir -m 700 "$cache" 2>/dev/null
-  [ -O "$cache" ] && [ ! -L "$cache" ] && mkdir -p "$cache/bundles" ||
+  [ -O "$cache" ] && [ ! -L "$cache" ] && mkdir -p "$cache/bundles" && place "$cache" ||
     fail "it cannot unpack in your home or in $cache. Set SLIPWAY_CACHE to a folder of yours."
-  export SLIPWAY_CACHE="$cache"
+  [ -z "$moves" ] || export SLIPWAY_CACHE="$cache"
 fi
-folder=$(cd "$cache/bundles" && pwd)/${runtime.sha256.slice(0, 16)}
+folder=$room/${runtime.sha256.slice(0, 16)}
 
 stamp=$(${stamp} -- "$0")
 if [ -z "$stamp" ] || [ "$stamp" != "$(cat "$folder.checked" 2>/dev/null)" ]; then
@@ -69,8 +73,12 @@ whole() { copy=$(cd -P "$folder" && pwd) && now=$(stamps "$copy") && [ "$now" = 
 true >"$folder.run-$$"
 if ! whole 2>/dev/null; then
   draft=$(mktemp -d "$folder.XXXXXX") || fail "it cannot unpack in $cache."
+  trap 'rm -rf "$draft"; exit 130' HUP INT TERM
   tail -c +${LAUNCHER_BYTES + 1} <"$0" 2>/dev/null | head -c ${runtime.size} | (cd "$draft" && umask "$mask" && tar -xzmof -) ||
     { rm -rf "$draft"; fail "it cannot unpack in $cache. Set SLIPWAY_CACHE to a folder with room."; }
+  trap - HUP INT TERM
+  [ ! -x "$draft/${PLACES.programs}/node" ] || "$draft/${PLACES.programs}/node" -v >/dev/null ||
+    { rm -rf "$draft"; fail '${os === 'linux' ? 'it needs a Linux with glibc and libstdc++' : 'its Node does not start here'}.'; }
   stamps "$draft" >"$draft.seal" 2>/dev/null
   if ! ln -sn "\${draft##*/}" "$folder" 2>/dev/null && whole 2>/dev/null; then rm -rf "$draft" "$draft.seal"; else
     copy=$draft
@@ -82,6 +90,7 @@ umask "$mask"
 PATH=$copy/${PLACES.programs}:$PATH exec "$copy/${PLACES.programs}/node" "$copy/${PLACES.code}" "$0" "$@"
 }
 `;
+  if (script.length > LAUNCHER_BYTES) throw new Error('The launcher has outgrown its place.');
   return Buffer.from(script.padEnd(LAUNCHER_BYTES, '\n'));
 }
 

@@ -25,10 +25,9 @@ export interface Item {
 export interface PackedImage {
   /** With its registry and its tag, as a node spells it. */
   readonly reference: string;
-  /** The digest of its manifest. */
+  /** The digest of its manifest, or with several platforms of its index. */
   readonly digest: string;
-  readonly mediaType: string;
-  /** The digests of that manifest, its configuration and its layers. */
+  /** That digest, and those of all that it leads to. */
   readonly blobs: readonly string[];
 }
 
@@ -43,15 +42,33 @@ export interface PackedImages {
   readonly images: readonly PackedImage[];
   /** Where each blob is in that tar file. */
   readonly spans: Readonly<Record<string, Span>>;
+  /** Of each manifest and index, by its digest. */
+  readonly mediaTypes: Readonly<Record<string, string>>;
+  /** Such as `linux/amd64`. */
+  readonly platforms: readonly string[];
   /** The steps that use an image. */
   readonly users: readonly string[];
-  /** The uses that cannot be pointed at a copy. */
-  readonly split: readonly { readonly id: string; readonly reference: string }[];
+  /** What has looked like an image, and could not be had. */
+  readonly leftOut: readonly string[];
+  /** Some image is named by other than a container, so an operator makes pods of it. */
+  readonly hasIndirect: boolean;
+}
+
+export interface RequiredInput {
+  readonly name: string;
+  readonly description: string;
+  readonly isSecret: boolean;
 }
 
 export interface Manifest {
   readonly format: typeof FORMAT;
   readonly name: string;
+  readonly version?: string | undefined;
+  readonly description?: string | undefined;
+  /** For the help, which should not have to load the plan. */
+  readonly requiredInputs: readonly RequiredInput[];
+  /** The description of each action, by its name. */
+  readonly actions: Readonly<Record<string, string>>;
   readonly platform: string;
   /** Where the plan's relative paths start, under `files`. */
   readonly cwd: string;

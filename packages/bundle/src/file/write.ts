@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
@@ -10,9 +9,8 @@ import { bytesOf, digestOf, layOut, memberAt, tarOf, type Member } from './tar.t
 
 interface Writing {
   readonly platform: Platform;
-  /** An empty folder on the same disk as `out`. */
+  /** An empty folder to write in. */
   readonly stage: string;
-  readonly out: string;
   readonly signal?: AbortSignal | undefined;
   readonly progress: (line: string) => void;
 }
@@ -21,8 +19,8 @@ interface Writing {
 export async function writeBundle(
   runtime: readonly Member[],
   images: readonly Member[],
-  { platform, stage, out, signal, progress }: Writing,
-): Promise<{ size: number; sha256: string }> {
+  { platform, stage, signal, progress }: Writing,
+): Promise<{ file: string; size: number; sha256: string }> {
   const [archive, draft] = [join(stage, 'runtime.tar.gz'), join(stage, 'bundle')];
   const imageBytes = images.length > 0 ? layOut(images).size : 0;
   const count = progressBar('Writing', layOut(runtime).size + imageBytes, progress);
@@ -49,6 +47,5 @@ export async function writeBundle(
   }
   const file = createWriteStream(draft, { mode: 0o755 });
   await pipeline(whole, file, { signal });
-  await rename(draft, out);
-  return { size: file.bytesWritten, sha256: hash.digest('hex') };
+  return { file: draft, size: file.bytesWritten, sha256: hash.digest('hex') };
 }

@@ -10,7 +10,8 @@ export const CRANE = installableTool('crane');
 export interface Collecting {
   /** Where the blobs are kept. */
   readonly folder: string;
-  readonly arch: string;
+  /** Such as `linux/amd64`. */
+  readonly platform: string;
   exec(this: void, tool: Tool, args: readonly string[]): Promise<ExecResult>;
 }
 
@@ -30,6 +31,11 @@ const OCI = 'application/vnd.oci.image';
 const BLOBS = 'blobs/sha256/';
 const COMPRESSIONS: Readonly<Record<string, string>> = { '1f8b': '+gzip', '28b5': '+zstd' };
 
+export async function blobWith(content: unknown): Promise<Member> {
+  const bytes = Buffer.from(JSON.stringify(content));
+  return memberWith(BLOBS + (await digestOf({ content: bytes })), bytes);
+}
+
 export const digestOfBlob = ({ name }: Member): string => name.replace(BLOBS, 'sha256:');
 
 /** Takes an image from the container engine if that has it, as `docker run` would, and else from its registry. */
@@ -38,10 +44,10 @@ export async function collectImage(reference: string, collecting: Collecting): P
   const collect = (await isInEngine(reference, collecting)) ? fromEngine : fromRegistry;
   const image = await collect(reference, collecting);
   const { architecture } = await configurationOf(image);
-  if (architecture && architecture !== collecting.arch)
+  if (architecture && architecture !== archOf(collecting))
     throw new SlipwayError(
       'DOWNLOAD_FAILED',
-      `it is built for ${architecture}, and not for ${collecting.arch}.`,
+      `it is built for ${architecture}, and not for ${archOf(collecting)}.`,
     );
   return image;
 }
@@ -53,10 +59,14 @@ export async function configurationOf({ blobs: [, { content }] }: CollectedImage
   };
 }
 
-async function isInEngine(reference: string, { exec, arch }: Collecting): Promise<boolean> {
+function archOf({ platform }: Pick<Collecting, 'platform'>): string | undefined {
+  return platform.split('/')[1];
+}
+
+async function isInEngine(reference: string, { exec, platform }: Collecting): Promise<boolean> {
   const asking = exec(engineTool(), ['image', 'inspect', '--format={{.Architecture}}', '--', reference]);
   return asking.then(
-    ({ stdout }) => stdout.trim() === arch,
+    ({ stdout }) => stdout.trim() === archOf({ platform }),
     () => false,
   );
 }
@@ -87,25 +97,25 @@ async function fromEngine(reference: string, { folder, exec }: Collecting): Prom
     size: blob.size,
   });
   const mediaType = `${OCI}.manifest.v1+json`;
-  const manifest = Buffer.from(
-    JSON.stringify({
-      schemaVersion: 2,
-      mediaType,
-      config: describe(config, `${OCI}.config.v1+json`),
-      layers: await Promise.all(
-        layers.map(async (layer) =>
-          describe(layer, `${OCI}.layer.v1.tar${await compressionOf(join(folder, layer.name))}`),
-        ),
+  const own = await blobWith({
+    schemaVersion: 2,
+    mediaType,
+    config: describe(config, `${OCI}.config.v1+json`),
+    layers: await Promise.all(
+      layers.map(async (layer) =>
+        describe(layer, `${OCI}.layer.v1.tar${await compressionOf(join(folder, layer.name))}`),
       ),
-    }),
-  );
-  const own = memberWith(BLOBS + (await digestOf({ content: manifest })), manifest);
+    ),
+  });
   return { reference, mediaType, blobs: [own, config, ...layers] };
 }
 
 /** crane adds to a layout, and fetches no blob that is there. */
-async function fromRegistry(reference: string, { folder, arch, exec }: Collecting): Promise<CollectedImage> {
-  await exec(CRANE, ['pull', '--format=oci', `--platform=linux/${arch}`, '--', reference, folder]).catch(
+async function fromRegistry(
+  reference: string,
+  { folder, platform, exec }: Collecting,
+): Promise<CollectedImage> {
+  await exec(CRANE, ['pull', '--format=oci', `--platform=${platform}`, '--', reference, folder]).catch(
     (error: unknown) => {
       if (!(error instanceof CommandError)) throw error;
       throw new SlipwayError('DOWNLOAD_FAILED', `it cannot be pulled: ${lastLines(error.stderr, 1)}`);

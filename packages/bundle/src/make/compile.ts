@@ -4,6 +4,7 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
 import { messageOf, SlipwayError } from '#core';
 import { PLACE_OF_MODULE } from '../run/open.ts';
+import { importsAsNode } from './commonjs.ts';
 import { tsconfigPaths } from './tsconfig-paths.ts';
 
 export interface Compiled {
@@ -38,7 +39,12 @@ await main(import.meta.url, () => import(${JSON.stringify(planFile)}));`;
       stdin: { contents, resolveDir: cwd },
       // Only making a bundle needs it.
       external: ['esbuild'],
-      plugins: [ownSlipway(), paths.forWhole, placeModules(new Set(own.inputs), cwd, placed)],
+      plugins: [
+        ownSlipway(),
+        importsAsNode(own.graph, cwd),
+        paths.forWhole,
+        placeModules(new Set(own.inputs), cwd, placed),
+      ],
       banner: { js: BANNER },
       minify: true,
       keepNames: true,
@@ -78,7 +84,11 @@ async function build(options: BuildOptions, cwd: string) {
     })
     .finally(() => esbuild.stop());
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-  return { text: outputFiles[0]?.text ?? '', inputs: inputs.map((path) => resolve(cwd, path)) };
+  return {
+    text: outputFiles[0]?.text ?? '',
+    inputs: inputs.map((path) => resolve(cwd, path)),
+    graph: metafile.inputs,
+  };
 }
 
 /** The plan and the command share one copy of Slipway, whatever the plan's folder has. */
@@ -100,7 +110,7 @@ function placeModules(own: ReadonlySet<string>, cwd: string, placed: Set<string>
   return {
     name: 'place-modules',
     setup: (plugin) =>
-      plugin.onLoad({ filter: /\.[cm]?[jt]s$/ }, async ({ path }) => {
+      plugin.onLoad({ filter: /\.[cm]?[jt]s$/, namespace: 'file' }, async ({ path }) => {
         const text = own.has(path) ? await readFile(path, 'utf8') : '';
         if (!OWN_PLACE.test(text)) return undefined;
         placed.add(path);

@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { readFile, rename } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -10,13 +10,15 @@ import { writeBundle } from '../file/write.ts';
 import { packImages } from '../images/pack.ts';
 import { pinSources, type Pinned } from '../survey/pin.ts';
 import type { SurveyOptions } from '../survey/presets.ts';
+import { tryOut } from '../trial/try-out.ts';
 import { compile, type Compiled } from './compile.ts';
 import { packFiles } from './files.ts';
 import { assertNoLoginWritten } from './logins.ts';
 import { packagesOf } from './packages.ts';
+import { buildKey } from './prebuilt.ts';
+import { describeProduct } from './product.ts';
 import { packSources } from './sources.ts';
 import { surveyPlan } from './survey-plan.ts';
-import { tryOut } from './try-out.ts';
 
 /** A program that can go to another machine. */
 export interface Program {
@@ -33,7 +35,13 @@ export interface BundleRequest {
   readonly options: SurveyOptions & { readonly cwd: string; readonly signal: AbortSignal };
   readonly out: string;
   readonly platform: Platform;
-  readonly withImages: boolean;
+  /** Such as `linux/amd64`. With none, no image is packed. */
+  readonly imagePlatforms: readonly string[];
+  /** Its programs are for this machine. */
+  readonly runsHere: boolean;
+  readonly checksSpelling: boolean;
+  /** Rehearses the plan in a process of its own. */
+  readonly planCommand: readonly [program: string, ...args: string[]];
   /** Those of these programs that can be had for the platform. */
   provide(this: void, names: readonly string[]): Promise<Program[]>;
   progress(this: void, line: string): void;
@@ -49,19 +57,14 @@ const ORDER = ['program', 'code', 'package', 'file', 'chart', 'url', 'kustomizat
 
 /** Writes a plan and all that it needs as one executable file, which appears whole or not at all. */
 export async function makeBundle(request: BundleRequest) {
-  // Beside the file, since the temporary folder may be in memory.
-  const stage = await mkdtemp(join(dirname(request.out), '.slipway-bundle-'));
-  const workspace = new Workspace(5000);
-  try {
-    return await assemble(request, stage, workspace);
-  } finally {
-    await workspace.close();
-    await rm(stage, { recursive: true, force: true });
-  }
+  // Beside the file, since the temporary folder may be in memory. Nothing of it outlasts even `kill -9`.
+  const workspace = new Workspace(5000, { parent: dirname(request.out) });
+  return assemble(request, workspace).finally(() => workspace.close());
 }
 
-async function assemble(request: BundleRequest, stage: string, workspace: Workspace) {
-  const { plan, options, platform, withImages, progress, warn } = request;
+async function assemble(request: BundleRequest, workspace: Workspace) {
+  const { plan, options, platform, imagePlatforms, progress, warn } = request;
+  const [stage, withImages] = [workspace.makeFolder(), imagePlatforms.length > 0];
   const { cwd, signal } = options;
   const slipway = dirname(createRequire(import.meta.url).resolve('slipway/package.json'));
   const compiled = await compile(
@@ -82,7 +85,7 @@ async function assemble(request: BundleRequest, stage: string, workspace: Worksp
   const unrendered = await packFiles(namedIn(pinned), cwd, compiled);
 
   progress('Rendering the plan');
-  const survey = await surveyPlan(plan, options, pinned, { withImages });
+  const survey = await surveyPlan(plan, options, pinned, imagePlatforms);
   const isSame = isDeepStrictEqual(namedIn(survey), namedIn(pinned));
   const files = isSame ? unrendered : await packFiles(namedIn(survey), cwd, compiled);
   for (const [id, message] of [...survey.warnings, ...(withImages ? survey.images.gaps : [])])
@@ -94,23 +97,19 @@ async function assemble(request: BundleRequest, stage: string, workspace: Worksp
   const images = hasImages
     ? await packImages(survey.images.uses, {
         folder: join(stage, 'images'),
-        arch: platform.arch,
+        platforms: imagePlatforms,
+        builtAs: (reference, target) => survey.builds.get(buildKey(reference, target)),
         exec: async (tool, args) => exec(findTool(tool), args, { workspace, signal }),
         progress,
         warn,
       })
     : undefined;
 
-  const light = [files, await packCode(compiled, slipway)];
-  const parts = [
-    ...light,
-    await packSources(pinned),
-    await packPrograms(programs),
-    await packagesOf(compiled.inputs, slipway),
-  ];
+  const portable = [files, await packCode(compiled, slipway), await packSources(pinned)];
+  const parts = [...portable, await packPrograms(programs), await packagesOf(compiled.inputs, slipway)];
   const manifest: Manifest = {
     format: FORMAT,
-    name: plan.name,
+    ...(await describeProduct(plan)),
     platform: `${platform.os}-${platform.arch}`,
     cwd: files.cwd,
     lock: pinned.lock,
@@ -123,12 +122,21 @@ async function assemble(request: BundleRequest, stage: string, workspace: Worksp
     ),
   };
   const own = memberWith(PLACES.manifest, JSON.stringify(manifest));
-  await tryOut([own, ...light.flatMap(({ members }) => members)], workspace, signal);
-
   const packed = [own, ...parts.flatMap(({ members }) => members)];
   const levels = memberWith(PLACES.levels, levelsOf(packed.map(({ name }) => name)));
   const runtime = sortedBy([levels, ...packed], ({ name }) => name);
-  const written = await writeBundle(runtime, images?.members ?? [], { ...request, stage, signal });
+  const { file, ...written } = await writeBundle(runtime, images?.members ?? [], {
+    ...request,
+    stage,
+    signal,
+  });
+
+  progress('Trying the bundle');
+  const made = request.runsHere
+    ? { file, tools: Object.fromEntries(programs.map(({ name, path }) => [name, path])) }
+    : { members: [own, ...portable.flatMap(({ members }) => members)] };
+  await tryOut({ ...request, manifest, made, workspace });
+  await rename(file, request.out);
   return { ...written, manifest };
 }
 

@@ -1,12 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import { describeStep, SlipwayError, withPrefix, type Preview } from '#core';
-import { isPrebuilt } from '#engine';
+import { qualifiedImage } from '#kube';
+import { isPrebuilt, traitsOf } from '#engine';
 
-/** Adds what each `prebuilt` step yields to `results`. With `builds`, those that need no cluster do their work first. */
+export interface Prebuilt {
+  /** What each `prebuilt` step yields, by its id. */
+  readonly results: Map<string, unknown>;
+  /** What the container engine calls an image that was built for a platform, by `buildKey`. */
+  readonly builds: Map<string, string>;
+}
+
+export function buildKey(reference: string, platform: string): string {
+  return `${qualifiedImage(reference)} ${platform}`;
+}
+
+/** Notes what each `prebuilt` step yields. Those that need no cluster do their work first, for each of the `platforms`. */
 export async function settlePrebuilt(
   preview: Preview,
-  results: Map<string, unknown>,
-  { builds }: { builds: boolean },
+  { results, builds }: Prebuilt,
+  platforms: readonly string[],
 ): Promise<void> {
   for (const node of preview.nodes.filter(({ step }) => isPrebuilt(step.definition))) {
     const { step } = node;
@@ -19,16 +31,19 @@ export async function settlePrebuilt(
     if (results.has(step.id) && !isDeepStrictEqual(results.get(step.id), reading.value))
       throw refuse('its result differs between the presets');
 
-    const isToBuild = builds && !results.has(step.id) && step.definition.cluster === 'none';
+    const isToBuild = platforms.length > 0 && !results.has(step.id) && step.definition.cluster === 'none';
     const resolved = isToBuild && (await preview.consider(node, { withCluster: false }));
-    if (resolved)
-      await preview
-        .withContext(step, resolved, async (context) =>
-          step.definition.apply(resolved.options.values, context),
-        )
+    const { forPlatform } = traitsOf(step.definition);
+    for (const platform of forPlatform ? platforms : platforms.slice(0, 1)) {
+      if (!resolved) break;
+      const options = forPlatform?.(resolved.options.values, platform) ?? resolved.options.values;
+      const { value } = await preview
+        .withContext(step, resolved, async (context) => step.definition.apply(options, context))
         .catch((error: unknown) => {
           throw withPrefix(describeStep(step), error);
         });
+      if (forPlatform) builds.set(buildKey(String(reading.value), platform), String(value));
+    }
     results.set(step.id, reading.value);
   }
 }

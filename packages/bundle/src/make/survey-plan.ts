@@ -4,11 +4,10 @@ import { BUNDLE } from '#platform';
 import { surveyImages, type ImageSurvey } from '../survey/images.ts';
 import type { Pinned } from '../survey/pin.ts';
 import { underEachPreset, type SurveyOptions } from '../survey/presets.ts';
-import { settlePrebuilt } from './prebuilt.ts';
+import { settlePrebuilt, type Prebuilt } from './prebuilt.ts';
 
-export interface PlanSurvey {
+export interface PlanSurvey extends Prebuilt {
   readonly images: ImageSurvey;
-  readonly results: ReadonlyMap<string, unknown>;
   /** The programs that steps declare. */
   readonly declared: ReadonlySet<string>;
   /** The programs that reading and rendering them has called for. */
@@ -18,25 +17,25 @@ export interface PlanSurvey {
   readonly uses: Pinned['uses'];
 }
 
-/** Renders the plan from its pinned sources, to learn what else a bundle of it needs. */
+/** Renders the plan from its pinned sources, to learn what else a bundle of it needs. Without platforms, it packs no image. */
 export async function surveyPlan(
   plan: Plan<unknown>,
   options: SurveyOptions,
   { lock, uses }: Pinned,
-  { withImages }: { withImages: boolean },
+  imagePlatforms: readonly string[],
 ): Promise<PlanSurvey> {
   const images: ImageSurvey = { uses: [], gaps: new Map() };
-  const results = new Map<string, unknown>();
+  const prebuilt: Prebuilt = { results: new Map(), builds: new Map() };
   const later: Pinned['uses'][number][] = [];
   const [declared, used, warnings] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   await underEachPreset(plan, { ...options, [BUNDLE]: { lock } }, async (preview) => {
     for (const { step } of preview.nodes.filter((one) => isPrebuilt(one.step.definition))) {
       const names = step.uses.inputs.map(({ name }) => `"${name}"`).join(' and ');
       if (names) warnings.set(step.id, `it is done now, so the input ${names} will not change it`);
-      for (const { id, source } of withImages ? [] : uses)
+      for (const { id, source } of imagePlatforms.length > 0 ? [] : uses)
         if (id === step.id && source.type === 'image') warnings.set(id, checkUnpacked(id, source.reference));
     }
-    await settlePrebuilt(preview, results, { builds: withImages });
+    await settlePrebuilt(preview, prebuilt, imagePlatforms);
     await surveyImages(preview, images);
     for (const node of preview.nodes.filter((one) => !isPrebuilt(one.step.definition)))
       for (const name of await declaredBy(node, preview)) declared.add(name);
@@ -44,7 +43,7 @@ export async function surveyPlan(
     for (const { node, sources } of await listSources(preview.nodes, preview))
       for (const source of sources) later.push({ id: node.step.id, source });
   });
-  return { images, results, declared, used, warnings, uses: later };
+  return { ...prebuilt, images, declared, used, warnings, uses: later };
 }
 
 async function declaredBy(node: Node, preview: Preview): Promise<string[]> {

@@ -2,10 +2,10 @@ import { Readable } from 'node:stream';
 import { SlipwayError } from '#core';
 import type { StepContext } from '#engine';
 import { engineTool, findKindCluster } from '#steps';
+import type { ImageFile } from '../file/image-file.ts';
 import type { PackedImage } from '../file/manifest.ts';
 import { counted, progressBar } from '../file/progress.ts';
-import { nameOnNodes } from '../images/place.ts';
-import type { ImageFile } from './image-file.ts';
+import { namesOnNodes } from '../images/place.ts';
 
 const IMAGES = ['ctr', '--namespace=k8s.io', 'images'];
 
@@ -27,7 +27,9 @@ export async function missingFromNodes(
     const { stdout } = await context.exec(engineTool(), ['exec', node, ...IMAGES, 'list']);
     const rows = stdout.split('\n').map((line) => line.split(/\s+/));
     const digests = new Map(rows.map(([name, _type, digest]) => [name, digest]));
-    const lacked = images.filter((image) => digests.get(nameOnNodes(image)) !== image.digest);
+    const lacked = images.filter((image) =>
+      namesOnNodes(image).some((name) => digests.get(name) !== image.digest),
+    );
     if (lacked.length > 0) missing.set(node, lacked);
   }
   return missing;

@@ -1,65 +1,116 @@
-import * as v from 'valibot';
 import {
+  actionsOf,
+  all,
   checkedGraph,
-  input,
-  inputsBehind,
   makePlan,
   optionsOf,
   runsOnNoCluster,
+  withActions,
   type Output,
   type Plan,
+  type Session,
 } from '#core';
-import { qualifiedImage, type Cluster } from '#kube';
-import type { Bundled } from '#engine';
+import type { Cluster } from '#kube';
+import { defineStep, type Bundled, type FullContext } from '#engine';
 import { platformFor } from '#platform';
-import { REGISTRY } from '../images/place.ts';
-import { defineDelivery } from './delivery.ts';
-import type { ImageFile } from './image-file.ts';
-import { describeSplit, relocationTo } from './relocation.ts';
+import type { ImageFile } from '../file/image-file.ts';
+import {
+  destinationIn,
+  destinationInputs,
+  toDestination,
+  usernameFor,
+  type DestinationValues,
+} from '../registry/destination.ts';
+import { Registry } from '../registry/push.ts';
+import { checkImages } from './check.ts';
+import { assertHasPassword, defineDelivery, loginStep } from './delivery.ts';
+import { readFit, type Fit } from './nodes.ts';
+import { relocationTo } from './relocation.ts';
 
-/** As an input, the registry is recorded, and later runs need not be told it. */
-export const REGISTRY_INPUT = 'bundle.registry';
+const PUSH_LIMIT = '2h';
 
 /** The plan with a step that delivers the images to each cluster that uses any, and the way to point pods at them. */
 export async function withImages(
   plan: Plan,
   file: ImageFile,
-): Promise<{ plan: Plan; relocation: Bundled['relocation'] }> {
-  const schema = v.pipe(
-    v.string(),
-    v.regex(REGISTRY, 'write HOST[:PORT][/PATH] in lower case, with no scheme'),
-  );
-  const registry = input(REGISTRY_INPUT, v.optional(schema), {
-    description: 'Where to push the images, as --registry sets it',
+): Promise<{ plan: Plan } & Pick<Bundled, 'relocation' | 'check'>> {
+  const inputs = destinationInputs();
+  const { password, ...plain } = inputs;
+  const { registry, user, pullSecret } = inputs;
+  const login = loginStep('bundle.login', {
+    password,
+    when: all({ registry, user, pullSecret }).map((now) => usernameFor(now) !== undefined && !now.pullSecret),
   });
-  const said = new Set<string>();
-  const isNew = (message: string) => !said.has(message) && Boolean(said.add(message));
-  const deliver = defineDelivery(file, ({ warn }, to) => {
-    for (const { id, reference } of file.split) {
-      const image = file.images.find((one) => one.reference === qualifiedImage(reference));
-      if (to && image && isNew(describeSplit(image, to))) warn(`in "${id}", ${describeSplit(image, to)}`);
-    }
-  });
+  let namespaces: readonly string[] = [];
+  const deliver = defineDelivery(file, () => namespaces);
 
   const options = optionsOf(plan);
-  const nodes = await checkedGraph(plan, {}, platformFor({}));
+  const nodes = await checkedGraph(withActions(plan), {}, platformFor({}));
   const users = nodes.filter(({ step }) => file.users.includes(step.id) && !runsOnNoCluster(step.definition));
   const clusters = new Set(users.map(({ cluster }) => cluster));
   if (clusters.size === 0 || file.users.includes(plan.name)) clusters.add(options.cluster);
   const deliveries = ([...clusters] as (Output<Cluster> | undefined)[]).map((cluster, index) =>
     deliver(`bundle.images${index === 0 ? '' : `-${index + 1}`}`, {
       registry,
+      settings: Object.values(plain),
+      after: login,
       ...(cluster && { cluster, when: cluster.map((one) => one !== undefined) }),
-      timeout: '2h',
+      timeout: PUSH_LIMIT,
     }),
   );
+  // A registry may have lost an image that only an action uses.
+  const actions = Object.entries(actionsOf(plan)).map(([name, action]) => [
+    name,
+    { ...action, steps: [login, deliveries, action.steps ?? []] },
+  ]);
 
-  const [spec] = inputsBehind(registry);
+  const archOf = archFinder(file);
   return {
-    plan: makePlan(plan.name, { ...options, steps: [deliveries, options.steps ?? []] }),
-    relocation: async (id, { inputs, emit }) =>
-      relocationTo(spec && (inputs.valueOf(spec).value as string | undefined), file.images, (message) => {
-        if (isNew(message)) emit({ type: 'warning', id, message });
+    plan: makePlan(plan.name, {
+      ...options,
+      steps: [deliveries, options.steps ?? []],
+      actions: Object.fromEntries(actions),
+    }),
+    relocation: async (context, session) =>
+      relocationTo(destinationIn(inputs, session), file, {
+        secretName: `${context.record.install.name}-registry`,
+        arch: await archOf(context, session),
+        isLenient: !context.hasCluster,
       }),
+    async check(running, session) {
+      namespaces = await checkImages(running, destinationIn(inputs, session), file, session);
+    },
+  };
+}
+
+/** A plan that only pushes the images, and needs no cluster. */
+export function pushPlan(name: string, file: ImageFile): Plan {
+  const push = defineStep<DestinationValues, undefined>({
+    kind: 'images',
+    cluster: 'none',
+    publicResult: true,
+    validate: ({ user, password }) => assertHasPassword(user !== undefined && password === undefined),
+    async apply(values, context) {
+      await (await Registry.open(file, toDestination(values), [], context)).fill();
+      return undefined;
+    },
+  });
+  return makePlan(name, { steps: push('bundle.images', { ...destinationInputs(), timeout: PUSH_LIMIT }) });
+}
+
+/** It asks each cluster of a run once. */
+function archFinder({ platforms }: ImageFile) {
+  const known = new WeakMap<Session, Map<string, Promise<Fit>>>();
+  return async (context: FullContext, session: Session): Promise<string | undefined> => {
+    if (!context.hasCluster) return undefined;
+    const [byServer, { server }] = [
+      known.get(session) ?? new Map<string, Promise<Fit>>(),
+      await context.kube.cluster(),
+    ];
+    const reading = byServer.get(server) ?? readFit(platforms, context);
+    known.set(session, byServer.set(server, reading));
+    // The step that has asked first may have been cancelled.
+    const fit = await reading.catch(() => readFit(platforms, context));
+    return fit.action === 'keep' ? fit.arch : undefined;
   };
 }

@@ -14,6 +14,8 @@ import { listSources } from '#engine';
 /** An image, and the step that uses it. For one that the plan declares, `id` is the plan's name. */
 export interface StepImage extends ImageUse {
   readonly id: string;
+  /** The plan's option `images` has it. */
+  readonly isDeclared?: boolean;
 }
 
 export interface ImageSurvey {
@@ -25,10 +27,10 @@ export interface ImageSurvey {
 /** Adds what the steps render and declare. It throws only for a step that is sure to run, and cannot be rendered. */
 export async function surveyImages(preview: Preview, { uses, gaps }: ImageSurvey): Promise<void> {
   const { nodes, session } = preview;
-  const declare = (id: string, reference: string) =>
-    uses.push({ id, reference, isSplit: false, isCertain: true });
+  const declare = (id: string, reference: string, isDeclared = false) =>
+    uses.push({ id, reference, isSplit: false, isCertain: true, isDeclared });
   for (const reference of (optionsOf(session.plan).images ?? []) as string[])
-    declare(session.plan.name, reference);
+    declare(session.plan.name, reference, true);
   for (const { node, sources } of await listSources(nodes, preview))
     for (const source of sources) if (source.type === 'image') declare(node.step.id, source.reference);
 

@@ -1,4 +1,4 @@
-import { presetsOf, withPreview, type BaseRunOptions, type Plan, type Preview } from '#core';
+import { presetsOf, withActions, withPreview, type BaseRunOptions, type Plan, type Preview } from '#core';
 import type { Bundled, KubernetesOptions } from '#engine';
 import { platformFor, type BUNDLE } from '#platform';
 
@@ -9,15 +9,15 @@ export interface SurveyOptions extends BaseRunOptions, KubernetesOptions {
 /** A step's `read` may hash a large folder. */
 const READ_LIMIT_MS = 120_000;
 
-/** Lets `look` see every step with no cluster, without a preset and then under each. One that is named is the only one. */
+/** Lets `look` see every step, those of actions too, with no cluster, without a preset and then under each. One that is named is the only one. */
 export async function underEachPreset(
   plan: Plan<unknown>,
   options: SurveyOptions,
-  look: (preview: Preview) => Promise<void>,
+  look: (preview: Preview, preset: string | undefined) => Promise<void>,
 ): Promise<void> {
   const presets = options.preset ? [options.preset] : [undefined, ...Object.keys(presetsOf(plan))];
   for (const preset of presets) {
     const view = { ...options, preset, mayLack: true, withoutClusters: true, readLimitMs: READ_LIMIT_MS };
-    await withPreview(plan, view, platformFor(options), look);
+    await withPreview(withActions(plan), view, platformFor(options), (preview) => look(preview, preset));
   }
 }

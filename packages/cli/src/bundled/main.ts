@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openBundle, sweepCopies } from '#bundle';
-import type { Plan } from '#core';
+import { speakToCustomer, type Plan } from '#core';
+import { oneLine } from '../reporters/printable.ts';
 import { runProgram } from '../terminal/run-program.ts';
 import { makeBundledProgram, withPlanArgument } from './program.ts';
 
@@ -11,6 +12,8 @@ export async function main(codeUrl: string, importPlan: () => Promise<{ default:
   const folder = dirname(dirname(fileURLToPath(codeUrl)));
   process.once('exit', () => sweepCopies(folder));
   const bundle = openBundle(file, folder, importPlan);
-  const program = makeBundledProgram(bundle, basename(file));
+  const typed = `./${oneLine(basename(file))}`;
+  speakToCustomer(args[0] === 'rehearse' ? undefined : typed);
+  const program = makeBundledProgram(bundle, typed);
   await runProgram(program, withPlanArgument(program, args));
 }

@@ -1,45 +1,58 @@
-import { Command, Help } from 'commander';
-import { REGISTRY_INPUT, type OpenBundle } from '#bundle';
+import { basename } from 'node:path';
+import { Command } from 'commander';
+import type { OpenBundle } from '#bundle';
 import { SlipwayError } from '#core';
+import { run } from '#sdk';
+import { conductAction } from '../commands/do.ts';
 import { addDoctor } from '../commands/doctor.ts';
 import { addJob } from '../commands/job.ts';
 import { PLAN_COMMANDS } from '../commands/plan-commands.ts';
+import { addRehearse } from '../commands/rehearse.ts';
 import { addRole } from '../commands/role.ts';
-import { collect } from '../inputs/gather.ts';
+import { conductCommand, withRunFlags, type RunFlags } from '../plan/conduct.ts';
+import type { PlanSource } from '../plan/load-plan.ts';
+import { oneLine } from '../reporters/printable.ts';
 import { addContents } from './contents.ts';
+import { configureHelp, planArgumentOf } from './help.ts';
+import { withRegistryFlags } from './registry-flags.ts';
 
-const COMMANDS = [...PLAN_COMMANDS, addRole, addDoctor];
-const WITH_REGISTRY = ['up', 'diff', 'status', 'render', 'job'];
+const WITH_REGISTRY = ['up', 'diff', 'status', 'render', 'role', 'job', 'push'];
 
-const planArgumentOf = ({ registeredArguments: [first] }: Command) =>
-  first?.name() === 'plan' ? first : undefined;
-const withoutPlan = (text: string) => text.replace(' <plan>', '');
-
-/** Slipway's own commands under the plan's name, with that plan in place of their first argument. */
+/** Slipway's own commands and the plan's actions, with the plan in place of their first argument. `file` is how the user runs it. */
 export function makeBundledProgram(bundle: OpenBundle, file: string): Command {
-  const { name, images } = bundle.manifest;
-  const help = new Help();
+  const { name, version, images, actions } = bundle.manifest;
   const program = new Command(name)
-    .description(`Install ${name} on Kubernetes.`)
-    .configureHelp({
-      commandUsage: (command) => withoutPlan(help.commandUsage(command)),
-      subcommandTerm: (command) => withoutPlan(help.subcommandTerm(command)),
-      visibleArguments: (command) =>
-        help.visibleArguments(command).filter((one) => one !== planArgumentOf(command)),
-      visibleOptions: (command) => help.visibleOptions(command).filter(({ long }) => long !== '--cwd'),
-    })
+    .version(
+      version ?? `${name} has no version`,
+      '-V, --version',
+      'print the version that this file installs',
+    )
     .configureOutput({
       outputError: (text, write) => write(text.replace(/ Expected \d+ arguments? but got.*/, '')),
     })
     .exitOverride();
-  for (const add of COMMANDS) add(program);
-  addJob(program, file);
+  configureHelp(program, bundle, file);
+  for (const add of [...PLAN_COMMANDS, addRole, addRehearse]) add(program);
+  addDoctor(program, bundle.load);
+  addJob(program, basename(file));
+  addPush(program, bundle);
   addContents(program, bundle);
+  for (const command of program.commands)
+    if (WITH_REGISTRY.includes(command.name())) withRegistryFlags(command, images !== undefined);
+  program.commands
+    .find((one) => one.name() === 'job')
+    ?.hook('preAction', (job) => assertHasRegistry(job, bundle));
 
-  for (const command of program.commands) {
-    planArgumentOf(command)?.argParser(() => bundle.load);
-    if (WITH_REGISTRY.includes(command.name())) withRegistry(command, images !== undefined);
+  program.commandsGroup('Actions:');
+  for (const [action, description] of Object.entries(actions)) {
+    withRunFlags(program.command(action).description(oneLine(description))).action(
+      (plan: PlanSource, flags: RunFlags) => conductAction(plan, action, flags),
+    );
   }
+  for (const command of program.commands)
+    planArgumentOf(command)?.argParser(() =>
+      command.name() === 'rehearse' ? bundle.loadAsWritten : bundle.load,
+    );
   return program;
 }
 
@@ -48,20 +61,21 @@ export function withPlanArgument(program: Command, args: readonly string[]): rea
   return command && planArgumentOf(command) ? args.toSpliced(1, 0, program.name()) : args;
 }
 
-function withRegistry(command: Command, hasImages: boolean): void {
-  command
-    .option('--registry <host[/path]>', 'where the images are pushed, and pods pull them from')
-    .hook('preAction', () => {
-      const { registry, input, down } = command.opts<{
-        registry?: string;
-        input?: string[];
-        down?: boolean;
-      }>();
-      if (registry === undefined && hasImages && command.name() === 'job' && !down)
-        throw new SlipwayError('INVALID_OPTION', 'A Job cannot load images into nodes. Pass --registry.');
-      if (registry === undefined) return;
-      if (!hasImages)
-        throw new SlipwayError('INVALID_OPTION', '--registry is for images, and this bundle holds none.');
-      command.setOptionValue('input', collect(`${REGISTRY_INPUT}=${registry}`, input));
+function addPush(program: Command, { manifest, loadPush }: OpenBundle): void {
+  program
+    .command('push', { hidden: manifest.images === undefined })
+    .description('push the images to a registry, and change no cluster')
+    .option('--json', 'print one event a line, and the result last')
+    .option('--plain', 'print plain lines on a terminal too')
+    .action((flags: RunFlags & { registry?: string }) => {
+      if (flags.registry === undefined && manifest.images)
+        throw new SlipwayError('INVALID_OPTION', 'Pass --registry HOST[/PATH] to say where the images go.');
+      return conductCommand(loadPush, flags, run);
     });
+}
+
+function assertHasRegistry(job: Command, { manifest }: OpenBundle): void {
+  const { registry, down } = job.opts<{ registry?: string; down?: boolean }>();
+  if (registry === undefined && manifest.images && !down)
+    throw new SlipwayError('INVALID_OPTION', 'A Job cannot load images into nodes. Pass --registry.');
 }

@@ -1,18 +1,22 @@
 import { stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import { Option, type Command } from 'commander';
-import { count, SlipwayError } from '#core';
+import { dirname, join, resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { actionsOf, count, SlipwayError, type Plan } from '#core';
 import { thisHost } from '#sandbox';
 import { isBundle } from '../plan/bundle-file.ts';
 import { withSourceFlags, withSurveyFlags, type PlanFlags } from '../plan/flags.ts';
 import { openPlan } from '../plan/open-plan.ts';
+import { OWN_MANIFEST, readManifest } from '../plan/own-copy.ts';
 import { oneLine } from '../reporters/printable.ts';
 import { untilInterrupted } from '../terminal/exit.ts';
+import { OTHER_BUNDLE_COMMANDS, PLAN_COMMANDS } from './plan-commands.ts';
 
 interface BundleFlags extends PlanFlags {
   readonly out: string;
   readonly images?: boolean;
   readonly platform?: string;
+  readonly imagePlatform?: string[];
+  readonly validate?: boolean;
 }
 
 const PLATFORMS = ['linux-amd64', 'linux-arm64', 'darwin-amd64', 'darwin-arm64'];
@@ -31,6 +35,15 @@ export function addBundle(program: Command): void {
         "take Node and the tools from their makers (default: this machine's)",
       ).choices(PLATFORMS),
     )
+    .addOption(
+      new Option(
+        '--image-platform <os/arch,…>',
+        "the platforms of the cluster's nodes (default: that of the file, or linux/amd64 for macOS)",
+      )
+        .argParser(parseImagePlatforms)
+        .implies({ images: true }),
+    )
+    .option('--no-validate', 'go on although a value or a variable looks misspelt')
     .action(async (file: string, flags: BundleFlags) => {
       const [{ makeBundle, toMiB }, { programsFor }] = await Promise.all([
         import('#bundle'),
@@ -41,7 +54,10 @@ export function addBundle(program: Command): void {
         throw new SlipwayError('INVALID_OPTION', `No bundle runs on ${os}-${arch}. Pass --platform.`);
       await assertWritable(flags.out);
       const { plan, options, output } = await openPlan(file, flags);
-      const [platform, withImages, { progress, say }] = [{ os, arch }, flags.images === true, statusLine()];
+      assertOwnNames(plan);
+      const [platform, { progress, say }] = [{ os, arch }, statusLine()];
+      // The cluster is seldom on the Mac that runs the file.
+      const { imagePlatform = [`linux/${os === 'linux' ? arch : 'amd64'}`] } = flags;
 
       const made = await untilInterrupted((signal) =>
         makeBundle({
@@ -50,7 +66,15 @@ export function addBundle(program: Command): void {
           options: { ...options, cwd: resolve(options.cwd ?? '.'), signal },
           out: resolve(flags.out),
           platform,
-          withImages,
+          imagePlatforms: flags.images ? imagePlatform : [],
+          runsHere: flags.platform === undefined,
+          checksSpelling: flags.validate !== false,
+          planCommand: [
+            process.execPath,
+            join(dirname(OWN_MANIFEST), readManifest(OWN_MANIFEST).bin.slipway),
+            'rehearse',
+            file,
+          ],
           provide: (names) => programsFor(names, { platform, mayBeLocal: !flags.platform, signal, say }),
           progress,
           warn: (id, message) => say(`${id}: ${message}`),
@@ -58,13 +82,30 @@ export function addBundle(program: Command): void {
       ).finally(() => progress(''));
       if (!made) return;
       const { needs, lock, images } = made.manifest;
-      const held = `${count(lock.sources.length, 'source')} and ${count(images?.images.length ?? 0, 'image')}`;
+      const held = `${count(lock.sources.length, 'source')} and ${count(images?.images.length ?? 0, 'image')}${images ? ` for ${images.platforms.join(' and ')}` : ''}`;
       output.write(
         `Wrote ${oneLine(flags.out)} for ${os}-${arch}, with ${held}: ${toMiB(made.size)} MiB, sha256:${made.sha256}\n`,
       );
       if (needs.length > 0)
         output.write(`${oneLine(`The machine that runs it needs: ${needs.join(', ')}.`)}\n`);
     });
+}
+
+function parseImagePlatforms(value: string, earlier: string[] = []): string[] {
+  const platforms = value.split(',').map((one) => one.trim());
+  if (platforms.every((one) => /^linux\/[a-z\d]+(\/v\d+)?$/.test(one)))
+    return [...new Set([...earlier, ...platforms])];
+  throw new InvalidArgumentError('Write platforms such as linux/amd64,linux/arm64.');
+}
+
+/** An action is a command of the bundle. */
+function assertOwnNames(plan: Plan): void {
+  const program = new Command();
+  for (const add of PLAN_COMMANDS) add(program);
+  const taken = [...program.commands.map((one) => one.name()), ...OTHER_BUNDLE_COMMANDS];
+  const name = Object.keys(actionsOf(plan)).find((one) => taken.includes(one));
+  if (name)
+    throw new SlipwayError('INVALID_PLAN', `A bundle has a command "${name}". Give the action another name.`);
 }
 
 async function assertWritable(out: string): Promise<void> {

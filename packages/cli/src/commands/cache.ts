@@ -1,5 +1,8 @@
+import { lstat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type { Command } from 'commander';
-import { count } from '#core';
+import { cacheFolder, count } from '#core';
 import { clearCache, measureCache, sourceCacheFolder } from '#engine';
 
 export function addCache(program: Command): void {
@@ -18,10 +21,27 @@ export function addCache(program: Command): void {
 
   cache
     .command('clear')
-    .description('delete them')
+    .description('delete them, and the unpacked copies of bundles that are not running')
     .action(async () => {
       const held = await describe();
       await clearCache();
       process.stdout.write(`Deleted ${held}\n`);
+      const [{ clearCopies }, { clearFetchedPrograms }] = await Promise.all([
+        import('#bundle'),
+        import('../tools/for-bundle.ts'),
+      ]);
+      await clearFetchedPrograms();
+      for (const folder of await bundleFolders()) {
+        const copies = clearCopies(folder);
+        if (copies > 0) process.stdout.write(`Deleted ${count(copies, 'unpacked bundle')} in ${folder}\n`);
+      }
     });
+}
+
+/** A bundle takes the second where it cannot use the cache, and only if that is this user's own. */
+async function bundleFolders(): Promise<string[]> {
+  const spare = join(tmpdir(), `slipway-${process.getuid?.()}`);
+  const found = await lstat(spare).catch(() => undefined);
+  const isOwn = found?.isDirectory() && found.uid === process.getuid?.();
+  return [cacheFolder(), ...(isOwn ? [spare] : [])].map((folder) => join(folder, 'bundles'));
 }

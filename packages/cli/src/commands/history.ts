@@ -7,6 +7,8 @@ import { openPlan } from '../plan/open-plan.ts';
 import { oneLine, printableJson } from '../reporters/printable.ts';
 import { toTable } from '../reporters/table.ts';
 
+const HEADER = ['TIME', 'ACTION', 'VERSION', 'ACTOR', 'OUTCOME', 'TOOK', 'CHANGES'];
+
 export function addHistory(program: Command): void {
   withPlanFlags(program.command('history').description('list the runs that have changed the install'))
     .option('--json', 'print a list, with each change')
@@ -15,14 +17,29 @@ export function addHistory(program: Command): void {
       const runs = await history(plan, options);
       if (flags.json) output.write(`${printableJson(runs)}\n`);
       else if (runs.length === 0) process.stderr.write('No run has changed this install.\n');
-      else
+      else {
+        const rows = [HEADER, ...runs.map(toRow)];
+        const hasVersions = runs.some(({ version }) => version !== undefined);
         output.write(
-          toTable([['TIME', 'ACTION', 'ACTOR', 'OUTCOME', 'TOOK', 'CHANGES'], ...runs.map(toRow)]).join(''),
+          toTable(hasVersions ? rows : rows.map((row) => row.toSpliced(HEADER.indexOf('VERSION'), 1))).join(
+            '',
+          ),
         );
+      }
     });
 }
 
-function toRow({ time, action, actor, ok, durationMs, changes, changeCount, error }: PastRun): string[] {
+function toRow({
+  time,
+  action,
+  version = '-',
+  actor,
+  ok,
+  durationMs,
+  changes,
+  changeCount,
+  error,
+}: PastRun): string[] {
   const isUnfinished = error?.code === 'UNFINISHED';
   const steps = [...groupBy(changes, ({ id }) => id).keys()];
   const changed = changeCount === 0 ? 'none' : `${changeCount} in ${listSome(steps, 5)}`;
@@ -31,6 +48,7 @@ function toRow({ time, action, actor, ok, durationMs, changes, changeCount, erro
   return [
     time.replace(/\.\d+Z$/, 'Z'),
     action,
+    version,
     actor,
     outcome,
     isUnfinished ? '' : formatDuration(durationMs),

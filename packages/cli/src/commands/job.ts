@@ -45,7 +45,7 @@ export function addJob(program: Command, bundle?: string): void {
     .addOption(new Option(...ALLOW_OTHER_RECORDS).conflicts('clusterRole'))
     .option('--down', 'remove the install')
     .option('--adopt', 'take over the objects and releases that exist already')
-    .option('--allow-downgrade', 'allow taking a chart to a lower version')
+    .option('--allow-downgrade', 'allow going to a lower version of the plan or of a chart')
     .option('--prune', 'remove steps that are no longer in the plan')
     .option('--purge', 'allow deleting volumes, claims, CRDs, namespaces and generated secrets')
     .action(async (file: PlanSource, flags: JobFlags) => {

@@ -1,5 +1,6 @@
 import { addConnect } from './connect.ts';
 import { addDiff } from './diff.ts';
+import { addDo } from './do.ts';
 import { addDown } from './down.ts';
 import { addGraph } from './graph.ts';
 import { addHistory } from './history.ts';
@@ -7,6 +8,7 @@ import { addInputs } from './inputs.ts';
 import { addLogs } from './logs.ts';
 import { addOutput } from './output.ts';
 import { addRender } from './render.ts';
+import { addReport } from './report.ts';
 import { addStatus } from './status.ts';
 import { addUp } from './up.ts';
 
@@ -14,13 +16,18 @@ import { addUp } from './up.ts';
 export const PLAN_COMMANDS = [
   addUp,
   addDown,
+  addDo,
   addDiff,
   addStatus,
   addOutput,
   addLogs,
   addConnect,
   addHistory,
+  addReport,
   addInputs,
   addGraph,
   addRender,
 ];
+
+/** The commands that a bundle has beside those. */
+export const OTHER_BUNDLE_COMMANDS = ['role', 'rehearse', 'doctor', 'job', 'push', 'contents', 'help'];

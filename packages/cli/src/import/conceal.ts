@@ -1,7 +1,6 @@
-import { isPlainObject, type Secrets } from '#core';
+import { isPlainObject, wordsIn, type Secrets } from '#core';
 import { childOf } from '#kube';
 import { Code, inTemplate, print } from './code.ts';
-import { wordsIn } from './credentials.ts';
 import type { Draft } from './draft.ts';
 import { hasPlaceholder, isSameInBoth, PLACEHOLDER } from './placeholders.ts';
 import type { PlanInputs } from './plan-inputs.ts';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { isSlipwayError, leavesOf, type Secrets } from '#core';
+import { isSlipwayError, leavesOf, wordsIn, type Secrets } from '#core';
 import { mergeValues, parseYaml, readText } from '#kube';
-import { isCredential, wordsIn } from './credentials.ts';
+import { isCredential } from './credentials.ts';
 import type { Draft } from './draft.ts';
 import type { Helmfile } from './helmfile.ts';
 import { inlineValuesOf, layersOf, type Layer } from './layers.ts';

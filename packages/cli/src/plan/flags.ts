@@ -71,10 +71,14 @@ export function withChangeFlags(command: Command): Command {
   return withSourceFlags(command)
     .option('--only <id>', 'just this step or group, and what it depends on (repeatable)', collect)
     .option('--no-deps', 'with --only: leave out what it depends on, and read the outputs of that')
-    .option('--rotate <step[.key]>', 'generate this secret anew (repeatable)', collect)
+    .option(
+      '--rotate <step[.key]>',
+      'generate this anew: a step, a Secret or an output (repeatable)',
+      collect,
+    )
     .option('--upgrade', 'move charts that have no version to their newest one')
     .option('--adopt', 'take over the objects and releases that exist already')
-    .option('--allow-downgrade', 'allow taking a chart to a lower version')
+    .option('--allow-downgrade', 'allow going to a lower version of the plan or of a chart')
     .option('--prune', 'remove what a dropped step, or an old release or namespace, has left');
 }
 

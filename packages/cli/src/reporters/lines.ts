@@ -8,9 +8,9 @@ export function describeCluster({ name, server, hint }: ClusterEvent, action?: A
   return [`Cluster ${name} at ${server}`, ...(hint && action !== 'down' ? [hint] : [])].map(oneLine);
 }
 
-/** A step that has been removed is done, and hardly ready. */
+/** A step that has been removed, or has run for an action, is done, and hardly ready. */
 export function wordFor(status: StepStatus, action: Action): string {
-  return status === 'ready' && action === 'down' ? 'done' : status;
+  return status === 'ready' && action !== 'up' ? 'done' : status;
 }
 
 /** A line for each reason that things were kept for. */

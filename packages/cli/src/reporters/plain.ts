@@ -25,13 +25,16 @@ function linesOf(event: RunEvent, action: Action): string[] {
       .map((line) => `[${id}] ${label}${line}`);
 
   switch (event.type) {
-    case 'plan':
-      return [
-        `${action === 'down' ? 'Removing' : 'Plan'} ${event.name}${event.instance === event.name ? '' : ` as ${event.instance}`}: ${count(event.steps.length, 'step')}`,
-      ];
+    case 'plan': {
+      const { name, version, instance, steps } = event;
+      const lead = action === 'up' ? 'Plan' : action === 'down' ? 'Removing' : `Running ${action} of`;
+      const subject = [name, version ?? [], instance === name ? [] : `as ${instance}`].flat().join(' ');
+      return [`${lead} ${subject}: ${count(steps.length, 'step')}`];
+    }
     case 'cluster':
       return describeCluster(event, action);
     case 'inputs':
+    case 'version':
     case 'lock':
       return [oneLine(event.message)];
     case 'removed':

@@ -78,7 +78,7 @@ export function treeReporter({
       const [title, ...hints] = describeCluster(event, action);
       print(`${fitted([title, ...hints.map((hint) => paint('dim', hint, screen()))].join('\n'))}\n`);
     }
-    if (event.type === 'inputs') print(`${fitted(oneLine(event.message))}\n`);
+    if (event.type === 'inputs' || event.type === 'version') print(`${fitted(oneLine(event.message))}\n`);
     if (event.type === 'lock') print(`${fitted(paint('yellow', oneLine(event.message), screen()))}\n`);
     if (event.type === 'removed') printAbout(event.id, event.object, 'deleted');
     // Pruning comes after the steps, so the tree has no row on which to say what holds it up.

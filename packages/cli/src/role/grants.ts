@@ -1,5 +1,5 @@
 import { hasPlaceholder } from '#core';
-import { isBuiltInGroup, isCrd, type BuiltIn, type KubeObject } from '#kube';
+import { isBuiltInGroup, isCrd, specIfStatefulSet, type BuiltIn, type KubeObject } from '#kube';
 import type { Gap, StepGap } from './gaps.ts';
 import { builtInKind, definedKind, guessedKind, kindOfCrd, spellingOf, type RbacKind } from './kinds.ts';
 import { customHostVerbs } from './routes.ts';
@@ -67,6 +67,7 @@ const BESIDE_WORKLOADS = [
   'serviceaccounts',
   'storageclasses',
 ];
+const MOST_PODS = 50;
 const WORKLOAD = /^(Pod|ReplicaSet|ReplicationController|Deployment|StatefulSet|DaemonSet|Job|CronJob)$/;
 
 /** The rules under which a plan can be installed, upgraded and removed. */
@@ -163,9 +164,25 @@ function besideObject(object: KubeObject): Use[] {
     ...each(BESIDE_WORKLOADS, ['get', 'list']),
     { kind: 'pods', subresource: 'log', namespace, verbs: ['get'] },
     { kind: 'nodes', verbs: ['get'] },
+    ...podsToReplace(object),
     // These make claims, which `down` cuts loose and a purge deletes.
     ...(isCustom || kind === 'StatefulSet' ? keepingData : []),
   ];
+}
+
+/** A StatefulSet's pod that keeps a corrected template from rolling out is deleted. */
+function podsToReplace(object: KubeObject): Use[] {
+  const spec = specIfStatefulSet(object);
+  const { name, namespace } = object.metadata;
+  if (!spec || hasPlaceholder(name)) return [];
+  const length = Math.min(Number(spec.replicas ?? 1) || 1, MOST_PODS);
+  const nameOf = (index: number) => `${name}-${Number(spec.ordinals?.start ?? 0) + index}`;
+  return Array.from({ length }, (_, index) => ({
+    kind: 'pods',
+    name: nameOf(index),
+    namespace,
+    verbs: ['delete'],
+  }));
 }
 
 /** Kubernetes lets a user make a role only with rules that the user has, and bind one only with leave to do so. */

@@ -1,6 +1,7 @@
 import {
   describeStep,
   inspectPlan,
+  withActions,
   isPlainObject,
   isSlipwayError,
   messageOf,
@@ -43,7 +44,7 @@ export async function surveyPlan(
 ): Promise<Survey> {
   let installed: Installed | undefined;
   const steps = await inspectPlan(
-    plan,
+    withActions(plan),
     { ...options, mayLack: true },
     platformFor(options),
     async (preview) => {

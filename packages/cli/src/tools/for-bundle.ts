@@ -16,6 +16,9 @@ interface Wish {
 
 /** How a program of Linux or macOS starts, as opposed to a version manager's script. */
 const MACHINE_CODE = /^(7f454c46|cffaedfe|cafebabe)$/;
+/** Those of glibc, and the two that the Node from its makers needs too. */
+const COMMON_LIBRARY = /^(linux-vdso|ld-linux[\w-]*|lib(c|m|dl|rt|pthread|resolv|stdc\+\+|gcc_s))\.so\./;
+const FOLDER = 'for-bundles';
 const VERSION_ARGS: Readonly<Record<string, string[]>> = {
   helm: ['version', '--short'],
   kubectl: ['version', '--client'],
@@ -42,7 +45,8 @@ async function findMovable(name: string): Promise<{ path: string; version: strin
     const isShared = Object.entries(process.config.variables).some(
       ([key, on]) => key.startsWith('node_shared') && String(on) === 'true',
     );
-    return isShared ? undefined : { path: process.execPath, version: process.versions.node };
+    const isMovable = !isShared && (await needsOnlyCommonLibraries(process.execPath));
+    return isMovable ? { path: process.execPath, version: process.versions.node } : undefined;
   }
   try {
     const path = await realpath(findTool(name));
@@ -51,6 +55,7 @@ async function findMovable(name: string): Promise<{ path: string; version: strin
     // snap and mise link each of their programs to themselves.
     if (!MACHINE_CODE.test(buffer.toString('hex')) || !basename(path).startsWith(name.replace(/\d$/, '')))
       return undefined;
+    if (!(await needsOnlyCommonLibraries(path))) return undefined;
     const { stdout } = await execa(path, VERSION_ARGS[name.replace(/\d$/, '')] ?? ['--version'], {
       timeout: 30_000,
     });
@@ -61,11 +66,28 @@ async function findMovable(name: string): Promise<{ path: string; version: strin
   }
 }
 
+/** Node 25 and later also need libatomic, and whatever is built on Alpine needs musl. */
+async function needsOnlyCommonLibraries(path: string): Promise<boolean> {
+  if (process.platform !== 'linux') return true;
+  const { stdout, exitCode } = await execa('ldd', [path], { reject: false, env: { LD_PRELOAD: '' } });
+  return exitCode !== undefined && uncommonLibrariesIn(stdout).length === 0;
+}
+
+/** From what `ldd` prints, which for a static program is nothing. */
+export function uncommonLibrariesIn(listing: string): string[] {
+  const names = [...listing.matchAll(/^\s*(?:\S*\/)?([^\s/]+\.so[.\d]*)\s/gm)].map(([, name = '']) => name);
+  return names.filter((name) => !COMMON_LIBRARY.test(name));
+}
+
+export function clearFetchedPrograms(): Promise<void> {
+  return rm(join(cacheFolder(), FOLDER), { recursive: true, force: true });
+}
+
 async function fetchOnce(release: Release, name: string, { platform, signal, say }: Wish): Promise<string> {
   const title = `${release.name} ${release.version} for ${platform.os}-${platform.arch}`;
   const folder = join(
     cacheFolder(),
-    'for-bundles',
+    FOLDER,
     `${release.name}-${release.version}-${platform.os}-${platform.arch}`,
   );
   const path = join(folder, release.programs[name] ?? name);

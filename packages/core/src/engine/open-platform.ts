@@ -45,6 +45,8 @@ export interface OpenPlatform {
   recall(node: Node, target: Target): Promise<string | undefined>;
   /** The inputs that an earlier run was given, read without the lock. */
   recallInputs(nodes: readonly Node[]): Promise<Readonly<Record<string, unknown>>>;
+  /** Reads the installed version without the lock, and gives it to the session. */
+  recallVersion(nodes: readonly Node[]): Promise<void>;
   /** Looks for the values of secret inputs in what is installed. */
   readBackInputs(nodes: readonly Node[], wanted: readonly LeftOut[]): Promise<Map<InputSpec, ReadBack>>;
   /** Adds what steps on `target` need to `context`. Without a target, that is the caller's cluster. */

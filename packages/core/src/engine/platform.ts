@@ -11,8 +11,8 @@ export interface Platform extends SessionOpener {
   readonly refused?: readonly string[];
   /** An output for the cluster of the steps that have no other. */
   readonly callerCluster?: unknown;
-  /** Told of a run whose steps are about to start. */
-  start?(run: Run): void;
+  /** Told of a run that has its inputs. It throws if the run must not take place. */
+  start?(run: Run): Promise<void>;
   /** Ends a run in which every step got ready, by pruning. */
   finish(run: Run): Promise<void>;
 }

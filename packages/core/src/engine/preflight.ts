@@ -2,6 +2,7 @@ import { SlipwayError, withPrefix } from '../errors.ts';
 import type { Evaluator } from '../output/evaluate.ts';
 import { isOutput, stepsBehind } from '../output/output.ts';
 import { groupBy } from '../plain-data.ts';
+import { findActionFaults, withActions } from '../plan/actions.ts';
 import { checkPlan } from '../plan/check-plan.ts';
 import { buildGraph } from '../plan/graph.ts';
 import type { Node } from '../plan/node.ts';
@@ -35,6 +36,11 @@ export async function checkedGraph(
   throwAll(faults.map((fault) => new SlipwayError('INVALID_OPTION', `Run: ${fault}`)));
 
   const nodes = buildGraph(plan, platform.callerCluster);
+  throwAll(await findActionFaults(plan));
+  // A slip in an action should show before the day on which the action is needed.
+  const whole = withActions(plan);
+  if (whole !== plan)
+    throwAll(await checkPlan(whole, buildGraph(whole, platform.callerCluster), platform.planOptions));
   throwAll(await checkPlan(plan, nodes, platform.planOptions));
   return nodes;
 }

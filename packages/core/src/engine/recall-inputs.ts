@@ -48,7 +48,9 @@ export async function recallInputs(
 
 /** The inputs that this run cannot do without. A step that is skipped, or that `only` leaves out, needs none. */
 export async function neededInputs(nodes: readonly Node[], session: Session): Promise<Set<InputSpec>> {
-  const selected = [...ancestry(selectSteps(nodes, session.settings))];
+  const chosen = selectSteps(nodes, session.settings);
+  // An action only reads the steps that it needs, and says so where it cannot.
+  const selected = session.settings.action ? chosen : [...ancestry(chosen)];
   const evaluator = new Evaluator((step) => unknownUntil([step]), session);
   const needed = new Set(selected.flatMap(inputsPlacing));
   for (const node of selected)

@@ -9,7 +9,7 @@ import { checkedGraph } from './preflight.ts';
 import { neededInputs, recallInputs } from './recall-inputs.ts';
 import type { Session } from './session.ts';
 
-/** Gives every input its value, before anything changes. With `mayLack`, a missing one is left unknown. */
+/** Gives every input and `installed()` their values, before anything changes. With `mayLack`, a missing one is left unknown. */
 export async function resolveInputs(
   nodes: readonly Node[],
   session: Session,
@@ -21,6 +21,7 @@ export async function resolveInputs(
   inputs.takeDefaults();
   const needed = inputs.hasLost ? await neededInputs(nodes, session) : undefined;
   await abandonOnAbort(inputs.settle({ ask: sources.ask, mayLack, needed }), halted);
+  if (!skipRecord) await session.platform.recallVersion(nodes);
 }
 
 /** Checks the inputs that are given for a run that happens elsewhere, and resolves to them by their own names. */

@@ -5,7 +5,7 @@ import { Evaluator, known, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
 import { toArray } from '../plain-data.ts';
 import { nearest, type Node, toPlannedStep } from '../plan/node.ts';
-import { optionsOf } from '../plan/plan.ts';
+import { optionsOf, productOf } from '../plan/plan.ts';
 import { type StepSpec, describeStep } from '../step/spec.ts';
 import { abandonOnAbort, withTimeLimit } from '../time/signals.ts';
 import { executeStep, type Outcome, type Role } from './execute-step.ts';
@@ -117,7 +117,8 @@ export class Run {
     const { session } = this;
     const { plan, settings, halted } = session;
     const emit = role === 'aside' ? undefined : session.emit;
-    const action = role === 'step' ? 'up' : 'down';
+    const action = role === 'step' ? (settings.action?.name ?? 'up') : 'down';
+    const { version } = productOf(plan);
     const scheduled = settings.withDependencies ? undefined : new Set(nodes);
     const needsOf = (node: Node) =>
       scheduled ? nearest(node.needs, (need) => scheduled.has(need)) : node.needs;
@@ -126,6 +127,7 @@ export class Run {
       action,
       name: plan.name,
       instance: settings.instance,
+      ...(version !== undefined && role === 'step' && { version }),
       steps: nodes.map((node) => toPlannedStep({ ...node, needs: needsOf(node) })),
     });
 

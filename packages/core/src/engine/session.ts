@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { SlipwayError } from '../errors.ts';
 import type { Untimed } from '../events/events.ts';
 import { InputValues } from '../inputs/input-values.ts';
+import type { Evaluated } from '../output/evaluate.ts';
 import type { Awaitable } from '../plain-data.ts';
 import type { Node } from '../plan/node.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -54,16 +55,18 @@ export class Session {
   readonly #tools = new Map<string, string>();
   /** The caller or a lost lock has ended the run, as opposed to a step's failure. */
   isAborted = false;
+  /** What `installed()` yields, once the platform has read it. */
+  installed: Evaluated | undefined;
   #closed = false;
   #lastMovement = performance.now();
 
   constructor(plan: Plan<unknown>, options: BaseRunOptions, journal: Journal, platform: SessionOpener) {
     this.plan = plan;
-    this.settings = settingsFrom(options, plan.name);
+    this.settings = settingsFrom(options, plan);
     this.secrets = journal.secrets;
     this.emit = journal.emit;
     this.report = journal.report;
-    this.inputs = new InputValues(this.secrets);
+    this.inputs = new InputValues(this.secrets, this.settings.action?.inputs);
     this.limit = pLimit(this.settings.concurrency);
     this.substitute = (definition) => platform.substitute(definition);
     this.platform = platform.open(this);

@@ -16,6 +16,7 @@ import {
   timeoutOption,
   wholeNumber,
 } from '../plan/option-schemas.ts';
+import { actionPartOf, type ActionPart, type Plan } from '../plan/plan.ts';
 import type { ToolPaths } from '../process/tools.ts';
 import type { OptionSchemas } from '../step/definition.ts';
 import { toMilliseconds, type Duration } from '../time/duration.ts';
@@ -83,21 +84,26 @@ export interface Settings {
   readonly keepGoing: boolean;
   readonly only: readonly string[] | undefined;
   readonly withDependencies: boolean;
+  /** A run of an action is one of only its steps, without their dependencies. */
+  readonly action: ActionPart | undefined;
   readonly instance: string;
   readonly cwd: string;
   readonly tools: ToolPaths;
 }
 
-export function settingsFrom(options: BaseRunOptions, planName: string): Settings {
+export function settingsFrom(options: BaseRunOptions, plan: Plan<unknown>): Settings {
+  const action = actionPartOf(plan);
+  const only = action ? [...action.steps].map(({ id }) => id) : options.only;
   return {
     concurrency: options.concurrency ?? 16,
     timeoutMs: toMilliseconds(options.timeout ?? '5m'),
     patienceMs: toPatienceMs(options.giveUpAfter ?? '1m'),
     gracePeriodMs: toMilliseconds(options.gracePeriod ?? '2s'),
     keepGoing: options.keepGoing ?? false,
-    only: options.only === undefined ? undefined : toArray(options.only),
-    withDependencies: options.deps ?? true,
-    instance: options.instance ?? planName,
+    only: only === undefined ? undefined : toArray(only),
+    withDependencies: !action && (options.deps ?? true),
+    action,
+    instance: options.instance ?? plan.name,
     cwd: resolve(options.cwd ?? '.'),
     tools: options.tools ?? {},
   };

@@ -23,10 +23,12 @@ export interface PlannedStep {
 /** The plan passed its checks. Steps are listed after all that they need. */
 export interface PlanEvent extends Timed {
   readonly type: 'plan';
-  /** Under `down` the steps are the record's, and each needs those that came after it. */
-  readonly action: 'up' | 'down';
+  /** Or the name of one of the plan's actions. Under `down` the steps are the record's, and each needs those that came after it. */
+  readonly action: 'up' | 'down' | (string & {});
   readonly name: string;
   readonly instance: string;
+  /** The plan's, if it has one. */
+  readonly version?: string;
   readonly steps: readonly PlannedStep[];
 }
 
@@ -44,6 +46,14 @@ export interface ClusterEvent extends Timed {
 export interface InputsEvent extends Timed {
   readonly type: 'inputs';
   readonly names: readonly string[];
+  readonly message: string;
+}
+
+/** The run takes the install to another version. It comes before the first step. */
+export interface VersionEvent extends Timed {
+  readonly type: 'version';
+  readonly from: string | undefined;
+  readonly to: string | undefined;
   readonly message: string;
 }
 
@@ -110,6 +120,7 @@ export type KnownEvent =
   | PlanEvent
   | ClusterEvent
   | InputsEvent
+  | VersionEvent
   | LockEvent
   | RemovedEvent
   | KeptEvent

@@ -19,6 +19,7 @@ export { specNamed, type InputSources, type Question } from './sources.ts';
 /** The values of one run's inputs. Given ones come first, then the environment, a preset, the record and defaults. */
 export class InputValues {
   readonly #secrets: Secrets;
+  readonly #unrecorded: ReadonlySet<InputSpec> | undefined;
   readonly #values = new Map<InputSpec, Evaluated>();
   /** As they were given, which is how they are recorded: a schema may transform. */
   readonly #given = new Map<InputSpec, unknown>();
@@ -40,8 +41,9 @@ export class InputValues {
   #recorded: RecordedInputs = {};
   #isUnreadable = false;
 
-  constructor(secrets: Secrets) {
-    this.#secrets = secrets;
+  /** An action's own inputs are `unrecorded`, whatever the record has under their names. */
+  constructor(secrets: Secrets, unrecorded?: ReadonlySet<InputSpec>) {
+    [this.#secrets, this.#unrecorded] = [secrets, unrecorded];
   }
 
   /** Whether the record could still supply any, or explain a name. */
@@ -177,10 +179,8 @@ export class InputValues {
 
   /** What the record should hold once every step has succeeded. */
   toFinalRecord(recorded: RecordedInputs): RecordedInputs {
-    return withoutOlderSecrets(
-      recorded,
-      [...this.#given.keys()].map(({ name }) => name),
-    );
+    const names = [...this.#given.keys()].map(({ name }) => name);
+    return withoutOlderSecrets(recorded, names);
   }
 
   #describe(spec: InputSpec): RunInput {
@@ -217,7 +217,7 @@ export class InputValues {
   }
 
   #recallable(): InputSpec[] {
-    return this.#open().filter(({ name }) => !this.#reset.includes(name));
+    return this.#open().filter((spec) => !this.#reset.includes(spec.name) && !this.#unrecorded?.has(spec));
   }
 
   #isSecret(spec: InputSpec): boolean {

@@ -51,6 +51,8 @@ export function hasPlaceholder(text: string): boolean {
 interface Surroundings {
   readonly secrets: Secrets;
   readonly inputs: { valueOf(spec: InputSpec): Evaluated };
+  /** What `installed()` yields, once the record has been read. */
+  readonly installed?: Evaluated | undefined;
 }
 
 /** Works out the values of outputs for one run, each once. */
@@ -58,15 +60,12 @@ export class Evaluator {
   readonly #values = new Map<Output<unknown>, Promise<Evaluated>>();
   readonly #resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>;
   readonly #secrets: Secrets;
-  readonly #inputs: Surroundings['inputs'];
+  readonly #run: Surroundings;
 
-  constructor(
-    resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>,
-    { secrets, inputs }: Surroundings,
-  ) {
+  constructor(resultOf: (step: StepSpec) => Evaluated | Promise<Evaluated>, run: Surroundings) {
     this.#resultOf = resultOf;
-    this.#inputs = inputs;
-    this.#secrets = secrets;
+    this.#run = run;
+    this.#secrets = run.secrets;
   }
 
   /** Replaces every output in `input` by its value. */
@@ -101,7 +100,8 @@ export class Evaluator {
   async #derive(output: Output<unknown>): Promise<Evaluated> {
     const source = sourceOf(output);
     if (source.from === 'step') return this.#resultOf(source.step);
-    if (source.from === 'input') return this.#inputs.valueOf(source.spec);
+    if (source.from === 'input') return this.#run.inputs.valueOf(source.spec);
+    if (source.from === 'installed') return this.#run.installed ?? unknownUntil([]);
 
     const input = await this.evaluate(source.input);
     if (source.from === 'all') return input;

@@ -20,6 +20,7 @@ export type Source =
   | { readonly from: 'step'; readonly step: StepSpec }
   | { readonly from: 'map'; readonly input: unknown; readonly derive: (value: unknown) => unknown }
   | { readonly from: 'input'; readonly input: undefined; readonly spec: InputSpec }
+  | { readonly from: 'installed'; readonly input: undefined }
   | { readonly from: 'all'; readonly input: unknown }
   | { readonly from: 'sensitive'; readonly input: unknown }
   | { readonly from: 'text'; readonly input: readonly unknown[]; readonly literals: readonly string[] };
@@ -96,6 +97,17 @@ export function inputsBehind(value: unknown): InputSpec[] {
   return originsOf(outputsIn(value)).inputs;
 }
 
+/** Whether anything in `value` is made from `installed()`, other than through a step. */
+export function restsOnInstalled(value: unknown): boolean {
+  const outputs = new Set(outputsIn(value));
+  for (const output of outputs) {
+    const source = sourceOf(output);
+    if (source.from === 'installed') return true;
+    if (source.from !== 'step') for (const input of outputsIn(source.input)) outputs.add(input);
+  }
+  return false;
+}
+
 /** The steps on which a `.map` with this very function stands, anywhere behind `value`. */
 export function mapsWith(derive: unknown, value: unknown): StepSpec[] {
   const steps: StepSpec[] = [];
@@ -112,11 +124,13 @@ export function describeOutput(output: unknown): string {
   const ids = stepsBehind(output).map((step) => `"${step.id}"`);
   if (ids.length > 0) return `the output of ${ids.join(' and ')}`;
   const names = inputsBehind(output).map(({ name }) => `"${name}"`);
-  return names.length > 0 ? `the input ${names.join(' and ')}` : 'an output';
+  if (names.length > 0) return `the input ${names.join(' and ')}`;
+  return restsOnInstalled(output) ? 'installed()' : 'an output';
 }
 
 /** What must have happened before `value` is known, in words. */
 export function knownAfter(value: unknown): string {
   const ids = stepsBehind(value).map((step) => step.id);
-  return `known only after ${(ids.length > 0 ? ids : inputsBehind(value).map(({ name }) => `input ${name}`)).join(', ')}`;
+  const names = ids.length > 0 ? ids : inputsBehind(value).map(({ name }) => `input ${name}`);
+  return `known only after ${names.join(', ') || 'the record is read'}`;
 }

@@ -19,6 +19,10 @@ const STRUCTURAL = new Set([
   'steps',
   'outputs',
   'inputs',
+  'actions',
+  'version',
+  'upgradesFrom',
+  'description',
 ]);
 
 /** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
@@ -37,6 +41,11 @@ export async function checkPlan(
   };
 
   await check(`Plan "${plan.name}"`, optionsOf(plan), { ...PLAN_SCHEMAS, ...extraSchemas });
+  const { version, upgradesFrom } = optionsOf(plan);
+  if (upgradesFrom !== undefined && version === undefined)
+    problems.push(
+      new SlipwayError('INVALID_OPTION', `Plan "${plan.name}": "upgradesFrom" needs a "version".`),
+    );
   problems.push(...findInputFaults(plan, nodes));
   for (const scope of new Set(nodes.flatMap((node) => node.step.scopes))) {
     await check(`Group "${scope.name}"`, scope.options, SCOPE_SCHEMAS);

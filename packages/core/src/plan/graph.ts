@@ -1,9 +1,9 @@
-import { stepsBehind } from '../output/output.ts';
+import { restsOnInstalled, stepsBehind } from '../output/output.ts';
 import { runsOnNoCluster } from '../step/definition.ts';
 import type { StepSpec } from '../step/spec.ts';
 import { withGates } from './gates.ts';
 import type { Node } from './node.ts';
-import { optionsOf, type Plan } from './plan.ts';
+import { actionPartOf, optionsOf, type Plan } from './plan.ts';
 
 /**
  * Lists the steps of a plan, each after all that it needs. Steps are immutable and can only refer to
@@ -23,6 +23,10 @@ export function buildGraph(plan: Plan<unknown>, callerCluster?: unknown): readon
   const defaults = { cluster: cluster ?? callerCluster, namespace: undefined, precedesCluster: false };
   place(namespace, defaults, nodes, callers);
   place([steps, outputs, notes], { ...defaults, namespace }, nodes, callers);
+  for (const step of actionPartOf(plan)?.borrowed ?? []) {
+    const node = nodes.get(step) as Node;
+    Object.assign(node, { conditions: node.conditions.filter((one) => !restsOnInstalled(one)) });
+  }
   return withGates([...nodes.values()], (output) =>
     stepsBehind(output).flatMap((step) => nodes.get(step) ?? []),
   );

@@ -15,10 +15,14 @@ export function required(expected: string, schema: v.GenericSchema): StandardSch
   });
 }
 
-function schemaFrom(findFault: (value: unknown) => string | undefined): StandardSchemaV1 {
-  const validate = (value: unknown): StandardSchemaV1.Result<unknown> => {
-    const message = findFault(value);
-    return message === undefined ? { value } : { issues: [{ message }] };
+export function schemaFrom(
+  findFault: (value: unknown) => string | undefined | Promise<string | undefined>,
+): StandardSchemaV1 {
+  const validate = (value: unknown) => {
+    const toResult = (message: string | undefined): StandardSchemaV1.Result<unknown> =>
+      message === undefined ? { value } : { issues: [{ message }] };
+    const fault = findFault(value);
+    return fault instanceof Promise ? fault.then(toResult) : toResult(fault);
   };
   return { '~standard': { version: 1, vendor: 'slipway', validate } };
 }

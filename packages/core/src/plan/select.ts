@@ -2,15 +2,20 @@ import { SlipwayError } from '../errors.ts';
 import { didYouMean } from '../text/near-names.ts';
 import { listSome } from '../text/phrases.ts';
 import { ancestry, type Node } from './node.ts';
+import type { ActionPart } from './plan.ts';
+
+interface Selection {
+  readonly only: readonly string[] | undefined;
+  readonly withDependencies: boolean;
+  readonly action?: ActionPart | undefined;
+}
 
 /** The steps or groups that `only` names, and perhaps all that they need. Without it, every step. */
 export function selectSteps(
   nodes: readonly Node[],
-  {
-    only,
-    withDependencies,
-  }: { readonly only: readonly string[] | undefined; readonly withDependencies: boolean },
+  { only, withDependencies, action }: Selection,
 ): readonly Node[] {
+  if (action) return nodes.filter(({ step }) => action.steps.has(step));
   if (only === undefined && withDependencies) return nodes;
   if (only === undefined)
     throw new SlipwayError(

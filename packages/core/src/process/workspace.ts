@@ -14,13 +14,15 @@ const JANITOR = fileURLToPath(new URL('./janitor.js', import.meta.url));
  */
 export class Workspace {
   readonly #patienceMs: number;
+  readonly #parent: string | undefined;
   readonly #children = new Map<number, Promise<void>>();
   #opened: { folder: string; janitor: ChildProcess; janitorEnded: Promise<void> } | undefined;
   #closed = false;
 
-  /** `patienceMs` is the time that a child gets between SIGTERM and SIGKILL. */
-  constructor(patienceMs: number) {
+  /** `patienceMs` is the time that a child gets between SIGTERM and SIGKILL. The folder is in `parent`, or the temporary one. */
+  constructor(patienceMs: number, { parent }: { parent?: string } = {}) {
     this.#patienceMs = patienceMs;
+    this.#parent = parent;
   }
 
   /** Makes an empty folder that only this user can read. */
@@ -76,7 +78,10 @@ export class Workspace {
     if (this.#closed) throw new Error('The run has ended.');
     if (this.#opened) return this.#opened;
     // Children start in other folders, where a relative TMPDIR would mean something else.
-    const folder = toAbsolute(tmpdir(), `slipway-${randomUUID().slice(0, 13)}`);
+    const folder = toAbsolute(
+      this.#parent ?? tmpdir(),
+      `${this.#parent ? '.' : ''}slipway-${randomUUID().slice(0, 13)}`,
+    );
     const janitor = spawn(process.execPath, [JANITOR, folder, String(this.#patienceMs)], {
       detached: true,
       windowsHide: true,

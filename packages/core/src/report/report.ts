@@ -50,11 +50,7 @@ export class Report {
   saveEvidence(step: string, name: string, content: string): void {
     this.#bytes += content.length;
     if (this.#bytes > MOST_EVIDENCE_BYTES) return;
-    // Names come from the cluster, and must not lead out of the folder.
-    const safe = `${step}/${name}`
-      .split('/')
-      .map((part) => part.replaceAll(/[^\w.-]|^\./g, '_').slice(0, 240));
-    const path = [this.#evidence, ...safe].join('/');
+    const path = `${this.#evidence}/${safePath(`${step}/${name}`)}`;
     this.#write(() => {
       mkdirSync(dirname(join(this.#folder, path)), { recursive: true, mode: 0o700 });
       writePrivateFile(join(this.#folder, path), this.#secrets.scrub(content));
@@ -71,4 +67,12 @@ export class Report {
       this.#hasFailed = true;
     }
   }
+}
+
+/** Names come from the cluster, and must not lead out of the folder. */
+export function safePath(path: string): string {
+  return path
+    .split('/')
+    .map((part) => part.replaceAll(/[^\w.-]|^\./g, '_').slice(0, 240))
+    .join('/');
 }

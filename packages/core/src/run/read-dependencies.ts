@@ -4,6 +4,7 @@ import { stepsBehind } from '../output/output.ts';
 import { ancestry, type Node } from '../plan/node.ts';
 import { Preview } from '../preview/preview.ts';
 import { describeStep } from '../step/spec.ts';
+import { adviceFor, commandLine } from '../text/reader.ts';
 
 const READ_LIMIT_MS = 30_000;
 
@@ -27,9 +28,15 @@ export async function readDependencies(nodes: readonly Node[], run: Run): Promis
           reading === 'absent'
             ? (preview.whyAbsent(need) ?? 'it is not installed')
             : (reading.problem ?? 'only a run of it gives one');
+        const way = run.session.settings.action
+          ? adviceFor('Run "up", or let the action find that out itself.', {
+              can: `Run "${commandLine('status')}".`,
+              vendor: 'Let the action find that out itself.',
+            })
+          : `Add --only ${need.step.id}, or leave out --no-deps.`;
         throw new SlipwayError(
           'NOT_FOUND',
-          `${describeStep(step)} needs the output of "${need.step.id}", which cannot be read: ${why}. Add --only ${need.step.id}, or leave out --no-deps.`,
+          `${describeStep(step)} needs the output of "${need.step.id}", which cannot be read: ${why}. ${way}`,
         );
       }
       run.results.set(need.step, reading);

@@ -62,6 +62,7 @@ async function install(run: Run, sources: InputSources, platform: Platform): Pro
   const { settings, halted } = session;
   const nodes = selectSteps(run.nodes, settings);
   await resolveInputs(run.nodes, session, sources);
+  await platform.start?.(run);
   const preflight = async (signal: AbortSignal) => {
     const running = await abandonOnAbort(preflightSteps(nodes, evaluator, session), signal);
     await session.platform.preflight(running, signal);
@@ -71,7 +72,6 @@ async function install(run: Run, sources: InputSources, platform: Platform): Pro
     await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted),
   );
   if (!settings.withDependencies) await readDependencies(nodes, run);
-  platform.start?.(run);
   await run.install(nodes);
   await run.collectOutputs();
   if (run.errors.length === 0) await platform.finish(run);

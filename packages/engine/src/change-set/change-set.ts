@@ -9,10 +9,12 @@ import {
   type ManifestChanges,
 } from '../objects/manifests.ts';
 import { misspeltVariablesIn, refuseMisspelt } from '../objects/misspelt.ts';
+import { pullSecretsFor, verifyPullSecrets } from '../objects/pull-secrets.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import { verifyObjects, type Depth } from '../objects/verify.ts';
 import { commitRelease } from '../release/commit.ts';
 import { proposeCurrentRelease } from '../release/current-chart.ts';
+import { ownObjectsOf } from '../release/next-revision.ts';
 import { partsOf } from '../release/parts.ts';
 import type { ReleaseChange } from '../release/propose.ts';
 import { Release } from '../release/release.ts';
@@ -64,6 +66,7 @@ export async function verify(set: ChangeSet, depth: Depth, context: FullContext)
   const { desired, manifests, release, resources } = set;
   return [
     ...(manifests ? await verifyManifests(manifests, depth, context) : []),
+    ...(await verifyPullSecrets(await relocatedIn(release, context), depth, context)),
     ...(release ? await verifyRelease(release, depth, context) : []),
     ...(!release && desired.release ? await guessRelease(desired.release, context) : []),
     ...resources.map(({ change }) => change),
@@ -77,6 +80,8 @@ export async function commit(
 ): Promise<Outcome> {
   const applied = manifests ? await commitManifests(manifests, context) : [];
   const stored = release && (await commitRelease(release, context));
+  // A release that is up to date has applied nothing, and still needs them.
+  await context.supply(await relocatedIn(release, context));
   await commitResources(resources, context);
   return {
     objects: applied.map(({ desired, action, live }) => ({ ...refOf(desired), action, live })),
@@ -87,10 +92,9 @@ export async function commit(
 /** The objects that would be sent, found without a cluster. */
 export async function render(desired: Desired, context: FullContext): Promise<KubeObject[]> {
   const { objects, release } = desired;
-  return [
-    ...(objects ? await renderManifests(await loadManifests(objects, context), desired, context) : []),
-    ...(release ? await renderRelease(release, context) : []),
-  ];
+  const own = objects ? await renderManifests(await loadManifests(objects, context), desired, context) : [];
+  const ofChart = release ? await renderRelease(release, context) : [];
+  return [...own, ...(await pullSecretsFor(ofChart, context)), ...ofChart];
 }
 
 /** The outcome as it is now, without a change. Nothing, while something is still to be created. */
@@ -111,6 +115,12 @@ export async function read(desired: Desired, context: FullContext): Promise<Outc
     })),
     ...(deployed && { release: await outcomeOf(deployed.release, context) }),
   };
+}
+
+/** A release's objects and hooks, where a bundle has pointed them at its images. */
+async function relocatedIn(change: ReleaseChange | undefined, context: FullContext): Promise<KubeObject[]> {
+  if (!change?.content || !(await context.relocation())) return [];
+  return ownObjectsOf(change.content.next, new Release(change.options.name, context));
 }
 
 async function outcomeOf(stored: HelmRelease, context: FullContext): Promise<Outcome['release']> {

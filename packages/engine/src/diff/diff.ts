@@ -12,6 +12,7 @@ import type { KindRef } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { diffPruning } from './diff-pruning.ts';
 import { withRestarts } from './diff-restarts.ts';
+import { diffVersion } from './diff-version.ts';
 import { maskChange } from './mask-change.ts';
 import { meanwhileOf, planRefusals } from './plan-refusals.ts';
 import { proposeWithPlanned } from './planned-objects.ts';
@@ -26,6 +27,7 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
   const nodes = selectSteps(plain.nodes, session.settings);
   const running = await preflightSteps(nodes, evaluator, session, ({ step }) => canDiff(step.definition));
   await session.platform.preflight(running, session.halted);
+  const ofVersion = await diffVersion(plain);
 
   const { proposals, preview } = await proposeAll(nodes, plain);
   const steps = new Map<string, StepDiff>();
@@ -47,7 +49,7 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
       notes: [...known.notes, ...notes, ...remarks],
     });
   }
-  return [...steps.values()];
+  return [...ofVersion, ...steps.values()];
 }
 
 async function proposeAll(nodes: readonly Node[], plain: Preview) {

@@ -5,7 +5,7 @@ import { isObject, RELEASE_KIND, type Entries, type RecordedResource } from '#in
 import { isMisspelling } from '../objects/misspelt.ts';
 import { findCluster, kubernetesOf } from '../session/kubernetes.ts';
 import { hasCluster } from '../session/step-cluster.ts';
-import { findDrops, installedBy, type DropsQuestion } from '../prune/find-drops.ts';
+import { findDrops, installedBy, versionRulesFor, type DropsQuestion } from '../prune/find-drops.ts';
 import { isLeftover, isPlainData } from '../prune/leftovers.ts';
 import { planDrops, type RunningStep, type Skip } from '../prune/plan-drops.ts';
 import { wantedBy, type Proposal } from './proposal.ts';
@@ -47,7 +47,7 @@ export async function predictLeftovers(ahead: Ahead, preview: Preview): Promise<
   const limit = pLimit(preview.session.settings.concurrency);
   const recorded = nodes.filter(({ step }) => entries.get(step.id));
   const glance = await limit.map(recorded, (node) => intentOf(node, proposals.get(node), ahead, preview));
-  if (!looksDropped(glance, ahead, preview)) return [];
+  if (!(await looksDropped(glance, ahead, preview))) return [];
 
   const mayApply = ({ step }: Node) =>
     canDiff(step.definition) || !step.definition.passive || entries.get(step.id);
@@ -119,12 +119,13 @@ function questionFor(
   return { running, skipped };
 }
 
-function looksDropped(intents: readonly Intent[], { entries, owner }: Ahead, preview: Preview): boolean {
+async function looksDropped(intents: readonly Intent[], { entries, owner }: Ahead, preview: Preview) {
   const { nodes, session } = preview;
   const question = questionFor(intents, entries, preview);
   const planned = new Set(nodes.map(({ step }) => step.id));
   const others = owner === undefined ? session.settings.only && new Set<string>() : undefined;
-  const { steps } = planDrops(entries, { ...question, planned, prune: false, others });
+  const rules = await versionRulesFor(owner, question.skipped, preview);
+  const { steps } = planDrops(entries, { ...question, ...rules, planned, prune: false, others });
   return steps.some(({ entry, staying }) => {
     const { namespace = entry.namespace, emptyFiles = [] } = question.running.get(entry.step) ?? {};
     const isUnseen = intents.some(({ node, state }) => state === 'unseen' && node.step.id === entry.step);

@@ -4,12 +4,14 @@ import { isStep, otherClustersIn, readInstallEntry, writeInstallEntry, type Lock
 import { livesInAnother } from '../session/step-cluster.ts';
 import type { FullContext } from '../step/full-context.ts';
 
+const LASTING = ['inputs', 'version'] as const;
+
 /** The record with the inputs waits to see what the other clusters keep, unless its cluster lives in one of them. */
 export function closesLast(locked: LockedRecord, output: unknown, run: Run): boolean {
   return hasInputs(locked, run) && !livesInAnother(output, run.nodes);
 }
 
-/** The inputs go with the last of the data, since the next `up` must meet that with the same ones. */
+/** The inputs and the version go with the last of the data, since the next `up` must meet that knowing them. */
 export async function forgetInputs(
   locked: LockedRecord,
   records: readonly LockedRecord[],
@@ -17,11 +19,11 @@ export async function forgetInputs(
   context: FullContext,
 ): Promise<void> {
   if (hasInputs(locked, run) && !(await leavesData(records, run, context)))
-    writeInstallEntry(locked.entries, 'inputs', {}, run.session);
+    for (const name of LASTING) writeInstallEntry(locked.entries, name, {}, run.session);
 }
 
 function hasInputs({ entries }: LockedRecord, { session }: Run): boolean {
-  return Object.keys(readInstallEntry(entries, 'inputs', session)).length > 0;
+  return LASTING.some((name) => Object.keys(readInstallEntry(entries, name, session)).length > 0);
 }
 
 async function leavesData(

@@ -17,6 +17,7 @@ import {
 import { runsToEnd } from '#helm';
 import { saveRecord } from '#inventory';
 import { editing } from '../restart/readers.ts';
+import { replaceStuckPods } from '../restart/stuck-pods.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { Committer, type Applied } from './commit-one.ts';
 import { editBy, expectedEdit, restartOutdated } from './configuration.ts';
@@ -61,6 +62,7 @@ export async function commitObjects(
       // An earlier stage may have brought their kinds.
       const late = stage.filter((index) => at(index).problem);
       if (late.length > 0) await prepare(late, () => true);
+      await context.supply(stage.map((index) => at(index).object));
       const errors: SlipwayError[] = [];
       const commitOne = async (index: number) => {
         if (errors.length > 0) return;
@@ -94,6 +96,10 @@ export async function commitObjects(
 
   context.progress(`applying ${count(changes.length, 'object')}`);
   await untilAccepted(context, commitRemaining);
+  await replaceStuckPods(
+    [...done.values()].flatMap(({ live }) => live ?? []),
+    context,
+  );
   const state = context.record.runState();
   state.hasApplied = true;
   state.hasRunJobs ||= [...done.values()].some(

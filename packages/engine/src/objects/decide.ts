@@ -25,6 +25,7 @@ import { formerManagerOf } from './moves.ts';
 import { claimOf, managerOf, ownerAnnotations } from './ownership.ts';
 import { isFailedJob } from './recreate.ts';
 import type { ObjectRules } from './rules.ts';
+import { judgeRerun, keepOccasion } from './run-edits.ts';
 
 /** A decision of `planApply`, and what the record is to say of the object afterwards. */
 export type RecordedDecision = ApplyDecision & { readonly resource: RecordedResource };
@@ -50,7 +51,7 @@ export async function decideApply(
   const [{ install }, { partOf }] = [record, rules];
   const manager = managerOf(rules, install);
   const labels = partOf && { ...given.metadata.labels, ...metadataOfPart(partOf.ref).labels };
-  const desired = labels ? withMetadata(given, { labels }) : given;
+  const desired = keepOccasion(labels ? withMetadata(given, { labels }) : given, live);
   const { ownership, resource, refusal } = claimOf({ desired, live, known }, rules, install);
   if (refusal) return { action: 'refuse', refusal, resource };
   const owners = otherOwners(install, live?.metadata.annotations);
@@ -75,6 +76,7 @@ export async function decideApply(
             })
           : undefined,
       hasFailed: live && isFailedJob(live, context),
+      rerun: live && ownership === 'own' ? await judgeRerun(desired, live, rules, context) : undefined,
       hasRun: partOf ? partOf.expired?.has(keyOf(refOf(desired))) : hasRunAndExpired(desired, known),
       givenKeys: known?.givenKeys,
       accepted: known?.accepted,

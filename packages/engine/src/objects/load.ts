@@ -15,6 +15,7 @@ import {
 import type { FullContext } from '../step/full-context.ts';
 import type { ApplyObjectsOptions, Manifests } from '../step/step-objects.ts';
 import { restarterFor } from './restarts.ts';
+import { runEditsOf } from './run-edits.ts';
 
 /** What a step's files, URLs and objects hold. */
 export interface Loaded {
@@ -45,13 +46,13 @@ export async function desiredObjects(
 ): Promise<SourcedObject[]> {
   for (const warning of warnings) context.warn(warning);
   context.record.runState().emptyFiles.push(...emptyFiles);
-  const relocation = await context.relocation();
+  const edits = await runEditsOf(context);
   const items: SourcedObject[] = [];
   for (const item of objects) {
     notice(item.object, context);
     for (const { object, source } of await transformObject(item, transform)) {
       if (transform) notice(object, context);
-      items.push({ object: relocation?.apply(object) ?? object, source, file: item.file });
+      items.push({ object: edits?.apply(object) ?? object, source, file: item.file });
     }
   }
   const distinct = withoutDuplicates(items, context.namespace);

@@ -7,6 +7,7 @@ import { rememberFields } from './field-memory.ts';
 import { desiredObjects, needsNamespace, type Loaded } from './load.ts';
 import type { VerifiedChange } from './tentative-refusal.ts';
 import { proposeObjects, type ObjectChanges } from './propose.ts';
+import { pullSecretsFor, verifyPullSecrets } from './pull-secrets.ts';
 import { recordNamespace } from './record-existing.ts';
 import { verifyNamespace, verifyObjects, type Depth } from './verify.ts';
 
@@ -34,7 +35,9 @@ export async function verifyManifests(
   context: FullContext,
 ): Promise<VerifiedChange[]> {
   const around = set.needsNamespace && depth === 'all' ? await verifyNamespace(context) : [];
-  return [...around, ...(await verifyObjects(set, depth, context))];
+  const objects = set.changes.map(({ object }) => object);
+  const secrets = await verifyPullSecrets(objects, depth, context);
+  return [...around, ...secrets, ...(await verifyObjects(set, depth, context))];
 }
 
 export async function commitManifests(set: ManifestChanges, context: FullContext): Promise<Applied[]> {
@@ -57,5 +60,6 @@ export async function renderManifests(
   context: FullContext,
 ): Promise<KubeObject[]> {
   const objects = (await desiredObjects(loaded, options, context)).map(({ object }) => object);
-  return inStages(placeOffline(objects, context.namespace), (object) => object).flat();
+  const placed = placeOffline(objects, context.namespace);
+  return inStages([...(await pullSecretsFor(placed, context)), ...placed], (object) => object).flat();
 }

@@ -23,6 +23,7 @@ import {
   type StepToCome,
 } from '#kube';
 import { objectsFor } from '../objects/context-objects.ts';
+import { commitPullSecrets } from '../objects/pull-secrets.ts';
 import { writing } from '../restart/readers.ts';
 import { asCluster } from '../session/clusters.ts';
 import type { RunRecord } from '../session/run-record.ts';
@@ -39,6 +40,7 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly record: RunRecord;
   readonly isSandboxed: boolean;
   readonly bundle: Bundled | undefined;
+  readonly occasion: string | undefined;
   readonly restarts: RunRestarts | undefined;
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 }
@@ -49,7 +51,8 @@ export function extendContext(
   { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
   surroundings: Surroundings,
 ): FullContext {
-  const { session, record, isSandboxed, caller, rotate, bundle, restarts, stepsToCome } = surroundings;
+  const { session, record, isSandboxed, caller, rotate, bundle, occasion, restarts, stepsToCome } =
+    surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
   const context = fullContext(base);
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
@@ -82,7 +85,9 @@ export function extendContext(
     fetch: async (source) => (await sources.fetch(source, context)).bytes,
     fetchApart: async (source) => (await sources.fetch(source, context, { apart: true })).bytes,
     validates: options.validate !== false,
-    relocation: async () => bundle?.relocation?.(context.id, session),
+    relocation: async () => bundle?.relocation?.(context, session),
+    occasion,
+    supply: (objects) => commitPullSecrets(objects, context),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
     isPlanned: (id) => record.isPlanned(id),
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),

@@ -3,7 +3,6 @@ import {
   optionsOf,
   ownerOf,
   runsOnNoCluster,
-  selectSteps,
   stepsBehind,
   toMilliseconds,
   type RunnerContext,
@@ -26,12 +25,11 @@ import { RunGuard } from '../diff/guard-run.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
-import { dropCarried } from '../session/carrying.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
 import { Deliveries } from '../session/deliveries.ts';
 import type { KubernetesOptions } from '../session/options.ts';
 import { readBackInputs } from '../session/read-back.ts';
-import { recordedInputs, settleInputs } from '../session/recorded-inputs.ts';
+import { recordedInputs } from '../session/recorded-inputs.ts';
 import { RunRecord } from '../session/run-record.ts';
 import { Observations } from '../session/observations.ts';
 import { PruneConsent } from '../session/prune-consent.ts';
@@ -45,15 +43,12 @@ import type { StepContext } from '../step/context.ts';
 import { unwrapHandler, type ResourceHandler } from '../step/define-handler.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { traitsOf } from '../step/traits.ts';
-import { revokeAfterUp } from '../teardown/job-rights.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
 import { checkSources } from '../diff/check-sources.ts';
 import { acceptAddedFields } from '../up/accept-fields.ts';
-import { recordOutputs } from '../up/outputs.ts';
-import { prune } from '../prune/prune.ts';
+import { finishRun } from '../up/finish.ts';
 import { Restarts } from '../up/restarts.ts';
-import { settleCharts } from '../up/settle-charts.ts';
-import { movesFromReleases, settleMoves } from '../up/settle-moves.ts';
+import { checkVersion, noteTask, recallVersion } from '../up/version.ts';
 import { sourceStoreFor, type PlatformParts } from './parts.ts';
 import { extendContext } from './extend-context.ts';
 
@@ -108,6 +103,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       lockTimeout === undefined ? undefined : toMilliseconds(lockTimeout),
     );
     this.record = new RunRecord(session, this.clusters, store);
+    this.record.version.allowDowngrade = options.allowDowngrade === true;
     this.shared = new SharedInstalls(session, this.clusters, this.record.history);
     this.handlers = [RELEASE_HANDLER, ...handlers, prerequisiteHandler(this.shared)];
   }
@@ -118,7 +114,6 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.observations.learnPlan(nodes);
     this.shared.nodes = nodes;
     this.#deliveries = new Deliveries(nodes, this.#session, (step) => this.#recordOf(step));
-    this.#rotations = findRotations(this.options.rotate, selectSteps(nodes, this.#session.settings), nodes);
     const definitions = new Set([optionsOf(this.#session.plan), ...nodes.map(({ step }) => step.definition)]);
     for (const { handlers = [] } of definitions as Set<{ handlers?: ResourceHandler[] }>)
       this.handlers.push(...handlers.map(unwrapHandler));
@@ -132,6 +127,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   async preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void> {
+    this.#rotations = await findRotations(this.options.rotate, this.#nodes, this.#session);
     const users = nodes.filter((node) => node.cluster === undefined);
     const isNeeded = (node: Node) =>
       node.step.definition.cluster === 'required' ||
@@ -145,17 +141,23 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     });
   }
 
-  checkSources(nodes: readonly Node[]): Promise<void> {
-    return checkSources(nodes, this.sources, this.#session, this.options);
+  async checkSources(nodes: readonly Node[]): Promise<void> {
+    await checkSources(nodes, this.sources, this.#session, this.options);
+    await this.#bundle?.check?.(nodes, this.#session);
   }
 
-  start(run: Run): void {
+  start(run: Run): Promise<void> {
     this.shared.run = run;
+    return checkVersion(run);
   }
 
   begin(run: Installing): void {
     this.#run = run;
-    this.#unfinished = new UnfinishedSteps(this.#nodes, run, this.#session, this.record);
+    const { history, version } = this.record;
+    // Nothing waits for this write. If it fails, the record's next one makes up for it.
+    history.listeners.push((id) => void version.noteStep(id)?.catch(() => {}));
+    if (!this.#session.settings.action)
+      this.#unfinished = new UnfinishedSteps(this.#nodes, run, this.#session, this.record);
     this.#restarts = new Restarts(run, (step) => this.#recordOf(step));
     this.#guard = new RunGuard(run, this.#session);
     this.#stepsToCome = makeStepsToCome(run, this.#session);
@@ -166,7 +168,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   enter(node: Node, target: Target, namespace: string) {
-    const enter = () => this.#recordOf(node.step).enter(node, target, namespace);
+    const enter = () =>
+      this.#recordOf(node.step)
+        .enter(node, target, namespace)
+        ?.then((memory) => noteTask(node, memory, this.#session));
     const deliver = () =>
       (this.#run && this.#deliveries?.beforeStep(node, this.#run)?.then(enter)) ?? enter();
     return this.#restarts?.beforeStep(node.step.id)?.then(deliver) ?? deliver();
@@ -180,6 +185,10 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     return this.startsEmpty ? {} : recordedInputs(nodes, this.#session);
   }
 
+  recallVersion(nodes: readonly Node[]): Promise<void> {
+    return recallVersion(nodes, this.#session);
+  }
+
   async readBackInputs(
     nodes: readonly Node[],
     wanted: readonly LeftOut[],
@@ -187,23 +196,13 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     return this.startsEmpty ? new Map() : readBackInputs(nodes, wanted, this.#session);
   }
 
-  async finish(run: Run): Promise<void> {
-    await settleCharts(run);
-    if (run.errors.length > 0) return;
-    recordOutputs(run);
-    await settleInputs(run);
-    const moves = movesFromReleases(this.record);
-    await prune(run, this);
-    if (run.errors.length === 0) await settleMoves(moves, this.record, run);
-    // A chart may have read what has just gone.
-    if (run.journal.removed.length > 0) await settleCharts(run).then(() => recordOutputs(run));
-    if (run.errors.length === 0) await this.#restarts?.finish(run);
-    if (run.errors.length === 0) dropCarried(run, this.record.store.locked);
-    if (!this.isSandboxed) await revokeAfterUp(run);
+  finish(run: Run): Promise<void> {
+    return finishRun(run, this.#restarts);
   }
 
   async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
     this.#unfinished?.conclude(failure);
+    if (removed.length === 0 && failure?.code !== 'LOCK_LOST') this.record.version.conclude();
     // A cluster that does not answer now must not change how the run has ended.
     if (this.#run && !this.#session.isAborted)
       await acceptAddedFields(this.#run, this.record).catch(() => {});
@@ -231,6 +230,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       caller: this.#choice,
       rotate: this.#rotations.get(base.id) ?? NO_KEYS,
       bundle: this.#bundle,
+      occasion: this.record.version.occasionOf(base.id),
       restarts: this.#restarts,
       stepsToCome: this.#stepsToCome,
     };

@@ -7,6 +7,7 @@ import { fullContext } from '../step/full-context.ts';
 import type { Due } from '../teardown/holds.ts';
 import { isLeftover, lookAtStaying } from './leftovers.ts';
 import { planDrops, type Drops, type Wanted } from './plan-drops.ts';
+import { restingSteps } from './resting.ts';
 
 export interface DropsQuestion extends Pick<Wanted, 'running' | 'skipped' | 'wanted' | 'gone'> {
   /** The steps that do not run. */
@@ -37,6 +38,7 @@ export async function findDrops(
     ...given,
     running: new Map(running),
     planned: new Set(nodes.map(({ step }) => step.id)),
+    ...(await versionRulesFor(record.owner, given.skipped, preview)),
     prune: given.prune ?? options.prune === true,
     purge: options.purge === true,
     others: record.owner === undefined && session.settings.only ? 'unknown' : undefined,
@@ -64,6 +66,17 @@ export async function findDrops(
     ),
   );
   return { ...drops, leftovers };
+}
+
+/** A prerequisite has neither a version nor actions. */
+export async function versionRulesFor(
+  owner: string | undefined,
+  skipped: Wanted['skipped'],
+  preview: Preview,
+): Promise<Pick<Wanted, 'resting' | 'prunesSteps'>> {
+  if (owner !== undefined) return {};
+  const { prunesSteps } = kubernetesOf(preview.session).record.version.decision;
+  return { prunesSteps, resting: await restingSteps((id) => skipped?.has(id) === true, preview) };
 }
 
 /** What a step installs beside its objects, such as a release. */

@@ -33,7 +33,11 @@ export interface Wanted {
   readonly spared?: ReadonlySet<string>;
   /** The ids of all steps of the plan. */
   readonly planned: ReadonlySet<string>;
+  /** The steps that run only now and then, and not this time. What they have stays. */
+  readonly resting?: ReadonlySet<string>;
   readonly prune: boolean;
+  /** The plan is another version of what is installed, so a step that it lacks goes without `prune`. */
+  readonly prunesSteps?: boolean;
   readonly purge?: boolean;
   /** With `only`: the keys of what the other steps would apply, unless that cannot be told. */
   readonly others?: ReadonlySet<string> | 'unknown' | undefined;
@@ -61,19 +65,26 @@ export interface Drops {
 
 /** What a run drops from one record. `up` removes that, and `diff` shows it. */
 export function planDrops(entries: Pick<Entries, 'all' | 'resourcesOf'>, want: Wanted): Drops {
-  const { running, skipped, gone, spared, planned, prune, purge, others } = want;
+  const { running, skipped, gone, spared, planned, resting, prune, prunesSteps, purge, others } = want;
+  const atRest = [...(resting ?? [])].flatMap((step) => entries.resourcesOf(step));
   const keys = new Set(
-    [...(want.wanted ?? []), ...[...running.values()].flatMap(({ wanted }) => wanted)].map(keyOf),
+    [...(want.wanted ?? []), ...atRest, ...[...running.values()].flatMap(({ wanted }) => wanted)].map(keyOf),
   );
   const hasWantedParent = ({ origin, parent }: RecordedResource) =>
     origin !== 'made' && parent !== undefined && keys.has(keyOf(parent));
   const isDropped = (one: RecordedResource) =>
     !keys.has(keyOf(one)) && !(lastsWithParent(one) && hasWantedParent(one));
   const all = entries.all.filter(
-    (entry) => isStep(entry) && (!others || running.has(entry.step) || skipped?.has(entry.step)),
+    (entry) =>
+      isStep(entry) &&
+      !resting?.has(entry.step) &&
+      (!others || running.has(entry.step) || skipped?.has(entry.step)),
   );
   const goes = (step: string) =>
-    !running.has(step) && (skipped?.has(step) ? skipped.get(step) === 'off' : prune);
+    !running.has(step) &&
+    (skipped?.has(step)
+      ? skipped.get(step) === 'off'
+      : prune || (prunesSteps === true && !planned.has(step)));
   // A step that is turned off may come back. Its `once` then still holds, and it is not undone on every run.
   const isAtRest = ({ step, undo, undone }: Entry) =>
     skipped?.has(step) && (undo ? undone && !purge : entries.resourcesOf(step).length === 0);

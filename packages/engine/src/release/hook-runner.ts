@@ -132,7 +132,8 @@ export class HookRunner {
 
   async #make({ object, live, doomed, isForeign }: HookChange): Promise<KubeObject> {
     const [release, { isOwn }] = [this.#release, this.#setting];
-    const { kube, warn } = release.context;
+    const { kube, warn, supply } = release.context;
+    await supply([object]);
     if (live && doomed) {
       if (isForeign)
         warn(`a hook takes the place of ${describeObject(live)}, which another release's hook has made`);

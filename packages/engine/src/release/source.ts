@@ -24,8 +24,9 @@ import {
 import { notice } from '../objects/load.ts';
 import { refuseMisspelt } from '../objects/misspelt.ts';
 import { restarterFor } from '../objects/restarts.ts';
+import { runEditsOf, type RunEdits } from '../objects/run-edits.ts';
 import type { DesiredRelease } from '../step/desired.ts';
-import type { FullContext, Relocation } from '../step/full-context.ts';
+import type { FullContext } from '../step/full-context.ts';
 
 /** A chart without these renders the same in any cluster. */
 export const ASKS_CLUSTER = /\blookup\b|\.APIVersions/;
@@ -43,14 +44,14 @@ export class ChartSource {
   readonly renderer: Renderer;
   /** It has `restartOn` in it, since both are compared from run to run by what they do. */
   readonly transform: Transform | undefined;
-  readonly #relocation: Relocation | undefined;
+  readonly #runEdits: RunEdits | undefined;
   readonly #memory: ChartMemory;
   readonly #context: FullContext;
 
   private constructor(
     options: DesiredRelease,
     chart: Chart,
-    edits: { transform: Transform | undefined; relocation: Relocation | undefined },
+    edits: { transform: Transform | undefined; ofRun: RunEdits | undefined },
     memory: ChartMemory,
     context: FullContext,
   ) {
@@ -58,7 +59,7 @@ export class ChartSource {
     this.chart = chart;
     this.renderer = new Renderer(options.name, chart, context);
     this.transform = edits.transform;
-    this.#relocation = edits.relocation;
+    this.#runEdits = edits.ofRun;
     this.#memory = memory;
     this.#context = context;
   }
@@ -78,20 +79,14 @@ export class ChartSource {
       memory.rendered = undefined;
     }
     const chart = await memory.fetched.chart;
-    const edits = { transform: await withRestarts(options, context), relocation: await context.relocation() };
+    const edits = { transform: await withRestarts(options, context), ofRun: await runEditsOf(context) };
     return new ChartSource(options, chart, edits, memory, context);
   }
 
   /** Of all that a revision is made from, for the record. */
   async digest(): Promise<string> {
     const { args, crds, ignoreFields } = this.options;
-    const extras = [
-      args,
-      crds,
-      ignoreFields,
-      this.transform !== undefined,
-      ...toArray(this.#relocation?.key),
-    ];
+    const extras = [args, crds, ignoreFields, this.transform !== undefined, ...(this.#runEdits?.keys ?? [])];
     return keyDigest(await this.chart.digest(extras), (await this.#context.record.peek()).salt);
   }
 
@@ -120,12 +115,12 @@ export class ChartSource {
     return (await transformObject(item, this.transform)).map(({ object }) => {
       if (this.transform) notice(object, this.#context);
       onTransformed?.(object);
-      return this.#relocation?.apply(object) ?? object;
+      return this.#runEdits?.apply(object) ?? object;
     });
   }
 
   get edits(): boolean {
-    return this.transform !== undefined || this.#relocation !== undefined;
+    return this.transform !== undefined || this.#runEdits !== undefined;
   }
 }
 

@@ -1,6 +1,13 @@
-import { clip, messageOf, withTimeLimit, type Failure, type Removed, type Session } from '#core';
+import { clip, messageOf, productOf, withTimeLimit, type Failure, type Removed, type Session } from '#core';
 import { connectionOf, KubeClient, type Kube } from '#kube';
-import { localUser, MOST_CHANGES, writeHistory, type LockedRecord, type PastRun } from '#inventory';
+import {
+  localUser,
+  MOST_CHANGES,
+  readHistory,
+  writeHistory,
+  type LockedRecord,
+  type PastRun,
+} from '#inventory';
 
 /** The history is not worth holding a run up for. */
 const LIMIT_MS = 5000;
@@ -11,7 +18,8 @@ export class HistoryWriter {
   action: PastRun['action'] = 'up';
   /** The record has gone, and its history with it. */
   isErased = false;
-  onChange: (() => void) | undefined;
+  /** Told the id of the step, at each change. */
+  readonly listeners: ((id: string) => void)[] = [];
   readonly #session: Session;
   readonly #home: () => LockedRecord | undefined;
   readonly #startedAt = Date.now();
@@ -30,7 +38,7 @@ export class HistoryWriter {
     this.#changes.push({ id, action, object });
     this.#changers.add(id);
     this.begin();
-    this.onChange?.();
+    for (const listener of this.listeners) listener(id);
   }
 
   get hasChanges(): boolean {
@@ -52,15 +60,14 @@ export class HistoryWriter {
     await remove();
   }
 
-  /** A run that has succeeded and changed nothing leaves no trace. */
+  /** An `up` that has succeeded and changed nothing leaves no trace, unless the one before it has failed. */
   async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
     await this.#writingAhead;
-    const isWorthIt = failure
-      ? failure.code !== 'LOCK_LOST'
-      : this.#writingAhead !== undefined || removed.length > 0;
-    if (!isWorthIt) return;
-    await this.#write(removed, failure).catch((error: unknown) => {
-      if (!failure)
+    if (failure?.code === 'LOCK_LOST') return;
+    const isIdle = !failure && !this.#writingAhead && removed.length === 0 && !this.#session.settings.action;
+    if (isIdle && (this.action === 'down' || this.#session.settings.only)) return;
+    await this.#write(removed, failure, isIdle).catch((error: unknown) => {
+      if (!failure && !isIdle)
         this.#session.emit({
           type: 'warning',
           id: '(history)',
@@ -69,7 +76,7 @@ export class HistoryWriter {
     });
   }
 
-  async #write(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
+  async #write(removed: readonly Removed[], failure: Failure | undefined, isIdle = false): Promise<void> {
     const home = this.#home();
     if (!home || this.isErased || home.connection.transport.health.outageMs > 0) return;
     const { connection, install } = home;
@@ -85,9 +92,14 @@ export class HistoryWriter {
         manager: 'slipway',
         signal,
       });
+      if (isIdle && (await readHistory(kube, install)).findLast(isUp)?.ok !== false) return;
+      const { name: plan, version } = productOf(this.#session.plan);
       await writeHistory(kube, install, {
         time: new Date(this.#startedAt).toISOString(),
         action: this.action,
+        plan,
+        instance: install.instance,
+        ...(version !== undefined && { version }),
         actor: await (this.#actor ??= findActor(kube, signal)),
         ok: !failure,
         durationMs: Date.now() - this.#startedAt,
@@ -100,6 +112,10 @@ export class HistoryWriter {
     };
     await withTimeLimit(LIMIT_MS, write);
   }
+}
+
+function isUp({ action }: PastRun): boolean {
+  return action === 'up';
 }
 
 async function findActor(kube: Kube, signal: AbortSignal): Promise<string> {

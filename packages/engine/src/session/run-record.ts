@@ -11,11 +11,8 @@ import {
 import { keyOf } from '#kube';
 import {
   formerNamespacesOf,
-  isStep,
   listCluster,
-  readInstallEntry,
   removeObjects,
-  writeInstallEntry,
   type RunState,
   type LockedRecord,
   type FullStepRecord,
@@ -27,8 +24,10 @@ import { carrying } from './carrying.ts';
 import type { Clusters } from './clusters.ts';
 import { earlierSteps } from './earlier-steps.ts';
 import { HistoryWriter } from './history-writer.ts';
+import { RunVersion } from './run-version.ts';
 import { hasCluster, keepsRecord } from './step-cluster.ts';
 import { memoryOf } from './step-memory.ts';
+import { writeAhead } from './write-ahead.ts';
 
 /** How long the lock of one cluster waits for that of the first, which may be slow to start or dead. */
 const FIRST_LOCK_PATIENCE_MS = 2000;
@@ -37,6 +36,7 @@ const FIRST_LOCK_PATIENCE_MS = 2000;
 export class RunRecord {
   readonly store: RecordStore;
   readonly history: HistoryWriter;
+  readonly version: RunVersion;
   /** The record in which each step has run. */
   readonly ranIn = new Map<string, LockedRecord>();
   readonly #session: Session;
@@ -62,6 +62,7 @@ export class RunRecord {
   ) {
     this.#owner = shared?.owner;
     this.history = shared?.history ?? new HistoryWriter(session, () => this.home ?? store.locked[0]);
+    this.version = new RunVersion(session);
     this.#session = session;
     this.#clusters = clusters;
     this.store = store;
@@ -77,7 +78,7 @@ export class RunRecord {
     return this.#recorded;
   }
 
-  /** The cluster whose record keeps the inputs: the plan's own, or else the first that has one. */
+  /** The cluster whose record keeps the inputs and the version: the plan's own, or else the first that has one. */
   get inputsCluster(): { readonly output: unknown } | undefined {
     if (this.#recorded.length === 0) return undefined;
     return { output: this.hasHome ? this.#homeOutput : this.#recorded[0] };
@@ -90,6 +91,7 @@ export class RunRecord {
 
   learnPlan(nodes: readonly Node[], homeOutput: unknown): void {
     this.#nodes = nodes;
+    this.version.learnPlan(nodes);
     this.#homeOutput = homeOutput;
     this.#recorded = [...new Set(nodes.filter(keepsRecord).map((node) => node.cluster))];
   }
@@ -120,7 +122,7 @@ export class RunRecord {
 
   /** Before any change, so that a run which takes up an install that was cut off has the same inputs. */
   recordInputs(locked: LockedRecord): Promise<LockedRecord> {
-    return (this.#recordingInputs ??= this.#writeInputs(locked));
+    return (this.#recordingInputs ??= writeAhead(locked, this.version, this.#session));
   }
 
   /** Whether the plan has a step of this id. */
@@ -238,14 +240,5 @@ export class RunRecord {
     if (!home) return;
     for (const other of locked === home ? this.store.locked.filter((one) => one !== home) : [locked])
       listCluster(home.entries, await this.#clusters.identityOf(other.connection));
-  }
-
-  async #writeInputs(locked: LockedRecord): Promise<LockedRecord> {
-    const [{ entries }, session] = [locked, this.#session];
-    const recorded = readInstallEntry(entries, 'inputs', session);
-    const isInstalled = entries.all.some(isStep);
-    writeInstallEntry(entries, 'inputs', session.inputs.toRecord(recorded, { isInstalled }), session);
-    await entries.flush();
-    return locked;
   }
 }

@@ -21,13 +21,13 @@ export class UnfinishedSteps {
 
   constructor(plan: readonly Node[], run: Progress, session: Session, record: RunRecord) {
     [this.#plan, this.#run, this.#session, this.#record] = [plan, run, session, record];
-    record.history.onChange = () => {
+    record.history.listeners.push(() => {
       // Nothing waits for this write. If it fails, the record's next one makes up for it.
       if (!this.#earlier)
         void this.#note(true)
           ?.flush()
           .catch(() => {});
-    };
+    });
   }
 
   /** It is stored as the record is closed. */

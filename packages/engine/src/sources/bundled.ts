@@ -1,5 +1,5 @@
-import type { AnyDefinition, Awaitable, BaseContext, Session } from '#core';
-import type { Relocation } from '../step/full-context.ts';
+import type { AnyDefinition, Awaitable, BaseContext, Node, Session } from '#core';
+import type { FullContext, Relocation } from '../step/full-context.ts';
 import { traitsOf } from '../step/traits.ts';
 import type { Lock } from './lock-file.ts';
 
@@ -14,7 +14,11 @@ export interface Bundled {
   /** Runs a step's work while the bundle's files are whole. `reads`: the step has `sources`. */
   readonly guard?: <T>(work: () => Awaitable<T>, reads: boolean) => Promise<T>;
   /** Only where it holds images. */
-  readonly relocation?: ((id: string, session: Session) => Promise<Relocation>) | undefined;
+  readonly relocation?: ((context: FullContext, session: Session) => Promise<Relocation>) | undefined;
+  /** Throws if its images cannot serve these steps. It changes nothing. */
+  readonly check?: ((nodes: readonly Node[], session: Session) => Promise<void>) | undefined;
+  /** The SHA-256 of its file. */
+  readonly digest?: () => Promise<string>;
 }
 
 export function isPrebuilt(definition: AnyDefinition): boolean {

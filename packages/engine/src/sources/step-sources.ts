@@ -26,7 +26,7 @@ export interface StepSources {
 
 export function listSources(nodes: readonly Node[], preview: Preview): Promise<StepSources[]> {
   return Promise.all(
-    nodes.filter((node) => hookOf(node) !== undefined).map((node) => sourcesOfStep(node, preview)),
+    nodes.filter((node) => hookOf(node, preview) !== undefined).map((node) => sourcesOfStep(node, preview)),
   );
 }
 
@@ -50,7 +50,7 @@ async function sourcesOfStep(node: Node, preview: Preview): Promise<StepSources>
     if (!resolved) return nothing();
     const { values } = resolved.options;
     const listed = await inContextOf(resolved)(
-      async (context) => (await hookOf(node)?.(values, context)) ?? [],
+      async (context) => (await hookOf(node, preview)?.(values, context)) ?? [],
     );
     const sources = listed.map(withoutUnknownLogin).filter((source) => !isUnknown(source));
     const gap =
@@ -70,8 +70,9 @@ async function sourcesOfStep(node: Node, preview: Preview): Promise<StepSources>
   }
 }
 
-function hookOf({ step }: Node) {
-  return (step.definition as StepDefinition<Record<string, unknown>, unknown>).sources;
+/** In a bundle, a step that was done when that was made has none. */
+function hookOf({ step }: Node, { session }: Preview) {
+  return (session.substitute(step.definition) as StepDefinition<Record<string, unknown>, unknown>).sources;
 }
 
 /** A source is the same whoever fetches it, and may be in the cache. */

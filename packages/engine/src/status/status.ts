@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { type Node, type Preview } from '#core';
 import { canDiff } from '../diff/propose-step.ts';
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
+import { restingSteps, waitsForVersion } from '../prune/resting.ts';
 import { findCluster, reachClusters } from '../session/kubernetes.ts';
 import { findRecords } from '../session/recorded-step.ts';
 import { hasCluster } from '../session/step-cluster.ts';
@@ -14,6 +15,7 @@ import { describeChanges } from './differences.ts';
 import { judgeDropped } from './dropped.ts';
 import { NOT_INSTALLED, type Health, type StepHealth } from './health.ts';
 import { findOldPods } from './old-pods.ts';
+import { healthOfVersion } from './version.ts';
 
 export type { StepHealth };
 
@@ -27,9 +29,13 @@ export async function statusOfSteps(plain: Preview): Promise<StepHealth[]> {
   const { nodes, session } = preview;
   await reachClusters(preview);
   const records = await findRecords(preview);
+  const ofVersion = await healthOfVersion(preview);
+  const ofActions = await restingSteps(() => false, preview);
   const unclaimed = new Map(
     [...records].flatMap(([connection, entries]) =>
-      stepsOf({ entries }).map((entry) => [entry, { entry, entries, connection }]),
+      stepsOf({ entries })
+        .filter(({ step }) => !ofActions.has(step))
+        .map((entry) => [entry, { entry, entries, connection }]),
     ),
   );
   const unfinished = new Set([...records.values()].flatMap((entries) => unfinishedIn(entries, session)));
@@ -61,9 +67,10 @@ export async function statusOfSteps(plain: Preview): Promise<StepHealth[]> {
       oldPods: oldPods.get(id),
       isUnfinished: unfinished.has(id),
     };
+    const isOff = recorded && !health && !(await waitsForVersion(node, preview));
     const judged = health
       ? await judgeStep(node, health, { ...facts, ...(comparisons.get(node) as Comparison) }, preview)
-      : ((recorded && (await judgeDropped(recorded, removalsOf(id), preview))) ?? SKIPPED);
+      : (isOff && (await judgeDropped(recorded, removalsOf(id), preview))) || SKIPPED;
     return { id, kind: definition.kind, ...judged };
   });
   const dropped = await limit.map(unclaimed.values(), async (recorded) => {
@@ -71,7 +78,7 @@ export async function statusOfSteps(plain: Preview): Promise<StepHealth[]> {
     const health = await judgeDropped(recorded, removalsOf(id), preview);
     return removed && !health ? [] : [{ id, kind, ...(health ?? LEFT) }];
   });
-  return [...current, ...dropped.flat()];
+  return [...ofVersion, ...current, ...dropped.flat()];
 }
 
 interface Facts extends Comparison {

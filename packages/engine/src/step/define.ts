@@ -71,8 +71,27 @@ type OptionsArgument<Own, All> = Partial<Own> extends Own ? [options?: All] : [o
 /** What `group` takes: a condition, a cluster, a namespace and more, for all of its steps. */
 export type GroupOptions<When extends Condition = undefined> = ScopeOptions<When, Cluster | undefined>;
 
+/** Steps that run only when they are asked for, such as a backup. */
+export interface Action {
+  /** One line for `--help`. */
+  description?: string;
+  /** They run each time. The steps of the plan that they need do not run, and their outputs are read. */
+  steps?: Steps;
+  /** What a run of the action resolves to, and the command prints. */
+  outputs?: Readonly<Record<string, unknown>>;
+  notes?: PlanOptions<unknown>['notes'];
+}
+
 /** What `plan` takes. */
 export interface PlanOptions<Outputs> {
+  /** The product's semantic version. A lower one than is installed is refused, and another one prunes the steps that it lacks. */
+  version?: string;
+  /** The range of installed versions that this one can upgrade, such as `'>=2.0.0'`. Default: any. */
+  upgradesFrom?: string;
+  /** One line for a bundle's `--help`, and for `list`. */
+  description?: string;
+  /** By name, for `slipway do` and `runAction`. */
+  actions?: Readonly<Record<string, Action>>;
   /** The plan has these, its outputs, and all that they depend on. */
   steps?: Steps;
   /** For steps that name none. Default: the caller's. */

@@ -3,10 +3,16 @@ import type { KindRef, KubeObject, Masking, StepToCome } from '#kube';
 import type { FullStepRecord, RecordContext } from '#inventory';
 import type { StepContext } from './context.ts';
 
+/** How a bundle points objects at its images. */
 export interface Relocation {
   /** It differs where the result would. */
   readonly key: string;
+  /** It throws for an image that the bundle cannot serve. */
   apply(this: void, object: KubeObject): KubeObject;
+  /** An object without all that any relocation would put in it, to be compared with another. */
+  undo(this: void, object: KubeObject): KubeObject;
+  /** The pull secrets to make for objects that it has been applied to, and that have their namespaces. */
+  secretsFor(this: void, objects: readonly KubeObject[]): KubeObject[];
 }
 
 /** The restarts of steps that have had their turn. */
@@ -27,6 +33,10 @@ export interface FullContext extends StepContext, RunnerContext {
   readonly fetchApart: StepContext['fetch'];
   /** In a bundle with images: how objects are pointed at those. */
   relocation(this: void): Promise<Relocation | undefined>;
+  /** Makes the pull secrets that these objects need. */
+  supply(this: void, objects: readonly KubeObject[]): Promise<void>;
+  /** For a step of an action, or one that the installed version gates: what it runs for this time. */
+  readonly occasion: string | undefined;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
   /** Whether the plan has a step of this id. The record may still have one that it has dropped. */
   isPlanned(this: void, id: string): boolean;

@@ -8,6 +8,14 @@ export interface StepTraits<Options, Result> {
   /** It generates values, and makes them anew as `context.rotate` asks. */
   readonly rotates?: boolean;
   /**
+   * For `--rotate`: the name under which it stores those values, the keys of its result that it generates, and its
+   * other keys. Options that are not known before the run are placeholders.
+   */
+  generates?(
+    this: void,
+    options: Partial<NoInfer<Options>>,
+  ): { name?: string | undefined; keys?: readonly string[]; others?: readonly string[] };
+  /**
    * For `role` and `job`: all that it asks of its cluster, beside applying the objects that it renders. An option
    * that is not known before the run is a placeholder. `undefined` means that there is no telling.
    */
@@ -20,6 +28,8 @@ export interface StepTraits<Options, Result> {
   readonly types?: ChartOfStep<NoInfer<Options>> | false;
   /** For a bundle that delivers the images of its `sources`: the options with which it leaves those alone. */
   withoutImages?(this: void, options: NoInfer<Options>): NoInfer<Options>;
+  /** For a `prebuilt` step that yields an image: the options with which it builds that for a platform, such as `linux/arm64`. */
+  forPlatform?(this: void, options: NoInfer<Options>, platform: string): NoInfer<Options>;
   /** The cluster that it provides runs on this machine, so `job` refuses a plan that installs there. */
   readonly local?: boolean;
   /** The cluster that it provides runs no containers. If it is the plan's, steps on no cluster see `context.sandbox`. */

@@ -18,7 +18,8 @@ interface Noted {
 /** Keeps the outputs that cannot be read back: those made from a task's result, or from a secret input. */
 export function recordOutputs({ session, outputs, nodes }: Run): void {
   const { home } = kubernetesOf(session).record;
-  if (!home) return;
+  // An action's outputs are not the install's.
+  if (!home || session.settings.action) return;
   const readable = new Set<StepSpec>();
   const isReadable = (value: unknown) =>
     stepsBehind(value).every((step) => readable.has(step)) &&

@@ -7,7 +7,13 @@ import type { Install } from '../ownership/install.ts';
 export interface PastRun {
   /** When it started, in ISO 8601. */
   readonly time: string;
+  /** Or the name of one of the plan's actions. */
   readonly action: 'up' | 'down' | (string & {});
+  /** The plan's name. Like the next two, it may be missing from an older run. */
+  readonly plan?: string;
+  readonly instance?: string;
+  /** The plan's version, if it has one. */
+  readonly version?: string;
   /** The cluster's name for the user, and the login and the machine that the run was started on. */
   readonly actor: string;
   readonly ok: boolean;

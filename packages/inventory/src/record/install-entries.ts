@@ -7,6 +7,7 @@ export const INSTALL_ENTRIES = {
   outputs: '(outputs)',
   users: '(users)',
   unfinished: '(unfinished)',
+  version: '(version)',
 } as const;
 
 type Name = keyof typeof INSTALL_ENTRIES;

@@ -26,6 +26,8 @@ export interface Situation {
   readonly erasure?: Erasure | undefined;
   /** It is a Job that has failed. */
   readonly hasFailed?: boolean;
+  /** It is a Job that is to run `again`, or that is `done` although its template differs. */
+  readonly rerun?: 'again' | 'done' | undefined;
   /** It is a Job that has succeeded, and that its time to live may have removed. */
   readonly hasRun?: boolean;
   /** The `givenKeys` that the last decision gave. */
@@ -83,7 +85,8 @@ export function planApply(situation: Situation, rules: FullApplyRules, owner: Ow
     return hasRun
       ? { action: 'leave' }
       : { action: 'create', body: withAnnotations(desired, annotations), givenKeys };
-  if (recreate && hasFailed) return { action: 'recreate', body: desired };
+  if (situation.rerun === 'done') return { action: 'leave' };
+  if ((recreate && hasFailed) || situation.rerun) return { action: 'recreate', body: desired };
 
   // Once it is ours, `adopt` has done its work, and a controller's fields are its own again.
   const force =

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { abandonOnAbort, onAbort, sharedController, withTimeLimit, type Diagnosis } from '#core';
 import type { Finding } from './case/case.ts';
 import type { Evidence, Suspects } from './case/evidence.ts';
+import { hintForReader } from './case/customer-hints.ts';
 import { collect } from './collect.ts';
 import { diagnose } from './diagnose.ts';
 import { Patience } from './patience.ts';
@@ -170,7 +171,7 @@ class Monitor {
 }
 
 export function toDiagnosis({ cause, object, summary, evidence, hint }: Finding): Diagnosis {
-  return { cause, object, summary, evidence, hint };
+  return { cause, object, summary, evidence, hint: hintForReader(cause, hint) };
 }
 
 function weightOf([first]: readonly Finding[]): number {

@@ -36,17 +36,19 @@ export async function saveEvidence(
         toYaml(masking.scrubData(maskSecretData(object))),
       );
     for (const [key, log] of Object.entries(evidence.logs)) save(`logs/${key.replaceAll('/', '_')}.log`, log);
-    save(
-      'events.txt',
-      evidence.events
-        .toSorted((a, b) => timeOf(a) - timeOf(b))
-        .map(toLine)
-        .join(''),
-    );
+    save('events.txt', eventsAsText(evidence.events));
     if (judged) save('evidence.json', JSON.stringify(masking.scrubData(judged)));
   } catch (error) {
     warn(`the evidence could not be saved: ${String(error)}`);
   }
+}
+
+/** A line for each, oldest first. */
+export function eventsAsText(events: readonly object[]): string {
+  return (events as ClusterEvent[])
+    .toSorted((a, b) => timeOf(a) - timeOf(b))
+    .map(toLine)
+    .join('');
 }
 
 function latestOf<T extends Pick<KubeObject, 'metadata'>>(objects: readonly T[]): T[] {

@@ -24,6 +24,10 @@ const WITHIN = new RegExp(
 );
 const IMAGE_KEY = /image(_?(name|ref|reference))?$|^RELATED_IMAGE_/i;
 const IMAGE_FLAG = /^(--?[\w.-]*(?:image|reloader)(?:-name)?=)(.*[/:].*)$/i;
+/** Istio's webhook puts its own image in the place of this one. */
+const INJECTED = 'auto';
+/** A tag that names one release. An operator may parse it, or put it in a label, where no digest fits. */
+const RELEASE_TAG = /^v?\d+\.\d+\.\d+/;
 const LONGEST_TEXT = 2 ** 20;
 
 export function imagesIn(object: KubeObject): ImageUse[] {
@@ -33,8 +37,8 @@ export function imagesIn(object: KubeObject): ImageUse[] {
 }
 
 /**
- * A copy of an object in which each image is what `replace` answers. It finds those of containers at any depth, of
- * custom resources, and in an operator's arguments, variables and configuration. With `isOnNodes`, a container
+ * A copy of an object in which each image is what `replace` answers. It finds those of containers and image volumes at any
+ * depth, of custom resources, and in an operator's arguments, variables and configuration. With `isOnNodes`, a container
  * whose image has an answer does not pull it.
  */
 export function mapImages(
@@ -44,6 +48,7 @@ export function mapImages(
 ): KubeObject {
   const whole = (reference: string, isCertain = false) => replace({ reference, isSplit: false, isCertain });
   const inText = (text: string, key: string, isContainers: boolean): string => {
+    if (isContainers && text === INJECTED) return text;
     if (IMAGE_KEY.test(key) && WHOLE.test(text) && (isContainers || /[/:]/.test(text)))
       return whole(text, isContainers) ?? text;
     const [, flag, value = ''] = IMAGE_FLAG.exec(text) ?? [];
@@ -62,8 +67,10 @@ export function mapImages(
         ),
       );
     if (!isPlainObject(value) || key === 'metadata') return value;
+    if (key === 'image' && parentKey === 'volumes' && typeof value.reference === 'string')
+      return inVolume(value);
     const split = splitImageIn(value, key);
-    if (split) replace({ reference: split.reference, isSplit: true, isCertain: false });
+    const moved = split && replace({ reference: split.reference, isSplit: true, isCertain: false });
     // A variable's name says what its value is.
     const keyOf = (field: string) =>
       field === 'value' && typeof value.name === 'string' ? value.name : field;
@@ -75,9 +82,21 @@ export function mapImages(
       isOnNodes &&
       /containers$/i.test(key) &&
       typeof value.image === 'string' &&
-      pullsAlways(value) &&
+      value.image !== INJECTED &&
+      WHOLE.test(value.image) &&
+      pullsAlways(value.image, value.imagePullPolicy) &&
       whole(value.image, true);
-    return { ...Object.fromEntries(entries), ...(staysPut && { imagePullPolicy: 'IfNotPresent' }) };
+    return {
+      ...Object.fromEntries(entries),
+      ...(moved && asSplit(moved, value, split)),
+      ...(staysPut && { imagePullPolicy: 'IfNotPresent' }),
+    };
+  };
+  const inVolume = (source: Record<string, unknown>) => {
+    const given = String(source.reference);
+    const reference = WHOLE.test(given) ? whole(given, true) : undefined;
+    const staysPut = isOnNodes && pullsAlways(given, source.pullPolicy);
+    return reference ? { ...source, reference, ...(staysPut && { pullPolicy: 'IfNotPresent' }) } : source;
   };
   return isCrd(object) || isSecret(object) ? object : (visit(object, '', '') as KubeObject);
 }
@@ -90,20 +109,45 @@ export function qualifiedImage(reference: string): string {
   return `${isHub ? 'docker.io' : host}/${isHub && !path.includes('/') ? 'library/' : ''}${path}${/[:@]/.test(path) ? '' : ':latest'}`;
 }
 
-/** Such as `image: { repository, tag }`, or `image` beside `tag`. */
-function splitImageIn(
-  fields: Record<string, unknown>,
-  key: string,
-): { reference: string; field: string } | undefined {
-  const field = ['repository', 'image', 'baseImage', 'name'].find(
-    (one) => typeof fields[one] === 'string' && (/image/i.test(one) || IMAGE_KEY.test(key)),
-  );
-  const { registry, tag = fields.imageTag ?? (field === 'baseImage' ? fields.version : undefined) } = fields;
-  if (field === undefined || typeof tag !== 'string') return undefined;
-  const reference = `${typeof registry === 'string' && registry ? `${registry}/` : ''}${String(fields[field])}:${tag}`;
-  return WHOLE.test(reference) ? { reference, field } : undefined;
+interface Split {
+  readonly reference: string;
+  /** The fields that have its repository and its tag. */
+  readonly field: string;
+  readonly tagField: string;
 }
 
-function pullsAlways({ image, imagePullPolicy }: Record<string, unknown>): boolean {
-  return imagePullPolicy ? imagePullPolicy === 'Always' : qualifiedImage(String(image)).endsWith(':latest');
+/** Such as `image: { repository, tag }`, or `image` beside `tag`. */
+function splitImageIn(fields: Record<string, unknown>, key: string): Split | undefined {
+  const isText = (name: string) => typeof fields[name] === 'string';
+  const field = ['repository', 'image', 'baseImage', 'name'].find(
+    (one) => isText(one) && (/image/i.test(one) || IMAGE_KEY.test(key)),
+  );
+  const tagField = ['tag', 'imageTag', ...(field === 'baseImage' ? ['version'] : [])].find(isText);
+  if (field === undefined || tagField === undefined) return undefined;
+  const { registry, digest, [field]: name, [tagField]: tag } = fields as Record<string, string | undefined>;
+  const [host, pin] = [
+    isText('registry') && registry ? `${registry}/` : '',
+    isText('digest') && digest ? `@${digest}` : '',
+  ];
+  const reference = `${host}${name}:${tag}${tag?.includes('@') ? '' : pin}`;
+  return WHOLE.test(reference) ? { reference, field, tagField } : undefined;
+}
+
+/** The fields of a split reference, for another image. The digest goes in its own field, or else behind the tag. */
+function asSplit(reference: string, fields: Record<string, unknown>, { field, tagField }: Split) {
+  const [, repository = '', tag = '', digest] = /^(.*?):([^/:@]*)(?:@(.*))?$/.exec(reference) ?? [];
+  const [host, ...path] = repository.split('/');
+  const [hasHost, hasDigest] = [Boolean(fields.registry), typeof fields.digest === 'string'];
+  const wasPinned = String(fields[tagField]).includes('@');
+  const isInTag = digest && (wasPinned || (!hasDigest && tagField !== 'version' && !RELEASE_TAG.test(tag)));
+  return {
+    ...(hasHost && { registry: host }),
+    [field]: hasHost ? path.join('/') : repository,
+    [tagField]: isInTag ? `${tag}@${digest}` : tag,
+    ...(hasDigest && !wasPinned && { digest: digest ?? '' }),
+  };
+}
+
+function pullsAlways(image: string, policy: unknown): boolean {
+  return policy ? policy === 'Always' : /:latest(@|$)/.test(qualifiedImage(image));
 }

@@ -33,3 +33,31 @@ export function claimsLostByScaling(live: KubeObject, next: KubeObject): string[
       ),
     );
 }
+
+/** The pods of an older template that will not get ready by waiting, and so keep a rolling update from starting. */
+export function podsBlockingRollout(set: KubeObject, pods: readonly KubeObject[]): KubeObject[] {
+  const { type, rollingUpdate } = specIfStatefulSet(set)?.updateStrategy ?? {};
+  const revision = set.status?.updateRevision;
+  if (type === 'OnDelete' || revision === undefined) return [];
+  const start = (specIfStatefulSet(set)?.ordinals?.start ?? 0) + (rollingUpdate?.partition ?? 0);
+  return pods.filter((pod) => {
+    const { name, labels, ownerReferences, deletionTimestamp } = pod.metadata;
+    return (
+      ownerReferences?.some(({ uid }) => uid === set.metadata.uid) === true &&
+      deletionTimestamp === undefined &&
+      labels?.['controller-revision-hash'] !== revision &&
+      Number(name.slice(name.lastIndexOf('-') + 1)) >= start &&
+      cannotServe(pod as BuiltIn<'Pod'>)
+    );
+  });
+}
+
+/** It has never been ready, or it crashes. One that has served and has only turned unready may be recovering. */
+function cannotServe({ status = {} }: BuiltIn<'Pod'>): boolean {
+  const ready = status.conditions?.find(({ type }) => type === 'Ready');
+  if (ready?.status === 'True') return false;
+  const containers = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])];
+  if (!ready || containers.some(({ state }) => state?.waiting ?? state?.terminated?.exitCode)) return true;
+  // The kubelet sets both when it first sees the pod.
+  return Date.parse(String(ready.lastTransitionTime)) - Date.parse(String(status.startTime)) <= 1000;
+}

@@ -36,6 +36,7 @@ export const helmChart = defineStep<HelmChartOptions, HelmChartResult>({
   options: HELM_CHART_SCHEMAS,
   tools: [HELM],
   rotates: true,
+  generates: ({ release }) => ({ name: release }),
   publicResult: true,
   types: { from: ['chart', 'repo', 'version', 'sha256', 'credentials', 'args'], chart: (options) => options },
 

@@ -43,6 +43,7 @@ const buildStep = defineStep<ImageOptions, string>({
   cluster: 'none',
   publicResult: true,
   prebuilt: true,
+  forPlatform: (options, platform) => ({ ...options, platform: options.platform ?? platform }),
   sources: async (options, context) => [{ type: 'image', reference: await referenceOf(options, context) }],
   tools: (_options, { sandbox }) => (sandbox ? [] : [builderTool()]),
 

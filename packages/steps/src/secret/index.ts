@@ -75,6 +75,7 @@ const secretStep = defineStep<SecretOptions, Values>({
   cluster: 'required',
   dryRun: true,
   rotates: true,
+  generates: ({ name, keys = {} }) => ({ name, keys: generatedKeys({ keys }), others: Object.keys(keys) }),
   types: false,
   carries: previousIn,
 

@@ -1,5 +1,6 @@
 import {
   inspectPlan,
+  withActions,
   knownAfter,
   messageOf,
   preflightSteps,
@@ -35,7 +36,7 @@ export function typeSteps(
 ): Promise<StepTypes[]> {
   // Masking the code would change each key that happens to equal a password, so `typeStep` masks what needs it.
   const inspecting = { ...options, reveal: true, mayLack: true, withoutClusters: true };
-  return inspectPlan(plan, inspecting, platform, async ({ nodes, session }) => {
+  return inspectPlan(withActions(plan), inspecting, platform, async ({ nodes, session }) => {
     const results = new Map(nodes.map(({ step }) => [step, unknownUntil([step])]));
     const preview = new Preview(nodes, session, { results, ignoreConditions: true });
     const typing = nodes

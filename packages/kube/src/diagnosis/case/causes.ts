@@ -59,7 +59,7 @@ export const CAUSES = {
   'container-exits': 'Keep its process in the foreground, or run it as a Job.',
   'hook-failed': 'Fix what its log shows. A release fails with its hook.',
   'job-failed': 'Fix what its log shows, and delete the Job for it to run again.',
-  'stuck-rollout': 'Delete the old pod. A StatefulSet does not replace one that has never been ready.',
+  'stuck-rollout': 'Delete the old pod. A StatefulSet does not replace one that is not ready.',
   finalizer: 'Check the controller that owns the finalizer. Removing it by hand skips its clean-up.',
   'slow-shutdown':
     'Make it exit on SIGTERM, or shorten its preStop hook or its terminationGracePeriodSeconds.',

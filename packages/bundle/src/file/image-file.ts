@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from 'node:fs';
-import { TRAILER_BYTES } from '../file/launcher.ts';
-import type { PackedImages, Span } from '../file/manifest.ts';
+import { TRAILER_BYTES } from './launcher.ts';
+import type { PackedImages, Span } from './manifest.ts';
 
 /** A bundle's images, which are read in place and never unpacked. */
 export interface ImageFile extends PackedImages {

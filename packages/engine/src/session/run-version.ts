@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import {
+  commandLine,
+  isGatedByVersion,
+  known,
+  optionsOf,
+  productOf,
+  restsOnInstalled,
+  SlipwayError,
+  type Node,
+  type Session,
+} from '#core';
+import { isInstalled, readVersion, writeVersion, type Entries, type VersionEntry } from '#inventory';
+import { describeMove, describeRefusal, planVersion, UNVERSIONED } from './plan-version.ts';
+
+/** Follows the installed version through one run. */
+export class RunVersion {
+  /** What the record said before this run. */
+  stored: VersionEntry = {};
+  decision = UNVERSIONED;
+  /** The plan uses `installed()`. */
+  isAsked = false;
+  allowDowngrade = false;
+  readonly #session: Session;
+  readonly #run = randomUUID().slice(0, 8);
+  #gated: ReadonlySet<string> = new Set();
+  #isInstalled = false;
+  #isAnnounced = false;
+  /** The locked record, once this run has noted its version there as begun. */
+  #begun: { entries: Entries; version: string; steps: Set<string> } | undefined;
+  #hasRunSteps = false;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  /** Whether the run must know the version before it starts. */
+  get matters(): boolean {
+    return this.isAsked || this.#product.version !== undefined || this.#session.settings.action !== undefined;
+  }
+
+  get #product() {
+    return productOf(this.#session.plan);
+  }
+
+  learnPlan(nodes: readonly Node[]): void {
+    const { outputs, notes } = optionsOf(this.#session.plan);
+    this.#gated = new Set(nodes.filter(isGatedByVersion).map(({ step }) => step.id));
+    this.isAsked =
+      this.#gated.size > 0 ||
+      restsOnInstalled([outputs, notes]) ||
+      nodes.some(({ step, namespace }) =>
+        restsOnInstalled(step.isLiteral ? namespace : [step.own, namespace]),
+      );
+  }
+
+  /** A Job of such a step runs once for each occasion: a run of its action, or the way on from one version. */
+  occasionOf(id: string): string | undefined {
+    const { action, only } = this.#session.settings;
+    if (action && only?.includes(id)) return `${action.name} ${this.#run}`;
+    return this.#gated.has(id) ? `after ${this.stored.since ?? 'no version'}` : undefined;
+  }
+
+  /** Without `entries`, nothing is installed. */
+  async see(entries: Entries | undefined): Promise<void> {
+    this.stored = entries ? readVersion(entries, this.#session) : {};
+    this.#isInstalled = entries !== undefined && isInstalled(entries.all);
+    this.decision = await planVersion(this.stored, this.#product, this);
+    const { version, isUpgrade } = this.decision;
+    this.#session.installed = known({ version, isUpgrade });
+  }
+
+  /** Why the run must not take place, as far as the record has been seen. */
+  get refusal(): SlipwayError | undefined {
+    const { action, instance } = this.#session.settings;
+    const [{ refusal }, { version: own }] = [this.decision, this.#product];
+    if (!action) return refusal && describeRefusal(refusal, this.#product);
+    if (!this.#isInstalled)
+      return new SlipwayError(
+        'NOT_FOUND',
+        `"${instance}" is not installed, so "${action.name}" has nothing to act on. Run "${commandLine('up')}" first.`,
+      );
+    const { version, begun } = this.stored;
+    if (own === version || (begun !== undefined && own === begun.version)) return undefined;
+    const [theirs, ours] = [version ?? begun?.version, own].map((one) => one ?? 'no version');
+    return new SlipwayError(
+      'WRONG_VERSION',
+      `The install has ${theirs}, and this plan has ${ours}. Run "${action.name}" with the version that is installed.`,
+    );
+  }
+
+  /** Throws the refusal, and otherwise says where the run is going. */
+  assertAllowed(): void {
+    const { refusal, stored } = this;
+    if (refusal) throw refusal;
+    if (!this.decision.moves || this.#isAnnounced || this.#session.settings.action) return;
+    this.#isAnnounced = true;
+    const { version: to } = this.#product;
+    const message = `Version ${describeMove(stored, to)}`;
+    this.#session.emit({ type: 'version', from: stored.version, to, message });
+  }
+
+  /** Decides again under the lock, and notes the version as begun. The caller writes the record. */
+  async begin(entries: Entries): Promise<void> {
+    const [before, since] = [this.decision, this.stored.since];
+    await this.see(entries);
+    const { version, isUpgrade, moves, leads } = this.decision;
+    const hasChanged =
+      version !== before.version || isUpgrade !== before.isUpgrade || since !== this.stored.since;
+    if (this.isAsked && hasChanged && !this.refusal)
+      throw new SlipwayError(
+        'WRONG_VERSION',
+        'the installed version is not the one that this run has started from. Run it again.',
+      );
+    this.assertAllowed();
+    const { version: own } = this.#product;
+    if (!moves || !leads || own === undefined || own === version) return;
+    this.#begun = { entries, version: own, steps: new Set(this.stored.begun?.steps) };
+    this.#writeBegun();
+  }
+
+  /** Notes a step that has changed something, or is about to. Resolves when that is stored. */
+  noteStep(id: string): Promise<void> | undefined {
+    this.#hasRunSteps = true;
+    if (!this.#begun || this.#begun.steps.has(id)) return undefined;
+    this.#begun.steps.add(id);
+    this.#writeBegun();
+    return this.#begun.entries.flush();
+  }
+
+  /** After a whole run that has succeeded. Returns the move, if there was one. */
+  settle(entries: Entries): string | undefined {
+    const [{ name: plan, version, description }, { moves }] = [this.#product, this.decision];
+    const since = moves ? version && new Date().toISOString() : this.stored.since;
+    writeVersion(entries, { plan, description, version, since }, this.#session);
+    this.#begun = undefined;
+    return moves ? describeMove(this.stored, version) : undefined;
+  }
+
+  /** A run that has ended before any change has begun nothing. */
+  conclude(): void {
+    if (this.#begun && !this.#hasRunSteps) writeVersion(this.#begun.entries, this.stored, this.#session);
+  }
+
+  #writeBegun(): void {
+    if (!this.#begun) return;
+    const { entries, version, steps } = this.#begun;
+    const entry = { plan: this.#product.name, ...this.stored, begun: { version, steps: [...steps] } };
+    writeVersion(entries, entry, this.#session);
+  }
+}

@@ -1,0 +1,19 @@
+import type { Session } from '#core';
+import { isStep, readInstallEntry, writeInstallEntry, type LockedRecord } from '#inventory';
+import type { RunVersion } from './run-version.ts';
+
+/** Records a run's inputs, and its version as begun. An action leaves both as they are. */
+export async function writeAhead(
+  locked: LockedRecord,
+  version: RunVersion,
+  session: Session,
+): Promise<LockedRecord> {
+  if (session.settings.action) return locked;
+  const { entries } = locked;
+  const recorded = readInstallEntry(entries, 'inputs', session);
+  const inputs = session.inputs.toRecord(recorded, { isInstalled: entries.all.some(isStep) });
+  await version.begin(entries);
+  writeInstallEntry(entries, 'inputs', inputs, session);
+  await entries.flush();
+  return locked;
+}

@@ -1,0 +1,27 @@
+import { listSome, productOf, type Preview } from '#core';
+import { kubernetesOf } from '../session/kubernetes.ts';
+import { peekAtVersion, VERSION_ID } from '../up/version.ts';
+import { NOT_INSTALLED, type Health, type StepHealth } from './health.ts';
+
+/** A row for the installed version, where the plan or the install has one. */
+export async function healthOfVersion(preview: Preview): Promise<StepHealth[]> {
+  const { version, inputsCluster } = kubernetesOf(preview.session).record;
+  if (!inputsCluster) return [];
+  await version.see((await peekAtVersion(preview))?.entries);
+  const { version: installed, begun, predates } = version.stored;
+  const { version: own } = productOf(preview.session.plan);
+  if ((own ?? installed ?? begun) === undefined) return [];
+
+  const judge = (): Health => {
+    if ((installed ?? begun ?? predates) === undefined) return NOT_INSTALLED;
+    const parts = [
+      ...(installed === undefined && !predates ? [] : [`${installed ?? 'no version'} is installed`]),
+      ...(begun ? [`${begun.version} was begun and has not succeeded`] : []),
+      ...(own === installed || (begun && own === begun.version) ? [] : [`this is ${own ?? 'no version'}`]),
+    ];
+    const ran =
+      begun && begun.steps.length > 0 ? `. Its steps that have run: ${listSome(begun.steps, 10)}` : '';
+    return { state: version.decision.moves ? 'pending' : 'ready', message: parts.join(', ') + ran };
+  };
+  return [{ id: VERSION_ID, kind: 'version', ...judge() }];
+}
