@@ -25,7 +25,7 @@ export interface ReportResult {
 /** Writes an archive of an install as it is now, for whoever supports it. It holds no secret, and changes nothing in the cluster. */
 export async function report(plan: Plan<unknown>, { out, ...options }: ReportOptions): Promise<ReportResult> {
   const tar = await import('tar');
-  await assertWritable(out, tar);
+  await assertWritable(out);
   const own = await readFile(createRequire(import.meta.url).resolve('slipway/package.json'), 'utf8');
   const about = {
     slipway: (JSON.parse(own) as { version: string }).version,
@@ -54,7 +54,7 @@ export async function report(plan: Plan<unknown>, { out, ...options }: ReportOpt
   });
 }
 
-async function assertWritable(out: unknown, tar: typeof import('tar')): Promise<void> {
+async function assertWritable(out: unknown): Promise<void> {
   if (typeof out !== 'string' || out === '')
     throw new SlipwayError('INVALID_OPTION', 'Report: option "out" must name the file to write.');
   const look = (path: string) => stat(path).catch(() => undefined);
@@ -64,7 +64,7 @@ async function assertWritable(out: unknown, tar: typeof import('tar')): Promise<
   let mayGo = !found || (found.isFile() && found.size === 0);
   const onReadEntry = ({ path }: { path: string }) =>
     void (mayGo ||= path.endsWith(`-report/${REPORT_SUMMARY}`));
-  if (!mayGo && found?.isFile()) await tar.list({ file: out, onReadEntry }).catch(() => {});
+  if (!mayGo && found?.isFile()) await (await import('tar')).list({ file: out, onReadEntry }).catch(() => {});
   if (!mayGo)
     throw new SlipwayError('INVALID_OPTION', `"${out}" exists, and is no report. It is left as it is.`);
 }

@@ -54,6 +54,6 @@ export {
   type StepTraits,
 } from './step/traits.ts';
 export { readOutputs } from './up/outputs.ts';
-export { peekAtVersion } from './up/version.ts';
+export { peekAtVersion } from './session/peek.ts';
 export { diagnoseInstall } from './support/doctor.ts';
 export { REPORT_SUMMARY, supportFiles } from './support/snapshot.ts';

@@ -1,12 +1,14 @@
-import { actionsOf, productOf, type Plan } from '#core';
-import { inputs } from '#sdk';
+import { actionsOf, checkedGraph, describeInputs, inputsOf, productOf, type Plan } from '#core';
+import { platformFor } from '#platform';
 import type { Manifest } from '../file/manifest.ts';
 
 /** What a bundle's help says of its plan. */
 export async function describeProduct(
   plan: Plan<unknown>,
 ): Promise<Pick<Manifest, 'name' | 'version' | 'description' | 'requiredInputs' | 'actions'>> {
-  const [{ name, version, description }, { required, properties }] = [productOf(plan), await inputs(plan)];
+  const { name, version, description } = productOf(plan);
+  const specs = inputsOf(plan, await checkedGraph(plan, {}, platformFor({})));
+  const { required, properties } = await describeInputs(name, specs, {});
   const requiredInputs = required.map((input) => {
     const { description: about, writeOnly } = properties[input] ?? {};
     return { name: input, description: typeof about === 'string' ? about : '', isSecret: writeOnly === true };

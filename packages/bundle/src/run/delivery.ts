@@ -1,5 +1,5 @@
 import { count, listSome, SlipwayError } from '#core';
-import { dataOf, ignoreStatus } from '#kube';
+import { ignoreStatus } from '#kube';
 import { defineStep, fullContext, type StepContext } from '#engine';
 import type { ImageFile } from '../file/image-file.ts';
 import type { PackedImage } from '../file/manifest.ts';
@@ -88,11 +88,10 @@ async function loginsOf({ pullSecret }: Destination, namespaces: readonly string
   const recorded = (await fullContext(context).record.peek()).all.map(({ namespace }) => namespace);
   for (const namespace of new Set([...namespaces, context.namespace, ...recorded].filter(Boolean))) {
     const secret = await context.kube.get(`secret/${pullSecret}`, { namespace }).catch(ignoreStatus(403));
-    const config = secret?.type === 'kubernetes.io/dockerconfigjson' && dataOf(secret)['.dockerconfigjson'];
+    const config = secret?.type === 'kubernetes.io/dockerconfigjson' && secret.data?.['.dockerconfigjson'];
+    if (!config) continue;
     // The server has checked that it is JSON.
-    const { auths } = (config ? JSON.parse(Buffer.from(String(config), 'base64').toString()) : {}) as {
-      auths?: unknown;
-    };
+    const { auths } = JSON.parse(Buffer.from(config, 'base64').toString()) as { auths?: unknown };
     if (auths) return [JSON.stringify({ auths })];
   }
   return [];

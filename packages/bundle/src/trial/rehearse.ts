@@ -73,7 +73,7 @@ async function rehearseStep(node: Node, preview: Preview): Promise<RehearsedStep
   const verified = definition.dryRun
     ? await preview.withContext(node.step, resolved, verify).catch(() => undefined)
     : undefined;
-  const misspelt = (verified?.value as readonly VerifiedChange[] | undefined)?.find(isMisspelling);
+  const misspelt: VerifiedChange | undefined = verified?.value?.find(isMisspelling);
   return { content: { ...around, objects }, refusal: misspelt?.tentative?.message };
 }
 

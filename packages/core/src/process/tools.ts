@@ -2,12 +2,16 @@ import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import which from 'which';
 import { SlipwayError } from '../errors.ts';
+import { isForCustomer } from '../text/reader.ts';
 
 /** A program that a step needs: its name, or its name and how to get it. */
 export type Tool = string | { readonly name: string; readonly hint: string };
 
 /** Paths of programs by name. They win over the environment, PATH and the cache. */
 export type ToolPaths = Readonly<Record<string, string>>;
+
+/** A bundle has no command that installs tools. */
+const INSTALLABLE = Symbol.for('slipway.installable');
 
 /** Where Slipway keeps what it has fetched. The programs are in its folder `bin`. */
 export function cacheFolder(): string {
@@ -36,7 +40,8 @@ export function findTool(tool: Tool, paths: ToolPaths = {}): string {
     const origin = paths[name] ? `The option tools.${name}` : variable;
     throw new SlipwayError('MISSING_TOOL', `${origin} is "${setting}", which is not a program.`);
   }
-  const hint = typeof tool === 'string' ? 'Install it' : tool.hint;
+  const hint =
+    typeof tool === 'string' || (isForCustomer() && INSTALLABLE in tool) ? 'Install it' : tool.hint;
   throw new SlipwayError(
     'MISSING_TOOL',
     `"${name}" is not on PATH. ${hint}, or set ${variable} to its path.`,
@@ -45,5 +50,5 @@ export function findTool(tool: Tool, paths: ToolPaths = {}): string {
 
 /** A program that `slipway tools install` can fetch. */
 export function installableTool(name: string): Tool {
-  return { name, hint: `Run "slipway tools install ${name}"` };
+  return Object.defineProperty({ name, hint: `Run "slipway tools install ${name}"` }, INSTALLABLE, {});
 }

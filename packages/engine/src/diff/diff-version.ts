@@ -1,7 +1,8 @@
 import { productOf, type Preview } from '#core';
+import { INSTALL_ENTRIES } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { describeMove } from '../session/plan-version.ts';
-import { peekAtVersion, VERSION_ID } from '../up/version.ts';
+import { peekAtVersion } from '../session/peek.ts';
 import type { StepDiff } from './step-diff.ts';
 
 /** The change of version that `up` would record, or refuse. */
@@ -17,7 +18,7 @@ export async function diffVersion(preview: Preview): Promise<StepDiff[]> {
   const change = { action: isNew ? 'create' : 'update', object: `Version/${settings.instance}`, note };
   return [
     {
-      id: VERSION_ID,
+      id: INSTALL_ENTRIES.version,
       kind: 'version',
       changes: settings.only ? [] : [change],
       notes: settings.only ? [`It would begin ${note}. Only a whole run finishes that.`] : [],

@@ -1,4 +1,4 @@
-import { isPlainObject, listSome, SlipwayError } from '#core';
+import { adviceFor, isPlainObject, listSome, SlipwayError } from '#core';
 import { findMisspeltVariables } from '#kube';
 import type { FullContext } from '../step/full-context.ts';
 import type { Manifests } from '../step/step-objects.ts';
@@ -17,7 +17,10 @@ export async function refuseMisspelt(
 ): Promise<void> {
   const found = context.validates ? await find() : [];
   if (found.length > 0)
-    throw new Misspelt(CODE, `${listSome(found, 10, '\n')}\nIf this is meant, pass --no-validate.`);
+    throw new Misspelt(
+      CODE,
+      `${listSome(found, 10, '\n')}\n${adviceFor('If this is meant, pass --no-validate.', { can: 'Check the inputs that you have given.', vendor: 'If this is meant, pass --no-validate.' })}`,
+    );
 }
 
 export function misspeltVariablesIn({ objects }: Loaded, manifests: Manifests): string[] {

@@ -1,4 +1,4 @@
-import { isSlipwayError, SlipwayError } from '#core';
+import { forAuthor, isSlipwayError, SlipwayError } from '#core';
 import {
   awaitGone,
   describeObject,
@@ -21,7 +21,7 @@ import type { FullContext } from '../step/full-context.ts';
 /** True, where the server's refusal of an update is to be met by making the object again. Otherwise, the error to report. */
 export function needsRecreating(error: unknown, { recreate }: ApplyRules): unknown {
   if (!isSlipwayError(error) || error.code !== 'IMMUTABLE_FIELD') return error;
-  const hint = 'Set "recreate: true" to delete it and make it again.';
+  const hint = forAuthor('Set "recreate: true" to delete it and make it again.');
   return recreate === true || Object.assign(error, { message: `${error.message}. ${hint}` });
 }
 

@@ -1,4 +1,4 @@
-import { listSome, SlipwayError } from '#core';
+import { adviceFor, forAuthor, listSome, SlipwayError } from '#core';
 import type { CrdComparison } from './compare-crds.ts';
 
 /** Who has a CRD of a chart's `crds/` that the cluster has already. */
@@ -57,18 +57,18 @@ export function crdError({ holder, lacks }: Pick<CrdState, 'holder' | 'lacks'>):
     case 'applied':
       return new SlipwayError(
         'CONFLICT',
-        `the step "${holder.by}" applies it, and ${lack}. Upgrade it in that step, and put the chart after it. ${skip}`,
+        `the step "${holder.by}" applies it, and ${lack}. ${forAuthor(`Upgrade it in that step, and put the chart after it. ${skip}`)}`,
       );
     case 'shared':
       return new SlipwayError(
         'CONFLICT',
-        `it is shared with ${quoted(holder.with)}, who may need it as it is, and ${lack}. Bring the charts to the same version, or set "force: true" to replace it. ${skip}`,
+        `it is shared with ${quoted(holder.with)}, who may need it as it is, and ${lack}. ${adviceFor(`Bring the charts to the same version, or set "force: true" to replace it. ${skip}`, { can: 'Upgrade the other install.', vendor: `Set "force: true" to replace it. ${skip}` })}`,
       );
     default: {
       const owners = holder.is === 'foreign' ? holder.owners : [];
       return new SlipwayError(
         'CONFLICT',
-        `${owners.length > 0 ? `it is owned by ${quoted(owners)}` : 'this install did not make it'}, and ${lack}. Have its owner upgrade it. To take it over, set "adopt: true" or pass --adopt. ${skip}`,
+        `${owners.length > 0 ? `it is owned by ${quoted(owners)}` : 'this install did not make it'}, and ${lack}. Have its owner upgrade it. ${adviceFor(`To take it over, set "adopt: true" or pass --adopt. ${skip}`, { can: 'To take it over, pass --adopt.', vendor: skip })}`,
       );
     }
   }

@@ -1,4 +1,4 @@
-import { listSome, SlipwayError } from '#core';
+import { adviceFor, forAuthor, listSome, SlipwayError } from '#core';
 import { describeRef, type ObjectRef } from '#kube';
 import type { ChartId } from '#helm';
 import { describeReason, refusalOf, type Reason } from '#inventory';
@@ -94,22 +94,22 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
     case 'shared':
       return new SlipwayError(
         'CONFLICT',
-        `release "${release}" is owned by "${refusal.owners.join('" and "')}" too, and this would change it. Give it another name or namespace, or set "force: true".`,
+        `release "${release}" is owned by "${refusal.owners.join('" and "')}" too, and this would change it. ${forAuthor('Give it another name or namespace, or set "force: true".')}`,
       );
     case 'foreign':
       return new SlipwayError(
         'CONFLICT',
-        `release "${release}" exists, and this install did not make it. ${describeDifference(refusal)}. Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.`,
+        `release "${release}" exists, and this install did not make it. ${describeDifference(refusal)}. ${adviceFor('Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.', { can: 'To take it over, pass --adopt.', vendor: 'Give it another name or namespace.' })}`,
       );
     case 'values':
       return new SlipwayError(
         'CONFLICT',
-        `taking over release "${release}" would drop values that it has: ${listSome(refusal.keys, 50)}. Give each of them in "values", where null removes one. "helm get values ${release}" shows them.`,
+        `taking over release "${release}" would drop values that it has: ${listSome(refusal.keys, 50)}. ${forAuthor('Give each of them in "values", where null removes one.')} "helm get values ${release}" shows them.`,
       );
     case 'other-chart':
       return new SlipwayError(
         'CONFLICT',
-        `release "${release}" is of another chart, "${refusal.chart}", so taking it over would delete ${listSome(refusal.objects.map(describeRef), 5)}. Give it another name or namespace. If this is meant, pass --prune.`,
+        `release "${release}" is of another chart, "${refusal.chart}", so taking it over would delete ${listSome(refusal.objects.map(describeRef), 5)}. ${adviceFor('Give it another name or namespace. If this is meant, pass --prune.', { can: 'If this is meant, pass --prune.', vendor: 'Give it another name or namespace.' })}`,
       );
     case 'downgrade':
       return new SlipwayError(
@@ -119,7 +119,7 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
     case 'emptied':
       return new SlipwayError(
         'INVALID_MANIFEST',
-        `the chart renders none of its own objects, so the upgrade would delete ${refusal.objects} of release "${release}". Is its templates/ folder missing? If this is meant, pass --prune.`,
+        `the chart renders none of its own objects, so the upgrade would delete ${refusal.objects} of release "${release}". ${adviceFor('Is its templates/ folder missing? If this is meant, pass --prune.', { can: 'If this is meant, pass --prune.', vendor: 'Is its templates/ folder missing?' })}`,
       );
     case 'keys':
       return new SlipwayError(
@@ -127,12 +127,12 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
         `the chart would generate ${listSome(
           refusal.fields.map(({ path, object }) => `${path} of ${object}`),
           5,
-        )} anew, and the release's data may need the old value. Slipway cannot carry that over. Give it in "values", restore its Secret if that was deleted, or pass --rotate with the step's id to replace it.`,
+        )} anew, and the release's data may need the old value. Slipway cannot carry that over. ${adviceFor(`Give it in "values", restore its Secret if that was deleted, or pass --rotate with the step's id to replace it.`, { can: `Restore its Secret if that was deleted, or pass --rotate ${release} to replace it.`, vendor: 'Give it in "values".' })}`,
       );
     case 'hook':
       return new SlipwayError(
         refusalOf(refusal.reason).code,
-        `the chart has a hook that would replace ${describeRef(refusal.hook)}, but ${describeReason(refusal.reason)}. Turn that hook off in the chart's values, or set args: ['--no-hooks'].`,
+        `the chart has a hook that would replace ${describeRef(refusal.hook)}, but ${describeReason(refusal.reason)}. ${forAuthor(`Turn that hook off in the chart's values, or set args: ['--no-hooks'].`)}`,
       );
   }
 }

@@ -1,3 +1,4 @@
+import { forAuthor } from '#core';
 import { deployedIn, hooksFor } from '#helm';
 import { HookRunner } from './hook-runner.ts';
 import { hookOwnership } from './hooks.ts';
@@ -9,7 +10,7 @@ export async function testRelease(release: Release): Promise<void> {
   const deployed = deployedIn(await release.history());
   const tests = deployed ? hooksFor('test', deployed.release) : [];
   if (!deployed || tests.length === 0)
-    return context.warn('option "test" is set, but the chart has no tests');
+    return context.warn(forAuthor('option "test" is set, but the chart has no tests'));
   if (tests.every(({ last_run: run }) => run?.phase === 'Succeeded')) return;
 
   const setting = { ...(await hookOwnership(deployed.release, release)), isOwn: release.isOwned(deployed) };

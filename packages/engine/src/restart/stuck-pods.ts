@@ -25,7 +25,7 @@ export async function replaceStuckPods(applied: readonly KubeObject[], context: 
     const set = await onceObserved(given, context);
     const { namespace } = given.metadata;
     const pods = set && (await context.kube.quietly().list('pods', { namespace }).catch(ignoreStatus(403)));
-    for (const pod of pods ? podsBlockingRollout(set, pods as KubeObject[]) : []) {
+    for (const pod of pods ? podsBlockingRollout(set, pods) : []) {
       const deleting = context.kube.delete(refOf(pod), { uid: pod.metadata.uid }).then(() => true);
       if (!(await deleting.catch(ignoreStatus(403, 404, 409)))) continue;
       context.log(`replacing ${describeObject(pod)}: it is not ready, and has an older template`);

@@ -1,7 +1,7 @@
 import { isSlipwayError, type Preview } from '#core';
 import type { Connection } from '#kube';
 import type { Entries } from '#inventory';
-import { findCluster, peekIn } from './kubernetes.ts';
+import { findCluster, kubernetesOf, peekIn } from './kubernetes.ts';
 
 export interface Peeked {
   readonly connection: Connection;
@@ -17,4 +17,10 @@ export async function peekAt(output: unknown, preview: Preview): Promise<Peeked 
   return typeof connection === 'string'
     ? undefined
     : { connection, entries: await peekIn(connection, preview.session) };
+}
+
+/** The record that has the install's version. */
+export async function peekAtVersion(preview: Preview): Promise<Peeked | undefined> {
+  const { record, startsEmpty } = kubernetesOf(preview.session);
+  return record.inputsCluster && !startsEmpty ? peekAt(record.inputsCluster.output, preview) : undefined;
 }

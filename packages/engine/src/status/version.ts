@@ -1,6 +1,7 @@
 import { listSome, productOf, type Preview } from '#core';
+import { INSTALL_ENTRIES } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
-import { peekAtVersion, VERSION_ID } from '../up/version.ts';
+import { peekAtVersion } from '../session/peek.ts';
 import { NOT_INSTALLED, type Health, type StepHealth } from './health.ts';
 
 /** A row for the installed version, where the plan or the install has one. */
@@ -23,5 +24,5 @@ export async function healthOfVersion(preview: Preview): Promise<StepHealth[]> {
       begun && begun.steps.length > 0 ? `. Its steps that have run: ${listSome(begun.steps, 10)}` : '';
     return { state: version.decision.moves ? 'pending' : 'ready', message: parts.join(', ') + ran };
   };
-  return [{ id: VERSION_ID, kind: 'version', ...judge() }];
+  return [{ id: INSTALL_ENTRIES.version, kind: 'version', ...judge() }];
 }

@@ -13,6 +13,7 @@ import {
   usesOf,
   type BuiltIn,
   type ContainerRun,
+  type Kube,
   type KubeObject,
   type ObjectRef,
 } from '#kube';
@@ -29,110 +30,153 @@ export interface ClusterEvidence {
   readonly nodes: readonly KubeObject[];
 }
 
+interface StepPod {
+  readonly step: string;
+  readonly pod: BuiltIn<'Pod'>;
+}
+
 const LIMITS = { pods: 200, lines: 2000, logBytes: 2 ** 20, allLogBytes: 100 * 2 ** 20 };
 
-/** Reads the install's objects, the pods that they have made, their events and logs, and the nodes. `gap` is told what it cannot read. */
-export async function gatherEvidence(
-  entries: Entries,
-  context: FullContext,
-  gap: (text: string) => void,
-): Promise<ClusterEvidence> {
-  const [kube, limit] = [context.kube.quietly(), pLimit(PARALLEL_REQUESTS)];
-  const orGap = <T>(what: string, reading: Promise<T>) =>
-    reading.catch((error: unknown) => {
-      context.signal.throwIfAborted();
-      return void gap(`${what}: ${messageOf(error)}`);
-    });
-  const recorded = stepsOf({ entries }).flatMap(({ step }) =>
-    entries
-      .resourcesOf(step)
-      .flatMap((one) => (isObject(one) && one.origin !== 'found' ? { step, ref: refTo(one) } : [])),
-  );
-  const stepOf = new Map(recorded.map(({ step, ref }) => [keyOf(ref), step]));
-  const found = new Map<string, ClusterEvidence['objects'][number]>();
-  const keep = (step: string, object: KubeObject | undefined) => {
-    if (object && !found.has(keyOf(refOf(object)))) found.set(keyOf(refOf(object)), { step, object });
-  };
-  const read = readerOf(
-    kube,
-    recorded.map(({ ref }) => ref),
-  );
-  const lives = await limit.map(recorded, ({ ref }) => orGap(describeRef(ref), read(ref)));
-  for (const [index, { step }] of recorded.entries()) keep(step, lives[index]);
+/** Reads an install's objects, the pods that they have made, their events and logs, and the nodes. */
+export class EvidenceReader {
+  readonly #context: FullContext;
+  readonly #kube: Kube;
+  /** What could not be read, and why. */
+  readonly #gaps: string[];
+  readonly #recorded: readonly { readonly step: string; readonly ref: ObjectRef }[];
+  readonly #stepOf: ReadonlyMap<string, string>;
+  readonly #found = new Map<string, ClusterEvidence['objects'][number]>();
+  readonly #limit = pLimit(PARALLEL_REQUESTS);
 
-  const namespaces = [...new Set(recorded.flatMap(({ ref }) => ref.namespace ?? []))];
-  const listAll = async (kind: 'pods' | 'events') =>
-    (
-      await limit.map(namespaces, (namespace) =>
-        orGap(`The ${kind} in ${namespace}`, kube.list(kind, { namespace })),
-      )
-    ).flatMap((some) => (some ?? []) as KubeObject[]);
-  const chainOf = ownerChains(kube);
-  const pods: { step: string; pod: BuiltIn<'Pod'> }[] = [];
-  const isReady = (pod: KubeObject) => Number(context.readiness(pod).state === 'ready');
-  for (const pod of (await listAll('pods')).toSorted((a, b) => isReady(a) - isReady(b))) {
-    const chain = (await orGap(`The owners of ${pod.metadata.name}`, chainOf(pod))) ?? [];
-    const step = chain.map(({ ref }) => stepOf.get(keyOf(ref))).find(Boolean);
-    if (step === undefined || pods.push({ step, pod: pod as BuiltIn<'Pod'> }) > LIMITS.pods) continue;
-    for (const { live } of chain) keep(step, live);
+  constructor(entries: Entries, context: FullContext, gaps: string[]) {
+    [this.#context, this.#kube, this.#gaps] = [context, context.kube.quietly(), gaps];
+    this.#recorded = stepsOf({ entries }).flatMap(({ step }) =>
+      entries
+        .resourcesOf(step)
+        .flatMap((one) => (isObject(one) && one.origin !== 'found' ? { step, ref: refTo(one) } : [])),
+    );
+    this.#stepOf = new Map(this.#recorded.map(({ step, ref }) => [keyOf(ref), step]));
   }
-  if (pods.length > LIMITS.pods)
-    gap(`${pods.splice(LIMITS.pods).length} pods beyond the first ${LIMITS.pods}`);
 
-  // A Secret that has been read is masked from then on. A log could show one that cannot be read.
-  const hidden = new Set<string>();
-  const beside = new Map(
-    pods.flatMap(({ step, pod }) => referencesOf(pod).map((ref) => [keyOf(ref), { step, ref }])),
-  );
-  await limit.map(beside, async ([key, { step, ref }]) => {
-    const live =
-      found.get(key) ??
-      (await orGap(
+  async read(): Promise<ClusterEvidence> {
+    const read = readerOf(
+      this.#kube,
+      this.#recorded.map(({ ref }) => ref),
+    );
+    const lives = await this.#limit.map(this.#recorded, ({ ref }) =>
+      this.#orGap(describeRef(ref), read(ref)),
+    );
+    for (const [index, { step }] of this.#recorded.entries()) this.#keep(step, lives[index]);
+    const logs = await this.#logsOf(await this.#withKnownSecrets(await this.#pods()));
+    return {
+      version: await this.#orGap("The cluster's version", this.#kube.version()),
+      objects: [...this.#found.values()],
+      logs,
+      events: await this.#events(),
+      nodes: (await this.#orGap('The nodes', this.#kube.list('nodes'))) ?? [],
+    };
+  }
+
+  /** Those that are not ready come first, in case there are too many. */
+  async #pods(): Promise<StepPod[]> {
+    const chainOf = ownerChains(this.#kube);
+    const isReady = (pod: KubeObject) => Number(this.#context.readiness(pod).state === 'ready');
+    const pods: StepPod[] = [];
+    for (const pod of (await this.#listAll('pods')).toSorted((a, b) => isReady(a) - isReady(b))) {
+      const chain = (await this.#orGap(`The owners of ${pod.metadata.name}`, chainOf(pod))) ?? [];
+      const step = chain.map(({ ref }) => this.#stepOf.get(keyOf(ref))).find(Boolean);
+      if (step === undefined || pods.push({ step, pod: pod as BuiltIn<'Pod'> }) > LIMITS.pods) continue;
+      for (const { live } of chain) this.#keep(step, live);
+    }
+    if (pods.length > LIMITS.pods)
+      this.#gaps.push(`${pods.length - LIMITS.pods} pods beyond the first ${LIMITS.pods}`);
+    return pods.slice(0, LIMITS.pods);
+  }
+
+  /** Reads the pods' claims and Secrets. A Secret that has been read is masked from then on, and a log could show any other. */
+  async #withKnownSecrets(pods: readonly StepPod[]): Promise<StepPod[]> {
+    const hidden = new Set<string>();
+    const used = new Map(
+      pods.flatMap(({ step, pod }) => referencesOf(pod).map((ref) => [keyOf(ref), { step, ref }])),
+    );
+    await this.#limit.map(used, async ([key, { step, ref }]) => {
+      if (this.#found.has(key)) return;
+      const found = await this.#orGap(
         describeRef(ref),
-        kube.get(ref).then((object) => ({ object })),
-      ));
-    if (!live) hidden.add(key);
-    else if (ref.kind !== 'Secret') keep(step, live.object);
-  });
-  const isSafe = ({ pod }: (typeof pods)[number]) =>
-    !referencesOf(pod).some((ref) => ref.kind === 'Secret' && hidden.has(keyOf(ref))) ||
-    Boolean(void gap(`The logs of ${pod.metadata.name}, which could show a Secret that may not be read`));
+        this.#kube.get(ref).then((object) => ({ object })),
+      );
+      if (ref.kind !== 'Secret') this.#keep(step, found?.object);
+      else if (!found) hidden.add(key);
+    });
+    const unsafe = pods.filter(({ pod }) => referencesOf(pod).some((ref) => hidden.has(keyOf(ref))));
+    for (const { pod } of unsafe)
+      this.#gaps.push(`The logs of ${pod.metadata.name}: they could show a Secret that cannot be read`);
+    return pods.filter((one) => !unsafe.includes(one));
+  }
 
-  let room = LIMITS.allLogBytes;
-  const runs = pods
-    .filter(isSafe)
-    .flatMap(({ step, pod }) =>
+  async #logsOf(pods: readonly StepPod[]): Promise<ClusterEvidence['logs']> {
+    const runs = pods.flatMap(({ step, pod }) =>
       [false, true].flatMap((previous) => runsOf(pod, { previous }).map((run) => ({ step, run, previous }))),
     );
-  const logs = await limit.map(runs, async ({ step, run, previous }) => {
-    const { namespace, name: pod } = run.pod.metadata;
-    const name = `${namespace}_${pod}_${run.container}${previous ? '.previous' : ''}`;
-    const text =
-      room > 0
-        ? await orGap(`The log ${name}`, endOfLog(run, previous, context))
-        : void gap(`The log ${name}: the report is full`);
-    room -= text?.length ?? 0;
-    return text === undefined ? [] : { step, name, text };
-  });
+    let room = LIMITS.allLogBytes;
+    const logs = await this.#limit.map(runs, async ({ step, run, previous }) => {
+      const { namespace, name: pod } = run.pod.metadata;
+      const name = `${namespace}_${pod}_${run.container}${previous ? '.previous' : ''}`;
+      const reading =
+        room > 0 ? endOfLog(run, previous, this.#context) : Promise.reject(new Error('the report is full'));
+      const text = await this.#orGap(`The log ${name}`, reading);
+      room -= text?.length ?? 0;
+      return text === undefined ? [] : { step, name, text };
+    });
+    return logs.flat();
+  }
 
-  // An event outlasts its object, such as a pod that has been replaced.
-  const owners = [...found.values()]
-    .filter(({ object }) => object.spec?.template)
-    .map(({ object }) => object.metadata);
-  const isOurs = (event: KubeObject) => {
-    const ref = event.involvedObject as ObjectRef;
-    const isPart =
-      /^(Pod|ReplicaSet)$/.test(ref.kind) &&
-      owners.some(({ name, namespace }) => ref.namespace === namespace && ref.name.startsWith(`${name}-`));
-    return isPart || (ref.apiVersion !== undefined && (found.has(keyOf(ref)) || stepOf.has(keyOf(ref))));
-  };
-  return {
-    version: await orGap("The cluster's version", kube.version()),
-    objects: [...found.values()],
-    logs: logs.flat(),
-    events: eventsAsText((await listAll('events')).filter(isOurs)),
-    nodes: ((await orGap('The nodes', kube.list('nodes'))) ?? []) as KubeObject[],
-  };
+  /** An event outlasts its object, so one about a pod that has been replaced is known by its name. */
+  async #events(): Promise<string> {
+    const makers = [...this.#found.values()].flatMap(({ object }) =>
+      object.spec?.template ? object.metadata : [],
+    );
+    const isOurs = ({ involvedObject }: KubeObject) => {
+      const ref = { apiVersion: 'v1', ...(involvedObject as Omit<ObjectRef, 'apiVersion'>) };
+      if (this.#found.has(keyOf(ref)) || this.#stepOf.has(keyOf(ref))) return true;
+      const isPart = /^(Pod|ReplicaSet)$/.test(ref.kind);
+      return (
+        isPart &&
+        makers.some(({ name, namespace }) => ref.namespace === namespace && ref.name.startsWith(`${name}-`))
+      );
+    };
+    return eventsAsText((await this.#listAll('events')).filter(isOurs));
+  }
+
+  async #listAll(kind: 'pods' | 'events'): Promise<KubeObject[]> {
+    const namespaces = new Set(this.#recorded.flatMap(({ ref }) => ref.namespace ?? []));
+    const lists = await this.#limit.map(namespaces, (namespace) =>
+      this.#orGap(`The ${kind} in ${namespace}`, this.#kube.list(kind, { namespace })),
+    );
+    return lists.flatMap((some) => (some ?? []) as KubeObject[]);
+  }
+
+  #keep(step: string, object: KubeObject | undefined): void {
+    const key = object && keyOf(refOf(object));
+    if (object && key && !this.#found.has(key)) this.#found.set(key, { step, object });
+  }
+
+  #orGap<T>(what: string, reading: Promise<T>): Promise<T | undefined> {
+    return orGap(what, reading, this.#gaps, this.#context.signal);
+  }
+}
+
+/** Resolves to nothing where `reading` fails, and notes that among the gaps. */
+export function orGap<T>(
+  what: string,
+  reading: Promise<T>,
+  gaps: string[],
+  signal: AbortSignal,
+): Promise<T | undefined> {
+  return reading.catch((error: unknown) => {
+    signal.throwIfAborted();
+    return void gaps.push(`${what}: ${messageOf(error)}`);
+  });
 }
 
 function referencesOf(pod: BuiltIn<'Pod'>): ObjectRef[] {

@@ -2,7 +2,6 @@ import {
   formatDuration,
   isHealthy,
   known,
-  messageOf,
   productOf,
   redactData,
   redactText,
@@ -18,8 +17,8 @@ import { kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
 import { historyOfInstall } from '../status/history.ts';
 import { statusOfSteps } from '../status/status.ts';
-import { peekAtVersion } from '../up/version.ts';
-import { gatherEvidence, type ClusterEvidence } from './evidence.ts';
+import { peekAtVersion } from '../session/peek.ts';
+import { EvidenceReader, orGap, type ClusterEvidence } from './evidence.ts';
 
 /** The files of a support report, by their paths. */
 export interface SupportFiles {
@@ -42,24 +41,20 @@ export async function supportFiles(
   const { session, nodes } = preview;
   const { plan, settings, secrets } = session;
   const gaps: string[] = [];
-  const orGap = <T>(what: string, reading: Promise<T>) =>
-    reading.catch((error: unknown) => {
-      session.halted.throwIfAborted();
-      return void gaps.push(`${what}: ${messageOf(error)}`);
-    });
+  const attempt = <T>(what: string, reading: Promise<T>) => orGap(what, reading, gaps, session.halted);
 
   await reachClusters(preview);
   const clusters: (ClusterEvidence & { name: string })[] = [];
   for (const [{ cluster }, entries] of await findRecords(preview)) {
     const entry = { step: '(report)', kind: 'report', namespace: '', after: [] };
     const gathering = inRecordedStep(preview, entry, known(cluster), (context) =>
-      gatherEvidence(entries, context, (gap) => void gaps.push(gap)),
+      new EvidenceReader(entries, context, gaps).read(),
     );
-    const evidence = await orGap(`The cluster "${cluster.name}"`, gathering);
+    const evidence = await attempt(`The cluster "${cluster.name}"`, gathering);
     if (evidence) clusters.push({ ...evidence, name: cluster.name });
   }
-  const steps = (await orGap("The steps' status", statusOfSteps(preview))) ?? [];
-  const history = (await orGap('The history', historyOfInstall(preview))) ?? [];
+  const steps = (await attempt("The steps' status", statusOfSteps(preview))) ?? [];
+  const history = (await attempt('The history', historyOfInstall(preview))) ?? [];
   const { version } = kubernetesOf(session).record;
   await version.see((await peekAtVersion(preview))?.entries);
 

@@ -1,16 +1,8 @@
 import { Preview, type Node, type Run, type Session, type StepMemory } from '#core';
-import { isStep } from '#inventory';
+import { INSTALL_ENTRIES, isStep } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
-import { peekAt, type Peeked } from '../session/peek.ts';
+import { peekAtVersion } from '../session/peek.ts';
 import { recordLate } from '../session/recorded-inputs.ts';
-
-export const VERSION_ID = '(version)';
-
-/** The record that has the version, read without the lock. */
-export async function peekAtVersion(preview: Preview): Promise<Peeked | undefined> {
-  const { record, startsEmpty } = kubernetesOf(preview.session);
-  return record.inputsCluster && !startsEmpty ? peekAt(record.inputsCluster.output, preview) : undefined;
-}
 
 export async function recallVersion(nodes: readonly Node[], session: Session): Promise<void> {
   const { version } = kubernetesOf(session).record;
@@ -64,5 +56,5 @@ export async function settleVersion(run: Run): Promise<void> {
   if (run.session.settings.only) return;
   const locked = await (record.inputsRecord ?? (record.version.decision.moves ? recordLate(run) : undefined));
   const move = locked && record.version.settle(locked.entries);
-  if (move) record.history.note(VERSION_ID, 'update', `Version/${move}`);
+  if (move) record.history.note(INSTALL_ENTRIES.version, 'update', `Version/${move}`);
 }

@@ -1,4 +1,4 @@
-import { clip, SlipwayError, type CommandError } from '#core';
+import { clip, forAuthor, SlipwayError, type CommandError } from '#core';
 import { notYet } from '#kube';
 
 /** A template's own words may sound like the network's, so this is asked first. */
@@ -27,7 +27,7 @@ export function fromHelm({ stderr, message: fallback }: CommandError): SlipwayEr
   const code = TEMPLATE.test(message) ? 'INVALID_MANIFEST' : TOO_OLD.test(message) && 'MISSING_TOOL';
   if (!code && NETWORK.test(message)) return notYet(message, 'UNREACHABLE');
   const hint = HINTS.find(([pattern]) => pattern.test(message))?.[1];
-  return new SlipwayError(code || 'COMMAND_FAILED', hint ? `${message}\n${hint}` : message);
+  return new SlipwayError(code || 'COMMAND_FAILED', hint ? `${message}\n${forAuthor(hint)}` : message);
 }
 
 function tidy(stderr: string): string {

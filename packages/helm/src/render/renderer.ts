@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import { messageOf, SlipwayError } from '#core';
+import { forAuthor, messageOf, SlipwayError } from '#core';
 import { type KubeObject, type SourcedObject } from '#kube';
 import type { Chart } from '../chart/chart.ts';
 import { isEnabledIn, type CrdFile } from '../chart/crd-files.ts';
@@ -158,7 +158,7 @@ export class Renderer {
       runHelm(this.#host, ['template', this.#name, path, ...args, ...offline, ...more], { input });
     return withDigits(this.#chart, { run, textOf: String }, this.#host).catch((error: unknown) => {
       if (!/chart requires kubeVersion/.test(messageOf(error))) throw error;
-      const hint = `With no cluster to ask, Helm guesses the version. Set args: ['--kube-version=…'].`;
+      const hint = `With no cluster to ask, Helm guesses the version. ${forAuthor(`Set args: ['--kube-version=…'].`)}`;
       throw new SlipwayError('INVALID_OPTION', `${messageOf(error)}\n${hint}`);
     });
   }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { SlipwayError } from '#core';
+import { commandLine, SlipwayError } from '#core';
 import { hasStatus, ignoreStatus, PARALLEL_REQUESTS, type BuiltIn, type Kube } from '#kube';
 import type { Install } from '../ownership/install.ts';
 import { historyOf } from './history.ts';
@@ -40,7 +40,7 @@ export async function readByName(
       if (!hasStatus(error, 403)) throw error;
       throw new SlipwayError(
         'FORBIDDEN',
-        `the record of "${instance}" has the Secret ${namespace}/${name}, which this user's role does not name. Run "slipway role" or "slipway job" again, and apply what it prints.`,
+        `the record of "${instance}" has the Secret ${namespace}/${name}, which this user's role does not name. Run "${commandLine('role')}" or "${commandLine('job')}" again, and apply what it prints.`,
       );
     });
 

@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { makeSalt, messageOf, SlipwayError } from '#core';
+import { commandLine, makeSalt, messageOf, SlipwayError } from '#core';
 import { hasStatus, ignoreStatus, type BuiltIn, type Kube } from '#kube';
 import { digest, type Install } from '../ownership/install.ts';
 import { grantedNames, namesIn, readByName } from './by-name.ts';
@@ -139,7 +139,7 @@ export class RecordStorage {
     if (name === undefined)
       throw new SlipwayError(
         'FORBIDDEN',
-        `this user's role names no Secret for the record of the step "${step}". Run "slipway role" or "slipway job" again, and apply what it prints.`,
+        `this user's role names no Secret for the record of the step "${step}". Run "${commandLine('role')}" or "${commandLine('job')}" again, and apply what it prints.`,
       );
     this.#taken.add(name);
     return name;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   abandonOnAbort,
+  forAuthor,
   makeSalt,
   sharedController,
   SlipwayError,
@@ -191,7 +192,7 @@ export class RecordStore {
     if (!hasStatus(error, 403)) return error;
     return new SlipwayError(
       'FORBIDDEN',
-      `the record and the lock need rights to Secrets and Leases in the namespace "${this.install.stateNamespace}". The plan's option "stateNamespace" moves them. The server said: ${error.message}`,
+      `the record and the lock need rights to Secrets and Leases in the namespace "${this.install.stateNamespace}". ${forAuthor(`The plan's option "stateNamespace" moves them.`)} The server said: ${error.message}`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Tool } from '#core';
+import { forAuthor, type Tool } from '#core';
 import { groupKind, type KindRef, type Readiness, type Right } from '#kube';
 import type { RecordedResource } from '../ownership/resource.ts';
 import type { RecordContext } from '../record/step-record.ts';
@@ -34,7 +34,7 @@ export function handlerOf(handlers: readonly Handler[], resource: RecordedResour
 
 /** Without its handler a resource would look like an object that is gone, and be forgotten in silence. */
 function missingHandler({ apiVersion, kind }: KindRef): Handler {
-  const text = `the plan has no handler for ${groupKind({ apiVersion, kind })}. List it in the "handlers" of its step, or of the plan`;
+  const text = `the plan has no handler for ${groupKind({ apiVersion, kind })}. ${forAuthor('List it in the "handlers" of its step, or of the plan')}`;
   return {
     apiVersion,
     kind,

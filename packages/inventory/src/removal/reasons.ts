@@ -1,4 +1,4 @@
-import { listSome, SlipwayError, type ErrorCode } from '#core';
+import { forAuthor, listSome, SlipwayError, type ErrorCode } from '#core';
 import { describeRef, type ObjectRef } from '#kube';
 
 /** Why something that is no longer wanted stays. */
@@ -62,7 +62,7 @@ export function describeReason(reason: Reason): string {
       return `its step ${reason.isInPlan ? 'no longer runs in this cluster' : 'is no longer in the plan'}`;
     case 'own-work':
       return reason.isCertain
-        ? `its step is skipped because "${reason.step}" finds it installed. To remove it, set "when: false"`
+        ? `its step is skipped because "${reason.step}" finds it installed. ${forAuthor('To remove it, set "when: false"')}`
         : `its step is skipped, perhaps only because "${reason.step}" finds it installed. Pass --prune to remove it`;
     case 'left-namespace':
       return `its step has left the namespace "${reason.namespace}"`;

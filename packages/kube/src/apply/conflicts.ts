@@ -1,4 +1,4 @@
-import { listSome, SlipwayError } from '#core';
+import { adviceFor, listSome, SlipwayError } from '#core';
 import type { ApplyOptions, Kube } from '../client/kube.ts';
 import { hasStatus } from '../connection/api-error.ts';
 import { describeObject, type KubeObject } from '../objects/object.ts';
@@ -74,7 +74,7 @@ export function resolveConflicts(
   if (refused.length > 0) {
     throw new SlipwayError(
       'CONFLICT',
-      `${describe(refused)}. Set "force: true" to take it over, or list it in "ignoreFields" to leave it.`,
+      `${describe(refused)}. ${adviceFor('Set "force: true" to take it over, or list it in "ignoreFields" to leave it.', { can: 'Have that manager give the field up.', vendor: 'Set "force: true" to take it over, or list it in "ignoreFields" to leave it.' })}`,
     );
   }
   const shared = left.filter((one) => roleOf(one, live) === 'peer');

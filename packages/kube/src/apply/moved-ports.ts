@@ -1,4 +1,4 @@
-import { isPlainObject, SlipwayError } from '#core';
+import { forAuthor, isPlainObject, SlipwayError } from '#core';
 import { containersOf, mapsIn } from '../objects/containers.ts';
 import { groupKind, type KubeObject } from '../objects/object.ts';
 import { childOf, nameOf } from './field-path.ts';
@@ -97,7 +97,7 @@ export function portConflict({ from, to }: MovedPort, manager: string): SlipwayE
   const port = nameOf(from) ? `the port "${nameOf(from)}"` : 'a port with no name';
   return new SlipwayError(
     'CONFLICT',
-    `the field manager "${manager}" has ${port} at ${numberOf(from)}, which cannot stay beside the plan's at ${numberOf(to)}. Set "force: true" to replace it.`,
+    `the field manager "${manager}" has ${port} at ${numberOf(from)}, which cannot stay beside the plan's at ${numberOf(to)}. ${forAuthor('Set "force: true" to replace it.')}`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { count, listSome, SlipwayError } from '#core';
+import { adviceFor, count, forAuthor, listSome, SlipwayError } from '#core';
 import { describeRef, type ObjectRef } from '../objects/object.ts';
 
 /** What a new CRD would erase from the resources that are stored. */
@@ -30,19 +30,19 @@ export function applyError(refusal: ApplyRefusal): SlipwayError {
       return new SlipwayError(
         'CONFLICT',
         refusal.owners.length > 0
-          ? `it is owned by "${refusal.owners.join('" and "')}", and ${change}. Give it another name or namespace, or set "force: true".`
-          : `this install did not make it, and ${change}. Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.`,
+          ? `it is owned by "${refusal.owners.join('" and "')}", and ${change}. ${forAuthor('Give it another name or namespace, or set "force: true".')}`
+          : `this install did not make it, and ${change}. ${adviceFor('Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.', { can: 'To take it over, pass --adopt.', vendor: 'Give it another name or namespace.' })}`,
       );
     }
     case 'taken':
       return new SlipwayError(
         'CONFLICT',
-        `it exists already, and is ${refusal.release ? `part of ${describeRef(refusal.release)}` : 'not part of the release'}. Set "adopt: true" to make it part of the release.`,
+        `it exists already, and is ${refusal.release ? `part of ${describeRef(refusal.release)}` : 'not part of the release'}. ${adviceFor('Set "adopt: true" to make it part of the release.', { can: 'Pass --adopt to make it part of the release.', vendor: 'Set "adopt: true".' })}`,
       );
     case 'drops':
       return new SlipwayError(
         'CONFLICT',
-        `taking it over would remove what the plan does not set: ${listSome(refusal.fields, 20)}. Add that to the plan, or pass --${refusal.needs} to remove it.`,
+        `taking it over would remove what the plan does not set: ${listSome(refusal.fields, 20)}. ${adviceFor(`Add that to the plan, or pass --${refusal.needs} to remove it.`, { can: `Pass --${refusal.needs} to remove it.`, vendor: 'Add that to the plan.' })}`,
       );
     case 'erases':
       return new SlipwayError('NEEDS_PURGE', describeErasure(refusal));
@@ -52,7 +52,7 @@ export function applyError(refusal: ApplyRefusal): SlipwayError {
 function scalingRefusal(claims: readonly string[]): SlipwayError {
   return new SlipwayError(
     'NEEDS_PURGE',
-    `with "whenScaled: Delete", scaling it down deletes the claims ${listSome(claims, 3)}, which only --purge allows. To keep them, set "whenScaled: Retain".`,
+    `with "whenScaled: Delete", scaling it down deletes the claims ${listSome(claims, 3)}, which only --purge allows. ${forAuthor('To keep them, set "whenScaled: Retain".')}`,
   );
 }
 

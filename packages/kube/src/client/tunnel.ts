@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { messageOf, onAbort, SlipwayError, systemCodeOf, withBackoff, withTimeLimit } from '#core';
+import { forAuthor, messageOf, onAbort, SlipwayError, systemCodeOf, withBackoff, withTimeLimit } from '#core';
 import { ApiError, hasStatus, notYet } from '../connection/api-error.ts';
 import { describeObject, refOf } from '../objects/object.ts';
 import type { ResourceSpec } from '../objects/resource.ts';
@@ -62,7 +62,7 @@ export async function openTunnel(reach: Reach, spec: ResourceSpec, options: Tunn
       systemCodeOf(error) === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
     throw new SlipwayError(
       'INVALID_OPTION',
-      `port ${localPort} of this machine ${fault}. Choose another "localPort", or leave it out.`,
+      `port ${localPort} of this machine ${fault}. ${forAuthor('Choose another "localPort", or leave it out.')}`,
     );
   });
   const { port } = server.address() as AddressInfo;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { didYouMean, isPlainObject, listSome, SlipwayError } from '#core';
+import { didYouMean, isForCustomer, isPlainObject, listSome, SlipwayError } from '#core';
 import { readText } from '../manifests/read-text.ts';
 import { parseYaml } from '../manifests/yaml.ts';
 import { toClusterEntry, toUserEntry, type ClusterEntry, type UserEntry } from './entries.ts';
@@ -48,7 +48,7 @@ export async function loadAccess({ context, kubeconfig }: KubeconfigChoice, cwd:
   if (inCluster) return inCluster;
   throw new SlipwayError(
     'NO_CLUSTER',
-    `No kubeconfig was found in ${defaultPaths().join(', ')}. Pass --kubeconfig, or for a kind cluster run "kind export kubeconfig --name NAME". A plan can also bring its own cluster, or run with "slipway up --sandbox".`,
+    `No kubeconfig was found in ${defaultPaths().join(', ')}. Pass --kubeconfig, or for a kind cluster run "kind export kubeconfig --name NAME".${isForCustomer() ? '' : ' A plan can also bring its own cluster, or run with "slipway up --sandbox".'}`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { describeValue, isPlainObject, listSome } from '#core';
+import { describeValue, forAuthor, isPlainObject, listSome } from '#core';
 import { mapsIn } from './containers.ts';
 import type { KubeObject } from './object.ts';
 
@@ -25,7 +25,7 @@ export function describeFixedChanges(live: KubeObject, desired: KubeObject): str
   const resize = changes.some(({ path }) => path.endsWith('.requests.storage'))
     ? ' To resize a volume, edit its claim.'
     : '';
-  return `${listSome(changes.map(describe), 3)}, but that is immutable in a StatefulSet.${resize} To leave it as it is, list ${fields} in "ignoreFields"`;
+  return `${listSome(changes.map(describe), 3)}, but that is immutable in a StatefulSet.${resize} ${forAuthor(`To leave it as it is, list ${fields} in "ignoreFields"`)}`;
 }
 
 /** With the server's defaults, and without what it adds to a claim. */

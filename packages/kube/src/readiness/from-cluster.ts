@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { forAuthor } from '#core';
 import type { Kube } from '../client/kube.ts';
 import { ignoreStatus } from '../connection/api-error.ts';
 import { groupKind, groupOf, isExpiringJob, type KubeObject } from '../objects/object.ts';
@@ -57,7 +58,7 @@ export async function judgeMissing(kube: Kube, manifest: KubeObject): Promise<Re
     if (outcome) return outcome;
   }
   return failed(
-    'it was removed before its outcome was seen, and no event shows that it succeeded. Give it a longer ttlSecondsAfterFinished',
+    `it was removed before its outcome was seen, and no event shows that it succeeded. ${forAuthor('Give it a longer ttlSecondsAfterFinished')}`,
   );
 }
 

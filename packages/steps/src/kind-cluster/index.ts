@@ -84,7 +84,7 @@ export const kindCluster = defineStep<KindClusterOptions, Cluster>({
     if (!exists) return 'absent';
     if (nodes.every(({ status }) => status === 'running'))
       return { output: await new Kind(name, context).cluster() };
-    throw new SlipwayError('UNREACHABLE', `kind cluster "${name}" is stopped. "slipway up" starts it.`);
+    throw new SlipwayError('UNREACHABLE', `kind cluster "${name}" is stopped. "up" starts it.`);
   },
 
   async destroy(options, context) {
