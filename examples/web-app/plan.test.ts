@@ -18,3 +18,18 @@ test('the smoke test waits until the proxy answers, and a new password rolls the
   await sandbox.up(webApp, { rotate: 'login' });
   expect((await readWeb())?.metadata.generation).toBe(2);
 });
+
+test('a backup runs each time that it is asked for, and the install stays healthy', async () => {
+  const sandbox = await startSandbox({ cwd: import.meta.dirname });
+  onTestFinished(sandbox.stop);
+  sandbox.pods({ name: 'proxy' }).serve((_request, response) => response.end());
+  const backUp = async () => {
+    await sandbox.runAction(webApp, 'backup', { inputs: { name: 'friday' } });
+    return (await sandbox.kube.get('job/backup', { namespace: 'web-app' }))?.metadata.uid;
+  };
+
+  await sandbox.up(webApp);
+  expect(await sandbox.kube.get('job/save', { namespace: 'web-app' })).toBeUndefined();
+  expect(await backUp()).not.toBe(await backUp());
+  expect((await sandbox.diff(webApp)).flatMap(({ changes }) => changes)).toEqual([]);
+});

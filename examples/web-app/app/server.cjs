@@ -2,7 +2,7 @@ const { execFile } = require('node:child_process');
 const { createServer } = require('node:http');
 const { text } = require('node:stream/consumers');
 
-const VERSION = '1';
+const VERSION = '2';
 
 /** @type {(sql: string, body?: string) => Promise<string>} */
 const query = (sql, body = '') =>
@@ -16,6 +16,8 @@ const query = (sql, body = '') =>
 
 /** @param {import('node:http').IncomingMessage} request */
 async function answer(request) {
+  // It asks nothing of the schema, so the app starts on data that is still to be restored.
+  if (request.url === '/health') return query('select 1');
   if (request.method === 'POST')
     await query("insert into notes (body) values (:'body')", await text(request));
   const notes = await query("select coalesce(json_agg(body order by id), '[]') from notes");

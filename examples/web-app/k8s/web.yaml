@@ -17,7 +17,7 @@ spec:
             - { name: PGPASSWORD, valueFrom: { secretKeyRef: { name: login, key: password } } }
           ports: [{ name: http, containerPort: 8080 }]
           readinessProbe:
-            httpGet: { path: /notes, port: http }
+            httpGet: { path: /health, port: http }
             periodSeconds: 1
             timeoutSeconds: 5
 ---
@@ -35,6 +35,6 @@ spec:
   rules:
     - http:
         paths:
-          - path: /notes
+          - path: /
             pathType: Prefix
             backend: { service: { name: web, port: { name: http } } }
