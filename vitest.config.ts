@@ -24,7 +24,7 @@ const patient = {
 /** Vitest takes a short file for a quick one. These are slow, and would run on alone at the end. */
 const FIRST = ['sandbox/released', 'sandbox/helm-bad-network', 'sandbox/model'];
 /** These need the processor, so they wait until the suites that scripts/test.js runs beside kind have ended. */
-const LAST = ['kind/cluster', 'kind/bundle', 'kind/causes', 'kind/stuck'];
+const LAST = ['kind/cluster', 'kind/bundle', 'kind/customer', 'kind/causes', 'kind/stuck'];
 
 function rankOf({ moduleId }: TestSpecification) {
   const isThis = (name: string) => moduleId.endsWith(`/test/${name}.test.ts`);

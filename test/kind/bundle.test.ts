@@ -1,16 +1,18 @@
-import { cpSync, rmSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import * as steps from 'slipway/steps';
 import { bareMachine, bundleOf, canBundle } from '../support/bundle.ts';
 import { eventsIn, planFile, slipway } from '../support/command.ts';
+import { everything, EVERYTHING } from '../support/everything.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { deleteCluster, engine } from '../support/kind.ts';
-import { configMap, deployment, hook, job, unique } from '../support/objects.ts';
+import { configMap, deployment, hook, job, secretWith, unique } from '../support/objects.ts';
 import { canRun } from '../support/programs.ts';
-import { REGISTRY, startRegistry } from '../support/registry.ts';
+import { REGISTRY, registryFor, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
-import { buildPublicImages, canBuildWebApp } from '../support/web-app.ts';
+import { newKey } from '../support/sops.ts';
 
 /** Bundles a plan with a chart of a repository, one of a registry, a hook and a URL. Then it takes those away. */
 async function bundleShop(env) {
@@ -59,54 +61,23 @@ async function bundleShop(env) {
   return file;
 }
 
-async function bundleWebApp(env) {
-  const removePublicImages = await buildPublicImages();
-  const cwd = folderWith();
-  cpSync('examples/web-app', cwd, { recursive: true });
-  symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
-  try {
-    const { file, stderr } = await bundleOf(cwd, ['--images'], env);
-    await engine('rmi', /\S+\/web-image:\w+/.exec(stderr)[0]);
-    return file;
-  } finally {
-    rmSync(cwd, { recursive: true });
-    await removePublicImages();
-  }
-}
-
-/** An empty registry on the network of kind's nodes, which a node is told has no TLS. */
-async function registryFor(node) {
-  const { stdout: address } = await engine(
-    'inspect',
-    '--format={{.NetworkSettings.Networks.kind.Gateway}}',
-    node,
+test('the plan with everything has each built-in step', () => {
+  const missing = Object.keys(steps).filter(
+    (name) => name !== 'resource' && !EVERYTHING.includes(`s.${name}(`),
   );
-  const host = await startRegistry({ isOpen: true, address });
-  const script = `mkdir -p "$0" && echo '[host."http://${host}"]' >"$0/hosts.toml"`;
-  await engine('exec', node, 'sh', '-c', script, `/etc/containerd/certs.d/${host}`);
-  return host;
-}
+  expect(missing).toEqual([]);
+});
 
-test.runIf(canBundle && canBuildWebApp && REGISTRY && canRun('crane'))(
-  'bundles install on a fresh cluster, with their sources gone and no Node, Helm or kubectl',
+test.runIf(canBundle && REGISTRY && ['crane', 'sops', 'age-keygen'].every(canRun))(
+  'a bundle installs what its plan does, with its sources gone and no Node, Helm or kubectl',
   { timeout: 1_200_000 },
   async () => {
-    const cache = folderWith();
-    const shop = await bundleShop({ SLIPWAY_SOURCE_CACHE: cache });
-    const webApp = await bundleWebApp({ SLIPWAY_SOURCE_CACHE: cache });
-    rmSync(cache, { recursive: true });
-
-    const name = unique('bundled');
+    const [name, cache, age] = [unique('bundled'), folderWith(), await newKey()];
     onTestFinished(() => deleteCluster(name));
-    const { DOCKER_HOST, KIND_NODE_IMAGE } = process.env;
     const KUBECONFIG = join(folderWith(), 'config');
-    const machine = bareMachine({
-      programs: ['docker'],
-      DOCKER_HOST,
-      KIND_NODE_IMAGE,
-      KUBECONFIG,
-      SLIPWAY_INPUT_CLUSTER: name,
-    });
+    const given = { KUBECONFIG, SLIPWAY_INPUT_CLUSTER: name, SOPS_AGE_KEY: age.key };
+    const { DOCKER_HOST, KIND_NODE_IMAGE } = process.env;
+    const machine = bareMachine({ programs: ['docker', 'bash'], DOCKER_HOST, KIND_NODE_IMAGE, ...given });
     const run = async (file, ...args) => (await machine(file, args, { reject: true })).stdout;
     const kubectl = async (args, input) =>
       (await execa('kubectl', args.split(' '), { input, env: { KUBECONFIG } })).stdout;
@@ -115,32 +86,72 @@ test.runIf(canBundle && canBuildWebApp && REGISTRY && canRun('crane'))(
     const workloadsIn = (namespace) => kubectl(`get deploy,sts -n ${namespace} -o name`);
     const lastChanges = async (file) => eventsIn(await run(file, 'history', '--json')).flat().length;
 
-    await run(webApp, 'up', '--only=dev');
+    const sealed = await age.encrypt(
+      'a.yaml',
+      JSON.stringify(secretWith('sops', { said: 'by SOPS' })),
+      '--encrypted-regex=stringData',
+    );
+    const { cwd, vanish } = await everything(sealed);
+    const env = { ...given, SLIPWAY_SOURCE_CACHE: cache };
+    const shop = await bundleShop(env);
+    const { file: whole, stderr } = await bundleOf(cwd, ['--images'], env);
+    const ofPlan = async (...args) =>
+      (await slipway([args[0], 'plan.ts', ...args.slice(1)], { cwd, env, reject: true })).stdout;
+    const observe = async (said) => {
+      const { outputs, steps: ended } = eventsIn(said).at(-1);
+      const { items } = JSON.parse(
+        await kubectl('get configmaps,deployments,jobs,services -n everything -o json'),
+      );
+      return {
+        outputs,
+        steps: ended
+          .flatMap(({ id, status }) => (/^(bundle\.|shared|cert-manager)/.test(id) ? [] : `${id} ${status}`))
+          .toSorted(),
+        objects: Object.fromEntries(
+          items.map(({ kind, metadata, data }) => [`${kind}/${metadata.name}`, data?.said ?? null]),
+        ),
+        sops: atob(await kubectl('get secret sops -n everything -o jsonpath={.data.said}')),
+      };
+    };
+
+    await run(whole, 'up', '--only=dev');
     await execa('kind', ['export', 'kubeconfig', '--name', name, '--kubeconfig', KUBECONFIG]);
     // The testbed's kube-proxy programs no Service while one has two endpoints.
     await kubectl('scale deployment/coredns -n kube-system --replicas=1');
-    const registry = await registryFor(`${name}-control-plane`);
+    await execa('kind', ['load', 'docker-image', 'busybox:stable', '--name', name]);
+    const planned = await observe(await ofPlan('up', '--json'));
+    expect(planned).toMatchObject({
+      outputs: { seed: 'by a task', asked: 'yes', distro: 'kind' },
+      objects: {
+        'ConfigMap/archive': 'by CommonJS',
+        'ConfigMap/folder-demo': 'nothing',
+        'ConfigMap/new-overlay': null,
+      },
+      sops: 'by SOPS',
+    });
+    await ofPlan('down', '--yes');
+    await kubectl('delete namespace everything');
+    await vanish();
+    for (const folder of [cwd, cache]) rmSync(folder, { recursive: true });
+    await engine('rmi', /\S+\/app:\w+/.exec(stderr)[0]);
 
-    for (const [file, namespace] of [
-      [webApp, 'web-app'],
-      [shop, 'shop'],
-    ]) {
-      await run(file, 'up', `--registry=${registry}`);
+    const registry = await registryFor(`${name}-control-plane`, { isOpen: true });
+    expect(await observe(await run(whole, 'up', `--registry=${registry}`, '--json'))).toEqual(planned);
+    await run(whole, 'note');
+    await run(shop, 'up', `--registry=${registry}`);
+    for (const namespace of ['everything', 'shop'])
       expect((await imagesIn(namespace)).filter((image) => !image.startsWith(`${registry}/`))).toEqual([]);
-      const runs = await lastChanges(file);
-      expect(await run(file, 'up')).toMatch(/0 images of 3 pushed/);
-      expect(await lastChanges(file)).toBe(runs);
-    }
-    const notes = await kubectl('get --raw /api/v1/namespaces/web-app/services/proxy:http/proxy/notes');
-    expect(JSON.parse(notes)).toEqual({ version: '1', notes: [] });
-    expect(await run(webApp, 'logs', 'web')).toContain('version 1 listens on port 8080');
-    expect(await imagesIn('shop')).toHaveLength(3);
-    for (const file of [webApp, shop]) await run(file, 'down', '--yes');
-    expect([await workloadsIn('web-app'), await workloadsIn('shop')]).toEqual(['', '']);
+    const runs = await lastChanges(shop);
+    expect(await run(shop, 'up')).toMatch(/0 images of 3 pushed/);
+    expect([await lastChanges(shop), (await imagesIn('shop')).length]).toEqual([runs, 3]);
+    for (const file of [whole, shop]) await run(file, 'down', '--yes');
+    expect([await workloadsIn('everything'), await workloadsIn('shop')]).toEqual(['', '']);
 
     // With no registry, the pods keep names that nothing answers for, and find their images on the node.
     expect(await run(shop, 'up', '--instance=loaded')).toContain('loaded into 1 node');
-    expect(await imagesIn('shop')).toContainEqual(expect.stringMatching(/^127\.0\.0\.1:\d+\/shop\/web$/));
+    expect(await imagesIn('shop')).toContainEqual(
+      expect.stringMatching(/^127\.0\.0\.1:\d+\/shop\/web:latest@sha256:/),
+    );
     expect(await run(shop, 'up', '--instance=loaded')).toContain('on every node');
     await run(shop, 'down', '--instance=loaded', '--yes');
 

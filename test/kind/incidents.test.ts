@@ -61,11 +61,10 @@ test.concurrent(
     );
     expect(statuses['inner/krateo']).toBe('blocked');
 
-    // A StatefulSet does not replace a pod that has never been ready, and that is named too.
-    const mending = start(krateo({ healthy: true }), OPTIONS);
-    expect((await mending.suspicion(/its old pod/)).cause).toBe('stuck-rollout');
-    await kube.delete('pod/vcluster-0', { namespace: 'krateo' });
-    expect((await succeeded(mending.ended)).statuses['inner/krateo']).toBe('ready');
+    // A StatefulSet does not replace a pod that has never been ready, so Slipway does.
+    const mended = await succeeded(start(krateo({ healthy: true }), OPTIONS).ended);
+    expect(mended.logs).toContainEqual(expect.stringContaining('replacing Pod/krateo/vcluster-0'));
+    expect(mended.statuses['inner/krateo']).toBe('ready');
     expect(await kube.get('cm/krateo', { namespace: 'krateo' })).toBeUndefined();
 
     // Each of these opens the tunnel anew.

@@ -19,8 +19,10 @@ beforeAll(async () => {
   if (!canBuildWebApp) return undefined;
   const removeImages = await buildPublicImages();
   await execa('kind', ['load', 'docker-image', '--name', inject('kindName'), ...PUBLIC_IMAGES.slice(1)]);
-  // One for each test.
-  await Promise.all([spareVolume(), spareVolume()].map((volume) => fresh().kube.create(volume)));
+  // Two for the example, and one for the chart.
+  await Promise.all(
+    [spareVolume(), spareVolume(), spareVolume()].map((volume) => fresh().kube.create(volume)),
+  );
   return removeImages;
 });
 
@@ -30,10 +32,10 @@ test
     'a note outlives an upgrade, a new password, and down and up',
     { timeout: 600_000 },
     async ({ expect, onTestFinished }) => {
-      const { kube } = fresh();
-      const source = folderWith();
-      cpSync('examples/web-app/app', source, { recursive: true });
-      const options = { cwd: 'examples/web-app', inputs: { cluster: inject('kindName'), source } };
+      const { kube, kubeconfig } = fresh();
+      const cwd = folderWith();
+      cpSync('examples/web-app', cwd, { recursive: true });
+      const options = { cwd, cluster: { kubeconfig } };
       const up = async (more) => {
         const outcome = await succeeded(start(webApp, { ...options, ...more }).ended);
         onTestFinished(() => engine('rmi', outcome.outputs.image).catch(() => {}));
@@ -50,14 +52,14 @@ test
 
       await up();
       const note = "it's kept";
-      expect(await notes({ method: 'POST', body: note })).toEqual({ version: '1', notes: [note] });
+      expect(await notes({ method: 'POST', body: note })).toEqual({ version: '2', notes: [note] });
       expect(
         (await status(webApp, options)).filter(({ state }) => state !== 'ready').map(({ id }) => id),
       ).toEqual(['tell-db']);
 
       const [db, proxy] = [await podOf('db'), await podOf('proxy')];
-      const server = join(source, 'server.cjs');
-      writeFileSync(server, readFileSync(server, 'utf8').replace("VERSION = '1'", "VERSION = '2'"));
+      const server = join(cwd, 'app/server.cjs');
+      writeFileSync(server, readFileSync(server, 'utf8').replace("VERSION = '2'", "VERSION = '3'"));
       const foretold = (await diff(webApp, options)).flatMap(({ changes }) =>
         changes.map(({ action, object }) => `${action} ${object.replace(/:.*/, '')}`),
       );
@@ -68,14 +70,14 @@ test
         'update Deployment/web-app/web',
       ]);
       await up();
-      await expect.poll(notes).toEqual({ version: '2', notes: [note] });
+      await expect.poll(notes).toEqual({ version: '3', notes: [note] });
       expect([await podOf('db'), await podOf('proxy')]).toEqual([db, proxy]);
 
       const old = await password();
       const rotation = await up({ rotate: 'login' });
       expect(await password()).not.toBe(old);
       expect(rotation.warnings).toEqual([]);
-      await expect.poll(notes).toEqual({ version: '2', notes: [note] });
+      await expect.poll(notes).toEqual({ version: '3', notes: [note] });
       const withOld = [
         'sh',
         '-c',
@@ -88,11 +90,11 @@ test
       await succeeded(start(webApp, options, down).ended);
       expect(await kube.list('deployments', { namespace })).toEqual([]);
       await up();
-      await expect.poll(notes).toEqual({ version: '2', notes: [note] });
+      await expect.poll(notes).toEqual({ version: '3', notes: [note] });
 
       const lines = [];
       await logs(webApp, { ...options, step: 'web', onLine: ({ line }) => lines.push(line) });
-      expect(lines).toContain('version 2 listens on port 8080');
+      expect(lines).toContain('version 3 listens on port 8080');
       expect((await history(webApp, options)).map(({ action, ok }) => [action, ok])).toEqual(
         ['up', 'up', 'up', 'down', 'up'].map((action) => [action, true]),
       );

@@ -31,13 +31,22 @@ function product() {
 }
 
 describe.concurrent('actions', () => {
-  test("an action runs each time with the install's outputs, and leaves the next up alone", async ({ expect }) => {
+  test("an action runs each time with the install's outputs, and leaves the next up alone", async ({
+    expect,
+  }) => {
     const { planOf, up, act, begin, uidOf, kube, options, isAtRest, names } = product();
     const [size, from] = [input('size', v.string()), input('from', v.string())];
     const login = secret('login', { keys: { password: { generate: 12 } } });
-    const env = [{ name: 'FROM', value: from }, { name: 'SIZE', value: size }];
+    const env = [
+      { name: 'FROM', value: from },
+      { name: 'SIZE', value: size },
+    ];
     const restore = apply('restore', [job('restore', { container: { env } })], { after: [login] });
-    const length = task('length', { with: { login }, after: [restore], run: (given) => given.login.password.length });
+    const length = task('length', {
+      with: { login },
+      after: [restore],
+      run: (given) => given.login.password.length,
+    });
     const token = task('token', { run: () => 'of the install' });
     const shop = planOf({
       steps: [login, apply('a', [configMap('a', { size })])],
@@ -45,7 +54,10 @@ describe.concurrent('actions', () => {
       actions: { restore: { steps: [restore], outputs: { length } } },
     });
     const refused = await begin(shop, 'restore', { inputs: { from: 'x', size: 'big' } }).ended;
-    expect([refused.error.code, refused.error.message]).toEqual(['NOT_FOUND', expect.stringContaining('is not installed')]);
+    expect([refused.error.code, refused.error.message]).toEqual([
+      'NOT_FOUND',
+      expect.stringContaining('is not installed'),
+    ]);
 
     await up(shop, { inputs: { size: 'big' } });
     expect(await uidOf('job/restore')).toBeUndefined();
@@ -60,7 +72,11 @@ describe.concurrent('actions', () => {
     expect((await begin(shop, 'restore').ended).error.message).toContain('Input "from" is missing');
     expect([await isAtRest(shop), await outputs(shop, options)]).toEqual([true, { token: 'of the install' }]);
     expect([(await up(shop, { prune: true })).kept, await uidOf('job/restore')]).toEqual([{}, again]);
-    expect((await history(shop, options)).map(({ action, ok }) => `${action} ${ok}`)).toEqual(['up true', 'restore true', 'restore true']);
+    expect((await history(shop, options)).map(({ action, ok }) => `${action} ${ok}`)).toEqual([
+      'up true',
+      'restore true',
+      'restore true',
+    ]);
     await succeeded(start(shop, options, down).ended);
     expect(await names('jobs')).toEqual([]);
   });
@@ -81,15 +97,22 @@ describe.concurrent('actions', () => {
     await Promise.all([succeeded(holding.ended), succeeded(waiting.ended)]);
 
     expect((await begin(shop, 'stuck', { giveUpAfter: '2s' }).ended).diagnosis.cause).toBe('unschedulable');
-    expect((await history(shop, options)).map(({ action, ok }) => `${action} ${ok}`)).toEqual(['up true', 'hold true', 'stuck false']);
+    expect((await history(shop, options)).map(({ action, ok }) => `${action} ${ok}`)).toEqual([
+      'up true',
+      'hold true',
+      'stuck false',
+    ]);
     expect(await isAtRest(shop)).toBe(true);
   });
 
-  test('an action runs a step that up has only for upgrades, and only on its own version', async ({ expect }) => {
+  test('an action runs a step that up has only for upgrades, and only on its own version', async ({
+    expect,
+  }) => {
     const { planOf, up, act, begin, uidOf, isAtRest } = product();
     const backup = apply('backup', [job('backup')], { when: installed().map(({ isUpgrade }) => isUpgrade) });
     const seed = apply('seed', [job('seed')]);
-    const at = (version) => planOf({ version, steps: [seed, backup], actions: { backup: { steps: [backup, seed] } } });
+    const at = (version) =>
+      planOf({ version, steps: [seed, backup], actions: { backup: { steps: [backup, seed] } } });
     await up(at('1.0.0'));
     const seeded = await uidOf('job/seed');
     await act(at('1.0.0'), 'backup');
@@ -97,7 +120,9 @@ describe.concurrent('actions', () => {
     expect([asked, await isAtRest(at('1.0.0'))]).toEqual([expect.any(String), true]);
     expect(await uidOf('job/seed')).not.toBe(seeded);
 
-    expect((await begin(at('2.0.0'), 'backup').ended).error.message).toContain('The install has 1.0.0, and this plan has 2.0.0.');
+    expect((await begin(at('2.0.0'), 'backup').ended).error.message).toContain(
+      'The install has 1.0.0, and this plan has 2.0.0.',
+    );
     await up(at('2.0.0'));
     expect(await uidOf('job/backup')).not.toBe(asked);
   });
@@ -106,11 +131,16 @@ describe.concurrent('actions', () => {
     const { planOf, up, begin } = product();
     const from = input('from', v.string());
     await up(planOf({ steps: [apply('a')], inputs: [from] }), { inputs: { from: 'last year' } });
-    const later = planOf({ steps: [apply('a')], actions: { restore: { steps: [task('restore', { with: { from }, run() {} })] } } });
+    const later = planOf({
+      steps: [apply('a')],
+      actions: { restore: { steps: [task('restore', { with: { from }, run() {} })] } },
+    });
     expect((await begin(later, 'restore').ended).error.code).toBe('INVALID_INPUT');
   });
 
-  test('the command runs an action, lists the install, and grants the action its rights', async ({ expect }) => {
+  test('the command runs an action, lists the install, and grants the action its rights', async ({
+    expect,
+  }) => {
     const { namespace, kubeconfig, names } = cluster();
     const cwd = folderWith({
       'plan.ts': planFile(`export default plan('${namespace}', {
@@ -119,12 +149,17 @@ describe.concurrent('actions', () => {
         actions: { backup: { steps: [kubectlApply('backup', { objects: [${JSON.stringify(job('backup'))}] })], notes: 'Saved.' } },
       });`),
     });
-    const said = async (...args) => (await slipway(args, { cwd, env: { KUBECONFIG: kubeconfig }, reject: true })).stdout;
+    const said = async (...args) =>
+      (await slipway(args, { cwd, env: { KUBECONFIG: kubeconfig }, reject: true })).stdout;
     expect(await said('up', 'plan.ts')).toContain('Version 1.0.0');
-    expect(await said('do', 'plan.ts', 'backup')).toMatch(/Running backup of \S+ 1\.0\.0: 1 step[^]*1 done\.\n\nSaved\./);
+    expect(await said('do', 'plan.ts', 'backup')).toMatch(
+      /Running backup of \S+ 1\.0\.0: 1 step[^]*1 done\.\n\nSaved\./,
+    );
     expect(await names('jobs')).toEqual(['backup']);
     expect(await said('history', 'plan.ts')).toMatch(/ACTION +VERSION[^]* backup +1\.0\.0 /);
-    expect(await said('list')).toMatch(new RegExp(`^${namespace} +${namespace} +1\\.0\\.0 +ok +\\S+Z +A shop$`, 'm'));
+    expect(await said('list')).toMatch(
+      new RegExp(`^${namespace} +${namespace} +1\\.0\\.0 +ok +\\S+Z +A shop$`, 'm'),
+    );
     expect(await said('role', 'plan.ts')).toContain('- jobs');
     expect(await said('images', 'plan.ts')).toBe('busybox:stable');
   });

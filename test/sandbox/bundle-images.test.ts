@@ -71,8 +71,9 @@ test.runIf(canBundle && REGISTRY && canRun('crane'))(
       await execa('tar', ['-cf', `${name}.tar`, name], { cwd: layers });
     for (const name of NAMES)
       await crane('append', '-f', 'shared.tar', '-f', `${name}.tar`, '-t', `${source}/${name}:1`);
-    const digest = await crane('digest', `${source}/init:1`);
-    const { cwd, kind } = operatorIn(namespace, source, `${source}/init:1@${digest}`);
+    const digests = {};
+    for (const name of NAMES) digests[name] = await crane('digest', `${source}/${name}:1`);
+    const { cwd, kind } = operatorIn(namespace, source, `${source}/init:1@${digests.init}`);
 
     const { file } = await bundleOf(cwd, ['--images']);
     await stopSource();
@@ -102,12 +103,13 @@ test.runIf(canBundle && REGISTRY && canRun('crane'))(
       'is not kind, so the images cannot be loaded into it. Pass --registry',
     );
     expect(await said(['up', `--registry=${url}`])).toContain('with no scheme');
-    expect(await said(['up', `--registry=${host}/team`])).toContain(`Log in with "docker login ${host}"`);
+    expect(await said(['up', `--registry=${host}/team`])).toContain('and --registry-username for a user');
     expect(await kube.get(`namespace/${namespace}`)).toBeUndefined();
 
     const auth = btoa(`${LOGIN.username}:${LOGIN.password}`);
     const env = { DOCKER_CONFIG: folderWith({ 'config.json': { auths: { [host]: { auth } } } }) };
-    const copy = (name) => `${host}/team/${source.replace(':', '-')}/${name}:1`;
+    const repository = (name) => `${host}/team/${source.replace(':', '-')}/${name}`;
+    const copy = (name) => `${repository(name)}:1@${digests[name]}`;
     const events = eventsIn(
       (await run(file, ['up', `--registry=${host}/team`, '--json'], { env, reject: true })).stdout,
     );
@@ -115,9 +117,8 @@ test.runIf(canBundle && REGISTRY && canRun('crane'))(
       ({ type, id }) => type === 'warning' || (type === 'progress' && id === 'bundle.images'),
     );
     expect(told.map(({ message }) => message)).toEqual([
-      `in "widget", the image ${source}/split:1 is put together from several fields, so it cannot be rewritten. Its copy is ${copy('split')}`,
       `asking ${host}/team which images it has`,
-      ...told.slice(2, -2).map(() => expect.stringMatching(/^pushing \[#*-+\] \d+ of 73 MiB$/)),
+      ...told.slice(1, -2).map(() => expect.stringMatching(/^pushing \[#*-+\] \d+ of 73 MiB$/)),
       `pushing [${'#'.repeat(20)}] 73 of 73 MiB`,
       `9 images of 9 pushed to ${host}/team`,
     ]);
@@ -137,12 +138,13 @@ test.runIf(canBundle && REGISTRY && canRun('crane'))(
       widget.spec.image,
     ]).toEqual([
       copy('operator'),
-      `${copy('init')}@${digest}`,
+      copy('init'),
       [`--reloader-image=${copy('argument')}`, '--docs=example.com/guide'],
       copy('variable'),
       copy('hook'),
       copy('custom'),
     ]);
+    expect(widget.spec.sidecar.image).toEqual({ repository: repository('split'), tag: `1@${digests.split}` });
     await execa('crane', ['validate', `--remote=${init.image}`], { env });
 
     // The registry is recorded.

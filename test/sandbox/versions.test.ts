@@ -16,7 +16,13 @@ function product() {
   const { namespace, kubeconfig, kube } = own;
   const options = { cluster: { kubeconfig }, timeout: '2m' };
   const at = (version, steps, more) =>
-    plan(namespace, { namespace, stateNamespace: `${namespace}-state`, ...(version && { version }), steps, ...more });
+    plan(namespace, {
+      namespace,
+      stateNamespace: `${namespace}-state`,
+      ...(version && { version }),
+      steps,
+      ...more,
+    });
   return {
     ...own,
     at,
@@ -25,24 +31,37 @@ function product() {
     up: (subject, more) => succeeded(start(subject, { ...options, ...more }).ended),
     changes: async (subject, more) =>
       (await diff(subject, { ...options, ...more })).flatMap(({ changes }) =>
-        changes.map(({ action, object, note }) => `${action} ${object.startsWith('Version/') ? note : object.replace(`/${namespace}`, '')}`),
+        changes.map(
+          ({ action, object, note }) =>
+            `${action} ${object.startsWith('Version/') ? note : object.replace(`/${namespace}`, '')}`,
+        ),
       ),
-    troubles: async (subject) => (await status(subject, options)).filter(({ state }) => /pending|failed|absent/.test(state)),
+    troubles: async (subject) =>
+      (await status(subject, options)).filter(({ state }) => /pending|failed|absent/.test(state)),
     listed: async () => (await list(options)).find(({ instance }) => instance === namespace),
     uidOf: async (name) => (await kube.get(name))?.metadata.uid,
     recordVersions: async () =>
-      (await kube.list('secrets', { namespace: `${namespace}-state` })).map(({ metadata }) => metadata.resourceVersion),
+      (await kube.list('secrets', { namespace: `${namespace}-state` })).map(
+        ({ metadata }) => metadata.resourceVersion,
+      ),
   };
 }
 
 describe.concurrent('versions', () => {
-  test('a version shows in diff, status, history and list, and an unchanged run writes nothing', async ({ expect }) => {
+  test('a version shows in diff, status, history and list, and an unchanged run writes nothing', async ({
+    expect,
+  }) => {
     const { at, up, changes, options, listed, namespace, recordVersions } = product();
-    const [one, two] = ['1.0.0', '2.0.0'].map((version) => at(version, [apply('a')], { description: 'A shop' }));
+    const [one, two] = ['1.0.0', '2.0.0'].map((version) =>
+      at(version, [apply('a')], { description: 'A shop' }),
+    );
     expect((await changes(one))[0]).toBe('create 1.0.0');
     await up(one);
     expect(await changes(two)).toEqual(['update 1.0.0 → 2.0.0']);
-    expect((await status(two, options))[0]).toMatchObject({ state: 'pending', message: '1.0.0 is installed, this is 2.0.0' });
+    expect((await status(two, options))[0]).toMatchObject({
+      state: 'pending',
+      message: '1.0.0 is installed, this is 2.0.0',
+    });
 
     const { events } = await up(two);
     expect(events.find(({ type }) => type === 'version')).toMatchObject({ from: '1.0.0', to: '2.0.0' });
@@ -64,7 +83,9 @@ describe.concurrent('versions', () => {
     expect([await changes(two), await recordVersions()]).toEqual([[], before]);
   });
 
-  test('a lower version, a jump and a plan with no version are refused before any change', async ({ expect }) => {
+  test('a lower version, a jump and a plan with no version are refused before any change', async ({
+    expect,
+  }) => {
     const { at, up, attempt, names, options, recordVersions } = product();
     await up(at('2.0.0', [apply('a')]));
     const before = await recordVersions();
@@ -80,7 +101,9 @@ describe.concurrent('versions', () => {
     expect(await names('configmaps')).toEqual(['a']);
   });
 
-  test('after an upgrade that has failed, the way back names what has run, and drops its steps', async ({ expect }) => {
+  test('after an upgrade that has failed, the way back names what has run, and drops its steps', async ({
+    expect,
+  }) => {
     const { at, up, attempt, names, listed, troubles } = product();
     const two = at('2.0.0', [apply('a')]);
     await up(two);
@@ -91,15 +114,21 @@ describe.concurrent('versions', () => {
     expect((await attempt(two)).error.message).toContain('may have changed the data: new, migrate, crash.');
 
     await up(two, { allowDowngrade: true });
-    expect([await names('configmaps'), await troubles(two), (await listed()).begun]).toEqual([['a'], [], undefined]);
+    expect([await names('configmaps'), await troubles(two), (await listed()).begun]).toEqual([
+      ['a'],
+      [],
+      undefined,
+    ]);
   });
 
-  test('a run that ends before any change has begun nothing, and --only finishes nothing', async ({ expect }) => {
+  test('a run that ends before any change has begun nothing, and --only finishes nothing', async ({
+    expect,
+  }) => {
     const { at, up, attempt, listed } = product();
     const one = at('1.0.0', [apply('a')]);
     await up(one);
-    const never = apply('a', undefined, { ready: () => Promise.reject(new Error('no')) });
-    expect((await attempt(at('2.0.0', [never]))).error.message).toContain('no');
+    const never = apply('a', undefined, { ready: () => false, timeout: '3s' });
+    expect((await attempt(at('2.0.0', [never]))).error.code).toBe('NOT_READY');
     expect(await listed()).toMatchObject({ ok: false });
     await up(one);
     expect(await listed()).toMatchObject({ version: '1.0.0', ok: true });
@@ -108,7 +137,9 @@ describe.concurrent('versions', () => {
     expect(await listed()).toMatchObject({ version: '1.0.0', begun: '2.0.0' });
   });
 
-  test('a higher version prunes the steps that it has dropped, but not their data or a slip', async ({ expect }) => {
+  test('a higher version prunes the steps that it has dropped, but not their data or a slip', async ({
+    expect,
+  }) => {
     const { at, up, attempt, names, changes, namespace } = product();
     await up(at('1.0.0', [apply('a'), apply('old', [configMap('old'), claim('data')])]));
     expect((await attempt(at('1.0.0', [apply('a')]))).error.code).toBe('NEEDS_PRUNE');

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import which from 'which';
@@ -40,4 +40,12 @@ export function bareMachine({ programs = [], ...env } = {}) {
       extendEnv: false,
       env: { PATH, HOME, ...env, ...options.env },
     });
+}
+
+/** The files of a support report, by their paths below its one folder. */
+export async function filesInReport(archive) {
+  const cwd = folderWith();
+  await execa('tar', ['-xzf', archive, '--strip-components=1'], { cwd });
+  const files = readdirSync(cwd, { recursive: true }).filter((name) => statSync(join(cwd, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, readFileSync(join(cwd, name), 'utf8')]));
 }

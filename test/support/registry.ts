@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished } from 'vitest';
 import which from 'which';
 import { folderWith } from './files.ts';
+import { engine } from './kind.ts';
 import { freePort } from './servers.ts';
 
 /** The reference OCI registry, under Debian's name for it or its own. */
@@ -39,6 +40,19 @@ export async function startRegistry({ isOpen = false, address = '127.0.0.1', onS
   onTestFinished(stop);
   onStop(stop);
   await expect.poll(async () => (await fetch(`http://${host}/v2/`)).status).toBe(isOpen ? 200 : 401);
+  return host;
+}
+
+/** An empty registry on the network of kind's nodes, which a node is told has no TLS. */
+export async function registryFor(node, options) {
+  const { stdout: address } = await engine(
+    'inspect',
+    '--format={{.NetworkSettings.Networks.kind.Gateway}}',
+    node,
+  );
+  const host = await startRegistry({ ...options, address });
+  const script = `mkdir -p "$0" && echo '[host."http://${host}"]' >"$0/hosts.toml"`;
+  await engine('exec', node, 'sh', '-c', script, `/etc/containerd/certs.d/${host}`);
   return host;
 }
 

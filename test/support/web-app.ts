@@ -43,7 +43,9 @@ ENV PATH=${PROGRAMS}/bin:$PATH PGDATA=/var/lib/postgresql/18/docker
 ENTRYPOINT ["/start"]`,
     });
     // The programs have their prefix built in, so it keeps its path.
-    const programs = ['postgres', 'initdb', 'psql', 'pg_isready'].map((name) => join(PROGRAMS, 'bin', name));
+    const programs = ['postgres', 'initdb', 'psql', 'pg_dump', 'pg_isready'].map((name) =>
+      join(PROGRAMS, 'bin', name),
+    );
     const modules = ['plpgsql.so', 'dict_snowball.so'].map((name) => join(PROGRAMS, 'lib', name));
     const libraries = (await execa('ldd', programs)).stdout.match(/(?<==> )\/\S+/g);
     const shared = [

@@ -4,25 +4,56 @@ import { list } from 'tar';
 import { expect, test } from 'vitest';
 import { levelsOf } from '../src/file/launcher.ts';
 import { layOut, memberWith, tarOf } from '../src/file/tar.ts';
-import { nameOnNodes, placeOf, REGISTRY } from '../src/images/place.ts';
+import { namesOnNodes, placeOf, REGISTRY, shortNameOf } from '../src/images/place.ts';
+import { planFit } from '../src/run/nodes.ts';
 import { movesBetween } from '../src/survey/moves.ts';
 
 const digest = 'sha256:packed';
 
 test.each([
-  ['quay.io/a/b:1', 'r.example/team/quay.io/a/b:1', 'quay.io/a/b:1'],
-  ['localhost:5000/b:1', 'r.example/team/localhost-5000/b:1', 'localhost:5000/b:1'],
-  ['quay.io/b:1@sha256:index', 'r.example/team/quay.io/b:1@sha256:packed', 'quay.io/b@sha256:packed'],
-  [
-    'localhost:5000/b@sha256:index',
-    'r.example/team/localhost-5000/b@sha256:packed',
-    'localhost:5000/b@sha256:packed',
-  ],
-])('the copies of %s', (reference, inRegistry, onNodes) => {
-  expect([placeOf({ reference, digest }, 'r.example/team/'), nameOnNodes({ reference, digest })]).toEqual([
-    inRegistry,
+  ['quay.io/a/b:1', 'quay.io/a/b:1', ['quay.io/a/b@sha256:packed', 'quay.io/a/b:1']],
+  ['localhost:5000/b:1', 'localhost-5000/b:1', ['localhost:5000/b@sha256:packed', 'localhost:5000/b:1']],
+  ['quay.io/b:1@sha256:index', 'quay.io/b:1', ['quay.io/b@sha256:packed']],
+  ['localhost:5000/b@sha256:index', 'localhost-5000/b', ['localhost:5000/b@sha256:packed']],
+])('the copies of %s', (reference, path, onNodes) => {
+  const image = { reference, digest };
+  expect([placeOf(image, { registry: 'r.example/team/' }), namesOnNodes(image)]).toEqual([
+    `r.example/team/${path}@${digest}`,
     onNodes,
   ]);
+});
+
+test('in a flat registry, each image is one level below the path, and namesakes stay apart', () => {
+  const places = ['quay.io/a/web:1', 'quay.io/b/web:1', 'quay.io/a/web:2'].map((reference) =>
+    placeOf({ reference, digest }, { registry: 'docker.io/team', isFlat: true }),
+  );
+  const [first, other, newer] = places.map(
+    (place) => /^docker.io\/team\/(web-[\da-f]{8}):\d@/.exec(place)[1],
+  );
+  expect([first === other, first === newer, shortNameOf(places[0])]).toEqual([false, true, 'web:1']);
+});
+
+const node = (arch, taints) => ({ metadata: { labels: { 'kubernetes.io/arch': arch } }, spec: { taints } });
+const taint = (key) => [{ key, effect: 'NoSchedule' }];
+test.for([
+  [['linux/amd64'], [node('amd64')], { action: 'none' }],
+  [['linux/amd64'], [], { action: 'none' }],
+  [['linux/amd64', 'linux/arm64/v8'], [node('amd64'), node('arm64')], { action: 'none' }],
+  [['linux/amd64'], [node('amd64'), node('arm64', taint('arch'))], { action: 'none' }],
+  [['linux/amd64'], [node('amd64'), node('arm64')], { action: 'keep', arch: 'amd64' }],
+  [
+    ['linux/amd64'],
+    [node('amd64'), node('arm64', taint('node.kubernetes.io/unschedulable'))],
+    { action: 'keep', arch: 'amd64' },
+  ],
+  [['linux/amd64'], [node('arm64')], { action: 'refuse', found: ['linux/arm64'] }],
+  [
+    ['linux/amd64'],
+    [node('amd64', taint('control-plane')), node('arm64')],
+    { action: 'refuse', found: ['linux/arm64'] },
+  ],
+])('images for %j on the nodes %j', ([platforms, nodes, fit]) => {
+  expect(planFit(platforms, nodes)).toEqual(fit);
 });
 
 test('a registry has a host, so that nothing goes to Docker Hub by a slip', () => {

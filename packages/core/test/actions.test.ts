@@ -32,7 +32,9 @@ test("an action's steps and inputs are not the plan's", async () => {
 
   const { steps, outputs } = await runAction(shop, 'restore', { inputs: { from: 'monday' } });
   expect(steps.map(({ id }) => id)).toEqual(['restore']);
-  expect(outputs).toEqual({ restored: { from: 'monday', installed: { version: undefined, isUpgrade: false } } });
+  expect(outputs).toEqual({
+    restored: { from: 'monday', installed: { version: undefined, isUpgrade: false } },
+  });
   await expect(runAction(shop, 'restore')).rejects.toThrow('Input "from" is missing');
   await expect(runAction(shop, 'restor')).rejects.toThrow('no action "restor". Did you mean "restore"?');
   await expect(runAction(shop, 'toString')).rejects.toThrow('It has: restore.');

@@ -15,7 +15,12 @@ test.for([
   ['a release after its candidate', at('2.0.0-rc.1'), '2.0.0', { isUpgrade: true }],
   ['another build', at('1.0.0+a'), 'v1.0.0+b', { isUpgrade: false, moves: true, prunesSteps: false }],
   ['an upgrade that is taken up', at('1.0.0', '2.0.0'), '2.0.0', { isUpgrade: true, leads: true }],
-  ['a first install that is taken up', at(undefined, '1.0.0'), '1.0.0', { isUpgrade: false, prunesSteps: false }],
+  [
+    'a first install that is taken up',
+    at(undefined, '1.0.0'),
+    '1.0.0',
+    { isUpgrade: false, prunesSteps: false },
+  ],
   ['an install from before versions', { predates: true }, '1.0.0', { isUpgrade: true, prunesSteps: false }],
   ["another plan's install", { ...at('1.0.0'), plan: 'wiki' }, '2.0.0', { prunesSteps: false }],
   ['no version anywhere', { predates: true }, undefined, { isUpgrade: false, moves: false }],
@@ -46,7 +51,9 @@ test.for([
 
 test('upgradesFrom is about upgrades only', async () => {
   for (const stored of [{}, at('3.0.0'), at('2.1.0-rc.1'), at(undefined, '3.0.0'), at('4.0.0')])
-    expect((await planVersion(stored, shop('3.0.0', '^2.0.0'), { allowDowngrade: true })).refusal).toBeUndefined();
+    expect(
+      (await planVersion(stored, shop('3.0.0', '^2.0.0'), { allowDowngrade: true })).refusal,
+    ).toBeUndefined();
 });
 
 test('going back from an upgrade that has failed drops its steps', async () => {

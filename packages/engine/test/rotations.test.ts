@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest';
 import { planRotations } from '../src/session/rotations.ts';
 
-const step = (id, name = id, outputs = {}, runs = true) => ({ id, name, runs, outputs: new Map(Object.entries(outputs)) });
+const step = (id, name = id, outputs = {}, runs = true) => ({
+  id,
+  name,
+  runs,
+  outputs: new Map(Object.entries(outputs)),
+});
 const able = [
   step('login', 'shop-login', { adminPassword: ['admin'], url: ['db'] }),
   step('login.old'),

@@ -26,6 +26,8 @@ test.each([
     { spec: { image: { registry: 'quay.io', repository: 'a/b', tag: '1' } } },
     ['quay.io/a/b:1'],
   ],
+  ['an image volume', { spec: { volumes: [{ name: 'model', image: { reference: 'model' } }] } }, ['model']],
+  ['no container that Istio fills in', container({ image: 'auto' }), []],
   ['no URL', { data: { url: 'https://example.com/a/b:1', peer: 'db.example.com:5432' } }, []],
   ['no word under a key that ends in "image"', { spec: { backgroundImage: 'none' } }, []],
 ])('images are found in %s', (_where, fields, found) => {
@@ -46,4 +48,31 @@ test.each([
   const replace = ({ reference }) => (reference.startsWith('app') ? reference : undefined);
   const mapped = mapImages(having(container(given)), replace, { isOnNodes: true });
   expect(mapped.spec.containers[0].imagePullPolicy).toBe(policy);
+});
+
+const COPY = 'r.example/team/quay.io/a/b';
+test.each([
+  [
+    { repository: 'quay.io/a/b', tag: 'stable' },
+    { repository: COPY, tag: `stable@${DIGEST}` },
+  ],
+  [
+    { repository: 'quay.io/a/b', tag: 'v1.2.3' },
+    { repository: COPY, tag: 'v1.2.3' },
+  ],
+  [
+    { repository: 'quay.io/a/b', tag: `1.2.3@sha256:${'cd'.repeat(32)}` },
+    { repository: COPY, tag: `1.2.3@${DIGEST}` },
+  ],
+  [
+    { registry: 'quay.io', repository: 'a/b', tag: '1', digest: '' },
+    { registry: 'r.example', repository: 'team/quay.io/a/b', tag: '1', digest: DIGEST },
+  ],
+  [
+    { baseImage: 'quay.io/a/b', version: '7' },
+    { baseImage: COPY, version: '7' },
+  ],
+])('the split reference %j is rewritten', (image, moved) => {
+  const replace = ({ reference }) => `${COPY}:${/b:([^@]*)/.exec(reference)[1]}@${DIGEST}`;
+  expect(mapImages(having({ spec: { image } }), replace).spec.image).toEqual(moved);
 });
