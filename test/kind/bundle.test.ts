@@ -68,7 +68,7 @@ test('the plan with everything has each built-in step', () => {
   expect(missing).toEqual([]);
 });
 
-test.runIf(canBundle && REGISTRY && ['crane', 'sops', 'age-keygen'].every(canRun))(
+test.runIf(canBundle && REGISTRY && canRun('crane', 'sops', 'age-keygen'))(
   'a bundle installs what its plan does, with its sources gone and no Node, Helm or kubectl',
   { timeout: 1_200_000 },
   async () => {

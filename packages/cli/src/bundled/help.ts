@@ -71,7 +71,7 @@ function introductionOf(
   const title = `${[name, version ?? []].flat().join(' ')} for Kubernetes`;
   const rows = requiredInputs.map((one) => [
     `  ${one.name}`,
-    oneLine(one.description) + (one.isSecret ? ' (secret)' : ''),
+    oneLine(`${one.description}${one.isSecret ? ' (secret)' : ''}`),
   ]);
   const example = [
     ...requiredInputs.flatMap((one) => (one.isSecret ? `${variableOf(one.name)}=…` : [])),
