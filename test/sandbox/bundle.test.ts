@@ -164,8 +164,8 @@ describe.runIf(canBundle)('a bundle', { timeout: 400_000 }, () => {
     const run = bareMachine({ programs: ['bash'], HOME: join(cwd, 'plan.ts'), TMPDIR });
     const firsts = await Promise.all([run(file, ['--help']), run(file, ['up', '--help']), run(file, ['up'])]);
     expect(firsts.map((one) => one.stdout)).toEqual([
-      expect.stringMatching(/^Usage: hello .*\n {2}up \[options\] +install.*\n {2}contents/s),
-      expect.stringMatching(/^Usage: hello up \[options\]\n(?!.*Arguments)/s),
+      expect.stringMatching(/Usage: \.\/installer .*\n {2}up \[options\] +install.*\n {2}contents/s),
+      expect.stringMatching(/^Usage: \.\/installer up \[options\]\n(?!.*Arguments)/s),
       expect.stringContaining('hi there'),
     ]);
     const unpacked = join(TMPDIR, `slipway-${process.getuid()}`, 'bundles');

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { graph, input, inputs, installed, plan, runAction } from 'slipway';
+import { graph, input, inputs, installed, plan, runAction, up } from 'slipway';
+import { defineStep } from 'slipway/define';
 import { task } from 'slipway/steps';
 
 const step = (id, more) => task(id, { run: () => id, ...more });
@@ -22,6 +23,21 @@ test.for([
   [{ steps: [step('a')], actions: { backup: { steps: [step('a')] } } }, 'Duplicate id "a"'],
 ])('a plan with a slip is refused by every command: %#', async ([options, message]) => {
   await expect(graph(plan('shop', options))).rejects.toThrow(message);
+});
+
+test("a step's option may be an output, though a plan's option of that name may not", async () => {
+  const names = ['version', 'description', 'inputs'];
+  const echo = defineStep({
+    kind: 'echo',
+    options: Object.fromEntries(names.map((name) => [name, v.string()])),
+    apply: (options) => options,
+  });
+  const said = echo('echo', Object.fromEntries(names.map((name) => [name, step(name)])));
+  expect((await up(plan('shop', { outputs: { said } }))).outputs.said).toEqual({
+    version: 'version',
+    description: 'description',
+    inputs: 'inputs',
+  });
 });
 
 test("an action's steps and inputs are not the plan's", async () => {

@@ -10,20 +10,12 @@ import { optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
 import { COMMON_SCHEMAS, SCOPE_SCHEMAS } from './step.ts';
 
 /** These options make the graph, so their schemas judge the outputs themselves and not their values. */
-const STRUCTURAL = new Set([
-  'after',
-  'when',
-  'cluster',
-  'once',
-  'stateNamespace',
-  'steps',
-  'outputs',
-  'inputs',
-  'actions',
-  'version',
-  'upgradesFrom',
-  'description',
-]);
+const STRUCTURAL = ['after', 'when', 'cluster', 'once'];
+/** Only in a plan: a step may have an option of such a name, as a chart has a `version`. */
+const STRUCTURAL_IN_PLAN = [
+  ...STRUCTURAL,
+  ...['stateNamespace', 'steps', 'outputs', 'inputs', 'actions', 'version', 'upgradesFrom', 'description'],
+];
 
 /** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
 export async function checkPlan(
@@ -32,15 +24,25 @@ export async function checkPlan(
   extraSchemas: OptionSchemas,
 ): Promise<SlipwayError[]> {
   const problems = findDuplicateIds(nodes);
-  const check = async (owner: string, options: Record<string, unknown>, schemas: OptionSchemas) => {
-    const isDeferred = (name: string) => !STRUCTURAL.has(name) && outputsIn(options[name]).length > 0;
+  const check = async (
+    owner: string,
+    options: Record<string, unknown>,
+    schemas: OptionSchemas,
+    structural = STRUCTURAL,
+  ) => {
+    const isDeferred = (name: string) => !structural.includes(name) && outputsIn(options[name]).length > 0;
     const unknown = findUnknownOptions(options, Object.keys(schemas)).concat(findUnsetGates(options));
     // A misspelt option is also a missing one, and saying both would hide the cause.
     const found = unknown.length > 0 ? unknown : await findInvalidOptions(options, schemas, isDeferred);
     for (const problem of found) problems.push(new SlipwayError('INVALID_OPTION', `${owner}: ${problem}`));
   };
 
-  await check(`Plan "${plan.name}"`, optionsOf(plan), { ...PLAN_SCHEMAS, ...extraSchemas });
+  await check(
+    `Plan "${plan.name}"`,
+    optionsOf(plan),
+    { ...PLAN_SCHEMAS, ...extraSchemas },
+    STRUCTURAL_IN_PLAN,
+  );
   const { version, upgradesFrom } = optionsOf(plan);
   if (upgradesFrom !== undefined && version === undefined)
     problems.push(
