@@ -8,7 +8,7 @@ import { eventsIn, planFile, slipway } from '../support/command.ts';
 import { everything, EVERYTHING } from '../support/everything.ts';
 import { chartWith, folderWith } from '../support/files.ts';
 import { deleteCluster, engine } from '../support/kind.ts';
-import { configMap, deployment, hook, job, secretWith, unique } from '../support/objects.ts';
+import { configMap, deployment, hook, job, unique } from '../support/objects.ts';
 import { canRun } from '../support/programs.ts';
 import { REGISTRY, registryFor, startRegistry } from '../support/registry.ts';
 import { chartRepository } from '../support/repository.ts';
@@ -86,11 +86,7 @@ test.runIf(canBundle && REGISTRY && canRun('crane', 'sops', 'age-keygen'))(
     const workloadsIn = (namespace) => kubectl(`get deploy,sts -n ${namespace} -o name`);
     const lastChanges = async (file) => eventsIn(await run(file, 'history', '--json')).flat().length;
 
-    const sealed = await age.encrypt(
-      'a.yaml',
-      JSON.stringify(secretWith('sops', { said: 'by SOPS' })),
-      '--encrypted-regex=stringData',
-    );
+    const sealed = await age.encrypt('a.yaml', 'said: by SOPS');
     const { cwd, vanish } = await everything(sealed);
     const env = { ...given, SLIPWAY_SOURCE_CACHE: cache };
     const shop = await bundleShop(env);

@@ -51,7 +51,7 @@ describe.concurrent('rotate', () => {
     const steps = [login, kubectlApply('other', { objects: [configMap('other')] })];
     const refusal = async (options) => (await attempt(steps, options)).error.message;
     expect(await refusal({ rotate: 'logn' })).toContain(
-      'no step of that id generates a secret. Did you mean "login"?',
+      'no step, Secret or output of that name has a generated value. Did you mean "login"?',
     );
     expect(await refusal({ rotate: 'other' })).toContain('These do: login.');
     expect(await refusal({ rotate: 'login', only: 'other' })).toContain('--only leaves that step out.');

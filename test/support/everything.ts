@@ -2,14 +2,23 @@ import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { chartFiles, chartWith, folderWith } from './files.ts';
-import { configMap, deployment, hook, job, service, widgets } from './objects.ts';
+import {
+  configMap,
+  deployment,
+  hook,
+  job,
+  secretWith,
+  service,
+  webhookConfiguration,
+  widgets,
+} from './objects.ts';
 import { startRegistry } from './registry.ts';
 import { chartRepository } from './repository.ts';
 
 const within = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${folder}/${name}`, content]));
 const sayingSo = (name) => ({
-  'a.yaml': configMap(name, { said: '{{ .Values.said | default "nothing" }}' }),
+  'a.yaml': configMap(name, { said: '{{ .Values.said | default `nothing` }}' }),
 });
 
 export const EVERYTHING = `import { readFile } from 'node:fs/promises';
@@ -38,13 +47,13 @@ const charts = group('charts', {}, () => [
   s.helmChart('folder', { chart: './chart', args: ['--dependency-update'], valuesFiles: ['./values.yaml'] }),
   s.helmChart('archive', { chart: './archive-1.0.0.tgz', values: { said: settings.default.said } }),
   s.helmChart('repository', { repo: 'REPOSITORY', chart: 'demo', version: '^1', valuesFiles: ['REPOSITORY/values.yaml'] }),
+  s.helmChart('sops', { chart: './sealed', valuesFiles: ['./secret.enc.yaml'] }),
   s.helmChart('registry', { chart: 'oci://REGISTRY/charts/registry', version: '1.0.0', args: ['--plain-http'] }),
 ]);
 const manifests = [
   s.kubectlApply('url', { from: 'REPOSITORY/url.yaml' }),
   s.kubectlApply('overlay', { kustomize: './overlay' }),
   s.kubectlApply('remote-base', { kustomize: './remote' }),
-  s.kubectlApply('sops', { from: './secret.enc.yaml' }),
   s.kubectlApply('upgrade', { from: './upgrade.yaml', when: installed().map(({ isUpgrade }) => isUpgrade) }),
 ];
 const web = s.kubectlApply('web', { from: './k8s', variables: { IMAGE: built }, after: [login] });
@@ -55,7 +64,7 @@ const seed = s.task('seed', { run: () => readFile(new URL('./seed.txt', import.m
 const asked = s.shell('ask', {
   tools: ['kubectl'],
   after: [patched],
-  run: async ({ $ }) => (await $\`kubectl get configmap url -o jsonpath={.data.patched}\`).stdout,
+  run: async (_, { $ }) => (await $\`kubectl get configmap url -o jsonpath={.data.patched}\`).stdout,
 });
 const same = s.existingCluster('same', { context: 'other', when: input('other', v.optional(v.boolean(), false)) });
 const elsewhere = s.kubectlApply('elsewhere', { from: './shared.yaml', cluster: s.sandboxCluster('spare') });
@@ -65,7 +74,7 @@ export default plan('everything', {
   cluster,
   namespace: 'everything',
   files: ['./seed.txt'],
-  steps: [checks, shared, s.certManager({ chart: './issuers' }), charts, smoke, same, elsewhere],
+  steps: [checks, shared, s.certManager({ chart: './issuers', timeout: '1m' }), charts, smoke, same, elsewhere],
   outputs: { seed, asked, distro: distro.map(({ distro }) => distro) },
   actions: { note: { steps: [s.kubectlApply('note', { from: './note.yaml' })] } },
 });
@@ -77,7 +86,7 @@ export async function everything(encrypted) {
   const registry = await startRegistry({ isOpen: true, onStop: (stop) => (stopRegistry = stop) });
   const repository = await chartRepository();
   await repository.publish('1.0.0', {
-    'a.yaml': configMap('{{ .Release.Name }}-demo', { said: '{{ .Values.said | default "nothing" }}' }),
+    'a.yaml': configMap('{{ .Release.Name }}-demo', { said: '{{ .Values.said | default `nothing` }}' }),
   });
   repository.put({
     'url.yaml': configMap('url'),
@@ -94,6 +103,12 @@ export async function everything(encrypted) {
   const issuers = JSON.stringify(widgets({ group: 'cert-manager.io' }).crd)
     .replaceAll('Widget', 'Issuer')
     .replaceAll('widget', 'issuer');
+  const ofIssuers = {
+    apiGroups: ['cert-manager.io'],
+    apiVersions: ['v1'],
+    operations: ['CREATE'],
+    resources: ['*'],
+  };
   const prefixer = {
     apiVersion: 'builtin',
     kind: 'PrefixTransformer',
@@ -133,9 +148,11 @@ export async function everything(encrypted) {
         'a.yaml': [
           { ...deployment('controller'), metadata: { name: 'controller', labels } },
           JSON.parse(issuers),
+          webhookConfiguration('default', { url: 'https://127.0.0.1:1' }, { rules: [ofIssuers] }),
         ],
       }),
     ),
+    ...within('sealed', chartFiles({ 'a.yaml': secretWith('sops', { said: '{{ .Values.said }}' }) })),
     ...within('overlay', {
       'kustomization.yaml': { resources: ['a.yaml'], transformers: ['transformers'] },
       'a.yaml': configMap('overlay'),

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { expect, test } from 'vitest';
-import { graph, input, inputs, installed, plan, runAction, up } from 'slipway';
+import { graph, input, inputs, installed, plan, run, runAction } from 'slipway';
 import { defineStep } from 'slipway/define';
 import { task } from 'slipway/steps';
 
@@ -33,7 +33,7 @@ test("a step's option may be an output, though a plan's option of that name may 
     apply: (options) => options,
   });
   const said = echo('echo', Object.fromEntries(names.map((name) => [name, step(name)])));
-  expect((await up(plan('shop', { outputs: { said } }))).outputs.said).toEqual({
+  expect((await run(plan('shop', { outputs: { said } }))).outputs.said).toEqual({
     version: 'version',
     description: 'description',
     inputs: 'inputs',
