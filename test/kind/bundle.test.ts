@@ -132,7 +132,9 @@ test.runIf(canBundle && REGISTRY && canRun('crane', 'sops', 'age-keygen'))(
     await engine('rmi', /\S+\/app:\w+/.exec(stderr)[0]);
 
     const registry = await registryFor(`${name}-control-plane`, { isOpen: true });
-    expect(await observe(await run(whole, 'up', `--registry=${registry}`, '--json'))).toEqual(planned);
+    // The generated password has gone with the namespace.
+    const flags = [`--registry=${registry}`, '--rotate=login.password', '--json'];
+    expect(await observe(await run(whole, 'up', ...flags))).toEqual(planned);
     await run(whole, 'note');
     await run(shop, 'up', `--registry=${registry}`);
     for (const namespace of ['everything', 'shop'])
