@@ -69,7 +69,12 @@ describe('a report', () => {
     );
     expect(names).toEqual(
       expect.arrayContaining([
-        ...['index.html', 'report.json', 'status.json', 'history.json', 'events.txt', 'nodes.yaml'],
+        'index.html',
+        'report.json',
+        'status.json',
+        'history.json',
+        'events.txt',
+        'nodes.yaml',
         ...[
           'Deployment_web',
           'ReplicaSet_web',
@@ -79,7 +84,8 @@ describe('a report', () => {
           'Secret_login',
           'ConfigMap_of-chart',
         ].map((name) => `objects/${name}.yaml`),
-        ...['logs/web_main.log', 'logs/migrate_main.log'],
+        'logs/web_main.log',
+        'logs/migrate_main.log',
       ]),
     );
     const whole = Object.entries(files).flat().join('\n');

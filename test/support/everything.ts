@@ -171,5 +171,9 @@ export async function everything(encrypted) {
     work,
   ]);
   await execa('helm', ['push', `${work}/registry-1.0.0.tgz`, `oci://${registry}/charts`, '--plain-http']);
-  return { cwd, vanish: () => Promise.all([repository.stop(), stopRegistry()]) };
+  async function vanish() {
+    repository.stop();
+    await stopRegistry();
+  }
+  return { cwd, vanish };
 }

@@ -14,7 +14,14 @@ const STRUCTURAL = ['after', 'when', 'cluster', 'once'];
 /** Only in a plan: a step may have an option of such a name, as a chart has a `version`. */
 const STRUCTURAL_IN_PLAN = [
   ...STRUCTURAL,
-  ...['stateNamespace', 'steps', 'outputs', 'inputs', 'actions', 'version', 'upgradesFrom', 'description'],
+  'stateNamespace',
+  'steps',
+  'outputs',
+  'inputs',
+  'actions',
+  'version',
+  'upgradesFrom',
+  'description',
 ];
 
 /** Finds every fault in the shape of a plan. It reads no file and runs none of the plan's code. */
