@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
-import { input, plan, report, text } from 'slipway';
-import { helmChart, kubectlApply, secret } from 'slipway/steps';
+import { input, plan, report, runAction, text } from 'slipway';
+import { helmChart, kubectlApply, prerequisite, secret } from 'slipway/steps';
 import { failureOf } from 'slipway/testing';
 import { filesInReport } from '../support/bundle.ts';
 import { chartWith, folderWith } from '../support/files.ts';
@@ -113,6 +113,53 @@ describe('a report', () => {
     for (const [, link] of files['index.html'].matchAll(/href="(.*?)"/g))
       expect(files).toHaveProperty([link]);
     expect(statSync(out).mode & 0o777).toBe(0o600);
+  });
+
+  test('has a healthy install with its prerequisite, and masks the secrets that no diagnosis has read', async () => {
+    const { namespace } = freshNamespace();
+    const SECRETS = {
+      theirs: 'their-own-value',
+      ofAction: 'given-to-an-action',
+      ofChart: 'given-to-a-chart',
+    };
+    await sandbox.kube.create(object('v1', 'Namespace', namespace));
+    await sandbox.kube.create(secretWith('theirs', { key: SECRETS.theirs }), { namespace });
+    const secretly = (name) => input(name, v.string(), { secret: true });
+    const jobWith = (name, arg) => job(name, { container: { args: [arg] } });
+    const operator = prerequisite('operator', {
+      name: namespace,
+      detect: ({ kube }) => kube.get('deployment/operator').then(Boolean),
+      install: () => kubectlApply('install', { objects: [deployment('operator')] }),
+    });
+    const web = kubectlApply('web', {
+      objects: [deployment('web', { container: { env: [fromSecret('theirs', 'key')] } })],
+    });
+    const steps = [
+      kubectlApply('restore', { objects: [jobWith('restore', secretly('ofAction'))] }),
+      helmChart('chart', {
+        chart: chartWith({ 'a.yaml': jobWith('send', '{{ .Values.to }}') }),
+        values: { to: secretly('ofChart') },
+      }),
+    ];
+    const shop = plan(namespace, { namespace, steps: [operator, web], actions: { restore: { steps } } });
+    const { cluster } = sandbox;
+    await sandbox.up(shop);
+    const { theirs, ...inputs } = SECRETS;
+    await runAction(shop, 'restore', { cluster, inputs });
+    await sandbox.kube.patch(
+      'deployment/web',
+      { metadata: { annotations: { said: theirs } } },
+      { namespace },
+    );
+
+    const out = outFile();
+    expect(await report(shop, { cluster, out })).toEqual({ healthy: true, gaps: [] });
+    const files = await filesInReport(out);
+    for (const name of ['Job_NS_restore', 'Job_NS_send', 'Deployment_NS_web'])
+      expect(files[`objects/${name.replace('NS', namespace)}.yaml`]).toContain('[redacted]');
+    expect(files).toHaveProperty([`objects/Deployment_${namespace}_operator.yaml`]);
+    const whole = Object.values(files).join('\n');
+    expect(Object.values(SECRETS).filter((one) => whole.includes(one))).toEqual([]);
   });
 
   test('says what it may not read, and leaves out a log that could show that', async () => {

@@ -48,12 +48,14 @@ export class EvidenceReader {
   readonly #found = new Map<string, ClusterEvidence['objects'][number]>();
   readonly #limit = pLimit(PARALLEL_REQUESTS);
 
-  constructor(entries: Entries, context: FullContext, gaps: string[]) {
+  constructor(records: readonly Entries[], context: FullContext, gaps: string[]) {
     [this.#context, this.#kube, this.#gaps] = [context, context.kube.quietly(), gaps];
-    this.#recorded = stepsOf({ entries }).flatMap(({ step }) =>
-      entries
-        .resourcesOf(step)
-        .flatMap((one) => (isObject(one) && one.origin !== 'found' ? { step, ref: refTo(one) } : [])),
+    this.#recorded = records.flatMap((entries) =>
+      stepsOf({ entries }).flatMap(({ step }) =>
+        entries
+          .resourcesOf(step)
+          .flatMap((one) => (isObject(one) && one.origin !== 'found' ? { step, ref: refTo(one) } : [])),
+      ),
     );
     this.#stepOf = new Map(this.#recorded.map(({ step, ref }) => [keyOf(ref), step]));
   }
@@ -107,6 +109,7 @@ export class EvidenceReader {
       );
       if (ref.kind !== 'Secret') this.#keep(step, found?.object);
       else if (!found) hidden.add(key);
+      else if (found.object) this.#context.masking.notice(found.object);
     });
     const unsafe = pods.filter(({ pod }) => referencesOf(pod).some((ref) => hidden.has(keyOf(ref))));
     for (const { pod } of unsafe)
@@ -157,8 +160,10 @@ export class EvidenceReader {
   }
 
   #keep(step: string, object: KubeObject | undefined): void {
-    const key = object && keyOf(refOf(object));
-    if (object && key && !this.#found.has(key)) this.#found.set(key, { step, object });
+    if (!object || this.#found.has(keyOf(refOf(object)))) return;
+    // A quiet client does not do this. It masks a Secret's data, and the secrets that runs have put in any other object.
+    this.#context.masking.notice(object);
+    this.#found.set(keyOf(refOf(object)), { step, object });
   }
 
   #orGap<T>(what: string, reading: Promise<T>): Promise<T | undefined> {

@@ -10,11 +10,20 @@ import {
   toPlannedStep,
   type Preview,
   type SavedFile,
+  type Session,
 } from '#core';
-import { describeObject, maskSecretData, toYaml, withMetadata, type KubeObject } from '#kube';
-import type { PastRun } from '#inventory';
+import {
+  describeObject,
+  maskSecretData,
+  toYaml,
+  withMetadata,
+  type Connection,
+  type KubeObject,
+} from '#kube';
+import type { Entries, PastRun } from '#inventory';
 import { kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
+import { PREREQUISITE_KIND, sharedInstance } from '../session/shared-installs.ts';
 import { historyOfInstall } from '../status/history.ts';
 import { statusOfSteps } from '../status/status.ts';
 import { peekAtVersion } from '../session/peek.ts';
@@ -45,10 +54,12 @@ export async function supportFiles(
 
   await reachClusters(preview);
   const clusters: (ClusterEvidence & { name: string })[] = [];
-  for (const [{ cluster }, entries] of await findRecords(preview)) {
+  for (const [connection, entries] of await findRecords(preview)) {
+    const { cluster } = connection;
+    const shared = await attempt('The prerequisites', recordsOfPrerequisites(entries, connection, session));
     const entry = { step: '(report)', kind: 'report', namespace: '', after: [] };
     const gathering = inRecordedStep(preview, entry, known(cluster), (context) =>
-      new EvidenceReader(entries, context, gaps).read(),
+      new EvidenceReader([entries, ...(shared ?? [])], context, gaps).read(),
     );
     const evidence = await attempt(`The cluster "${cluster.name}"`, gathering);
     if (evidence) clusters.push({ ...evidence, name: cluster.name });
@@ -117,6 +128,19 @@ export async function supportFiles(
   };
   files.set('index.html', renderSnapshot({ ...page, history: shown.history.map(rowOf) }));
   return { files, healthy: summary.healthy, gaps: summary.gaps };
+}
+
+/** Of those that Slipway has installed for this install, alone or with others. */
+function recordsOfPrerequisites(
+  entries: Entries,
+  connection: Connection,
+  session: Session,
+): Promise<Entries[]> {
+  const { shared } = kubernetesOf(session);
+  const made = entries.all
+    .flatMap(({ step }) => entries.resourcesOf(step))
+    .filter(({ apiVersion, origin }) => apiVersion === PREREQUISITE_KIND.apiVersion && origin === 'made');
+  return Promise.all(made.map(({ name }) => shared.recordOf(sharedInstance(name)).store.peek(connection)));
 }
 
 function withoutBulk(object: KubeObject): KubeObject {
