@@ -92,6 +92,15 @@ describe.runIf(canBundle)('a bundle is tried before it is written', { timeout: 4
     expect((await bareMachine()(file, ['render'])).stdout).toContain('size: large');
   });
 
+  test('which says what waits for an input, and tries that once it is given', async () => {
+    const anyText = `{ '~standard': { version: 1, vendor: 'test', validate: (value) => (value ? { value } : { issues: [{ message: 'none' }] }) } }`;
+    const inputNamed = (name) => `(await import('slipway')).input('${name}', ${anyText})`;
+    const data = `{ plain: ${inputNamed('plain')}, made: ${inputNamed('host')}.map((host) => host + hasExtra) }`;
+    const cwd = projectWith(`{ steps: [holding(${data})] }`, { 'package.json': { type: 'module' } });
+    expect((await bundleOf(cwd)).stderr).toContain('the trial has no value for host, so');
+    await expect(bundleOf(cwd, ['--input=host=a'])).rejects.toThrow('"a" differs in data.made');
+  });
+
   test('and leaves nothing beside --out when it is killed', async () => {
     const out = folderWith();
     const making = slipway(['bundle', 'plan.ts', '--out', join(out, 'p')], { cwd: projectWith('{}') });

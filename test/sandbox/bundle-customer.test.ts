@@ -21,6 +21,7 @@ async function release(version) {
       import * as v from 'valibot';
       const size = input('size', v.string(), { description: 'How large it is' });
       const licence = input('licence', v.string(), { secret: true });
+      const whom = input('whom', v.optional(v.string(), 'you'), { description: 'Whom to greet' });
       const login = group('inner', {}, () => secret('credentials', { name: 'shop-login', keys: { user: 'admin', admin: { generate: 16 }, db: { generate: 16 }, licence } }));
       export default plan('shop', {
         version: '${version}',
@@ -31,7 +32,7 @@ async function release(version) {
           kubectlApply('stuck', { from: './stuck.yaml', when: input('stuck', v.optional(v.boolean(), false)) }),
         ],
         outputs: { adminLogin: login.map(({ user, admin }) => user + ':' + admin) },
-        actions: { greet: { description: 'say hello', outputs: { said: task('greet', { run: () => 'hello' }) } } },
+        actions: { greet: { description: 'say hello', outputs: { said: task('greet', { with: { size, whom }, run: () => 'hello' }) } } },
       });`),
   });
   symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'));
@@ -90,6 +91,9 @@ describe.runIf(canBundle)("a bundle's customer", { timeout: 400_000 }, () => {
     expect(help).toMatch(/Actions:\n +greet \[options\] +say hello/);
     expect(help + (await said('up', '--help'))).not.toMatch(
       /--(only|cwd|frozen|offline|sandbox|registry)|\bplan\b|rehearse/,
+    );
+    expect(await said('greet', '--help')).toMatch(
+      /\nInputs:\n {2}whom {2}Whom to greet \(optional\)\n\nExample:\n {2}\.\/installer greet$/,
     );
     expect(await said('--version')).toBe('1.0.0');
   });

@@ -17,29 +17,44 @@ const OTHER_ARCH = ARCH === 'arm64' ? 'amd64' : 'arm64';
 const AUTH = btoa(`${LOGIN.username}:${LOGIN.password}`);
 const PASSWORD = { SLIPWAY_REGISTRY_PASSWORD: LOGIN.password };
 
-/** A vendor with one image, `app:stable`, in a manifest, in a Job, and in a chart with hooks in a second namespace. */
+/** A vendor with one image, `app:stable`, in a manifest, in Jobs, and in a second namespace in a prerequisite and a chart with hooks. */
 async function vendor() {
   const own = cluster();
   const { namespace, kubeconfig } = own;
   const source = await startRegistry({ isOpen: true });
   const image = `${source}/team/app:stable`;
   const using = { container: { image } };
+  // The server stores this otherwise.
+  const asPeopleWriteIt = { image, env: [], resources: { limits: { cpu: 0.5, memory: '1024Mi' } } };
   const chart = chartFiles({
     'a.yaml': [
       deployment('worker', using),
       job('before', using, {}, hook('pre-install')),
       job('after', using, {}, hook('pre-delete')),
+      job('never-run', { container: { image: `${source}/absent:1` } }, {}, hook('test')),
     ],
   });
   const cwd = folderWith({
     ...Object.fromEntries(Object.entries(chart).map(([name, content]) => [`chart/${name}`, content])),
-    'web.yaml': [deployment('web', { container: { image: '${IMAGE}' } }), job('seed', using)],
+    'web.yaml': [
+      deployment('web', { container: { image: '${IMAGE}' } }),
+      job('seed', { container: asPeopleWriteIt }),
+    ],
+    'operator.yaml': deployment('operator', using),
+    'backup.yaml': job('backup', using),
     'plan.ts': planFile(`import { input } from 'slipway';
+      import { prerequisite } from 'slipway/steps';
       const anyText = { '~standard': { version: 1, vendor: 'test', validate: (value = '${image}') => ({ value }) } };
       export default plan('${namespace}', { namespace: '${namespace}', steps: [
         kubectlApply('web', { from: './web.yaml', variables: { IMAGE: input('image', anyText) } }),
         helmChart('worker', { chart: './chart', namespace: '${namespace}-work' }),
-      ] });`),
+        prerequisite('operator', {
+          name: '${namespace}',
+          namespace: '${namespace}-work',
+          detect: ({ kube }) => kube.get('deployment/operator').then(Boolean),
+          install: () => kubectlApply('install', { from: './operator.yaml' }),
+        }),
+      ], actions: { backup: { steps: [kubectlApply('backup', { from: './backup.yaml' })] } } });`),
   });
   async function publish(content, archs = [ARCH]) {
     const work = folderWith({ content });
@@ -133,19 +148,31 @@ describe.runIf(canBundle && REGISTRY && canRun('crane'))(
       ]);
       expect((await one('up', {}, { reject: true })).all).toContain('0 images of 1 pushed');
 
+      // An action may be given the password, and cannot take the pull secret from the other steps.
+      expect((await one('backup', { SLIPWAY_REGISTRY_PASSWORD: 'wrong' })).exitCode).not.toBe(0);
+      await one('backup', PASSWORD, { reject: true });
+      const open = await startRegistry({ isOpen: true });
+      await one(`backup --input=bundle.registry=${open}`, {}, { reject: true });
+      expect(await names('secrets')).toEqual([name]);
+
       const authorizations = [];
       const other = await frontOf(await startRegistry(), {
         refuses: ({ headers }) => void authorizations.push(headers.authorization),
       });
       expect((await one(`up --registry=${other}`)).all).toContain('--registry-username for a user');
       expect(new Set(authorizations)).toEqual(new Set([undefined]));
-      await one(`up --registry=${await startRegistry({ isOpen: true })}`, {}, { reject: true });
+      await one(`up --registry=${open}`, {}, { reject: true });
+      await one('backup', {}, { reject: true });
+      expect(await podOf('deployment/operator', work)).toMatchObject({
+        containers: [{ image: expect.stringContaining(open) }],
+      });
       expect([await names('secrets'), (await podOf('deployment/web')).imagePullSecrets]).toEqual([
         [],
         undefined,
       ]);
 
       await one(`up ${login}`, PASSWORD, { reject: true });
+      expect((await podOf('deployment/operator', work)).imagePullSecrets).toHaveLength(1);
       await one('down --yes', {}, { reject: true });
       expect([await names('secrets'), await kube.get(`secret/${name}`, { namespace: work })]).toEqual([
         [],

@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { diff, down, history, installed, list, plan, status } from 'slipway';
+import { diff, down, history, installed, list, plan, runAction, status } from 'slipway';
 import { helmChart, kubectlApply, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { chartWith } from '../support/files.ts';
@@ -182,6 +182,31 @@ describe.concurrent('versions', () => {
     // The data may be half migrated by now, so the backup of before stands.
     await up(release('3.0.1'));
     expect([await uidOf('job/backup'), seen]).toEqual([second, ['1.0.0', '2.0.0', '2.0.0']]);
+  });
+
+  test('a new try does not repeat a Job that an action has replaced, or that down has removed', async ({
+    expect,
+  }) => {
+    const { at, up, attempt, options, uidOf, troubles } = product();
+    const backup = apply('backup', [job('backup')], { when: onUpgrade() });
+    const release = (version, ...more) =>
+      at(version, [apply('data', [claim('data')], { wait: false }), backup, ...more], {
+        actions: { backup: { steps: [backup] } },
+      });
+    await up(release('1.0.0'));
+    const bad = release('2.0.0', failing([backup]));
+    await attempt(bad);
+    await runAction(bad, 'backup', options);
+    const ofAction = await uidOf('job/backup');
+    await attempt(bad);
+    expect([ofAction, await uidOf('job/backup')]).toEqual([expect.any(String), ofAction]);
+
+    await down(bad, options);
+    expect((await troubles(bad))[0].message).toBe('it is not installed, and the kept data is that of 2.0.0');
+    await up(release('2.0.1'));
+    expect(await uidOf('job/backup')).toBeUndefined();
+    await up(release('3.0.0'));
+    expect(await uidOf('job/backup')).toBeDefined();
   });
 
   test('of two upgrades at once, the second finds that it is none', async ({ expect }) => {

@@ -1,5 +1,5 @@
 import { expectTypeOf, test } from 'vitest';
-import { installed, plan, runAction, type Output, type Step } from 'slipway';
+import { installed, plan, runAction, type Output, type Plan, type RunResult, type Step } from 'slipway';
 import { task } from 'slipway/steps';
 
 const step = task('step', { run: () => 'done' });
@@ -11,7 +11,7 @@ test('installed() may have no version, and a step that it gates may be skipped',
 });
 
 test("a plan's version is a string that is known at once", () => {
-  plan('shop', { version: '1.0.0', upgradesFrom: '>=0.9.0', steps: [step] });
+  expectTypeOf(plan('shop', { version: '1.0.0', upgradesFrom: '>=0.9.0', steps: [step] })).toExtend<Plan>();
   // @ts-expect-error
   plan('shop', { version: step });
   // @ts-expect-error
@@ -22,7 +22,7 @@ test('an action is an object with steps, and is not run with the options of an u
   const shop = plan('shop', { actions: { backup: { description: 'save', steps: [step] } } });
   // @ts-expect-error
   plan('shop', { actions: { backup: { step: [step] } } });
-  void runAction(shop, 'backup', { inputs: { name: 'monday' } });
+  expectTypeOf(runAction(shop, 'backup', { inputs: { name: 'monday' } })).resolves.toEqualTypeOf<RunResult>();
   // @ts-expect-error
   void runAction(shop, 'backup', { prune: true });
 });

@@ -40,6 +40,7 @@ export { Evaluator, hasPlaceholder, known, unknownUntil, type Evaluated } from '
 export type { Input, Inputs, Resolved } from './output/input.ts';
 export {
   inputsBehind,
+  mappedInputsBehind,
   isOutput,
   knownAfter,
   mapsWith,

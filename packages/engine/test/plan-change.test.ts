@@ -41,3 +41,22 @@ test.for([
     expected,
   );
 });
+
+test.for([
+  ['the only user takes it to a new login', { a: V1 }, V2, 'follow'],
+  ['and back to no registry', { a: V1 }, undefined, 'follow'],
+  ['so does the user whose login it has', { a: V1, b: OTHER }, V2, 'follow'],
+  ['but no other user', { a: OTHER, b: V1 }, V2, 'keep'],
+  ['until that one is left alone with it', { a: OTHER }, OTHER, 'follow'],
+  ['the same login changes nothing', { a: V1 }, V1, 'keep'],
+])('in a bundle, %s', ([, users, access, expected]) => {
+  const recipeWith = (login) => ({ content: keyed(V1), details: keyed(V1), access: keyed(login) });
+  const usage = {
+    users: Object.fromEntries(Object.keys(users).map((user) => [user, user])),
+    recipes: Object.fromEntries(Object.entries(users).map(([user, login]) => [user, recipeWith(login)])),
+    installed: keyed(V1),
+    access: keyed(V1),
+  };
+  const recipe = { content: V1, details: V1, access, isOpen: false };
+  expect(planChange(usage, 'a', recipe, { hasMadeIt: true }).action).toBe(expected);
+});

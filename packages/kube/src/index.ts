@@ -87,7 +87,7 @@ export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './obje
 export type { BuiltIn } from './objects/built-in-types.ts';
 export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
 export { containersOf } from './objects/containers.ts';
-export { compareObjects, contentOf, overlay, satisfies } from './objects/content.ts';
+export { compareObjects, contentOf, overlay, isStoredAs, satisfies } from './objects/content.ts';
 export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';
 export { describeFixedChanges } from './objects/fixed-fields.ts';
 export { mapsIn } from './objects/containers.ts';

@@ -54,10 +54,11 @@ export interface PackedImages {
   readonly hasIndirect: boolean;
 }
 
-export interface RequiredInput {
+export interface DescribedInput {
   readonly name: string;
   readonly description: string;
   readonly isSecret: boolean;
+  readonly isRequired: boolean;
 }
 
 export interface Manifest {
@@ -66,9 +67,9 @@ export interface Manifest {
   readonly version?: string | undefined;
   readonly description?: string | undefined;
   /** For the help, which should not have to load the plan. */
-  readonly requiredInputs: readonly RequiredInput[];
-  /** The description of each action, by its name. */
-  readonly actions: Readonly<Record<string, string>>;
+  readonly requiredInputs: readonly DescribedInput[];
+  /** By their names, each with the inputs that only it has. */
+  readonly actions: Readonly<Record<string, { description: string; inputs: readonly DescribedInput[] }>>;
   readonly platform: string;
   /** Where the plan's relative paths start, under `files`. */
   readonly cwd: string;

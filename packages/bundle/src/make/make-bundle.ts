@@ -10,6 +10,7 @@ import { writeBundle } from '../file/write.ts';
 import { packImages } from '../images/pack.ts';
 import { pinSources, type Pinned } from '../survey/pin.ts';
 import type { SurveyOptions } from '../survey/presets.ts';
+import { inputsLeftOpen } from '../trial/open-inputs.ts';
 import { tryOut } from '../trial/try-out.ts';
 import { compile, type Compiled } from './compile.ts';
 import { packFiles } from './files.ts';
@@ -136,6 +137,12 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
     ? { file, tools: Object.fromEntries(programs.map(({ name, path }) => [name, path])) }
     : { members: [own, ...portable.flatMap(({ members }) => members)] };
   await tryOut({ ...request, manifest, made, workspace });
+  const untried = await inputsLeftOpen(plan, options);
+  if (untried.length > 0)
+    warn(
+      plan.name,
+      `the trial has no value for ${untried.join(', ')}, so it lacks what .map() makes of that. Pass --input to try it`,
+    );
   await rename(file, request.out);
   return { ...written, manifest };
 }

@@ -39,9 +39,9 @@ export function relocationTo(destination: Destination, packed: Packed, setting: 
   const { secretName, arch, isLenient } = setting;
   const byReference = new Map(packed.images.map((image) => [image.reference, image]));
   const given = pullSecret ?? (login && secretName);
-  const replace = (use: ImageUse) => {
+  const replace = (use: ImageUse, mayLack = false) => {
     const image = byReference.get(qualifiedImage(use.reference));
-    if (!image && !isLenient && !isServed(use, destination, packed))
+    if (!image && !mayLack && !isServed(use, destination, packed))
       throw notServed(use.reference, destination);
     return image && placeOf(image, destination);
   };
@@ -49,8 +49,11 @@ export function relocationTo(destination: Destination, packed: Packed, setting: 
   return {
     destination,
     key: JSON.stringify([packed.images.map((image) => placeOf(image, destination)), given, arch]),
-    apply(object) {
-      const moved = mapImages(object, replace, { isOnNodes: !registry });
+    access: JSON.stringify([registry, destination.isFlat, pullSecret ?? login]),
+    apply(object, how) {
+      const moved = mapImages(object, (use) => replace(use, isLenient || how?.neverRuns), {
+        isOnNodes: !registry,
+      });
       const placed = arch === undefined ? moved : mapPodSpecs(moved, (spec) => onArch(spec, arch));
       return given ? withPullSecret(placed, given, packed) : placed;
     },

@@ -4,6 +4,8 @@ import { variableOf } from '#core';
 import { oneLine } from '../reporters/printable.ts';
 import { toTable } from '../reporters/table.ts';
 
+type Inputs = OpenBundle['manifest']['requiredInputs'];
+
 /** They work, but only someone who knows the plan's steps and sources has a use for them. */
 const AUTHORS_FLAGS = new Set([
   '--cwd',
@@ -69,19 +71,37 @@ function introductionOf(
   file: string,
 ) {
   const title = `${[name, version ?? []].flat().join(' ')} for Kubernetes`;
-  const rows = requiredInputs.map((one) => [
-    `  ${one.name}`,
-    oneLine(`${one.description}${one.isSecret ? ' (secret)' : ''}`),
-  ]);
   const example = [
-    ...requiredInputs.flatMap((one) => (one.isSecret ? `${variableOf(one.name)}=…` : [])),
-    `${file} up`,
-    ...requiredInputs.flatMap((one) => (one.isSecret ? [] : `--input ${one.name}=…`)),
+    exampleOf(`${file} up`, requiredInputs),
     ...(images ? [`--registry registry.example.com/${name.toLowerCase()}`] : []),
   ];
   return [
     `${description ? `${oneLine(description)}\n` : ''}${title}\n`,
-    ...(rows.length > 0 ? [`Required inputs:\n${toTable(rows).join('')}`] : []),
+    ...(requiredInputs.length > 0 ? [`Required inputs:\n${tableOf(requiredInputs)}`] : []),
     `Example:\n  ${example.join(' ')}\n`,
   ].join('\n');
+}
+
+/** For the end of an action's help. `command` is how the user runs it. */
+export function describeActionInputs(command: string, inputs: Inputs): string {
+  return inputs.length === 0
+    ? ''
+    : `\nInputs:\n${tableOf(inputs)}\nExample:\n  ${exampleOf(command, inputs)}`;
+}
+
+function tableOf(inputs: Inputs): string {
+  const rows = inputs.map(({ name, description, isSecret, isRequired }) => [
+    `  ${name}`,
+    oneLine(`${description}${isSecret ? ' (secret)' : ''}${isRequired ? '' : ' (optional)'}`),
+  ]);
+  return toTable(rows).join('');
+}
+
+function exampleOf(command: string, inputs: Inputs): string {
+  const required = inputs.filter(({ isRequired }) => isRequired);
+  return [
+    ...required.flatMap(({ name, isSecret }) => (isSecret ? `${variableOf(name)}=…` : [])),
+    command,
+    ...required.flatMap(({ name, isSecret }) => (isSecret ? [] : `--input ${name}=…`)),
+  ].join(' ');
 }

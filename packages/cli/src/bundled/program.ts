@@ -13,8 +13,8 @@ import { conductCommand, withRunFlags, type RunFlags } from '../plan/conduct.ts'
 import type { PlanSource } from '../plan/load-plan.ts';
 import { oneLine } from '../reporters/printable.ts';
 import { addContents } from './contents.ts';
-import { configureHelp, planArgumentOf } from './help.ts';
-import { withRegistryFlags } from './registry-flags.ts';
+import { configureHelp, describeActionInputs, planArgumentOf } from './help.ts';
+import { withRegistryFlags, withRegistryPassword } from './registry-flags.ts';
 
 const WITH_REGISTRY = ['up', 'diff', 'status', 'render', 'role', 'job', 'push'];
 
@@ -44,10 +44,11 @@ export function makeBundledProgram(bundle: OpenBundle, file: string): Command {
     ?.hook('preAction', (job) => assertHasRegistry(job, bundle));
 
   program.commandsGroup('Actions:');
-  for (const [action, description] of Object.entries(actions)) {
-    withRunFlags(program.command(action).description(oneLine(description))).action(
-      (plan: PlanSource, flags: RunFlags) => conductAction(plan, action, flags),
-    );
+  for (const [action, { description, inputs }] of Object.entries(actions)) {
+    const command = withRunFlags(program.command(action).description(oneLine(description)))
+      .addHelpText('after', describeActionInputs(`${file} ${action}`, inputs))
+      .action((plan: PlanSource, flags: RunFlags) => conductAction(plan, action, flags));
+    if (images) withRegistryPassword(command);
   }
   for (const command of program.commands)
     planArgumentOf(command)?.argParser(() =>

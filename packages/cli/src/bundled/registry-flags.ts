@@ -45,9 +45,7 @@ export function withRegistryFlags(command: Command, hasImages: boolean): Command
     const given = options.find((option) => command.getOptionValue(option.attributeName()) !== undefined);
     if (given && !hasImages)
       throw new SlipwayError('INVALID_OPTION', `${given.long} is for images, and this bundle holds none.`);
-    // No child of a run needs it, and a Job takes it from its Secret.
-    const password = process.env[PASSWORD] || undefined;
-    delete process.env[PASSWORD];
+    const password = takePassword();
     if (!hasImages) return;
     const values = await toInputs(flags, command.name() === 'job' ? undefined : { password });
     const pairs = Object.entries(values).flatMap(([name, value]) =>
@@ -60,6 +58,21 @@ export function withRegistryFlags(command: Command, hasImages: boolean): Command
   });
 }
 
+/** For an action, which takes all else of the registry from the record. */
+export function withRegistryPassword(command: Command): Command {
+  return command.hook('preAction', () => {
+    const [password, { input = [] }] = [takePassword(), command.opts<RegistryFlags>()];
+    if (password) command.setOptionValue('input', [...input, `${REGISTRY_INPUTS.password}=${password}`]);
+  });
+}
+
+/** No child of a run needs it, and a Job takes it from its Secret. One that a file has given ends in a line break. */
+function takePassword(): string | undefined {
+  const password = process.env[PASSWORD]?.replace(/\r?\n$/, '');
+  delete process.env[PASSWORD];
+  return password || undefined;
+}
+
 async function toInputs(flags: RegistryFlags, login: { password: string | undefined } | undefined) {
   const { registry, registryUsername: username, registryPlainHttp: isPlain, registryCa: ca } = flags;
   if (registry === undefined && (username !== undefined || isPlain))
@@ -70,9 +83,8 @@ async function toInputs(flags: RegistryFlags, login: { password: string | undefi
   if (username === '') throw new SlipwayError('INVALID_OPTION', '--registry-username is empty.');
   const host = hostOf(registry ?? '');
   const mayAsk = login && username !== undefined && !flags.json && canAsk();
-  // A password that a file has given ends in a line break.
   const password =
-    login?.password?.replace(/\r?\n$/, '') ??
+    login?.password ??
     (mayAsk ? await ask(`Password of ${username} at ${host}: `, { hidden: true }) : undefined);
   return {
     [REGISTRY_INPUTS.registry]: registry,

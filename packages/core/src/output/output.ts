@@ -97,6 +97,15 @@ export function inputsBehind(value: unknown): InputSpec[] {
   return originsOf(outputsIn(value)).inputs;
 }
 
+/** The inputs that go through a `.map` on their way into `value`, other than through a step. */
+export function mappedInputsBehind(value: unknown): InputSpec[] {
+  return outputsIn(value).flatMap((output) => {
+    const source = sourceOf(output);
+    if (source.from === 'step') return [];
+    return source.from === 'map' ? inputsBehind(output) : mappedInputsBehind(source.input);
+  });
+}
+
 /** Whether anything in `value` is made from `installed()`, other than through a step. */
 export function restsOnInstalled(value: unknown): boolean {
   const outputs = new Set(outputsIn(value));

@@ -25,7 +25,7 @@ import { formerManagerOf } from './moves.ts';
 import { claimOf, managerOf, ownerAnnotations } from './ownership.ts';
 import { isFailedJob } from './recreate.ts';
 import type { ObjectRules } from './rules.ts';
-import { judgeRerun, keepOccasion } from './run-edits.ts';
+import { hasHadTurn, judgeRerun, keepOccasion } from './run-edits.ts';
 
 /** A decision of `planApply`, and what the record is to say of the object afterwards. */
 export type RecordedDecision = ApplyDecision & { readonly resource: RecordedResource };
@@ -77,7 +77,9 @@ export async function decideApply(
           : undefined,
       hasFailed: live && isFailedJob(live, context),
       rerun: live && ownership === 'own' ? await judgeRerun(desired, live, rules, context) : undefined,
-      hasRun: partOf ? partOf.expired?.has(keyOf(refOf(desired))) : hasRunAndExpired(desired, known),
+      hasRun: partOf
+        ? partOf.expired?.has(keyOf(refOf(desired)))
+        : hasRunAndExpired(desired, known) || hasHadTurn(desired, context),
       givenKeys: known?.givenKeys,
       accepted: known?.accepted,
       isFormerManager: live && (await formerManagerOf({ live, known, ownership }, rules, context)),

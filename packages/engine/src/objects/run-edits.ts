@@ -1,5 +1,5 @@
-import { groupKind, satisfies, withAnnotations, type ApplyRules, type KubeObject } from '#kube';
-import type { FullContext } from '../step/full-context.ts';
+import { groupKind, isStoredAs, withAnnotations, type ApplyRules, type KubeObject } from '#kube';
+import type { FullContext, Relocation } from '../step/full-context.ts';
 
 /** On a Job or a pod of a step that runs only now and then: the occasion that it has run for. */
 const OCCASION = 'slipway/occasion';
@@ -8,7 +8,7 @@ const OCCASION = 'slipway/occasion';
 export interface RunEdits {
   /** They differ where the result would. */
   readonly keys: readonly string[];
-  apply(this: void, object: KubeObject): KubeObject;
+  readonly apply: Relocation['apply'];
 }
 
 export async function runEditsOf(context: FullContext): Promise<RunEdits | undefined> {
@@ -16,8 +16,8 @@ export async function runEditsOf(context: FullContext): Promise<RunEdits | undef
   if (!relocation && occasion === undefined) return undefined;
   return {
     keys: [relocation?.key, occasion].filter((key) => key !== undefined),
-    apply(given) {
-      const object = relocation?.apply(given) ?? given;
+    apply(given, how) {
+      const object = relocation?.apply(given, how) ?? given;
       return occasion !== undefined && runsOnce(object) ? withOccasion(object, occasion) : object;
     },
   };
@@ -36,11 +36,19 @@ export async function judgeRerun(
   if (!runsOnce(desired)) return undefined;
   const { state } = context.readiness(live);
   const occasion = occasionOf(desired);
-  if (occasion !== undefined && (occasion !== occasionOf(live) || state === 'failed')) return 'again';
+  if (occasion !== undefined && state === 'failed') return 'again';
+  // An action may have run it since.
+  if (occasion !== undefined && occasion !== occasionOf(live))
+    return hasHadTurn(desired, context) ? 'done' : 'again';
   const relocation = recreate ? undefined : await context.relocation();
-  if (!relocation || satisfies(live, specOf(desired))) return undefined;
-  if (!satisfies(relocation.undo(live), specOf(relocation.undo(desired)))) return undefined;
+  if (!relocation || isStoredAs(desired.spec, live.spec)) return undefined;
+  if (!isStoredAs(relocation.undo(desired).spec, relocation.undo(live).spec)) return undefined;
   return state === 'ready' && (live.kind === 'Job' || live.status?.phase === 'Succeeded') ? 'done' : 'again';
+}
+
+/** Whether it is a Job that has succeeded in an earlier try of this upgrade, whatever has become of it since. */
+export function hasHadTurn(desired: KubeObject, { hasHadOccasion }: FullContext): boolean {
+  return hasHadOccasion && runsOnce(desired);
 }
 
 /** An action may have run a Job of the plan. That is no reason for `up` to change it. */
@@ -52,10 +60,6 @@ export function keepOccasion(desired: KubeObject, live: KubeObject | undefined):
 function runsOnce(object: KubeObject): boolean {
   const kind = groupKind(object);
   return kind === 'Job.batch' || (kind === 'Pod' && (object.spec?.restartPolicy ?? 'Always') !== 'Always');
-}
-
-function specOf({ apiVersion, kind, metadata: { name }, spec }: KubeObject): KubeObject {
-  return { apiVersion, kind, metadata: { name }, spec };
 }
 
 function occasionOf({ metadata }: KubeObject): string | undefined {

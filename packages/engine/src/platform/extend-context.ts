@@ -40,7 +40,6 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly record: RunRecord;
   readonly isSandboxed: boolean;
   readonly bundle: Bundled | undefined;
-  readonly occasion: string | undefined;
   readonly restarts: RunRestarts | undefined;
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 }
@@ -51,9 +50,9 @@ export function extendContext(
   { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
   surroundings: Surroundings,
 ): FullContext {
-  const { session, record, isSandboxed, caller, rotate, bundle, occasion, restarts, stepsToCome } =
-    surroundings;
+  const { session, record, isSandboxed, caller, rotate, bundle, restarts, stepsToCome } = surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
+  const { version } = kubernetesOf(session).record;
   const context = fullContext(base);
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
   const hasCluster = target === undefined || cluster !== undefined;
@@ -86,7 +85,8 @@ export function extendContext(
     fetchApart: async (source) => (await sources.fetch(source, context, { apart: true })).bytes,
     validates: options.validate !== false,
     relocation: async () => bundle?.relocation?.(context, session),
-    occasion,
+    occasion: version.occasionOf(context.id),
+    hasHadOccasion: version.hasHadOccasion(context.id),
     supply: (objects) => commitPullSecrets(objects, context),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
     isPlanned: (id) => record.isPlanned(id),

@@ -202,7 +202,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   async conclude(removed: readonly Removed[], failure: Failure | undefined): Promise<void> {
     this.#unfinished?.conclude(failure);
-    if (removed.length === 0 && failure?.code !== 'LOCK_LOST') this.record.version.conclude();
+    if (failure?.code !== 'LOCK_LOST') this.record.version.conclude(this.#run?.results, removed.length > 0);
     // A cluster that does not answer now must not change how the run has ended.
     if (this.#run && !this.#session.isAborted)
       await acceptAddedFields(this.#run, this.record).catch(() => {});
@@ -230,7 +230,6 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       caller: this.#choice,
       rotate: this.#rotations.get(base.id) ?? NO_KEYS,
       bundle: this.#bundle,
-      occasion: this.record.version.occasionOf(base.id),
       restarts: this.#restarts,
       stepsToCome: this.#stepsToCome,
     };

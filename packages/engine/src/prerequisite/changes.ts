@@ -69,14 +69,17 @@ export function withRecipe(
   shared: SharedInstalls,
   { isInstalled }: { readonly isInstalled: boolean },
 ): Usage {
-  const usage = shared.usage(entries);
+  const { access: before, ...usage } = shared.usage(entries);
   const own = {
     content: keyDigest(recipe.content, entries.salt),
     details: keyDigest(recipe.details, entries.salt),
+    ...(recipe.access !== undefined && { access: keyDigest(recipe.access, entries.salt) }),
   };
+  const access = isInstalled ? own.access : before;
   return {
     ...usage,
     recipes: { ...usage.recipes, [userOf(shared)]: own },
+    ...(access !== undefined && { access }),
     ...(isInstalled && { installed: own.content }),
   };
 }

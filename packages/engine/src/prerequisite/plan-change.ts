@@ -5,8 +5,10 @@ import type { Usage } from '../session/shared-installs.ts';
 export interface Recipe {
   /** Of their options and their files. Two plans that would install the same have the same. */
   readonly content: string;
-  /** Of their functions and their pins, which a bundle or a lock file changes too. */
+  /** Of their functions, pins and images, which a bundle or a lock file changes too. */
   readonly details: string;
+  /** Of the registry and the login that a bundle gives its pods. A plan has none. */
+  readonly access?: string | undefined;
   /** They use results of the plan's other steps, so only running them shows whether they have changed. */
   readonly isOpen: boolean;
 }
@@ -21,7 +23,7 @@ export type PlanChange =
 
 /** What one user's plan means for a prerequisite that Slipway has installed. `hasMadeIt`: its steps are in the record. */
 export function planChange(
-  { users, recipes = {}, installed }: Usage,
+  { users, recipes = {}, installed, access }: Usage,
   user: string,
   recipe: Recipe,
   { hasMadeIt }: { readonly hasMadeIt: boolean },
@@ -36,6 +38,9 @@ export function planChange(
   const isSame = matchesDigest(own.content, recipe.content);
   if (others.length === 0 && isInstalled && (recipe.isOpen || !matchesDigest(own.details, recipe.details)))
     return { action: 'follow' };
+  // Its pods pull as the user that has installed it does, and the old login may be gone.
+  const hasMoved = recipe.access === undefined ? access !== undefined : !matchesDigest(access, recipe.access);
+  if (isInstalled && hasMoved && (others.length === 0 || own.access === access)) return { action: 'follow' };
   if (isSame || isInstalled) return { action: isSame && !own.asked ? 'keep' : 'accept' };
   const behind = others.filter(
     (one) => !matchesDigest(recipes[one]?.asked ?? recipes[one]?.content, recipe.content),

@@ -3,6 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import {
   digestOf,
+  known,
   leavesOf,
   mapLeaves,
   Preview,
@@ -14,6 +15,7 @@ import {
 } from '#core';
 import { isRemoteSource } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
+import { inRecordedStep } from '../session/recorded-step.ts';
 import { sharedInstance } from '../session/shared-installs.ts';
 import { listSources, type StepSources } from '../sources/step-sources.ts';
 import { installedBy } from '../prune/find-drops.ts';
@@ -43,9 +45,15 @@ export async function recipeOf(claim: Node, steps: readonly Node[], session: Ses
   const parts = await Promise.all(steps.map((node) => describe(node, claim, sources.get(node), preview)));
   const own = new Set([claim, ...steps].map(({ step }) => step));
   const inputs = steps.map((node) => [node.step.own, placeOf(node, claim)]);
+  const entry = { step: claim.step.id, kind: claim.step.definition.kind, namespace: '', after: [] };
+  const relocation = await inRecordedStep(preview, entry, known(undefined), (context) =>
+    context.relocation(),
+  );
+  const details = [...parts.map((one) => one.details).toSorted(), ...(relocation ? [relocation.key] : [])];
   return {
     content: digestOf({ parts: parts.map(({ content }) => content).toSorted() }, ''),
-    details: digestOf({ parts: parts.map(({ details }) => details).toSorted() }, ''),
+    details: digestOf({ parts: details }, ''),
+    access: relocation && digestOf({ access: relocation.access }, ''),
     isOpen: stepsBehind(inputs).some((step) => !own.has(step)),
   };
 }

@@ -48,7 +48,9 @@ export async function prune(run: Run, kubernetes: Kubernetes): Promise<void> {
   const preview = new Preview(nodes, session, { results });
   const records = record.store.locked;
   recordAnswers(run);
-  for (const locked of records) handOverMoved(locked.entries, (step) => record.ranIn.get(step) === locked);
+  // An action only shares with the other steps, as it does a namespace or a pull secret.
+  for (const locked of session.settings.action ? [] : records)
+    handOverMoved(locked.entries, (step) => record.ranIn.get(step) === locked);
   const all = records.map(({ entries }) => entries);
   const skipped = await judgeSkipped(skippedNodes, all, preview, results);
 

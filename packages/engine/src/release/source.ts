@@ -12,6 +12,7 @@ import {
   Chart,
   crdFilesOf,
   crdsIn,
+  eventsOf,
   findMisspellings,
   isLocal,
   isOn,
@@ -115,7 +116,9 @@ export class ChartSource {
     return (await transformObject(item, this.transform)).map(({ object }) => {
       if (this.transform) notice(object, this.#context);
       onTransformed?.(object);
-      return this.#runEdits?.apply(object) ?? object;
+      const events = eventsOf(object);
+      const neverRuns = !this.options.test && events.length > 0 && events.every((event) => event === 'test');
+      return this.#runEdits?.apply(object, { neverRuns }) ?? object;
     });
   }
 

@@ -7,8 +7,10 @@ import {
   productOf,
   restsOnInstalled,
   SlipwayError,
+  type Evaluated,
   type Node,
   type Session,
+  type StepSpec,
 } from '#core';
 import { isInstalled, readVersion, writeVersion, type Entries, type VersionEntry } from '#inventory';
 import { describeMove, describeRefusal, planVersion, UNVERSIONED } from './plan-version.ts';
@@ -21,10 +23,11 @@ export class RunVersion {
   /** The plan uses `installed()`. */
   isAsked = false;
   allowDowngrade = false;
+  /** After `down`, the version is only that of the kept data. */
+  isInstalled = false;
   readonly #session: Session;
   readonly #run = randomUUID().slice(0, 8);
   #gated: ReadonlySet<string> = new Set();
-  #isInstalled = false;
   #isAnnounced = false;
   /** The locked record, once this run has noted its version there as begun. */
   #begun: { entries: Entries; version: string; steps: Set<string> } | undefined;
@@ -61,10 +64,18 @@ export class RunVersion {
     return this.#gated.has(id) ? `after ${this.stored.since ?? 'no version'}` : undefined;
   }
 
+  /** The record says so, since the Job itself may be gone: `down` removes it, and an action replaces it. */
+  hasHadOccasion(id: string): boolean {
+    return !this.#session.settings.action && this.stored.begun?.finished?.includes(id) === true;
+  }
+
   /** Without `entries`, nothing is installed. */
   async see(entries: Entries | undefined): Promise<void> {
     this.stored = entries ? readVersion(entries, this.#session) : {};
-    this.#isInstalled = entries !== undefined && isInstalled(entries.all);
+    // A value that is made from a secret is masked as a whole, and may have one of these in it.
+    for (const one of [this.#product.version, this.stored.version, this.stored.begun?.version])
+      if (one !== undefined) this.#session.secrets.disclose(one);
+    this.isInstalled = entries !== undefined && isInstalled(entries.all);
     this.decision = await planVersion(this.stored, this.#product, this);
     const { version, isUpgrade } = this.decision;
     this.#session.installed = known({ version, isUpgrade });
@@ -75,7 +86,7 @@ export class RunVersion {
     const { action, instance } = this.#session.settings;
     const [{ refusal }, { version: own }] = [this.decision, this.#product];
     if (!action) return refusal && describeRefusal(refusal, this.#product);
-    if (!this.#isInstalled)
+    if (!this.isInstalled)
       return new SlipwayError(
         'NOT_FOUND',
         `"${instance}" is not installed, so "${action.name}" has nothing to act on. Run "${commandLine('up')}" first.`,
@@ -137,15 +148,22 @@ export class RunVersion {
     return moves ? describeMove(this.stored, version) : undefined;
   }
 
-  /** A run that has ended before any change has begun nothing. */
-  conclude(): void {
-    if (this.#begun && !this.#hasRunSteps) writeVersion(this.#begun.entries, this.stored, this.#session);
+  /** For an upgrade that has not succeeded. One that has ended before any change has begun nothing. */
+  conclude(results: ReadonlyMap<StepSpec, Evaluated> | undefined, hasRemoved: boolean): void {
+    if (!this.#begun) return;
+    if (!this.#hasRunSteps && !hasRemoved)
+      return writeVersion(this.#begun.entries, this.stored, this.#session);
+    const { steps } = this.#begun;
+    this.#writeBegun(
+      [...(results?.keys() ?? [])].flatMap(({ id }) => (this.#gated.has(id) && steps.has(id) ? id : [])),
+    );
   }
 
-  #writeBegun(): void {
+  #writeBegun(justFinished: readonly string[] = []): void {
     if (!this.#begun) return;
     const { entries, version, steps } = this.#begun;
-    const entry = { plan: this.#product.name, ...this.stored, begun: { version, steps: [...steps] } };
-    writeVersion(entries, entry, this.#session);
+    const finished = [...new Set([...(this.stored.begun?.finished ?? []), ...justFinished])];
+    const begun = { version, steps: [...steps], ...(finished.length > 0 && { finished }) };
+    writeVersion(entries, { plan: this.#product.name, ...this.stored, begun }, this.#session);
   }
 }

@@ -25,10 +25,11 @@ export interface Usage {
   readonly state?: 'installing' | 'installed' | 'removing' | 'removed';
   /** Keyed digests of how each user's plan would install it. `asked` is a change that was refused. */
   readonly recipes?: Readonly<
-    Record<string, { readonly content?: string; readonly details?: string; readonly asked?: string }>
+    Record<string, Readonly<Partial<Record<'content' | 'details' | 'access' | 'asked', string>>>>
   >;
-  /** The `content` of the recipe that was installed last. */
+  /** The `content` and the `access` of the recipe that was installed last. */
   readonly installed?: string;
+  readonly access?: string;
 }
 
 export function prerequisiteRef(name: string): ObjectRef {

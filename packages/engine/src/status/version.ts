@@ -15,6 +15,11 @@ export async function healthOfVersion(preview: Preview): Promise<StepHealth[]> {
 
   const judge = (): Health => {
     if ((installed ?? begun ?? predates) === undefined) return NOT_INSTALLED;
+    if (!version.isInstalled && installed !== undefined)
+      return {
+        ...NOT_INSTALLED,
+        message: `${NOT_INSTALLED.message}, and the kept data is that of ${begun?.version ?? installed}`,
+      };
     const parts = [
       ...(installed === undefined && !predates ? [] : [`${installed ?? 'no version'} is installed`]),
       ...(begun ? [`${begun.version} was begun and has not succeeded`] : []),

@@ -7,8 +7,10 @@ import type { StepContext } from './context.ts';
 export interface Relocation {
   /** It differs where the result would. */
   readonly key: string;
-  /** It throws for an image that the bundle cannot serve. */
-  apply(this: void, object: KubeObject): KubeObject;
+  /** It differs where the registry, or the pods' way into that, does. It may hold a password. */
+  readonly access: string;
+  /** It throws for an image that the bundle cannot serve, unless the object `neverRuns`. */
+  apply(this: void, object: KubeObject, how?: { readonly neverRuns: boolean }): KubeObject;
   /** An object without all that any relocation would put in it, to be compared with another. */
   undo(this: void, object: KubeObject): KubeObject;
   /** The pull secrets to make for objects that it has been applied to, and that have their namespaces. */
@@ -37,6 +39,8 @@ export interface FullContext extends StepContext, RunnerContext {
   supply(this: void, objects: readonly KubeObject[]): Promise<void>;
   /** For a step of an action, or one that the installed version gates: what it runs for this time. */
   readonly occasion: string | undefined;
+  /** The step has succeeded for that, in an earlier try of the upgrade. */
+  readonly hasHadOccasion: boolean;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
   /** Whether the plan has a step of this id. The record may still have one that it has dropped. */
   isPlanned(this: void, id: string): boolean;

@@ -13,8 +13,16 @@ export interface VersionEntry {
   readonly since?: string | undefined;
   /** It was installed before the plan had a version. */
   readonly predates?: true | undefined;
-  /** A version that has been begun since, and those of its steps that have changed something. */
-  readonly begun?: { readonly version: string; readonly steps: readonly string[] } | undefined;
+  readonly begun?: BegunVersion | undefined;
+}
+
+/** A version that has been begun since the last `up` that succeeded. */
+interface BegunVersion {
+  readonly version: string;
+  /** Those of its steps that have changed something. */
+  readonly steps: readonly string[];
+  /** Those of them that `installed()` gates, and that have succeeded. */
+  readonly finished?: readonly string[];
 }
 
 export function readVersion(entries: Entries, session: Pick<Session, 'secrets'>): VersionEntry {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isPlainObject, type Change } from '#core';
 import { describeObject, type KubeObject } from './object.ts';
+import { amountOf } from './quantity.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -32,6 +33,30 @@ export function overlay(live: unknown, desired: unknown): unknown {
 /** Whether `live` has every field of `desired`, as it is written. */
 export function satisfies(live: KubeObject, desired: KubeObject): boolean {
   return isDeepStrictEqual(contentOf(overlay(live, desired) as KubeObject), contentOf(live));
+}
+
+/** Whether the server could have stored `desired` as `live`. It adds defaults, drops what is empty, and spells quantities its own way. */
+export function isStoredAs(desired: unknown, live: unknown, isQuantity = false): boolean {
+  if (desired === undefined || desired === null) return true;
+  if (Array.isArray(desired)) {
+    const items: unknown = live ?? [];
+    return (
+      Array.isArray(items) &&
+      items.length === desired.length &&
+      desired.every((one, at) => isStoredAs(one, items[at]))
+    );
+  }
+  if (isPlainObject(desired)) {
+    const fields = live ?? {};
+    const holdsQuantities = (key: string) =>
+      isQuantity || /^(limits|requests|overhead|sizeLimit|divisor)$/.test(key);
+    return (
+      isPlainObject(fields) &&
+      Object.entries(desired).every(([key, one]) => isStoredAs(one, fields[key], holdsQuantities(key)))
+    );
+  }
+  if (live === undefined) return !desired;
+  return desired === live || (isQuantity && amountOf(desired) === amountOf(live));
 }
 
 /** The change from `live` to `desired`, as a step's `diff` gives it. */

@@ -1,6 +1,7 @@
 import { describeValue, forAuthor, isPlainObject, listSome } from '#core';
 import { mapsIn } from './containers.ts';
 import type { KubeObject } from './object.ts';
+import { amountOf } from './quantity.ts';
 
 /** The server's refusal lists the fields that may change, and not the one that did. */
 export const FIXED_IN_STATEFUL_SET = /updates to statefulset spec for fields other than/;
@@ -54,15 +55,9 @@ function changesIn(from: unknown, to: unknown, path: string): FieldChange[] {
     const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
     return [...keys].flatMap((key) => changesIn(before[key], after[key], `${path}.${key}`));
   }
-  const isSame = path.endsWith('.storage') ? bytesOf(from) === bytesOf(to) : from === to;
+  // The server stores 1024Mi as 1Gi.
+  const isSame = from === to || (path.endsWith('.storage') && amountOf(from) === amountOf(to));
   return isSame ? [] : [{ path, from, to }];
-}
-
-/** The server stores 1024Mi as 1Gi. */
-function bytesOf(quantity: unknown): unknown {
-  const [, amount, unit = '', binary] = /^([\d.]+)([kKMGTP]?)(i?)$/.exec(String(quantity)) ?? [];
-  const power = unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0;
-  return amount === undefined ? quantity : Number(amount) * (binary ? 1024 : 1000) ** power;
 }
 
 function describe({ path, from, to }: FieldChange): string {

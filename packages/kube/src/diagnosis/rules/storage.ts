@@ -2,6 +2,7 @@ import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { BuiltIn } from '../../objects/built-in-types.ts';
 import type { KubeObject } from '../../objects/object.ts';
+import { amountOf } from '../../objects/quantity.ts';
 import {
   describeEvent,
   finding,
@@ -87,12 +88,5 @@ function misfitOf({ metadata, spec = {} }: Claim, known: Case): string | undefin
   if (claimRef && claimRef.uid !== metadata.uid)
     return `${lead} is already bound to the claim "${claimRef.namespace}/${claimRef.name}"`;
   const [has, wants] = [capacity?.storage, spec.resources?.requests?.storage];
-  return bytesIn(has) < bytesIn(wants) ? `${lead} has ${has}, and the claim asks for ${wants}` : undefined;
-}
-
-function bytesIn(quantity = ''): number {
-  const [, unit = '', binary] = /([KMGTP])(i?)$/i.exec(quantity) ?? [];
-  return (
-    parseFloat(quantity) * (binary ? 1024 : 1000) ** (unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + 1 : 0)
-  );
+  return amountOf(has) < amountOf(wants) ? `${lead} has ${has}, and the claim asks for ${wants}` : undefined;
 }
