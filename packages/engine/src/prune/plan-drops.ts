@@ -66,9 +66,8 @@ export interface Drops {
 /** What a run drops from one record. `up` removes that, and `diff` shows it. */
 export function planDrops(entries: Pick<Entries, 'all' | 'resourcesOf'>, want: Wanted): Drops {
   const { running, skipped, gone, spared, planned, resting, prune, prunesSteps, purge, others } = want;
-  const atRest = [...(resting ?? [])].flatMap((step) => entries.resourcesOf(step));
   const keys = new Set(
-    [...(want.wanted ?? []), ...atRest, ...[...running.values()].flatMap(({ wanted }) => wanted)].map(keyOf),
+    [...(want.wanted ?? []), ...[...running.values()].flatMap(({ wanted }) => wanted)].map(keyOf),
   );
   const hasWantedParent = ({ origin, parent }: RecordedResource) =>
     origin !== 'made' && parent !== undefined && keys.has(keyOf(parent));

@@ -2,16 +2,14 @@ import { isGatedByVersion, restsOnInstalled, stepsOfActions, type Node, type Pre
 
 /**
  * The steps that only run now and then: those of actions, and those that only the installed version skips. They are
- * not turned off in between, so what they have made stays, and nothing is undone. In a run of an action, all others rest.
+ * not turned off in between, so what they have made stays, and nothing is undone.
  */
 export async function restingSteps(
   isSkipped: (id: string) => boolean,
   preview: Preview,
 ): Promise<Set<string>> {
   const { plan, settings } = preview.session;
-  const { action, only } = settings;
-  const others = [...stepsOfActions(plan), ...(action ? preview.nodes.map(({ step }) => step) : [])];
-  const resting = new Set(others.flatMap(({ id }) => (action && only?.includes(id) ? [] : id)));
+  const resting = new Set(settings.action ? [] : stepsOfActions(plan).map(({ id }) => id));
   for (const node of preview.nodes)
     if (isSkipped(node.step.id) && (await waitsForVersion(node, preview))) resting.add(node.step.id);
   return resting;
