@@ -24,8 +24,8 @@ const LAYER_MIB = 500;
 const REGISTRY = '127.0.0.1:5917';
 
 export async function benchBundle(): Promise<Row[]> {
-  const env = { SLIPWAY_CACHE: join(SCRATCH, 'unpacked'), NAMESPACE: freshNamespace() };
-  return [await benchStart(env), await benchImages(env)];
+  const freshEnv = () => ({ SLIPWAY_CACHE: join(SCRATCH, 'unpacked'), NAMESPACE: freshNamespace() });
+  return [await benchStart(freshEnv()), await benchImages(freshEnv())];
 }
 
 async function benchStart(env: { NAMESPACE: string }): Promise<Row> {
