@@ -54,8 +54,10 @@ test
       const note = "it's kept";
       expect(await notes({ method: 'POST', body: note })).toEqual({ version: '2', notes: [note] });
       expect(
-        (await status(webApp, options)).filter(({ state }) => state !== 'ready').map(({ id }) => id),
-      ).toEqual(['tell-db']);
+        (await status(webApp, options)).flatMap(({ id, state }) =>
+          state === 'ready' ? [] : `${id} ${state}`,
+        ),
+      ).toEqual([expect.stringMatching(/^tell-db /), 'save skipped']);
 
       const [db, proxy] = [await podOf('db'), await podOf('proxy')];
       const server = join(cwd, 'app/server.cjs');
