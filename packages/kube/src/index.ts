@@ -86,11 +86,17 @@ export {
 export { BUILT_IN_KINDS, findBuiltInKind, isBuiltInGroup, kindRef } from './objects/built-in-kinds.ts';
 export type { BuiltIn } from './objects/built-in-types.ts';
 export { changedKeys, dataOf, isConfiguration, usesOf } from './objects/configuration.ts';
-export { containersOf } from './objects/containers.ts';
-export { compareObjects, contentOf, overlay, isStoredAs, satisfies } from './objects/content.ts';
+export { containersOf, mapsIn } from './objects/containers.ts';
+export {
+  compareObjects,
+  contentOf,
+  isStoredAs,
+  LAST_APPLIED,
+  overlay,
+  satisfies,
+} from './objects/content.ts';
 export { holdsData, isClaim, isContainer, isKnownToHoldNone, isPrecious, isVolume } from './objects/data.ts';
 export { describeFixedChanges } from './objects/fixed-fields.ts';
-export { mapsIn } from './objects/containers.ts';
 export { imagesIn, mapImages, qualifiedImage, type ImageUse } from './objects/images.ts';
 export { addNames, Masking } from './objects/masking.ts';
 export {

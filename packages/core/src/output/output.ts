@@ -76,15 +76,23 @@ export function outputsIn(value: unknown): Output<unknown>[] {
   return typeof value === 'object' ? (leavesOf(value, isOutput) as Output<unknown>[]) : [];
 }
 
-/** The steps and inputs that these outputs are made from, without what those steps depend on in turn. */
-export function originsOf(direct: readonly Output<unknown>[]): { steps: StepSpec[]; inputs: InputSpec[] } {
-  const [steps, inputs]: [StepSpec[], InputSpec[]] = [[], []];
+/** These outputs and all that they are made from, each once, without what steps depend on in turn. */
+function outputsBehind(direct: readonly Output<unknown>[]): Set<Output<unknown>> {
   const outputs = new Set(direct);
   for (const output of outputs) {
     const source = sourceOf(output);
+    if (source.from !== 'step') for (const input of outputsIn(source.input)) outputs.add(input);
+  }
+  return outputs;
+}
+
+/** The steps and inputs that these outputs are made from. */
+export function originsOf(direct: readonly Output<unknown>[]): { steps: StepSpec[]; inputs: InputSpec[] } {
+  const [steps, inputs]: [StepSpec[], InputSpec[]] = [[], []];
+  for (const output of outputsBehind(direct)) {
+    const source = sourceOf(output);
     if (source.from === 'step') steps.push(source.step);
     else if (source.from === 'input') inputs.push(source.spec);
-    else for (const input of outputsIn(source.input)) outputs.add(input);
   }
   return { steps, inputs };
 }
@@ -99,22 +107,12 @@ export function inputsBehind(value: unknown): InputSpec[] {
 
 /** The inputs that go through a `.map` on their way into `value`, other than through a step. */
 export function mappedInputsBehind(value: unknown): InputSpec[] {
-  return outputsIn(value).flatMap((output) => {
-    const source = sourceOf(output);
-    if (source.from === 'step') return [];
-    return source.from === 'map' ? inputsBehind(output) : mappedInputsBehind(source.input);
-  });
+  return inputsBehind([...outputsBehind(outputsIn(value))].filter((one) => sourceOf(one).from === 'map'));
 }
 
 /** Whether anything in `value` is made from `installed()`, other than through a step. */
 export function restsOnInstalled(value: unknown): boolean {
-  const outputs = new Set(outputsIn(value));
-  for (const output of outputs) {
-    const source = sourceOf(output);
-    if (source.from === 'installed') return true;
-    if (source.from !== 'step') for (const input of outputsIn(source.input)) outputs.add(input);
-  }
-  return false;
+  return [...outputsBehind(outputsIn(value))].some((one) => sourceOf(one).from === 'installed');
 }
 
 /** The steps on which a `.map` with this very function stands, anywhere behind `value`. */

@@ -14,6 +14,7 @@ import {
 } from '#core';
 import {
   describeObject,
+  LAST_APPLIED,
   maskSecretData,
   toYaml,
   withMetadata,
@@ -38,9 +39,6 @@ export interface SupportFiles {
 
 export const REPORT_FORMAT = 1;
 export const REPORT_SUMMARY = 'report.json';
-
-/** It has a copy of all that the object holds, also of a Secret's data. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Gathers an install as it is now. What cannot be read is listed, and keeps nothing else out. */
 export async function supportFiles(
@@ -144,6 +142,7 @@ function recordsOfPrerequisites(
 }
 
 function withoutBulk(object: KubeObject): KubeObject {
+  // That annotation has a copy of all that the object holds, also of a Secret's data.
   const { [LAST_APPLIED]: _copy, ...annotations } = object.metadata.annotations ?? {};
   const slim = withMetadata(object, { managedFields: undefined, annotations });
   // A node lists the images of everyone's pods, and a definition's schema is the vendor's own.
