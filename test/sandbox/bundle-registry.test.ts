@@ -213,6 +213,33 @@ describe.runIf(canBundle && REGISTRY && canRun('crane'))(
       expect(await names('secrets')).toEqual(['mine']);
     });
 
+    test('a tag that cannot be moved stops the push only if a split reference has it', async () => {
+      const [source, work] = [await startRegistry({ isOpen: true }), folderWith({ content: 'one' })];
+      await execa('tar', ['-cf', 'layer.tar', 'content'], { cwd: work });
+      for (const name of ['whole', 'split'])
+        await execa('crane', ['append', '-f', 'layer.tar', '-t', `${source}/${name}:1.2.3`], { cwd: work });
+      const spec = { image: { repository: `${source}/split`, tag: '1.2.3' } };
+      const cwd = folderWith({
+        'a.yaml': [
+          deployment('web', { container: { image: `${source}/whole:1.2.3` } }),
+          object('example.com/v1', 'Database', 'db', { spec }),
+        ],
+        'plan.ts': planFile(
+          `export default plan('p', { steps: [kubectlApply('a', { from: './a.yaml' })] });`,
+        ),
+      });
+      const { file } = await bundleOf(cwd, ['--images']);
+      const pushWithFixed = async (name) => {
+        const refuses = ({ method, url }) =>
+          method === 'PUT' && url.endsWith(`/${name}/manifests/1.2.3`) && 'TAG_INVALID';
+        const host = await frontOf(await startRegistry({ isOpen: true }), { refuses });
+        const { exitCode, all } = await bareMachine()(file, ['push', `--registry=${host}`], { all: true });
+        return [exitCode, all];
+      };
+      expect(await pushWithFixed('whole')).toEqual([0, expect.stringContaining('could not be moved')]);
+      expect(await pushWithFixed('split')).toEqual([1, expect.stringContaining('would not get this image')]);
+    });
+
     test('a registry with a private CA and no nested paths is named, and then works', async () => {
       const { release, podOf } = await vendor();
       const [one, tls] = [await release('one'), await selfSigned()];

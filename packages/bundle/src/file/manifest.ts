@@ -48,6 +48,8 @@ export interface PackedImages {
   readonly platforms: readonly string[];
   /** The steps that use an image. */
   readonly users: readonly string[];
+  /** The images that a resource names in several fields. Its pods may go by the tag alone. */
+  readonly split: readonly string[];
   /** What has looked like an image, and could not be had. */
   readonly leftOut: readonly string[];
   /** Some image is named by other than a container, so an operator makes pods of it. */

@@ -60,6 +60,9 @@ export async function packImages(
     mediaTypes: Object.fromEntries(mediaTypes),
     platforms: packing.platforms,
     users: [...new Set(uses.map(({ id }) => id))].toSorted(),
+    split: [
+      ...new Set(uses.flatMap(({ reference, isSplit }) => (isSplit ? qualifiedImage(reference) : []))),
+    ].toSorted(),
     leftOut,
     hasIndirect: uses.some(
       ({ reference, isCertain, isDeclared }) =>

@@ -98,13 +98,18 @@ export class Registry {
     });
   }
 
-  /** Pods go by the digest, so a registry whose tags cannot be moved serves them all the same. */
+  /** Pods go by the digest, so a registry whose tags cannot be moved serves them all the same. Those of a split reference may not. */
   async #tag(image: PackedImage): Promise<void> {
     const { byDigest, byTag } = this.#namesOf(image);
     if (!byTag) return;
     await this.#crane(['tag', byDigest, partsOf(byTag).tag ?? '']).catch((error: unknown) => {
       if (!(error instanceof RegistryError)) throw error;
-      this.#context.warn(`the tag ${byTag} could not be moved to ${image.digest}: ${error.message}`);
+      const fault = `the tag ${byTag} could not be moved to ${image.digest}: ${error.message}`;
+      if (!this.#file.split.includes(image.reference)) return this.#context.warn(fault);
+      throw new CommandError(
+        `${fault}\nPods may go by that tag, and would not get this image. Delete the tag, or pass --registry with another path.`,
+        error.stderr,
+      );
     });
   }
 
