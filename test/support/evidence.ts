@@ -60,10 +60,21 @@ const LISTED = [
   'Gateway',
 ];
 
-/** The findings for the first of these objects. `logs` are by the name of a pod. */
-export function findingsFor(objects, { logs = {}, role = 'objects', suspects = {}, ...more } = {}) {
+export const event = (uid, reason, message, more) => ({
+  metadata: {},
+  reason,
+  message,
+  lastTimestamp: ago(1),
+  involvedObject: { uid, fieldPath: 'spec.containers{main}' },
+  ...more,
+});
+
+export const findingsFor = (objects, options) => diagnose(evidenceFor(objects, options)).findings;
+
+/** The first of these objects is the suspect. `logs` are by the name of a pod. */
+export function evidenceFor(objects, { logs = {}, role = 'objects', suspects = {}, ...more } = {}) {
   const [{ apiVersion, kind, metadata }] = objects;
-  return diagnose({
+  return {
     now: NOW,
     suspects: { [role]: [{ apiVersion, kind, name: metadata.name, namespace: 'shop' }], ...suspects },
     objects: objects.map((one) => live(one)),
@@ -73,5 +84,5 @@ export function findingsFor(objects, { logs = {}, role = 'objects', suspects = {
     events: [],
     admitted: [],
     ...more,
-  }).findings;
+  };
 }

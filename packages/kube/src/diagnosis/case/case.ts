@@ -19,8 +19,10 @@ export interface Finding extends Diagnosis {
   readonly key: string;
   /** Grows with each failed try, where the cluster backs off between tries. */
   readonly attempts?: number;
-  /** Its cause is mostly a symptom, but here the rule has found what is behind it. */
-  readonly isRoot?: boolean;
+  /** That of the rule that has found it. */
+  readonly rank?: number | undefined;
+  /** The object that `object` names, if it exists. */
+  readonly subject?: KubeObject | undefined;
   /** The missing object that it is about. */
   readonly missing?: ObjectRef | undefined;
   /** Why another pod of the same workload could be what is in the way, as in `because of its host port`. */
@@ -29,9 +31,7 @@ export interface Finding extends Diagnosis {
 
 type Subject = Parameters<typeof describeObject>[0] & { readonly metadata: KubeObject['metadata'] };
 
-interface Details extends Partial<
-  Pick<Finding, 'hint' | 'key' | 'attempts' | 'missing' | 'contested' | 'isRoot'>
-> {
+interface Details extends Partial<Pick<Finding, 'hint' | 'key' | 'attempts' | 'missing' | 'contested'>> {
   /** What follows the object's name in the sentence. */
   readonly says: string;
   readonly evidence: readonly (string | false | undefined)[];
@@ -49,6 +49,7 @@ export function finding(
     cause,
     outlook,
     object,
+    subject: subject as KubeObject,
     summary: `${object} ${says}${/[.…?]$/.test(says) ? '' : '.'}`,
     evidence: evidence.filter((line) => typeof line === 'string' && line !== '') as string[],
     ...rest,
@@ -57,24 +58,26 @@ export function finding(
   };
 }
 
-/** It says how a container's trouble shows. The log and the wiring may say what is behind that. */
-export function isSymptom({ cause, isRoot }: Finding): boolean {
-  return !isRoot && /^(crash-loop|container-exits|init-container|still-running|\w+-probe)$/.test(cause);
-}
-
-/** Whether it is more than a pod that is still starting. */
-export function isFault(found: Finding): boolean {
-  return found.outlook !== 'slow' || !(isSymptom(found) || /^slow-|^warning$/.test(found.cause));
-}
-
 /** The root behind a symptom, which stays in the evidence. It is no more hopeful than the symptom was. */
-export function behind(symptom: Finding, root: Finding): Finding {
+export function behind<Root extends Finding>(symptom: Finding, root: Root): Root {
   return {
     ...root,
     outlook: root.outlook === 'slow' ? symptom.outlook : root.outlook,
     attempts: root.attempts ?? symptom.attempts,
     evidence: [...new Set([...root.evidence, symptom.summary, ...symptom.evidence])],
   };
+}
+
+/** Another cause for what was found, which takes the rank of the rule that names it. */
+export function restated(
+  found: Finding,
+  changes: Pick<Finding, 'cause' | 'summary' | 'hint'> & Partial<Finding>,
+): Finding {
+  return { ...found, rank: undefined, ...changes };
+}
+
+export function listOf<Found extends Finding>(found: Found | readonly Found[] | undefined): Found[] {
+  return found ? ([found].flat() as Found[]) : [];
 }
 
 /** The cluster's words, short enough for a sentence. */

@@ -1,7 +1,4 @@
-/**
- * Every cause, with its usual remedy. Roots come before what they lead to: a missing Secret before the
- * crash of a pod that needs that pod, and a crash before the webhook that it keeps from answering.
- */
+/** Every cause, with its usual remedy. */
 export const CAUSES = {
   'hook-deadlock': "Drop wait: 'helm'. Without it the hook runs first, and Slipway then waits for the pods.",
   'hook-order': 'Make what the hook needs an earlier hook, or create it in an earlier step.',

@@ -59,6 +59,13 @@ export class Relations {
       : this.partsOf(object).flatMap((part) => (is(part, 'Service') ? [] : this.podsOf(part)));
   }
 
+  /** The claims of a pod that have been seen. */
+  claimsOf(pod: Pod): KubeObject[] {
+    return dependenciesOf(pod).flatMap(
+      ({ ref }) => (is(ref, 'PersistentVolumeClaim') && this.find(ref)) || [],
+    );
+  }
+
   /** What the object's readiness rests on: of a Deployment, only its current ReplicaSet. */
   partsOf(object: KubeObject): KubeObject[] {
     if (is(object, 'Service')) return this.#behind(object);
@@ -88,6 +95,19 @@ export class Relations {
       return selector.length > 0 && selector.every(([key, value]) => labels?.[key] === value);
     });
   }
+}
+
+/** A pod that a StatefulSet or a DaemonSet made from an earlier template. */
+export function isOutdated({ metadata }: KubeObject, owner: KubeObject): boolean {
+  // A first pod is made before its owner's status names any revision.
+  if (metadata.deletionTimestamp || owner.metadata.generation === 1) return false;
+  if (is(owner, 'StatefulSet.apps'))
+    return (
+      owner.status?.updateRevision !== undefined &&
+      ![undefined, owner.status.updateRevision].includes(metadata.labels?.['controller-revision-hash'])
+    );
+  const generation = owner.metadata.annotations?.['deprecated.daemonset.template.generation'];
+  return generation !== undefined && metadata.labels?.['pod-template-generation'] !== generation;
 }
 
 /** The keys of a Secret or a ConfigMap. */

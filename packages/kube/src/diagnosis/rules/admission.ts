@@ -3,10 +3,12 @@ import type { KubeObject } from '../../objects/object.ts';
 import { findCondition } from '../../readiness/status/conditions.ts';
 import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '../case/case.ts';
 import type { KnownCause } from '../case/causes.ts';
-import { callFaultOf } from './webhooks.ts';
+import { is } from '../case/relations.ts';
+import type { Inquiry, Subjects } from '../case/rule.ts';
+import { behindWebhook, callFaultOf } from './webhooks.ts';
 
 /** How the API server refuses a pod. The sentence may use the pattern's groups. */
-const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
+export const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
   [
     /violates PodSecurity "([^"]*)": (.*)/s,
     'pod-security',
@@ -86,8 +88,30 @@ export function refusalOf(
   return hasMadeOneSince || pods.length >= wanted ? undefined : event?.message;
 }
 
-/** `subject` is the object that the user wrote, such as the Deployment of a ReplicaSet. */
-export function refusedPods(subject: KubeObject, controller: KubeObject, known: Case): Finding | undefined {
+/** A refusal that names what to change. */
+export function refusedPods(subject: Subjects['object'], known: Case): Finding | undefined {
+  const found = judgeRefusal(subject, known);
+  return found && !isVague(found) ? found : undefined;
+}
+
+/** A refusal that may have its cause elsewhere, as in a webhook's pods. */
+export function vaguelyRefusedPods(subject: Subjects['object'], known: Case): Finding | undefined {
+  const found = judgeRefusal(subject, known);
+  return found && isVague(found) ? found : undefined;
+}
+
+/** What is wrong behind the webhook that refuses a controller its pods. */
+export function brokenAdmitter({ object }: Subjects['object'], inquiry: Inquiry): Finding[] {
+  return behindWebhook(refusalOf(object, inquiry), inquiry);
+}
+
+function isVague({ cause }: Finding): boolean {
+  return cause === 'webhook-unavailable' || cause === 'pod-refused';
+}
+
+function judgeRefusal({ object: controller, owner }: Subjects['object'], known: Case): Finding | undefined {
+  // The user wrote the Deployment, and not its ReplicaSet.
+  const subject = owner && is(owner, 'Deployment.apps') ? owner : controller;
   const message = refusalOf(controller, known);
   const [pattern, cause, outlook, sentence] = REFUSALS.find(([words]) => words.test(message ?? '')) ?? [];
   if (!message || !pattern || !cause || !outlook || !sentence) return undefined;

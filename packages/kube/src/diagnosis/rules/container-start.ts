@@ -7,9 +7,9 @@ import {
   type Finding,
   type Outlook,
 } from '../case/case.ts';
-import type { Container } from '../case/containers.ts';
-import type { Pod } from '../case/evidence.ts';
+import type { KnownCause } from '../case/causes.ts';
 import { dependenciesOf, PULLING } from '../case/relations.ts';
+import type { Subjects } from '../case/rule.ts';
 import { ABOUT_DEPENDENCY } from './before-start.ts';
 
 // What keeps one container from starting.
@@ -33,17 +33,18 @@ const PULL_PREFIXES =
   /^(Failed: )?(Failed to pull image "[^"]*": )?(rpc error: code = \w+ desc = )?(failed to (pull and unpack image|resolve reference) "[^"]*": )*/;
 
 /** The runtime's words for a container that it cannot create or start. Any others mean a fault in its configuration. */
-const START_FAULTS: readonly (readonly [RegExp, Finding['cause'], Outlook])[] = [
+const START_FAULTS: readonly (readonly [RegExp, KnownCause, Outlook])[] = [
   [/runAsNonRoot|non-root policy/, 'security-context', 'hopeless'],
   [/no command specified|exec: "/, 'bad-command', 'hopeless'],
   [/couldn't find key/, 'missing-key', 'may-heal'],
   [/OOM-killed|memory limit too low/, 'out-of-memory', 'may-heal'],
 ];
 
-export function unpulledImage(pod: Pod, { name, spec, status }: Container, known: Case): Finding | undefined {
+export function unpulledImage({ pod, container }: Subjects['container'], known: Case): Finding | undefined {
+  const { name, spec, status } = container;
   const { reason, message = '' } = status.state?.waiting ?? {};
   const [image, waiting] = [`the image "${spec.image}"`, `${reason}: ${message}`];
-  const found = (cause: Finding['cause'], outlook: Outlook, says: string, evidence = waiting) =>
+  const found = (cause: KnownCause, outlook: Outlook, says: string, evidence = waiting) =>
     finding(cause, outlook, pod, { says, key: spec.image, evidence: [evidence] });
 
   if (reason === 'InvalidImageName')
@@ -77,13 +78,20 @@ export function unpulledImage(pod: Pod, { name, spec, status }: Container, known
     const outlook = fault === PULL_FAULTS[0] && !secret ? 'hopeless' : 'may-heal';
     return found('image-pull', outlook, `cannot pull ${image}${why}`, failure.replace(PULL_PREFIXES, ''));
   }
-
-  const last = known.eventsOf(pod, name).at(-1);
-  if (!reason || last?.reason !== 'Pulling' || !(known.secondsSince(timeOf(last)) > 3)) return undefined;
-  return found('slow-pull', 'slow', `is still pulling ${image}`, describeEvent(last));
+  return undefined;
 }
 
-export function uncreatedContainer(pod: Pod, { name, spec, status, ended }: Container): Finding | undefined {
+export function slowPull({ pod, container }: Subjects['container'], known: Case): Finding | undefined {
+  const { name, spec, status } = container;
+  const last = known.eventsOf(pod, name).at(-1);
+  if (!status.state?.waiting?.reason || last?.reason !== 'Pulling' || !(known.secondsSince(timeOf(last)) > 3))
+    return undefined;
+  const says = `is still pulling the image "${spec.image}"`;
+  return finding('slow-pull', 'slow', pod, { says, key: spec.image, evidence: [describeEvent(last)] });
+}
+
+export function uncreatedContainer({ pod, container }: Subjects['container']): Finding | undefined {
+  const { name, spec, status, ended } = container;
   const found = (verb: string, why: string | undefined, words: string) => {
     const [, cause = 'container-config', outlook = 'may-heal'] =
       START_FAULTS.find(([pattern]) => pattern.test(words)) ?? [];
@@ -107,11 +115,8 @@ export function uncreatedContainer(pod: Pod, { name, spec, status, ended }: Cont
   return found('start', covered ?? why, `${ended.reason}: ${ended.message}`);
 }
 
-export function stuckHook(
-  pod: Pod,
-  { name, spec, status, ended }: Container,
-  known: Case,
-): Finding | undefined {
+export function stuckHook({ pod, container }: Subjects['container'], known: Case): Finding | undefined {
+  const { name, spec, status, ended } = container;
   const hook = spec.lifecycle?.postStart;
   if (!hook) return undefined;
   const action =

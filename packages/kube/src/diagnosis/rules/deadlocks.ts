@@ -1,10 +1,8 @@
 import type { BuiltIn } from '../../objects/built-in-types.ts';
-import { containersOf } from '../case/containers.ts';
-import type { KubeObject } from '../../objects/object.ts';
 import { behind, finding, type Case, type Finding } from '../case/case.ts';
-import type { Container } from '../case/containers.ts';
-import type { Pod } from '../case/evidence.ts';
-import { is } from '../case/relations.ts';
+import { containersOf } from '../case/containers.ts';
+import { is, isOutdated } from '../case/relations.ts';
+import type { Inquiry, Subjects } from '../case/rule.ts';
 import { listenersIn } from '../wiring/addresses.ts';
 import { tellingOf } from '../wiring/hosts.ts';
 
@@ -16,7 +14,10 @@ const PEERS =
 const ALONE_SECONDS = { suspect: 10, stuck: 60 };
 
 /** Under `OrderedReady`, a pod that needs a later one to get ready keeps that one from being made. */
-export function waitsForLaterPod(pod: Pod, container: Container, known: Case): Finding | undefined {
+export function waitsForLaterPod(
+  { pod, container }: Subjects['container'],
+  known: Case,
+): Finding | undefined {
   const set = known.topOf(pod);
   const [replicas, made] = [Number(set.spec?.replicas ?? 1), known.podsOf(set).length];
   if (!is(set, 'StatefulSet.apps') || set.spec?.podManagementPolicy === 'Parallel' || made >= replicas)
@@ -37,7 +38,9 @@ export function waitsForLaterPod(pod: Pod, container: Container, known: Case): F
 }
 
 /** A rolling update keeps the old pod until the new one is ready, which the old one may prevent. */
-export function rolloutDeadlock(deployment: KubeObject, found: Finding): Finding {
+export function rolloutDeadlock({ found }: Subjects['finding'], known: Case): Finding | undefined {
+  const deployment = found.subject && known.topOf(found.subject);
+  if (!deployment || !is(deployment, 'Deployment.apps')) return undefined;
   const { spec, status } = deployment as BuiltIn<'Deployment'>;
   const { maxUnavailable = '25%' } = spec?.strategy?.rollingUpdate ?? {};
   const spare =
@@ -48,7 +51,7 @@ export function rolloutDeadlock(deployment: KubeObject, found: Finding): Finding
     (status?.replicas ?? 0) > (status?.updatedReplicas ?? 0) && (status?.availableReplicas ?? 0) > 0;
   const why =
     found.contested && hasOld && spare === 0 && spec?.strategy?.type !== 'Recreate' && found.contested;
-  if (!why) return found;
+  if (!why) return undefined;
   const says = `cannot roll out: the new pod cannot start beside the old pod, ${why}, and the old pod goes only once the new one is ready`;
   return behind(
     found,
@@ -59,12 +62,32 @@ export function rolloutDeadlock(deployment: KubeObject, found: Finding): Finding
   );
 }
 
+/** A StatefulSet does not replace a pod that is not ready. */
+export function blockedByOldPod(
+  { object: set }: Subjects['object'],
+  inquiry: Inquiry,
+): Finding[] | undefined {
+  const strategy = set.spec?.updateStrategy as { type?: string } | undefined;
+  const isOrdered = set.spec?.podManagementPolicy !== 'Parallel' || strategy?.type === 'OnDelete';
+  if (!is(set, 'StatefulSet.apps') || !isOrdered) return undefined;
+  return inquiry
+    .partsOf(set)
+    .filter((pod) => isOutdated(pod, set))
+    .flatMap((pod) => inquiry.examine(pod).slice(0, 1))
+    .map((inner) =>
+      finding('stuck-rollout', inner.outlook === 'slow' ? 'slow' : 'may-heal', set, {
+        says: `does not roll out, because its old pod ${inner.object} is not ready`,
+        evidence: [inner.summary, ...inner.evidence],
+      }),
+    );
+}
+
 /** A pod that is to run to an end, and has a container that never does. */
 export function endlessContainer(
-  pod: Pod,
-  { name, status, isInit }: Container,
+  { pod, container }: Subjects['container'],
   known: Case,
 ): Finding | undefined {
+  const { name, status, isInit } = container;
   const since = status.state?.running?.startedAt;
   if (!(isInit || pod.spec?.restartPolicy !== 'Always') || !(known.secondsSince(since) > 10))
     return undefined;

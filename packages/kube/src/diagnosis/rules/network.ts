@@ -1,38 +1,42 @@
 import { kindRef } from '../../objects/built-in-kinds.ts';
-import { describeObject, keyOf, type KubeObject } from '../../objects/object.ts';
+import { describeObject, keyOf } from '../../objects/object.ts';
 import { readiness } from '../../readiness/readiness.ts';
-import { finding, isFault, type Case, type Finding, type Outlook } from '../case/case.ts';
-import { portNumberOf, type Container } from '../case/containers.ts';
+import { finding, type Finding, type Outlook } from '../case/case.ts';
+import { portNumberOf } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
+import { isFault, type Inquiry, type Subjects } from '../case/rule.ts';
 import { isLoopback, type Address } from '../wiring/addresses.ts';
 import { addressesOf, nearestService, targetOf, type Service, type Target } from '../wiring/hosts.ts';
 import { blockingPolicies } from '../wiring/policies.ts';
 import { portsOf } from '../wiring/ports.ts';
 import { miswiredService } from './services.ts';
 
-/** Follows an object down to the causes of its not being ready. */
-export type Examine = (object: KubeObject) => Finding[];
-
 interface Attempt {
   readonly pod: Pod;
   readonly address: Address;
-  readonly known: Case;
+  readonly known: Inquiry;
+}
+
+export function unreachedHost(subject: Subjects['container'], inquiry: Inquiry): Finding | undefined {
+  const found = followHosts(subject, inquiry);
+  return found?.cause === 'waits-for-itself' ? undefined : found;
+}
+
+/** It is asked after the rules on peers, since the names of pods that are never made cannot resolve either. */
+export function waitsForItself(subject: Subjects['container'], inquiry: Inquiry): Finding | undefined {
+  const found = followHosts(subject, inquiry);
+  return found?.cause === 'waits-for-itself' ? found : undefined;
 }
 
 /** Why a container cannot reach what it needs: from the name, through the Service, to its pods and their own cause. */
-export function unreachedHost(
-  pod: Pod,
-  container: Container,
-  known: Case,
-  examine: Examine,
-): Finding | undefined {
+function followHosts({ pod, container }: Subjects['container'], known: Inquiry): Finding | undefined {
   for (const address of addressesOf(pod, container, known)) {
     const attempt = { pod, address, known };
     const target = targetOf(address.host, pod.metadata.namespace, known);
     const found = isLoopback(address.host)
       ? wrongLoopback(attempt)
       : target?.service
-        ? (unresolved(attempt, target, target.service) ?? behindService(attempt, target.service, examine))
+        ? (unresolved(attempt, target, target.service) ?? behindService(attempt, target.service))
         : ((target && missingService(attempt, target)) ?? blockedLookup(attempt));
     if (found) return { ...found, evidence: [sourceOf(address), ...found.evidence] };
   }
@@ -135,15 +139,11 @@ function blockedLookup({ pod, address, known }: Attempt): Finding | undefined {
   });
 }
 
-function behindService(
-  { pod, address, known }: Attempt,
-  service: Service,
-  examine: Examine,
-): Finding | undefined {
+function behindService({ pod, address, known }: Attempt, service: Service): Finding | undefined {
   const port = address.port ?? (/http:\/\//.test(address.source) ? 80 : undefined);
   const servers = known.podsOf(service).filter((one) => known.topOf(one) !== known.topOf(pod));
   const [inner] =
-    servers.length > 0 || known.podsOf(service).length === 0 ? examine(service).filter(isFault) : [];
+    servers.length > 0 || known.podsOf(service).length === 0 ? known.examine(service).filter(isFault) : [];
   const miswired = miswiredService(service, port, known);
   const found = miswired?.outlook === 'may-heal' ? miswired : (inner ?? miswired);
   // The Service's pods may come in another step, or from an operator.

@@ -3,9 +3,9 @@ import type { KubeObject } from '../../objects/object.ts';
 import { TROUBLE, wordsOf } from '../../readiness/custom/vocabulary.ts';
 import { conditionsOf, describeCondition, isStale } from '../../readiness/status/conditions.ts';
 import { standingRefusal } from '../../readiness/load-balancer.ts';
-import type { Readiness } from '../../readiness/status/verdict.ts';
 import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
 import { is } from '../case/relations.ts';
+import type { Inquiry } from '../case/rule.ts';
 import { ABOUT_DEPENDENCY } from './before-start.ts';
 
 // What can be said of an object of any kind, where nothing that it owns explains it.
@@ -29,12 +29,7 @@ export function heldByFinalizer(object: KubeObject, known: Case): Finding | unde
   });
 }
 
-export function addresslessService(
-  service: KubeObject,
-  verdict: Readiness,
-  known: Case,
-): Finding | undefined {
-  if (!is(service, 'Service')) return undefined;
+export function addresslessService(service: KubeObject, known: Inquiry): Finding | undefined {
   const events = known.eventsOf(service);
   const refusal = standingRefusal(events.map((event) => ({ ...event, time: timeOf(event) })));
   if (refusal)
@@ -43,7 +38,7 @@ export function addresslessService(
       hint: 'Correct what that message names, in the Service or in the cloud account.',
       evidence: [describeEvent(refusal)],
     });
-  if (!verdict.warning) return undefined;
+  if (!known.judge(service).warning) return undefined;
   const last = events.at(-1);
   if (!last && !(known.secondsSince(service.metadata.creationTimestamp) > 3)) return undefined;
   const says = last
@@ -55,34 +50,44 @@ export function addresslessService(
   });
 }
 
-/** The object's own account of itself, or else the newest warning that still holds. */
-export function ownWords(object: KubeObject, verdict: Readiness, known: Case): Finding | undefined {
+/** The object's own account of itself. */
+export function ownWords(object: KubeObject, known: Inquiry): Finding | undefined {
+  const { state, message } = known.judge(object);
+  const isCustom = !isBuiltInGroup(object.apiVersion);
+  if (
+    state !== 'failed' &&
+    !(isCustom && state === 'pending') &&
+    !is(object, 'APIService.apiregistration.k8s.io')
+  )
+    return undefined;
+  const conditions = conditionsOf(object.status).filter((one) => !isStale(object, one));
+  const evidence = [...conditions.map(describeCondition), describeEvent(warningOf(object, known))].filter(
+    Boolean,
+  );
+  // The type and the reason are the controller's verdict. Its message may only mention an error.
+  const isTrouble = TROUBLE.test(wordsOf(message.replace(/: .*/s, '')));
+  const about = {
+    says: `${state === 'failed' ? 'has failed' : 'is not ready'}: ${quote(message, 200)}`,
+    evidence: evidence.length > 0 ? evidence : [message],
+  };
+  // A Deployment that is past its progress deadline still goes on trying.
+  const isFinal = state === 'failed' && !is(object, 'Deployment.apps');
+  return state === 'failed' || isTrouble
+    ? finding('resource-failed', isFinal ? 'hopeless' : 'may-heal', object, about)
+    : finding('resource-pending', 'slow', object, about);
+}
+
+export function standingWarning(object: KubeObject, known: Case): Finding | undefined {
+  const warning = warningOf(object, known);
+  const says = `is not ready: ${quote(warning?.message, 200)}`;
+  return warning && finding('warning', 'slow', object, { says, evidence: [describeEvent(warning)] });
+}
+
+/** Its newest event, if that is a warning and still holds. */
+function warningOf(object: KubeObject, known: Case) {
   const last = known.eventsOf(object).at(-1);
   const holds = last?.type === 'Warning' && known.secondsSince(timeOf(last)) < WARNING_LIFE_SECONDS;
-  const warning = holds && !isOvertaken(object, last.reason, last.message) ? describeEvent(last) : undefined;
-  const isCustom = !isBuiltInGroup(object.apiVersion);
-
-  if (
-    verdict.state === 'failed' ||
-    (isCustom && verdict.state === 'pending') ||
-    is(object, 'APIService.apiregistration.k8s.io')
-  ) {
-    const conditions = conditionsOf(object.status).filter((one) => !isStale(object, one));
-    const evidence = [...conditions.map(describeCondition), warning].filter((line) => line !== undefined);
-    // The type and the reason are the controller's verdict. Its message may only mention an error.
-    const isTrouble = TROUBLE.test(wordsOf(verdict.message.replace(/: .*/s, '')));
-    const about = {
-      says: `${verdict.state === 'failed' ? 'has failed' : 'is not ready'}: ${quote(verdict.message, 200)}`,
-      evidence: evidence.length > 0 ? evidence : [verdict.message],
-    };
-    // A Deployment that is past its progress deadline still goes on trying.
-    const isFinal = verdict.state === 'failed' && !is(object, 'Deployment.apps');
-    return verdict.state === 'failed' || isTrouble
-      ? finding('resource-failed', isFinal ? 'hopeless' : 'may-heal', object, about)
-      : finding('resource-pending', 'slow', object, about);
-  }
-  const says = `is not ready: ${quote(last?.message, 200)}`;
-  return warning ? finding('warning', 'slow', object, { says, evidence: [warning] }) : undefined;
+  return holds && !isOvertaken(object, last.reason, last.message) ? last : undefined;
 }
 
 /** Where these still hold, a rule of their own has matched. */

@@ -4,19 +4,10 @@ import { readiness } from '../../readiness/readiness.ts';
 import type { Case, Finding } from '../case/case.ts';
 import { CAUSES } from '../case/causes.ts';
 import { webhookServiceIn } from '../case/relations.ts';
-import type { Examiner } from './examine.ts';
-import { callFaultOf } from './webhooks.ts';
+import type { Inquiry, Subjects } from '../case/rule.ts';
+import { behindWebhook, callFaultOf } from './webhooks.ts';
 
-/** Explains the refusal that keeps a step from applying, where something in the cluster is behind it. */
-export function examineObstacle(
-  obstacle: string | undefined,
-  examiner: Examiner,
-  known: Case,
-): Finding[] | undefined {
-  return obstacle?.includes('webhook')
-    ? examineWebhookFailure(obstacle, examiner, known)
-    : missingAccount(obstacle);
-}
+// What is behind the refusal that keeps a step from applying.
 
 /** The namespace or the kind that a refusal says is not there. */
 export function absenceIn(obstacle = ''): string | undefined {
@@ -24,14 +15,22 @@ export function absenceIn(obstacle = ''): string | undefined {
   return absence?.[0].replace(/^namespaces/, 'namespace');
 }
 
-function examineWebhookFailure(obstacle: string, examiner: Examiner, known: Case): Finding[] {
-  const roots = examiner.examineWebhook(obstacle);
+export function brokenWebhook(obstacle: string, inquiry: Inquiry): Finding[] | undefined {
+  const call = unansweredWebhook(obstacle, inquiry);
+  return (
+    call &&
+    behindWebhook(obstacle, inquiry).map((root) => ({ ...root, evidence: [...root.evidence, call.summary] }))
+  );
+}
+
+export function unansweredWebhook(obstacle: string, known: Case): Finding | undefined {
+  if (!obstacle.includes('webhook')) return undefined;
   const ref = webhookServiceIn(obstacle);
   const service = ref && known.find(ref);
   const name = /webhook (?:for )?("[^"]*"|\S+, Kind=\w+|\S+)/.exec(obstacle)?.[1];
   const isStarting = service && known.partsOf(service).some((part) => readiness(part).state === 'pending');
   const { why, hint, missing } = callFaultOf(obstacle, known);
-  const found: Finding = {
+  return {
     cause: 'webhook-unavailable',
     outlook: isStarting ? 'slow' : 'may-heal',
     key: `webhook-unavailable ${name}`,
@@ -41,12 +40,10 @@ function examineWebhookFailure(obstacle: string, examiner: Examiner, known: Case
     hint,
     missing,
   };
-  const through = (root: Finding) => ({ ...root, evidence: [...root.evidence, found.summary] });
-  return [...roots.map(through), found];
 }
 
 /** A pod of the step's own is refused for it, where a controller's would be diagnosed through its events. */
-function missingAccount(obstacle = ''): Finding[] | undefined {
+export function missingAccount(obstacle: string): Finding | undefined {
   const account = /looking up service account (\S+):/.exec(obstacle)?.[1];
   if (!account) return undefined;
   const [cause, object] = ['missing-service-account', `ServiceAccount/${account}`] as const;
@@ -55,12 +52,10 @@ function missingAccount(obstacle = ''): Finding[] | undefined {
   const outlook = account.endsWith('/default') ? 'slow' : 'may-heal';
   const [namespace, name = ''] = account.split('/');
   const missing = { ...kindRef('ServiceAccount'), name, namespace };
-  return [
-    { cause, outlook, key: cause, object, summary, missing, evidence: [obstacle], hint: CAUSES[cause] },
-  ];
+  return { cause, outlook, key: cause, object, summary, missing, evidence: [obstacle], hint: CAUSES[cause] };
 }
 
-export function neverAppeared(object: string, obstacle: string | undefined): Finding {
+export function neverAppeared({ what: object, refusal: obstacle }: Subjects['absence']): Finding {
   const cause = 'never-appeared';
   return {
     cause,

@@ -1,22 +1,22 @@
 import { listSome } from '#core';
 import { describeObject, type KubeObject } from '../../objects/object.ts';
-import { finding, firstMatch, isFault, quote, type Case, type Finding } from '../case/case.ts';
+import { finding, firstMatch, quote, type Case, type Finding } from '../case/case.ts';
+import { isFault, type Inquiry, type Subjects } from '../case/rule.ts';
 import { tellingLines } from '../logs/decisive.ts';
 import { crdOf, OPERATOR_KINDS, operatorsOf, scopeOf, wishFor } from '../wiring/operators.ts';
 import { accountOf, bindingsIn, binds, grants, refusalIn, type Wish } from '../wiring/rbac.ts';
-import type { Examine } from './network.ts';
 import { forbiddenAccount, lackOfRights } from './rights.ts';
 
 /** A controller that is there acts within this. */
 export const CONTROLLER_GRACE_SECONDS = 4;
 
 /** Why no controller acts on a custom resource, or what its controller says of it. Nothing, without evidence. */
-export function unattendedResource(resource: KubeObject, known: Case, examine: Examine): Finding | undefined {
+export function unattendedResource({ resource }: Subjects['resource'], known: Inquiry): Finding | undefined {
   const wish = wishFor(resource, known);
   if (!wish || !bindingsIn(known) || !OPERATOR_KINDS.every((kind) => known.allOf(kind))) return undefined;
   const operators = operatorsOf(resource, known);
   if (operators.length === 0) return isReported(resource) ? undefined : absentOperator(resource, wish, known);
-  const faults = operators.map((operator) => faultOf(operator, resource, wish, known, examine));
+  const faults = operators.map((operator) => faultOf(operator, resource, wish, known));
   // One that works is enough.
   const [fault] = faults;
   if (!fault || faults.includes(undefined)) return undefined;
@@ -32,13 +32,12 @@ function faultOf(
   operator: KubeObject,
   resource: KubeObject,
   wish: Wish,
-  known: Case,
-  examine: Examine,
+  known: Inquiry,
 ): Finding | undefined {
   const idle = (says: string, hint: string, evidence: string) =>
     finding('idle-controller', 'slow', operator, { says, hint, evidence: [evidence] });
   if (operator.spec?.replicas === 0) return idle('has 0 replicas', 'Give it a replica.', 'spec.replicas: 0');
-  const [broken] = examine(operator).filter(isFault);
+  const [broken] = known.examine(operator).filter(isFault);
   if (broken) return broken;
 
   const { namespace, name } = resource.metadata;

@@ -1,6 +1,7 @@
 import { finding, quote, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { portNumberOf, type Container } from '../case/containers.ts';
 import { logKey, type Pod } from '../case/evidence.ts';
+import type { Subjects } from '../case/rule.ts';
 import { isLoopback } from '../wiring/addresses.ts';
 import { tellingOf } from '../wiring/hosts.ts';
 import { portFaultOf, portsOf } from '../wiring/ports.ts';
@@ -18,15 +19,31 @@ export function failingProbe(pod: Pod, { name, spec }: Container, known: Case) {
   return type && probe ? { type, probe, message: failure?.message ?? '' } : undefined;
 }
 
+/** A probe that can never pass, whatever its container does. */
+export function impossibleProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
+  const found = judgeProbe(subject, known);
+  return found?.outlook === 'hopeless' ? found : undefined;
+}
+
+export function wrongProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
+  const found = judgeProbe(subject, known);
+  return found?.outlook === 'may-heal' ? found : undefined;
+}
+
+/** It is asked last, since what the log says may explain the same failure. */
+export function doubtfulProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
+  const found = judgeProbe(subject, known);
+  return found?.outlook === 'slow' ? found : undefined;
+}
+
 /** Compares a failing probe with what its container declares, logs and answers. Nothing, where it may well be right. */
-export function wrongProbe(pod: Pod, container: Container, known: Case): Finding | undefined {
+function judgeProbe({ pod, container, symptom }: Subjects['symptom'], known: Case): Finding | undefined {
   const { name, spec } = container;
   const failing = failingProbe(pod, container, known);
-  if (!failing) return undefined;
+  if (!failing || !symptom.cause.endsWith('-probe')) return undefined;
   const { type, probe, message } = failing;
   const wrong = (outlook: Outlook, why: string, hint: string, evidence?: string) =>
     finding(`${type}-probe`, outlook, pod, {
-      isRoot: true,
       says: `${outlook === 'slow' ? 'probably has' : 'has'} a wrong probe: ${why}. The ${type} probe of "${name}" (${describeProbe(probe)}) fails${outcomeOf(message)}`,
       hint,
       evidence: [evidence],

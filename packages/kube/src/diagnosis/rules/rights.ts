@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../../objects/object.ts';
 import { finding, type Case, type Finding } from '../case/case.ts';
+import type { Subjects } from '../case/rule.ts';
 import { OPERATOR_KINDS } from '../wiring/operators.ts';
 import {
   accountOf,
@@ -14,6 +15,10 @@ import {
   type Binding,
   type Wish,
 } from '../wiring/rbac.ts';
+
+export function forbiddenPod({ pod, line }: Subjects['line'], known: Case): Finding | undefined {
+  return forbiddenAccount(pod, line, known);
+}
 
 /** Follows the API server's refusal in a log to the service account, and to the rule or the binding that it lacks. */
 export function forbiddenAccount(subject: KubeObject, line: string, known: Case): Finding | undefined {

@@ -1,7 +1,8 @@
 import { didYouMean, listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
-import { describeRef, groupOf, type KubeObject, type ObjectRef } from '../../objects/object.ts';
+import { describeRef, groupOf, type ObjectRef } from '../../objects/object.ts';
 import { finding, firstMatch, type Case, type Finding } from '../case/case.ts';
+import type { Subjects } from '../case/rule.ts';
 import type { Service } from '../wiring/hosts.ts';
 
 export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
@@ -21,7 +22,7 @@ interface Listener {
 }
 
 /** Compares a route of the Gateway API with its parents and its backends, and a Gateway with its class. */
-export function miswiredRoute(object: KubeObject, known: Case): Finding | undefined {
+export function miswiredRoute({ resource: object }: Subjects['resource'], known: Case): Finding | undefined {
   if (groupOf(object.apiVersion) !== GATEWAY_GROUP) return undefined;
   const {
     parentRefs = [],

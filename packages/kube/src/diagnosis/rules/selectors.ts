@@ -2,6 +2,7 @@ import { listSome } from '#core';
 import { finding, type Case, type Finding } from '../case/case.ts';
 import { commandOf, type Container } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
+import type { Subjects } from '../case/rule.ts';
 import { tellingOf } from '../wiring/hosts.ts';
 
 /** The label by which a script looks for pods, in its log or its command. */
@@ -24,7 +25,7 @@ export function awaitedLabel(
 }
 
 /** A script waits for a label that no pod has, while others have that key with another value. */
-export function unmatchedLabel(pod: Pod, container: Container, known: Case): Finding | undefined {
+export function unmatchedLabel({ pod, container }: Subjects['container'], known: Case): Finding | undefined {
   const [key = '', value] = awaitedLabel(pod, container, known) ?? [];
   const others = (known.allOf('Pod', pod.metadata.namespace) ?? []).filter(
     ({ metadata }) => metadata.uid !== pod.metadata.uid,
@@ -40,7 +41,6 @@ export function unmatchedLabel(pod: Pod, container: Container, known: Case): Fin
   return finding('never-appeared', 'slow', pod, {
     says: `probably waits for a pod with the label ${key}=${value}, and no pod has it. They have ${key}=${listSome(values, 4)}`,
     hint: 'Correct the label that it looks for.',
-    isRoot: true,
     evidence: [],
   });
 }

@@ -1,12 +1,24 @@
 import { isPlainObject } from '#core';
 import { describeObject, type KubeObject } from '../../objects/object.ts';
 import { readiness } from '../../readiness/readiness.ts';
-import { finding, type Case, type Finding, type Outlook } from '../case/case.ts';
+import { finding, listOf, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { portNumberOf } from '../case/containers.ts';
-import { templateOf } from '../case/relations.ts';
+import { is, templateOf } from '../case/relations.ts';
+import type { Inquiry, Subjects } from '../case/rule.ts';
 import type { Service } from '../wiring/hosts.ts';
 import { OPERATOR_KINDS } from '../wiring/operators.ts';
 import { portFaultOf } from '../wiring/ports.ts';
+
+/** Why a call to a port of a Service gets no answer. */
+export function behindCall(service: KubeObject, port: number, inquiry: Inquiry): Finding[] {
+  return [...inquiry.examine(service), ...listOf(miswiredService(service, port, inquiry))];
+}
+
+export function brokenApiBackend({ object }: Subjects['object'], inquiry: Inquiry): Finding[] | undefined {
+  if (!is(object, 'APIService.apiregistration.k8s.io')) return undefined;
+  const { port = 443 } = (object.spec?.service ?? {}) as { port?: number };
+  return inquiry.partsOf(object).flatMap((service) => behindCall(service, port, inquiry));
+}
 
 /** What is wrong between a Service's port and its pods. */
 export function miswiredService(
@@ -59,7 +71,8 @@ export function miswiredService(
   );
 }
 
-export function unservedService(service: KubeObject, known: Case): Finding | undefined {
+export function unservedService({ object: service }: Subjects['object'], known: Case): Finding | undefined {
+  if (!is(service, 'Service')) return undefined;
   const selector = Object.entries(isPlainObject(service.spec?.selector) ? service.spec.selector : {});
   const parts = known.partsOf(service);
   if (selector.length === 0 || parts.some((part) => part.spec?.replicas !== 0)) return undefined;

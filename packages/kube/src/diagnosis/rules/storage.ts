@@ -3,20 +3,35 @@ import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { BuiltIn } from '../../objects/built-in-types.ts';
 import type { KubeObject } from '../../objects/object.ts';
 import { amountOf } from '../../objects/quantity.ts';
+import { findCondition } from '../../readiness/status/conditions.ts';
 import {
   describeEvent,
   finding,
+  firstMatch,
   quote,
   withoutPreemption,
   type Case,
   type Finding,
   type Outlook,
 } from '../case/case.ts';
+import type { Pod } from '../case/evidence.ts';
+import { is } from '../case/relations.ts';
+import type { Subjects } from '../case/rule.ts';
 
 type Claim = BuiltIn<'PersistentVolumeClaim'>;
 
+export function unboundClaim({ object }: Subjects['object'], known: Case): Finding | undefined {
+  return is(object, 'PersistentVolumeClaim') ? whyUnbound(object, known) : undefined;
+}
+
+export function waitingForClaim(pod: Pod, known: Case): Finding | undefined {
+  if (pod.spec?.nodeName) return undefined;
+  const scheduling = findCondition(pod, 'PodScheduled')?.message;
+  return firstMatch(known.claimsOf(pod), (claim) => whyUnbound(claim, known, scheduling));
+}
+
 /** `scheduling` is what the scheduler says of a pod that uses the claim. */
-export function unboundClaim(claim: KubeObject, known: Case, scheduling = ''): Finding | undefined {
+function whyUnbound(claim: KubeObject, known: Case, scheduling = ''): Finding | undefined {
   if (claim.status?.phase === 'Bound') return undefined;
   const name = claim.spec?.storageClassName;
   const last = known.eventsOf(claim).at(-1);

@@ -1,9 +1,11 @@
 import { describeObject, type KubeObject, type ObjectRef } from '../../objects/object.ts';
 import { readiness } from '../../readiness/readiness.ts';
-import { quote, type Case } from '../case/case.ts';
+import { quote, type Case, type Finding } from '../case/case.ts';
 import { CAUSES } from '../case/causes.ts';
 import { webhookServiceIn } from '../case/relations.ts';
+import type { Inquiry } from '../case/rule.ts';
 import { nearestService } from '../wiring/hosts.ts';
+import { behindCall } from './services.ts';
 
 /** How a call to a webhook fails, what that means, and what to do. */
 const CALL_FAULTS: readonly (readonly [RegExp, string, string?])[] = [
@@ -30,6 +32,14 @@ const CALL_FAULTS: readonly (readonly [RegExp, string, string?])[] = [
   ],
   [/no endpoints|connection refused|deadline exceeded|network is unreachable|no route to host/, '$&'],
 ];
+
+/** What is wrong behind the webhook that a refusal names. */
+export function behindWebhook(refusal: string | undefined, inquiry: Inquiry): Finding[] {
+  const ref = webhookServiceIn(refusal ?? '');
+  const service = ref && inquiry.find(ref);
+  const port = Number(/\.svc:(\d+)/.exec(refusal ?? '')?.[1] ?? 443);
+  return service ? behindCall(service, port, inquiry) : [];
+}
 
 /** Why the call to a webhook that a refusal names has failed. `subject` is the workload whose pods it was about. */
 export function callFaultOf(

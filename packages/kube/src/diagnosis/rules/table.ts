@@ -1,0 +1,135 @@
+import type { Rule } from '../case/rule.ts';
+import { brokenAdmitter, refusedPods, vaguelyRefusedPods } from './admission.ts';
+import { failedSetUp, missingDependency, rejectedPod, troubledNode, unscheduledPod } from './before-start.ts';
+import {
+  crashedContainer,
+  exitedContainer,
+  failedInit,
+  foreignProgram,
+  outOfMemory,
+  runningInit,
+  runningToItsEnd,
+} from './container-run.ts';
+import { slowPull, stuckHook, uncreatedContainer, unpulledImage } from './container-start.ts';
+import { blockedByOldPod, endlessContainer, rolloutDeadlock, waitsForLaterPod } from './deadlocks.ts';
+import { misspeltVariable, serviceLink, unexpandedVariable } from './environment.ts';
+import { fileHiddenByMount, fileMountedElsewhere, fileNotInVolume, missingToken } from './files.ts';
+import { causeOfFailedJob, failedJob, jobFailedByItself } from './jobs.ts';
+import { unreachedHost, waitsForItself } from './network.ts';
+import { addresslessService, heldByFinalizer, ownWords, standingWarning } from './objects.ts';
+import { brokenWebhook, missingAccount, neverAppeared, unansweredWebhook } from './obstacle.ts';
+import { unattendedResource } from './operators.ts';
+import { inHook, madeAfterHook, madeByHeldHook, madeByOtherStep, madeFromResource } from './order.ts';
+import {
+  deniedChown,
+  deniedInImage,
+  deniedOnVolume,
+  privilegedPort,
+  readOnlyRoot,
+  readOnlyVolume,
+  strictMode,
+} from './permissions.ts';
+import { closedGate, slowShutdown, strandedPod } from './pod.ts';
+import { killedByProbe, unpassedProbe } from './probe-symptoms.ts';
+import { doubtfulProbe, impossibleProbe, wrongProbe } from './probes.ts';
+import { forbiddenPod } from './rights.ts';
+import { miswiredRoute } from './routes.ts';
+import { unmatchedLabel } from './selectors.ts';
+import { brokenApiBackend, unservedService } from './services.ts';
+import { unboundClaim, waitingForClaim } from './storage.ts';
+import { heldLock, oldData, refusedLogin } from './stored-state.ts';
+
+/**
+ * Every built-in rule, roots before what they lead to: a missing Secret before the crash of a pod that needs that
+ * pod, and a crash before the webhook that it keeps from answering. Of two with one rank, the upper is asked first.
+ * A new rule takes a line here, and an example in `test/support/examples.ts`.
+ */
+export const RULES: readonly Rule[] = [
+  // What ends the step, whatever else is wrong.
+  { on: 'symptom', rank: 2, certainty: 'certain', find: impossibleProbe },
+  { on: 'job', rank: 4, certainty: 'certain', find: causeOfFailedJob },
+  { on: 'job', rank: 6, certainty: 'certain', find: jobFailedByItself },
+
+  // Things that wait for each other.
+  { on: 'finding', rank: 10, certainty: 'certain', find: rolloutDeadlock },
+  { on: 'finding', rank: 11, certainty: 'likely', find: madeFromResource },
+  { on: 'finding', rank: 12, certainty: 'certain', find: madeByHeldHook },
+  { on: 'finding', rank: 13, certainty: 'certain', find: madeAfterHook },
+  { on: 'finding', rank: 14, certainty: 'certain', find: inHook },
+  { on: 'finding', rank: 15, certainty: 'certain', find: madeByOtherStep },
+
+  // What keeps a container from running, in the order of a pod's life.
+  { on: 'pod', rank: 20, certainty: 'certain', find: rejectedPod },
+  { on: 'pod', rank: 22, certainty: 'certain', find: troubledNode },
+  { on: 'object', rank: 26, certainty: 'certain', find: refusedPods },
+  { on: 'refusal', rank: 28, certainty: 'certain', find: missingAccount },
+  { on: 'pod', rank: 30, certainty: 'certain', find: missingDependency },
+  { on: 'pod', rank: 32, certainty: 'certain', find: waitingForClaim },
+  { on: 'object', rank: 32, certainty: 'certain', find: unboundClaim },
+  { on: 'pod', rank: 34, certainty: 'certain', find: unscheduledPod },
+  { on: 'pod', rank: 36, certainty: 'certain', find: failedSetUp },
+  { on: 'container', rank: 40, certainty: 'certain', find: unpulledImage },
+  { on: 'container', rank: 42, certainty: 'certain', find: uncreatedContainer },
+  { on: 'container', rank: 44, certainty: 'certain', find: stuckHook },
+  { on: 'container', rank: 46, certainty: 'certain', find: outOfMemory },
+  { on: 'container', rank: 48, certainty: 'certain', find: foreignProgram },
+
+  // At 50 come the rules of a plan. Then what a log and the wiring show to be behind a symptom.
+  { on: 'symptom', rank: 52, certainty: 'certain', find: wrongProbe },
+  { on: 'line', rank: 54, certainty: 'likely', find: serviceLink },
+  { on: 'line', rank: 54, certainty: 'likely', find: unexpandedVariable },
+  { on: 'line', rank: 54, certainty: 'likely', find: misspeltVariable },
+  { on: 'line', rank: 54, certainty: 'likely', find: forbiddenPod },
+  { on: 'line', rank: 54, certainty: 'likely', find: privilegedPort },
+  { on: 'line', rank: 54, certainty: 'likely', find: readOnlyVolume },
+  { on: 'line', rank: 54, certainty: 'likely', find: readOnlyRoot },
+  { on: 'line', rank: 54, certainty: 'likely', find: strictMode },
+  { on: 'line', rank: 54, certainty: 'likely', find: deniedChown },
+  { on: 'line', rank: 54, certainty: 'likely', find: deniedInImage },
+  { on: 'line', rank: 54, certainty: 'likely', find: deniedOnVolume },
+  { on: 'line', rank: 54, certainty: 'likely', find: missingToken },
+  { on: 'line', rank: 54, certainty: 'likely', find: fileNotInVolume },
+  { on: 'line', rank: 54, certainty: 'likely', find: fileHiddenByMount },
+  { on: 'line', rank: 54, certainty: 'likely', find: fileMountedElsewhere },
+  { on: 'line', rank: 54, certainty: 'likely', find: refusedLogin },
+  { on: 'object', rank: 56, certainty: 'likely', find: brokenAdmitter },
+  { on: 'object', rank: 56, certainty: 'likely', find: brokenApiBackend },
+  { on: 'refusal', rank: 56, certainty: 'likely', find: brokenWebhook },
+  { on: 'symptom', rank: 58, certainty: 'likely', find: unreachedHost },
+  { on: 'symptom', rank: 60, certainty: 'likely', find: waitsForLaterPod },
+  { on: 'symptom', rank: 61, certainty: 'likely', find: waitsForItself },
+  { on: 'symptom', rank: 62, certainty: 'likely', find: endlessContainer },
+  { on: 'symptom', rank: 63, certainty: 'likely', find: unmatchedLabel },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: doubtfulProbe },
+  { on: 'resource', rank: 65, certainty: 'likely', find: miswiredRoute },
+  { on: 'resource', rank: 66, certainty: 'likely', find: unattendedResource },
+  { on: 'symptom', rank: 68, certainty: 'likely', find: oldData },
+  { on: 'symptom', rank: 69, certainty: 'likely', find: heldLock },
+
+  // Symptoms.
+  { on: 'container', rank: 70, certainty: 'certain', find: failedInit },
+  { on: 'container', rank: 71, certainty: 'certain', find: killedByProbe },
+  { on: 'container', rank: 72, certainty: 'certain', find: crashedContainer },
+  { on: 'container', rank: 73, certainty: 'certain', find: exitedContainer },
+  { on: 'job', rank: 74, certainty: 'certain', find: failedJob },
+  { on: 'object', rank: 75, certainty: 'certain', find: blockedByOldPod },
+  { on: 'terminating', rank: 76, certainty: 'certain', find: heldByFinalizer },
+  { on: 'terminating', rank: 77, certainty: 'certain', find: strandedPod },
+  { on: 'pod', rank: 78, certainty: 'certain', find: closedGate },
+
+  // What may only be starting, and what follows from that.
+  { on: 'container', rank: 80, certainty: 'certain', find: runningInit },
+  { on: 'terminating', rank: 81, certainty: 'certain', find: slowShutdown },
+  { on: 'container', rank: 82, certainty: 'certain', find: unpassedProbe },
+  { on: 'object', rank: 84, certainty: 'certain', find: unservedService },
+  { on: 'object', rank: 85, certainty: 'certain', find: vaguelyRefusedPods },
+  { on: 'refusal', rank: 85, certainty: 'certain', find: unansweredWebhook },
+  { on: 'service', rank: 87, certainty: 'likely', find: addresslessService },
+  { on: 'container', rank: 88, certainty: 'certain', find: slowPull },
+  { on: 'container', rank: 89, certainty: 'certain', find: runningToItsEnd },
+
+  // Where no rule knows better.
+  { on: 'unexplained', rank: 90, certainty: 'certain', find: ownWords },
+  { on: 'unexplained', rank: 92, certainty: 'certain', find: standingWarning },
+  { on: 'absence', rank: 99, certainty: 'certain', find: neverAppeared },
+];

@@ -1,0 +1,242 @@
+import { ago, event, evidenceFor, live, pod, probeEvent } from './evidence.ts';
+import { configMap, deployment, job, object, service, widgets, workload } from './objects.ts';
+
+// For each rule that no recording brings out: evidence, and what `cause: summary hint` of its first finding must match.
+
+const ref = (kind, name) => ({ apiVersion: 'v1', kind, name, namespace: 'shop' });
+const withStatus = (one, status) => ({ ...one, status: { ...one.status, ...status } });
+const withState = (one, state) =>
+  withStatus(one, { containerStatuses: [{ ...one.status.containerStatuses[0], state }] });
+
+const crashing = (log, spec, others = [], more = {}) =>
+  evidenceFor([pod('web', 'crashed', spec), ...others], { logs: { web: log }, ...more });
+const mounting = (source, securityContext = { runAsUser: 1001 }) => ({
+  volumes: [{ name: 'v', ...source }],
+  container: { volumeMounts: [{ name: 'v', mountPath: '/data' }], securityContext },
+});
+const CLAIMING = mounting({ persistentVolumeClaim: { claimName: 'data' } });
+const OLD_CLAIM = object('v1', 'PersistentVolumeClaim', 'data', {
+  metadata: { creationTimestamp: ago(900) },
+});
+const WAITS = { container: { readinessProbe: { exec: {} } } };
+
+const probed = (httpGet, message, log) =>
+  evidenceFor(
+    [pod('web', 'unready', { container: { ports: [{ containerPort: 80 }], readinessProbe: { httpGet } } })],
+    {
+      logs: { web: log },
+      events: [probeEvent('web', message)],
+    },
+  );
+
+const needy = withStatus(
+  pod('web', 'unready', { container: { envFrom: [{ secretRef: { name: 'tls' } }] } }),
+  {
+    phase: 'Pending',
+  },
+);
+const TLS = ref('Secret', 'tls');
+const lacking = (more, others = []) => evidenceFor([needy, ...others], { missing: [TLS], ...more });
+
+const FAILED = { conditions: [{ type: 'Failed', status: 'True', reason: 'BackoffLimitExceeded' }] };
+const migration = live(withStatus(job('migrate'), FAILED));
+const failing = (log) =>
+  evidenceFor([migration, pod('web', 'crashed', { restartPolicy: 'Never' }, migration)], {
+    logs: { web: log },
+  });
+
+const CALL = 'failed calling webhook "w": Post "https://gate.shop.svc:443/": no endpoints';
+const gate = [service('gate', { ports: [{ port: 443 }] }), pod('gate', 'crashed')];
+const refused = (message, others = []) =>
+  evidenceFor([workload('StatefulSet', 'db'), ...others], {
+    events: [event('StatefulSet/db', 'FailedCreate', message)],
+  });
+const obstructed = (obstacle, objects) => evidenceFor(objects, { role: 'resources', suspects: { obstacle } });
+
+const bus = (generation, status) =>
+  live({ ...workload('StatefulSet', 'bus', {}, { replicas: 3 }), status }, { generation });
+const rolling = live({
+  ...deployment('web'),
+  status: { replicas: 2, updatedReplicas: 1, availableReplicas: 1 },
+});
+const current = live(
+  { ...workload('ReplicaSet', 'web-2'), status: { replicas: 1 } },
+  { ownerReferences: [{ apiVersion: 'apps/v1', kind: 'Deployment', ...rolling.metadata }] },
+);
+const leaving = (metadata) => live(pod('web', 'unready'), { deletionTimestamp: ago(10), ...metadata });
+const { crd, widget } = widgets({ properties: { status: { properties: { phase: {} } } } });
+
+export const EXAMPLES = [
+  [probed({ port: 'http' }, 'no port'), /^readiness-probe: .*no port named "http"/],
+  [probed({ port: 81 }, 'connection refused', 'listening on :80'), /^readiness-probe: .*listens on port 80/],
+  [failing('ERROR connection refused'), /^job-failed: .*connection refused/],
+  [
+    evidenceFor([
+      migration,
+      withState(pod('web', 'unready', {}, migration), { waiting: { reason: 'ErrImagePull' } }),
+    ]),
+    /^image-pull: /,
+  ],
+  [
+    evidenceFor([rolling, current, pod('web', 'crashed', CLAIMING, current)], {
+      logs: { web: 'ERROR cannot acquire the lock' },
+    }),
+    /^rollout-deadlock: .*lock/,
+  ],
+  [
+    lacking(
+      {
+        suspects: { resources: [{ ...ref('Widget', 'tls'), apiVersion: widget('tls').apiVersion }] },
+        toCome: [],
+      },
+      [widget('tls'), crd],
+    ),
+    /^no-controller: Widget\/shop\/tls/,
+  ],
+  [lacking({ suspects: { heldHooks: [TLS] } }), /^hook-deadlock: /],
+  [
+    lacking({
+      role: 'resources',
+      suspects: { hook: { ref: ref('Pod', 'web'), event: 'pre-install' }, afterHook: [TLS] },
+    }),
+    /^hook-order: /,
+  ],
+  [lacking({ toCome: [{ id: 'tls', isAfter: true, makes: [TLS] }] }), /^step-order: .*the step "tls"/],
+  [obstructed('error looking up service account shop/robot: not found', gate), /^missing-service-account: /],
+  [obstructed('namespaces "shop" not found', gate), /^never-appeared: There is no namespace "shop"/],
+  [obstructed(CALL, gate), /^crash-loop: Pod\/shop\/gate/],
+  [refused(CALL, gate), /^crash-loop: Pod\/shop\/gate/],
+  [refused('Error creating: it is Sunday'), /^pod-refused: .*it is Sunday/],
+  [
+    evidenceFor([
+      object('apiregistration.k8s.io/v1', 'APIService', 'v1.example.com', {
+        spec: { service: { name: 'gate', namespace: 'shop' } },
+      }),
+      ...gate,
+    ]),
+    /^crash-loop: Pod\/shop\/gate/,
+  ],
+  [crashing('exec /app: exec format error'), /^bad-command: .*another system/],
+  [
+    crashing('invalid port "tcp://10.96.0.9:80"', {}, [service('app', { clusterIP: '10.96.0.9' })]),
+    /^service-links: .*APP_PORT/,
+  ],
+  [
+    crashing('invalid size $(SIZE)', { container: { args: ['$(SIZE)'] } }),
+    /^missing-variable: .*no variable SIZE/,
+  ],
+  [
+    crashing('DB_HOST is not set', { container: { env: [{ name: 'DB_HOTS' }] } }),
+    /^missing-variable: .*DB_HOTS/,
+  ],
+  [
+    crashing('forbidden: User "system:serviceaccount:shop:web" cannot list resource "pods" in API group ""'),
+    /^missing-permission: .*list pods/,
+  ],
+  [crashing('bind :80: permission denied'), /^file-permission: .*port 80/],
+  [crashing('write /data/x: read-only file system', CLAIMING), /^file-permission: .*is mounted read-only/],
+  [
+    crashing('error: read-only file system', mounting({ emptyDir: {} }, { readOnlyRootFilesystem: true })),
+    /^file-permission: .*outside its volumes/,
+  ],
+  [
+    crashing(
+      'open /data/key: permission denied',
+      mounting({ secret: { secretName: 's', defaultMode: 0o400 } }),
+    ),
+    /^file-permission: .*mode 0400/,
+  ],
+  [crashing('chown /data: permission denied', CLAIMING), /^file-permission: .*change the owner/],
+  [crashing('mkdir /var/x: permission denied', CLAIMING), /^file-permission: .*belongs to the image/],
+  [crashing('mkdir /data/x: permission denied', CLAIMING), /^file-permission: .*no fsGroup/],
+  [
+    crashing('open /var/run/secrets/kubernetes.io/serviceaccount/token: no such file'),
+    /^missing-permission: .*automountServiceAccountToken/,
+  ],
+  [
+    crashing('open /data/a.yml: no such file', mounting({ configMap: { name: 'c' } }), [
+      configMap('c', { b: '' }),
+    ]),
+    /^missing-file: .*has only b/,
+  ],
+  [crashing('open /data/a.yml: no such file', mounting({ emptyDir: {} })), /^missing-file: .*hides/],
+  [
+    crashing('open /etc/a.yml: no such file', mounting({ configMap: { name: 'c' } }), [
+      configMap('c', { 'a.yml': '' }),
+    ]),
+    /^missing-file: .*is mounted at \/data/,
+  ],
+  [
+    crashing('FATAL: authentication failed', { container: { envFrom: [{ secretRef: { name: 's' } }] } }, [
+      object('v1', 'Secret', 's', { data: { password: '' }, facts: { endInNewline: ['password'] } }),
+    ]),
+    /^refused-login: .*newline/,
+  ],
+  [crashing('ERROR lookup db: no such host', {}, [service('shop-db')]), /^missing-service: .*"shop-db"/],
+  [crashing('ERROR cannot connect to web:80', {}, [service('web')]), /^waits-for-itself: /],
+  [crashing('FATAL: incompatible data', CLAIMING, [OLD_CLAIM]), /^crash-loop: .*an earlier install/],
+  [
+    evidenceFor([bus(1, { observedGeneration: 1 }), pod('bus-0', 'unready', WAITS, bus(1))], {
+      logs: { 'bus-0': 'waiting for a quorum' },
+    }),
+    /^ordered-start: /,
+  ],
+  [
+    evidenceFor([
+      bus(2, { observedGeneration: 2, updateRevision: 'b' }),
+      live(pod('bus-0', 'crashed', {}, bus(2)), { labels: { 'controller-revision-hash': 'a' } }),
+    ]),
+    /^stuck-rollout: /,
+  ],
+  [
+    evidenceFor([pod('web', 'ready', { restartPolicy: 'Never' })], { logs: { web: 'listening on :80' } }),
+    /^never-ends: .*port 80/,
+  ],
+  [
+    evidenceFor([pod('wait', 'ready', { restartPolicy: 'Never' }), pod('web', 'ready')], {
+      logs: { wait: 'waiting for a pod with app=wbe' },
+      listed: ['Pod *'],
+    }),
+    /^never-appeared: .*app=web/,
+  ],
+  [
+    evidenceFor(
+      [object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'r', { spec: { parentRefs: [{ name: 'g' }] } })],
+      {
+        role: 'silent',
+        toCome: [],
+      },
+    ),
+    /^route-target: .*Gateway "g"/,
+  ],
+  [evidenceFor([leaving({ finalizers: ['example.com/hold'] })]), /^finalizer: /],
+  [
+    evidenceFor([leaving()], { missing: [{ apiVersion: 'v1', kind: 'Node', name: 'node' }] }),
+    /^node-not-ready: /,
+  ],
+  [evidenceFor([leaving()]), /^slow-shutdown: /],
+  [
+    evidenceFor([service('web', { type: 'LoadBalancer' })], {
+      events: [
+        event('Service/web', 'SyncLoadBalancerFailed', 'over quota', {
+          type: 'Warning',
+          count: 5,
+          firstTimestamp: ago(100),
+        }),
+      ],
+    }),
+    /^no-load-balancer: /,
+  ],
+  [
+    evidenceFor([withState(pod('web', 'unready'), { waiting: { reason: 'ContainerCreating' } })], {
+      events: [event('Pod/web', 'Pulling', 'Pulling image', { lastTimestamp: ago(20) })],
+    }),
+    /^slow-pull: /,
+  ],
+  [
+    evidenceFor([pod('web', 'unready')], {
+      events: [event('Pod/web', 'Odd', 'it is Sunday', { type: 'Warning' })],
+    }),
+    /^warning: .*it is Sunday/,
+  ],
+];
