@@ -32,7 +32,7 @@ export type {
   Tool,
   ValidationContext,
 } from '#core';
-export type { Right } from '#kube';
+export type { DiagnosisRule, Right } from '#kube';
 export { findInstalls } from '#inventory';
 export type { EarlierStep, Install, RecordedResource, StepRecord } from '#inventory';
 export { defineHandler, defineStep, group, option, prerequisite } from '#engine';

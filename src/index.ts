@@ -47,7 +47,16 @@ export type {
 } from '#core';
 export { defineHandler, defineStep, group, plan } from '#engine';
 export { resource } from '#kube';
-export type { Cluster } from '#kube';
+export type {
+  Cluster,
+  DiagnosisRule,
+  FindRule,
+  LogRule,
+  RuleAnswer,
+  RuleInquiry,
+  RuleStanding,
+  RuleSubjects,
+} from '#kube';
 export type {
   Action,
   GroupOptions,

@@ -1,4 +1,5 @@
 export { digestOf, readMemo, withFunctionsOf, writeMemo, writeStepMemo, type Memo } from './engine/memo.ts';
+export { diagnosesOption, findFaultInDiagnoses } from './plan/diagnoses-option.ts';
 export { keyFingerprint } from './secrets/fingerprints.ts';
 export { hideTexts, restoreHidden } from './secrets/hidden-texts.ts';
 export { hmacOf, keyDigest, makeSalt, matchesDigest } from './secrets/keyed-digest.ts';

@@ -57,9 +57,20 @@ export {
 export { inPlainWords } from './connection/plain-words.ts';
 export { proxyFor } from './connection/proxy.ts';
 export type { StepToCome, Suspects } from './diagnosis/case/evidence.ts';
-export { collect } from './diagnosis/collect.ts';
+export type { Rule } from './diagnosis/case/rule.ts';
+export { collect, depthFor } from './diagnosis/collect.ts';
 export { diagnose } from './diagnosis/diagnose.ts';
 export { toDiagnosis } from './diagnosis/monitor.ts';
+export type {
+  DiagnosisRule,
+  FindRule,
+  LogRule,
+  RuleAnswer,
+  RuleInquiry,
+  RuleStanding,
+  RuleSubjects,
+} from './diagnosis/own/forms.ts';
+export { toRules } from './diagnosis/own/own-rules.ts';
 export { Reader } from './diagnosis/reader.ts';
 export { eventsAsText } from './diagnosis/save.ts';
 export { survey } from './diagnosis/survey.ts';
@@ -107,6 +118,7 @@ export {
   isCrd,
   isExpiringJob,
   keyOf,
+  OCCASION,
   refOf,
   withAnnotations,
   withMetadata,

@@ -21,7 +21,7 @@ export interface Placement {
   readonly options?: Pick<StepOptions, 'secrets'> | undefined;
 }
 
-type Actor = Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>;
+type Actor = Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes' | 'common'>;
 
 /** One step while it is under way: its time, its slot, its two signals, and the contexts made of them. */
 export class Activity implements Cancellable {

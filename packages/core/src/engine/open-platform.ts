@@ -53,7 +53,7 @@ export interface OpenPlatform {
   extend(
     context: RunnerContext,
     target: Target,
-    step: Pick<StepSpec, 'definition' | 'scopes'>,
+    step: Pick<StepSpec, 'definition' | 'scopes' | 'common'>,
     secrets: readonly unknown[],
   ): RunnerContext;
   /** Told how the run has ended, while its locks are still held. It does not reject. */

@@ -9,8 +9,8 @@ import { findInvalidOptions, findUnknownOptions } from './option-schemas.ts';
 import { optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
 import { COMMON_SCHEMAS, SCOPE_SCHEMAS } from './step.ts';
 
-/** These options make the graph, so their schemas judge the outputs themselves and not their values. */
-const STRUCTURAL = ['after', 'when', 'cluster', 'once'];
+/** These options make the graph or are never evaluated, so their schemas judge the outputs themselves and not their values. */
+const STRUCTURAL = ['after', 'when', 'cluster', 'once', 'diagnoses'];
 /** Only in a plan: a step may have an option of such a name, as a chart has a `version`. */
 const STRUCTURAL_IN_PLAN = [
   ...STRUCTURAL,

@@ -8,6 +8,7 @@ import { currentScopes } from '../step/scope.ts';
 import { describeStep, type CommonName, type StepSpec } from '../step/spec.ts';
 import { describeValue } from '../text/phrases.ts';
 import type { Duration } from '../time/duration.ts';
+import { diagnosesOption } from './diagnoses-option.ts';
 import {
   booleanOption,
   functionOption,
@@ -81,6 +82,7 @@ export const SCOPE_SCHEMAS = {
     v.custom(isOutput),
   ),
   namespace: namespaceOption,
+  diagnoses: diagnosesOption,
 };
 
 export const COMMON_SCHEMAS = {

@@ -105,7 +105,7 @@ export class Preview {
   }
 
   async withContext<T>(
-    step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes'>,
+    step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes' | 'common'>,
     { namespace, target, timeoutMs, options }: Placement & Partial<ResolvedStep>,
     work: (context: RunnerContext) => Promise<T>,
   ): Promise<{ value: T; marked: boolean }> {

@@ -8,6 +8,7 @@ export type CommonName =
   | 'when'
   | 'cluster'
   | 'namespace'
+  | 'diagnoses'
   | 'timeout'
   | 'giveUpAfter'
   | 'retry'

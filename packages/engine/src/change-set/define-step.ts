@@ -1,4 +1,4 @@
-import { describeValue, makeStep, SlipwayError, type AnyDefinition } from '#core';
+import { describeValue, findFaultInDiagnoses, makeStep, SlipwayError, type AnyDefinition } from '#core';
 import { isResourceHandler } from '../step/define-handler.ts';
 import type { StepDefinition, StepFactory } from '../step/define.ts';
 import { declarative } from './declarative.ts';
@@ -20,6 +20,8 @@ export function defineStep<Options extends object = object, Result = void>(
   if (desire && apply) throw refuse(`: "${kind}" has both "desire" and "apply". Keep one`);
   if (!(definition.handlers ?? []).every(isResourceHandler))
     throw refuse(`: the "handlers" of "${kind}" must come from defineHandler()`);
+  const fault = findFaultInDiagnoses(definition.diagnoses);
+  if (fault) throw refuse(`: "diagnoses" of "${kind}" ${fault}`);
   const whole = definition.desire ? declarative(definition.desire, definition) : definition;
   return (id, ...[options]) => makeStep(whole as unknown as AnyDefinition, id, options);
 }

@@ -1,8 +1,5 @@
-import { groupKind, isStoredAs, withAnnotations, type ApplyRules, type KubeObject } from '#kube';
+import { groupKind, isStoredAs, OCCASION, withAnnotations, type ApplyRules, type KubeObject } from '#kube';
 import type { FullContext, Relocation } from '../step/full-context.ts';
-
-/** On a Job or a pod of a step that runs only now and then: the occasion that it has run for. */
-const OCCASION = 'slipway/occasion';
 
 /** What a run changes in a step's objects, after the step's own `transform`. */
 export interface RunEdits {

@@ -4,8 +4,8 @@ import {
   runsOnNoCluster,
   type Session,
   SlipwayError,
-  type AnyDefinition,
   type RunnerContext,
+  type StepSpec,
   type Target,
 } from '#core';
 import type { Connection } from '#kube';
@@ -16,6 +16,7 @@ import {
   Masking,
   readiness,
   ruleIn,
+  toRules,
   untilAccepted,
   waitForGoal,
   type Cluster,
@@ -30,6 +31,7 @@ import type { RunRecord } from '../session/run-record.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import type { Bundled } from '../sources/bundled.ts';
 import type { Environment, StepContext } from '../step/context.ts';
+import { diagnosesOf } from '../step/diagnoses.ts';
 import { fullContext, type FullContext, type RunRestarts } from '../step/full-context.ts';
 import { childEnvironment } from './child-environment.ts';
 import { clientFor } from './step-client.ts';
@@ -47,13 +49,22 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
 /** Adds the cluster, the record and the sources to what the runner gives a step. */
 export function extendContext(
   base: RunnerContext,
-  { target, definition, secrets }: { target: Target; definition: AnyDefinition; secrets: readonly unknown[] },
+  {
+    target,
+    step,
+    secrets,
+  }: {
+    target: Target;
+    step: Pick<StepSpec, 'definition' | 'scopes' | 'common'>;
+    secrets: readonly unknown[];
+  },
   surroundings: Surroundings,
 ): FullContext {
   const { session, record, isSandboxed, caller, rotate, bundle, restarts, stepsToCome } = surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
   const { version } = kubernetesOf(session).record;
   const context = fullContext(base);
+  const { definition } = step;
   const cluster = target?.value === undefined ? undefined : asCluster(target.value);
   const hasCluster = target === undefined || cluster !== undefined;
   const rules = optionsOf(session.plan).readiness as ReadinessRules | undefined;
@@ -79,6 +90,7 @@ export function extendContext(
     kube,
     hasCluster,
     masking,
+    ownRules: toRules(diagnosesOf(step, session.plan), context.warn),
     record: record.forStep(context, target),
     objects: objectsFor(context),
     fetch: async (source) => (await sources.fetch(source, context)).bytes,

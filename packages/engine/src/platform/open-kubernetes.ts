@@ -220,7 +220,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   extend(
     base: RunnerContext,
     target: Target,
-    step: Pick<StepSpec, 'definition' | 'scopes'>,
+    step: Pick<StepSpec, 'definition' | 'scopes' | 'common'>,
     secrets: readonly unknown[],
   ): FullContext {
     const surroundings = {
@@ -233,7 +233,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       restarts: this.#restarts,
       stepsToCome: this.#stepsToCome,
     };
-    const context = extendContext(base, { target, definition: step.definition, secrets }, surroundings);
+    const context = extendContext(base, { target, step, secrets }, surroundings);
     return this.observations.follow(context);
   }
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import {
   booleanOption,
+  diagnosesOption,
   durationOption,
   functionOption,
   isOutput,
@@ -28,6 +29,7 @@ export function kubernetes(options: KubernetesOptions, parts: PlatformParts): Pl
   return {
     planOptions: {
       readiness: optional('an object of functions by kind', v.record(v.string(), v.function())),
+      diagnoses: diagnosesOption,
       stateNamespace: namespaceOption,
       files: optional('a list of paths', v.array(nonEmptyString)),
       images: optional('a list of image references', v.array(nonEmptyString)),

@@ -144,7 +144,9 @@ export function prerequisite<Found, With = Record<never, never>, When extends Co
     );
   const { detect, with: values, timeout, rights, ...common } = rest;
   const scope = Object.fromEntries(
-    Object.entries(common).filter(([key]) => ['when', 'after', 'cluster', 'namespace'].includes(key)),
+    Object.entries(common).filter(([key]) =>
+      ['when', 'after', 'cluster', 'namespace', 'diagnoses'].includes(key),
+    ),
   );
   const detection = { name, detect, with: values, timeout, rights, installs: install !== false } as Detection;
 

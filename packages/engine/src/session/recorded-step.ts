@@ -1,6 +1,7 @@
-import { isSlipwayError, type Preview, type ResolvedStep } from '#core';
+import { isSlipwayError, type Preview, type ResolvedStep, type StepSpec } from '#core';
 import type { Connection } from '#kube';
 import type { Entries, Entry } from '#inventory';
+import { diagnosesOf } from '../step/diagnoses.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { clusterOutputsOf, findCluster, kubernetesOf } from './kubernetes.ts';
 
@@ -31,7 +32,9 @@ export async function inRecordedStep<T>(
   work: (context: FullContext) => Promise<T>,
   owner?: string,
 ): Promise<T> {
+  const planned = plannedStep(preview, id);
   const step = {
+    common: { diagnoses: planned && diagnosesOf(planned) },
     id,
     name: id,
     definition: { kind, apply: () => {} },
@@ -43,4 +46,8 @@ export async function inRecordedStep<T>(
     timeoutMs: preview.session.settings.timeoutMs,
   };
   return (await preview.withContext(step, placement, (context) => work(fullContext(context)))).value;
+}
+
+export function plannedStep({ nodes }: Preview, id: string): StepSpec | undefined {
+  return nodes.find(({ step }) => step.id === id)?.step;
 }

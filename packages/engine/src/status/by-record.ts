@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { count, known, listSome, readMemo, type Preview } from '#core';
 import {
   collect,
+  depthFor,
   describeRef,
   diagnose,
   judgeNow,
@@ -75,7 +76,7 @@ export async function byRecord({ entry, entries, connection }: Recorded, preview
 
     const objects = troubled.filter(({ isObject }) => isObject).map(({ resource }) => refTo(resource));
     const reader = new Reader(context, context.signal);
-    const [finding] = diagnose(await collect(reader, { objects }), context.readiness).findings;
+    const [finding] = diagnose(await collect(reader, { objects }, depthFor(context)), context).findings;
     const hasFailed =
       troubled.some(({ verdict }) => verdict.state === 'failed') || finding?.outlook === 'hopeless';
     return {

@@ -16,7 +16,7 @@ import {
   type Step,
   type Steps,
 } from '#core';
-import type { Cluster, ObjectRef, ReadinessRules, Source } from '#kube';
+import type { Cluster, DiagnosisRule, ObjectRef, ReadinessRules, Source } from '#kube';
 import type { StepContext } from './context.ts';
 import type { ResourceHandler } from './define-handler.ts';
 import type { Desired, Outcome } from './desired.ts';
@@ -53,12 +53,15 @@ export type StepDefinition<Options, Result> = Omit<Definition<Options, Result, S
   };
 
 /** What every step takes. Only a step that is skipped by `when` can yield `undefined`. */
-export type StepOptions<Result, When extends Condition = undefined> = CommonOptions<
+export interface StepOptions<Result, When extends Condition = undefined> extends CommonOptions<
   Result,
   When,
   Cluster | undefined,
   StepContext
->;
+> {
+  /** Rules of your own that name the cause when this step is stuck. */
+  diagnoses?: readonly DiagnosisRule[];
+}
 
 /** Makes steps of one kind. The options may be left out where none is required. */
 export type StepFactory<Options, Result> = <When extends Condition = undefined>(
@@ -69,7 +72,13 @@ export type StepFactory<Options, Result> = <When extends Condition = undefined>(
 type OptionsArgument<Own, All> = Partial<Own> extends Own ? [options?: All] : [options: All];
 
 /** What `group` takes: a condition, a cluster, a namespace and more, for all of its steps. */
-export type GroupOptions<When extends Condition = undefined> = ScopeOptions<When, Cluster | undefined>;
+export interface GroupOptions<When extends Condition = undefined> extends ScopeOptions<
+  When,
+  Cluster | undefined
+> {
+  /** Rules of your own that name the cause when one of its steps is stuck. */
+  diagnoses?: readonly DiagnosisRule[];
+}
 
 /** Steps that run only when they are asked for, such as a backup. */
 export interface Action {
@@ -110,6 +119,8 @@ export interface PlanOptions<Outputs> {
   inputs?: Steps;
   /** Adds or replaces the readiness rule for a kind. */
   readiness?: ReadinessRules;
+  /** Rules of your own that name the cause when a step is stuck. */
+  diagnoses?: readonly DiagnosisRule[];
   /** Files and folders that only a task reads, for a bundle. */
   files?: readonly string[];
   /** Images that no manifest names, for a bundle. */

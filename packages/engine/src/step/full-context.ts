@@ -1,5 +1,5 @@
 import type { BaseContext, RunnerContext } from '#core';
-import type { KindRef, KubeObject, Masking, StepToCome } from '#kube';
+import type { KindRef, KubeObject, Masking, Rule, StepToCome } from '#kube';
 import type { FullStepRecord, RecordContext } from '#inventory';
 import type { StepContext } from './context.ts';
 
@@ -29,6 +29,7 @@ export interface RunRestarts {
 export interface FullContext extends StepContext, RunnerContext {
   readonly record: FullStepRecord;
   readonly masking: Masking;
+  readonly ownRules: readonly Rule[];
   /** False with `--no-validate`. */
   readonly validates: boolean;
   /** As `fetch`, ahead of a step that may publish the source. The run remembers nothing of it. */

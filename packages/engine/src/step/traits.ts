@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { nonEmptyString, type AnyDefinition, type Awaitable } from '#core';
-import type { Locations, Right, Tunnel } from '#kube';
+import type { DiagnosisRule, Locations, Right, Tunnel } from '#kube';
 import type { StepContext } from './context.ts';
 
 /** What a kind of step tells the commands that work on a plan without running it. */
@@ -22,6 +22,8 @@ export interface StepTraits<Options, Result> {
   rights?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<StepRights | undefined>;
   /** For `status`: whether what it has tested still holds. It changes nothing, and its last progress says why not. */
   recheck?(this: void, options: NoInfer<Options>, context: StepContext): Awaitable<boolean>;
+  /** For the diagnosis: what it knows of the faults of the program that it installs. */
+  readonly diagnoses?: readonly DiagnosisRule[];
   /** For `connect`: the tunnel in what `read` yields. */
   tunnel?(this: void, result: NoInfer<Result>): Tunnel;
   /** For `types`: the chart that it installs, or `false` if it has no types. Default: the CRDs that it renders. */

@@ -6,7 +6,7 @@ import { unreadyContainersOf } from './case/containers.ts';
 import { logKey, type Evidence, type Pod, type Suspects } from './case/evidence.ts';
 import { is, templateOf, webhookServiceIn } from './case/relations.ts';
 import { Collector } from './collector.ts';
-import { diagnose } from './diagnose.ts';
+import { diagnose, type Knowledge } from './diagnose.ts';
 import { askProbes, lookAround, witnessesIn } from './look-around.ts';
 import type { Reader } from './reader.ts';
 import { refusalOf } from './rules/admission.ts';
@@ -18,9 +18,16 @@ export interface Depth {
   readonly logLines: number;
   /** Also the logs of containers that are ready or have succeeded. */
   readonly everyLog: boolean;
+  /** Also the log of an operator that is plainly at work. */
+  readonly everyOperator?: boolean;
 }
 
 export const FOR_DIAGNOSIS: Depth = { podsPerOwner: 3, pods: 30, logLines: 300, everyLog: false };
+
+/** A user's rule may know more of an operator's log than the built-in ones do. */
+export function depthFor({ ownRules }: Pick<Knowledge, 'ownRules'>): Depth {
+  return { ...FOR_DIAGNOSIS, everyOperator: ownRules.some(({ on }) => on === 'resource') };
+}
 
 const MOST_HOPS = 4;
 
@@ -48,6 +55,7 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
   const logs: Record<string, string> = {};
   const evidence = (more?: Partial<Evidence>): Evidence => ({
     ...collector.evidence(suspects, logs, admitted),
+    everyOperator: depth.everyOperator,
     ...more,
   });
   const podsIn = (known: Case) =>

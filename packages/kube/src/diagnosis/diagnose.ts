@@ -1,7 +1,6 @@
 import { count, groupBy } from '#core';
 import { keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import { readiness } from '../readiness/readiness.ts';
-import type { Readiness } from '../readiness/status/verdict.ts';
 import { listOf } from './case/case.ts';
 import type { Evidence } from './case/evidence.ts';
 import { is } from './case/relations.ts';
@@ -9,6 +8,12 @@ import type { Ranked, Subjects } from './case/rule.ts';
 import { Examiner } from './examiner.ts';
 import { absenceIn } from './rules/obstacle.ts';
 import { RULES } from './rules/table.ts';
+import type { Waiter } from './waiter.ts';
+
+/** What a plan knows beside Slipway. */
+export type Knowledge = Pick<Waiter, 'readiness' | 'ownRules'>;
+
+const BUILT_IN: Knowledge = { readiness, ownRules: [] };
 
 export interface Assessment {
   /** Root causes first, and each cause once. */
@@ -20,9 +25,9 @@ export interface Assessment {
 /** Says why the suspects are stuck. It is pure. */
 export function diagnose(
   evidence: Evidence,
-  judge: (object: KubeObject) => Readiness = readiness,
+  { readiness: judge, ownRules }: Knowledge = BUILT_IN,
 ): Assessment {
-  const examiner = new Examiner(evidence, RULES, judge);
+  const examiner = new Examiner(evidence, [...ownRules, ...RULES], judge);
   const { objects = [], hook, obstacle, absent, silent = [] } = evidence.suspects;
   const restate = (of: Subjects['finding']['of'], findings: Ranked[] | undefined) =>
     findings?.map((one) => examiner.restate(one, of));
@@ -79,7 +84,7 @@ function examineSilent(ref: ObjectRef, examiner: Examiner): Ranked[] | undefined
   return found && found.outlook !== 'slow' && !mayCome ? [found] : undefined;
 }
 
-function merged(findings: readonly Ranked[]): Ranked[] {
+export function merged(findings: readonly Ranked[]): Ranked[] {
   // What is broken comes before what is slow, which is often only waiting for it.
   const isSlow = ({ outlook }: Ranked) => Number(outlook === 'slow');
   return [...groupBy(findings, ({ key }) => key).values()]

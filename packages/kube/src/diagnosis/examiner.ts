@@ -12,6 +12,9 @@ import { tellingOf } from './wiring/hosts.ts';
 
 type Question = { [On in keyof Subjects]: readonly [On, Subjects[On]] }[keyof Subjects];
 
+/** A controller that has given its verdict or made pods is at work, so nothing is to be inferred about it. */
+const FACTS_ONLY = RANK.own + 1;
+
 /** Walks from an object down to its containers, and asks the rules about each subject on the way. */
 export class Examiner extends Case implements Inquiry {
   readonly judge: (object: KubeObject) => Readiness;
@@ -68,17 +71,26 @@ export class Examiner extends Case implements Inquiry {
       ? this.#examinePod(object as Pod)
       : [...this.all('object', { object, owner }), ...this.#examineParts(object)];
     this.#underWay.delete(object);
-    if (findings.length > 0 || state === 'ready') return findings;
+    if (state === 'ready') return findings;
+    if (findings.length > 0)
+      return [...findings, ...listOf(this.#askOfResource(object, undefined, FACTS_ONLY))];
     const symptom = this.first([['unexplained', object]]);
     const root = this.examineCustom(object, symptom);
     return listOf(symptom && root ? behind(symptom, root) : (root ?? symptom));
   }
 
   examineCustom(resource: KubeObject, symptom?: Ranked): Ranked | undefined {
-    if (isBuiltInGroup(resource.apiVersion)) return undefined;
-    // A controller that has given its verdict is at work, so there is nothing to infer about it.
-    const below = this.judge(resource).state === 'failed' ? RANK.own + 1 : Infinity;
-    return this.first([['resource', { resource, symptom }]], below);
+    return this.#askOfResource(
+      resource,
+      symptom,
+      this.judge(resource).state === 'failed' ? FACTS_ONLY : Infinity,
+    );
+  }
+
+  #askOfResource(resource: KubeObject, symptom: Ranked | undefined, below: number): Ranked | undefined {
+    return isBuiltInGroup(resource.apiVersion)
+      ? undefined
+      : this.first([['resource', { resource, symptom }]], below);
   }
 
   #examineParts(owner: KubeObject): Ranked[] {

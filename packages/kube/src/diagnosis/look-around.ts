@@ -6,7 +6,7 @@ import { logKey, type Evidence, type Pod } from './case/evidence.ts';
 import { is } from './case/relations.ts';
 import type { Collector } from './collector.ts';
 import type { Reader } from './reader.ts';
-import { CONTROLLER_GRACE_SECONDS } from './rules/operators.ts';
+import { CONTROLLER_GRACE_SECONDS, isReported } from './rules/operators.ts';
 import { failingProbe } from './rules/probes.ts';
 import { GATEWAY_GROUP } from './rules/routes.ts';
 import { awaitedLabel } from './rules/selectors.ts';
@@ -100,8 +100,9 @@ function unattendedIn(known: Case): KubeObject[] {
   const makers = known.evidence.missing.flatMap((ref) => makerOf(ref, known) ?? []);
   const due = [...resources, ...makers].filter(
     (one) =>
-      known.secondsSince(one.metadata.creationTimestamp) > CONTROLLER_GRACE_SECONDS - 1 &&
-      known.podsOf(one).length === 0,
+      (known.evidence.everyOperator && isReported(one)) ||
+      (known.secondsSince(one.metadata.creationTimestamp) > CONTROLLER_GRACE_SECONDS - 1 &&
+        known.podsOf(one).length === 0),
   );
   return [...new Map(due.map((one) => [groupKind(one), one])).values()].slice(0, MOST.resources);
 }

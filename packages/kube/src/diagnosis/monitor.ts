@@ -3,7 +3,7 @@ import { abandonOnAbort, onAbort, sharedController, withTimeLimit, type Diagnosi
 import type { Finding } from './case/case.ts';
 import type { Evidence, Suspects } from './case/evidence.ts';
 import { hintForReader } from './case/customer-hints.ts';
-import { collect } from './collect.ts';
+import { collect, depthFor } from './collect.ts';
 import { diagnose } from './diagnose.ts';
 import { Patience } from './patience.ts';
 import { Reader } from './reader.ts';
@@ -100,7 +100,7 @@ class Monitor {
     const look = (limit: AbortSignal) => abandonOnAbort(this.#collect(suspects), limit);
     try {
       const { evidence, isThin } = await withTimeLimit(LAST_LOOK_LIMIT_MS, look);
-      const { findings } = diagnose(evidence, this.#context.readiness);
+      const { findings } = diagnose(evidence, this.#context);
       // What has been rolled back or cleaned up meanwhile is best explained by what was seen before.
       const gain = weightOf(findings) - weightOf(this.#findings);
       const isTrusted = !isThin || !this.#evidence || addsEvidence(findings, this.#findings);
@@ -135,7 +135,7 @@ class Monitor {
   /** Evidence is thin where a read has come too late. */
   async #collect(suspects: Suspects): Promise<{ evidence: Evidence; isThin: boolean }> {
     const { lateReads } = this.#reader;
-    const evidence = await collect(this.#reader, suspects);
+    const evidence = await collect(this.#reader, suspects, depthFor(this.#context));
     return { evidence, isThin: this.#reader.lateReads > lateReads };
   }
 
@@ -146,7 +146,7 @@ class Monitor {
     const isPassing = isThin && !this.#wasThin;
     this.#wasThin = isThin;
     if (isPassing || this.#stopping.signal.aborted || context.signal.aborted) return;
-    const { findings, isAtWork } = diagnose(evidence, context.readiness);
+    const { findings, isAtWork } = diagnose(evidence, context);
     // That something does not exist yet is no news while waiting: the step's progress says so.
     this.#publish(
       findings.filter(({ cause }) => cause !== 'never-appeared'),
@@ -170,8 +170,9 @@ class Monitor {
   }
 }
 
-export function toDiagnosis({ cause, object, summary, evidence, hint }: Finding): Diagnosis {
-  return { cause, object, summary, evidence, hint: hintForReader(cause, hint) };
+export function toDiagnosis(found: Finding): Diagnosis {
+  const { cause, object, summary, evidence } = found;
+  return { cause, object, summary, evidence, hint: hintForReader(found) };
 }
 
 function weightOf([first]: readonly Finding[]): number {

@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
-import { didYouMean, SlipwayError, type Diagnosis } from '#core';
+import { didYouMean, groupBy, SlipwayError, type Diagnosis } from '#core';
 import { isBuiltInGroup, isBuiltInNamespaced, kindRef, type BuiltInKind } from '../objects/built-in-kinds.ts';
-import { refOf, type KindRef, type KubeObject } from '../objects/object.ts';
+import { refOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import { WORKLOAD_CONTROLLER } from './case/relations.ts';
-import { collect, FOR_DIAGNOSIS } from './collect.ts';
+import type { Rule } from './case/rule.ts';
+import { collect, depthFor } from './collect.ts';
 import { WORKLOADS } from './collector.ts';
-import { diagnose } from './diagnose.ts';
+import { diagnose, merged } from './diagnose.ts';
 import { toDiagnosis } from './monitor.ts';
 import { Reader } from './reader.ts';
 import type { Waiter } from './waiter.ts';
@@ -16,8 +17,12 @@ const WITHOUT_READINESS = /^(events|metrics|authentication|authorization)\.k8s\.
 /** A survey has the time to read a large cluster, which a running install does not. */
 const READ_LIMIT_MS = 30_000;
 
-/** Diagnoses whatever is not ready in one namespace, or in all. */
-export async function survey(context: Waiter, namespace: string | undefined): Promise<Diagnosis[]> {
+/** Diagnoses whatever is not ready in one namespace, or in all. `rulesFor` gives those of an object's own step. */
+export async function survey(
+  context: Waiter,
+  namespace: string | undefined,
+  rulesFor: (ref: ObjectRef) => readonly Rule[] | undefined = () => undefined,
+): Promise<Diagnosis[]> {
   const { kube } = context;
   // Without the right to list pods, or in a namespace that does not exist, silence would be a false all-clear.
   await kube.request(`/api/v1${namespace ? `/namespaces/${namespace}` : ''}/pods`, { limit: 1 });
@@ -53,9 +58,17 @@ export async function survey(context: Waiter, namespace: string | undefined): Pr
     const owner = metadata.ownerReferences?.[0];
     return !owner || !(suspected.has(owner.uid) || WORKLOAD_CONTROLLER.test(owner.kind));
   });
-  const evidence = await collect(reader, { objects: roots.map(refOf) }, { ...FOR_DIAGNOSIS, pods: 300 });
-  return diagnose(evidence, context.readiness)
-    .findings.filter(({ cause }) => cause !== 'still-running')
+  const objects = roots.map(refOf);
+  const byRules = groupBy(objects, (ref) => rulesFor(ref) ?? context.ownRules);
+  const depth = depthFor({ ownRules: [...byRules.keys()].flat() });
+  const evidence = await collect(reader, { objects }, { ...depth, pods: 300 });
+  const findings = [...byRules].flatMap(
+    ([ownRules, refs]) =>
+      diagnose({ ...evidence, suspects: { objects: refs } }, { readiness: context.readiness, ownRules })
+        .findings,
+  );
+  return merged(findings)
+    .filter(({ cause }) => cause !== 'still-running')
     .map(toDiagnosis);
 }
 

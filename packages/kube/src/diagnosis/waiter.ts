@@ -4,6 +4,7 @@ import type { Masking } from '../objects/masking.ts';
 import type { KindRef, KubeObject } from '../objects/object.ts';
 import type { Readiness } from '../readiness/status/verdict.ts';
 import type { StepToCome } from './case/evidence.ts';
+import type { Rule } from './case/rule.ts';
 
 /** Whoever waits for a cluster: how to ask it, how to judge its objects, and where to tell what is in the way. */
 export interface Waiter {
@@ -13,6 +14,8 @@ export interface Waiter {
   /** No container runs in the cluster. */
   readonly sandbox: boolean;
   readonly masking: Masking;
+  /** What the plan and the step add to the table of rules. */
+  readonly ownRules: readonly Rule[];
   /** The steps that might still make what is missing. */
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
   readiness(this: void, object: KindRef | KubeObject): Readiness;

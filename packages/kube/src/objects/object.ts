@@ -103,3 +103,6 @@ export function withAnnotations(
 ): KubeObject {
   return withMetadata(object, { annotations: { ...object.metadata.annotations, ...annotations } });
 }
+
+/** On a Job or a pod of a step that runs only now and then: the occasion that it has run for. */
+export const OCCASION = 'slipway/occasion';

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { abandonOnAbort, listSome } from '#core';
 import { PARALLEL_REQUESTS, readLive } from '../client/read-live.ts';
 import { Case } from '../diagnosis/case/case.ts';
-import { collect } from '../diagnosis/collect.ts';
+import { collect, depthFor } from '../diagnosis/collect.ts';
 import { diagnose } from '../diagnosis/diagnose.ts';
 import { diagnosing } from '../diagnosis/monitor.ts';
 import { Reader } from '../diagnosis/reader.ts';
@@ -65,11 +65,11 @@ export async function awaitControllers(waiter: Waiter, resources: readonly Silen
 export async function isAnswerDue(waiter: Waiter, silent: readonly Silent[]): Promise<boolean> {
   // No operator's pod runs in a sandbox, so its state says nothing.
   if (silent.length === 0 || waiter.sandbox) return false;
-  const { signal, readiness } = waiter;
+  const { signal } = waiter;
   const reader = new Reader(waiter, signal, { limitMs: READ_LIMIT_MS });
-  const evidence = await collect(reader, { silent: silent.map(({ live }) => refOf(live)) });
+  const evidence = await collect(reader, { silent: silent.map(({ live }) => refOf(live)) }, depthFor(waiter));
   signal.throwIfAborted();
-  if (diagnose(evidence, readiness).findings.length > 0) return true;
+  if (diagnose(evidence, waiter).findings.length > 0) return true;
   const known = new Case(evidence);
   return silent.some((one) => one.silence !== 'usual' && hasNotHadItsTime(one, known));
 }

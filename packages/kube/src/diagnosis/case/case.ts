@@ -13,7 +13,6 @@ const LOG_LINES = 8;
 export type Outlook = 'hopeless' | 'may-heal' | 'slow';
 
 export interface Finding extends Diagnosis {
-  readonly cause: KnownCause;
   readonly outlook: Outlook;
   /** Findings with one key are one cause, seen in several places. */
   readonly key: string;
@@ -21,6 +20,8 @@ export interface Finding extends Diagnosis {
   readonly attempts?: number;
   /** That of the rule that has found it. */
   readonly rank?: number | undefined;
+  /** A user's rule has found it, so its words and its outlook stand. */
+  readonly isOwn?: boolean;
   /** The object that `object` names, if it exists. */
   readonly subject?: KubeObject | undefined;
   /** The missing object that it is about. */
@@ -60,9 +61,10 @@ export function finding(
 
 /** The root behind a symptom, which stays in the evidence. It is no more hopeful than the symptom was. */
 export function behind<Root extends Finding>(symptom: Finding, root: Root): Root {
+  const isAsSymptom = symptom.outlook === 'hopeless' || (root.outlook === 'slow' && !root.isOwn);
   return {
     ...root,
-    outlook: root.outlook === 'slow' ? symptom.outlook : root.outlook,
+    outlook: isAsSymptom ? symptom.outlook : root.outlook,
     attempts: root.attempts ?? symptom.attempts,
     evidence: [...new Set([...root.evidence, symptom.summary, ...symptom.evidence])],
   };
@@ -71,7 +73,7 @@ export function behind<Root extends Finding>(symptom: Finding, root: Root): Root
 /** Another cause for what was found, which takes the rank of the rule that names it. */
 export function restated(
   found: Finding,
-  changes: Pick<Finding, 'cause' | 'summary' | 'hint'> & Partial<Finding>,
+  changes: Partial<Finding> & { cause: KnownCause; summary: string; hint: string },
 ): Finding {
   return { ...found, rank: undefined, ...changes };
 }

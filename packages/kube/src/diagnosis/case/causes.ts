@@ -77,6 +77,7 @@ export const CAUSES = {
   warning: 'Read the warning above.',
   'resource-pending': "If it only needs time, raise the timeout. Otherwise read its controller's log.",
   'never-appeared': 'Check its name and namespace, and whatever is to create it.',
+  'own-rule': 'Do as its hint says.',
 } as const;
 
 export type KnownCause = keyof typeof CAUSES;

@@ -1,8 +1,9 @@
 import { commandLine, forAuthor, isForCustomer } from '#core';
+import type { Finding } from './case.ts';
 import type { KnownCause } from './causes.ts';
 
 /** Their usual remedy is in the cluster, and so is the customer's. */
-const OF_CLUSTER = new Set<KnownCause>([
+const OF_CLUSTER: ReadonlySet<string> = new Set<KnownCause>([
   'node-not-ready',
   'unbound-claim',
   'scheduling-gated',
@@ -38,8 +39,9 @@ const WITHOUT_PLAN: Partial<Record<KnownCause, string>> = {
 };
 
 /** A bundle's user is offered only what needs no change to the plan. The rest is marked, to be passed on. */
-export function hintForReader(cause: KnownCause, hint: string): string {
-  if (!isForCustomer() || OF_CLUSTER.has(cause)) return hint;
-  const own = WITHOUT_PLAN[cause] ?? `Run "${commandLine('report')}", and send the file to the vendor.`;
+export function hintForReader({ cause, hint, isOwn }: Finding): string {
+  if (!isForCustomer() || isOwn || OF_CLUSTER.has(cause)) return hint;
+  const own =
+    WITHOUT_PLAN[cause as KnownCause] ?? `Run "${commandLine('report')}", and send the file to the vendor.`;
   return `${own} ${forAuthor(hint)}`;
 }

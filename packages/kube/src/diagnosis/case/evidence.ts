@@ -49,6 +49,8 @@ export interface Evidence {
   readonly names?: Readonly<Record<string, readonly string[]>>;
   /** What a failing HTTP probe's own address has answered, by `logKey`, and to the other scheme. */
   readonly answers?: Readonly<Record<string, { readonly asProbed?: Answer; readonly otherScheme?: Answer }>>;
+  /** The operator of each custom resource that has a status was looked for, and not only of those without pods. */
+  readonly everyOperator?: boolean | undefined;
   /** The plan's other steps that have not finished. They are looked at only once something is missing. */
   readonly toCome?: readonly StepToCome[] | undefined;
 }

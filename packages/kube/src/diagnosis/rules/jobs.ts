@@ -1,4 +1,4 @@
-import { describeObject, type KubeObject } from '../../objects/object.ts';
+import { describeObject, OCCASION, type KubeObject } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
 import { finding, quote, type Case, type Finding } from '../case/case.ts';
 import { unreadyContainersOf } from '../case/containers.ts';
@@ -9,7 +9,8 @@ import { describeFailure, endOf } from './container-run.ts';
 /** An image that cannot be pulled says more than the deadline that it made the Job miss. */
 export function causeOfFailedJob({ job, findings: [inner] }: Subjects['job']): Finding | undefined {
   const failure = failureOf(job);
-  if (!failure || !inner || ['crash-loop', 'still-running'].includes(inner.cause)) return undefined;
+  if (!failure || !inner || (!inner.isOwn && ['crash-loop', 'still-running'].includes(inner.cause)))
+    return undefined;
   const verdict = `${describeObject(job)}: ${describeCondition(failure)}`;
   return { ...inner, outlook: 'hopeless', evidence: [verdict, ...inner.evidence] };
 }
@@ -32,6 +33,9 @@ export function failedJob(
   const crash = container && `"${container.name}" ends with ${describeFailure({ pod, container }, known)}`;
   return finding('job-failed', 'hopeless', job, {
     says: `has failed: ${crash || quote(failure.message)}`,
+    hint:
+      job.metadata.annotations?.[OCCASION] &&
+      'Fix what its log shows. The Job is made anew when its action or its upgrade runs again.',
     evidence: [describeCondition(failure), ...(inner?.evidence ?? [])],
   });
 }

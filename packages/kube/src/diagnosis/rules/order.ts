@@ -57,7 +57,7 @@ export function inHook({ found, of }: Subjects['finding'], { evidence }: Case): 
   const { hook } = evidence.suspects;
   if (of !== 'hook' || !hook || found.cause === 'hook-order') return undefined;
   const hasFailed = found.cause === 'job-failed' || (found.cause === 'crash-loop' && hook.ref.kind === 'Pod');
-  return hasFailed
+  return hasFailed && !found.isOwn
     ? {
         ...found,
         cause: 'hook-failed',
