@@ -4,10 +4,13 @@ import { clusterFromKubeconfig } from 'slipway/kube';
 import { casesIn, tryCase } from '../support/stuck.ts';
 
 const { SLIPWAY_SHARED } = process.env;
-const cases = (SLIPWAY_SHARED ? casesIn(join(SLIPWAY_SHARED, 'stuck')) : []).map((file) => ({
-  file,
-  name: basename(file, '.yaml'),
-}));
+const folders = SLIPWAY_SHARED ? ['stuck', 'stuck-more'].map((name) => join(SLIPWAY_SHARED, name)) : [];
+const cases = folders
+  .flatMap((folder) => casesIn(folder))
+  .map((file) => ({
+    file,
+    name: basename(file, '.yaml'),
+  }));
 
 describe.skipIf(!SLIPWAY_SHARED)('an install from a public report', () => {
   test.concurrent.for(cases)(

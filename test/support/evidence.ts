@@ -39,6 +39,12 @@ export function pod(name, state, spec = {}, owner) {
   return live(made, { labels: { app: owner?.metadata.name ?? name }, ownerReferences });
 }
 
+/** A pod that has a node, and whose container has yet to be made. */
+export function unstarted(name, spec, status = {}, owner) {
+  const containerStatuses = [{ name: 'main', state: { waiting: { reason: 'ContainerCreating' } } }];
+  return { ...pod(name, 'unready', spec, owner), status: { phase: 'Pending', containerStatuses, ...status } };
+}
+
 export const probeEvent = (name, message) => ({
   metadata: {},
   reason: 'Unhealthy',

@@ -1,4 +1,4 @@
-import { ago, event, evidenceFor, live, pod, probeEvent } from './evidence.ts';
+import { ago, event, evidenceFor, live, pod, probeEvent, unstarted } from './evidence.ts';
 import { configMap, deployment, job, object, service, widgets, workload } from './objects.ts';
 
 // For each rule that no recording brings out: evidence, and what `cause: summary hint` of its first finding must match.
@@ -238,5 +238,40 @@ export const EXAMPLES = [
       events: [event('Pod/web', 'Odd', 'it is Sunday', { type: 'Warning' })],
     }),
     /^warning: .*it is Sunday/,
+  ],
+  [evidenceFor([unstarted('web')]), /^not-started: /],
+  [
+    evidenceFor([live(deployment('web'), { generation: 1, creationTimestamp: ago(40) })]),
+    /^no-controller-manager: .*probably/,
+  ],
+  [
+    evidenceFor([
+      live(deployment('web'), { generation: 1 }),
+      object('coordination.k8s.io/v1', 'Lease', 'kube-controller-manager', {
+        metadata: { namespace: 'kube-system' },
+        spec: { renewTime: ago(90) },
+      }),
+    ]),
+    /^no-controller-manager: .*its Lease/,
+  ],
+  [
+    evidenceFor([bus(1, { observedGeneration: 1 }), pod('bus-0', 'crashed', {}, bus(1))], {
+      logs: { 'bus-0': 'FATAL: no quorum of 5' },
+    }),
+    /^missing-peer: .*5 members/,
+  ],
+  [
+    crashing(
+      'FATAL: db:80: authentication failed',
+      { container: { envFrom: [{ secretRef: { name: 's' } }] } },
+      [
+        object('v1', 'Secret', 's', { data: { password: '' }, facts: { writtenAt: ago(5) } }),
+        service('db'),
+        pod('db', 'ready', CLAIMING),
+        OLD_CLAIM,
+      ],
+      { listed: ['Pod *', 'Service *'] },
+    ),
+    /^refused-login: .*has changed/,
   ],
 ];

@@ -266,6 +266,56 @@ export const FAULTS = [
     /\/absent is not a directory/,
     [mounting({ hostPath: { path: '/absent', type: 'Directory' } })],
   ),
+  fault(
+    'unattached-volume',
+    'volume-attach',
+    'slow',
+    POD,
+    /claim "data" to be attached .* no attacher of the driver "files.example.com"/,
+    /^VolumeAttachment\/csi-/,
+    (namespace) => [
+      object('v1', 'PersistentVolume', namespace, {
+        spec: {
+          capacity: { storage: '1Mi' },
+          accessModes: ['ReadWriteOnce'],
+          csi: { driver: 'files.example.com', volumeHandle: namespace },
+        },
+      }),
+      claim({ storageClassName: '', volumeName: namespace }),
+      CLAIMING,
+    ],
+  ),
+  fault(
+    'shared-volume',
+    'shared-volume',
+    'may-heal',
+    POD,
+    /shares the folder \/tmp\/[\w-]+ of the node .* with the other replica/,
+    /\| FATAL: the lock is held/,
+    (namespace) => [
+      web(
+        script('mkdir /data/lock && exec sleep 999; echo FATAL: the lock is held; exit 1', {
+          volumeMounts: [{ name: 'data', mountPath: '/data' }],
+          readinessProbe: { exec: script('pidof sleep'), periodSeconds: 1 },
+        }),
+        { volumes: [{ name: 'data', hostPath: { path: `/tmp/${namespace}`, type: 'DirectoryOrCreate' } }] },
+        { replicas: 2 },
+      ),
+    ],
+  ),
+  fault(
+    'absent-peer',
+    'missing-peer',
+    'slow',
+    /^Pod\/.*\/bus-0$/,
+    /waits for bus-1, which its log names, and StatefulSet\S+ has only 1 replica/,
+    /waiting for the peer bus-1/,
+    [
+      workload('StatefulSet', 'bus', {
+        container: script('echo waiting for the peer bus-1.bus; sleep 999', { readinessProbe: FALSE }),
+      }),
+    ],
+  ),
   fault('too-much-cpu', 'unschedulable', 'may-heal', POD, /none has enough cpu/, /Insufficient cpu/, [
     web({ resources: { requests: { cpu: '999' } } }),
   ]),
@@ -274,7 +324,7 @@ export const FAULTS = [
     'unschedulable',
     'may-heal',
     POD,
-    /none matches its node selector/,
+    /no node has the label absent=true/,
     /didn't match Pod's node affinity/,
     [web({}, NOWHERE)],
   ),

@@ -20,7 +20,10 @@ test.for(FAULTS)('without events and logs, %# is still judged by no other cause'
   const thinner = {
     'liveness-probe': 'crash-loop',
     'post-start-fails': 'crash-loop',
+    'post-start-hangs': 'not-started',
     'unbound-claim': 'unschedulable',
+    'shared-volume': 'crash-loop',
+    'absent-peer': 'readiness-probe',
   };
   const causes = causesIn({ ...recorded(fault.name), events: [], logs: {} });
   expect(causes.filter((cause) => cause !== fault.cause && cause !== thinner[fault.name])).toEqual([]);
@@ -169,7 +172,9 @@ test('where no rule fits, the newest warning is shown, unless something normal h
   expect(diagnose({ ...evidence, events }).findings).toMatchObject([
     { cause: 'warning', evidence: ['Newer: Newer happened'] },
   ]);
-  expect(causesIn({ ...evidence, events: [...events, event('Normal', 'Mended', 1)] })).toEqual([]);
+  expect(causesIn({ ...evidence, events: [...events, event('Normal', 'Mended', 1)] })).toEqual([
+    'not-started',
+  ]);
 });
 
 test('the manual lists every cause with its remedy', () => {

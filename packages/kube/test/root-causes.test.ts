@@ -278,19 +278,71 @@ test('a script that waits for a label is told which labels there are', () => {
   expect(first([script, pod('web', 'ready')], more)).toMatch(/no pod has it. They have app=web/);
 });
 
+describe('a refused login', () => {
+  const reading = (name, env = []) => ({ env, envFrom: [{ secretRef: { name } }] });
+  const storing = (claimName) => [{ name: 'v', persistentVolumeClaim: { claimName } }];
+  const db = (secret = 's') => pod('db', 'ready', { container: reading(secret), volumes: storing('data') });
+  const cache = pod('cache', 'ready', { volumes: storing('data') });
+  const HOSTS = ['db', 'cache'].map((value) => ({ name: `${value.toUpperCase()}_HOST`, value }));
+  const [CHANGED, UNKNOWN] = [/^refused-login.*has changed since the claim "data"/, /^crash-loop/];
+  const FAILED = 'password authentication failed';
+
+  test.each([
+    [
+      'the Secret ends in a newline',
+      { facts: { endInNewline: ['password'] } },
+      /^refused-login.*ends in a newline/,
+    ],
+    ['a pod with the same Secret has the claim', { others: [db()] }, CHANGED],
+    ['the Secret is as old as the claim', { others: [db()], facts: { writtenAt: ago(30) } }, UNKNOWN],
+    ['the line names the server', { others: [db('other')], log: `db:5432: ${FAILED}` }, CHANGED],
+    [
+      'the only host in its variables is the server',
+      { others: [db('other')], env: HOSTS.slice(0, 1) },
+      CHANGED,
+    ],
+    ['no pod has the claim', {}, UNKNOWN],
+    ['the claim is its own', { volumes: storing('data') }, UNKNOWN],
+    ['the claim is of a neighbour', { others: [cache] }, UNKNOWN],
+    ['the claim is of another host that it uses', { others: [cache], env: HOSTS }, UNKNOWN],
+    ['the line names a server elsewhere', { others: [db()], log: `pg.example.org:5432: ${FAILED}` }, UNKNOWN],
+    ['some site answers 401', { others: [db()], log: '401 Unauthorized' }, UNKNOWN],
+  ])(
+    'where %s',
+    (_, { others = [], facts = { writtenAt: ago(5) }, log = FAILED, env, volumes }, expected) => {
+      const objects = [
+        pod('web', 'crashed', { container: reading('s', env), volumes }),
+        object('v1', 'Secret', 's', { data: { password: '' }, facts }),
+        object('v1', 'PersistentVolumeClaim', 'data'),
+        service('db'),
+        service('cache'),
+        ...others,
+      ];
+      expect(first(objects, { logs: { web: `FATAL: ${log}` }, listed: ['Pod *', 'Service *'] })).toMatch(
+        expected,
+      );
+    },
+  );
+});
+
 test.each([
-  [{ endInNewline: ['password'] }, /^refused-login.*ends in a newline/],
-  [{ writtenAt: ago(5) }, /^refused-login.*has changed since the claim "data"/],
-  [{ writtenAt: ago(30) }, /^crash-loop/],
-])('a refused login is followed to its Secret (%#)', (facts, expected) => {
-  const web = pod('web', 'crashed', { container: { envFrom: [{ secretRef: { name: 's' } }] } });
-  const objects = [
-    web,
-    object('v1', 'Secret', 's', { data: { password: '' }, facts }),
-    object('v1', 'PersistentVolumeClaim', 'data'),
-  ];
-  const logs = { web: 'FATAL: password authentication failed' };
-  expect(first(objects, { logs, listed: ['PersistentVolumeClaim *'] })).toMatch(expected);
+  ['listener.go:87: permission denied', /^crash-loop/],
+  ['ERROR Listener:87 - permission denied', /^crash-loop/],
+  ['/src/bind/server.rs:87:12: permission denied', /^crash-loop/],
+  ['/entry.sh: line 87: permission denied', /^crash-loop/],
+  ['cache.cs:87 could not resolve the type', /^crash-loop/],
+  ['listener.go:87: mkdir /var/x: permission denied', /is denied \/var\/x/],
+  ['listener.go:87: listen tcp :443: bind: permission denied', /may not listen on port 443/],
+  ['listener.go:87: listen tcp :8443: bind: permission denied', /^crash-loop/],
+  ['bind() to 0.0.0.0:80 failed (13: Permission denied)', /may not listen on port 80/],
+  ['(13)Permission denied: could not bind to address [::]:80', /may not listen on port 80/],
+  [
+    "error while attempting to bind on address ('0.0.0.0', 80): permission denied",
+    /may not listen on port 80/,
+  ],
+])('a place in a file is no port, no host and no path: %s', (log, expected) => {
+  const web = pod('web', 'crashed', { securityContext: { runAsUser: 1001 } });
+  expect(first([web], { logs: { web: log } })).toMatch(expected);
 });
 
 test('a provisioner that has run out of time is only slow', () => {

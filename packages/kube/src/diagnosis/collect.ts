@@ -8,6 +8,7 @@ import { is, templateOf, webhookServiceIn } from './case/relations.ts';
 import { Collector } from './collector.ts';
 import { diagnose, type Knowledge } from './diagnose.ts';
 import { askProbes, lookAround, witnessesIn } from './look-around.ts';
+import { lookBeneath } from './look-beneath.ts';
 import type { Reader } from './reader.ts';
 import { refusalOf } from './rules/admission.ts';
 
@@ -71,7 +72,9 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
     ]);
     for (const [key, log] of Object.entries({ ...heard, ...read })) logs[key] = reader.scrub(log);
     const { length } = collector.kept();
-    if (!suspects.wantsGone) await lookAround(collector, pods, () => new Case(evidence()));
+    const look = () => new Case(evidence());
+    if (!suspects.wantsGone)
+      await Promise.all([lookAround(collector, pods, look), lookBeneath(collector, pods, look)]);
     known = new Case(evidence());
     if (collector.kept().length === length || round === MOST_HOPS) break;
   }

@@ -6,7 +6,7 @@ import type { Readiness } from '../readiness/status/verdict.ts';
 import { behind, Case, listOf, type Finding } from './case/case.ts';
 import { unreadyContainersOf, type Container } from './case/containers.ts';
 import type { Evidence, Pod } from './case/evidence.ts';
-import { is, isOutdated } from './case/relations.ts';
+import { is, isOutdated, isUnobserved } from './case/relations.ts';
 import { RANK, type Inquiry, type Ranked, type Rule, type RuleOn, type Subjects } from './case/rule.ts';
 import { tellingOf } from './wiring/hosts.ts';
 
@@ -64,7 +64,8 @@ export class Examiner extends Case implements Inquiry {
     if (this.#underWay.has(object) || (state === 'ready' && !is(object, 'Service') && !runsToAnEnd(object)))
       return [];
     // Until its controller has seen the change, its parts are the old ones.
-    if (isStale(object) && object.apiVersion === 'apps/v1') return [];
+    if (isStale(object) && object.apiVersion === 'apps/v1')
+      return listOf(this.first([['unobserved', object]]));
 
     this.#underWay.add(object);
     const findings = is(object, 'Pod')
@@ -74,7 +75,9 @@ export class Examiner extends Case implements Inquiry {
     if (state === 'ready') return findings;
     if (findings.length > 0)
       return [...findings, ...listOf(this.#askOfResource(object, undefined, FACTS_ONLY))];
-    const symptom = this.first([['unexplained', object]]);
+    const symptom =
+      (isUnobserved(object) ? this.first([['unobserved', object]]) : undefined) ??
+      this.first([['unexplained', object]]);
     const root = this.examineCustom(object, symptom);
     return listOf(symptom && root ? behind(symptom, root) : (root ?? symptom));
   }
@@ -116,6 +119,8 @@ export class Examiner extends Case implements Inquiry {
     const pods = this.partsOf(job).filter(({ status }) => status?.phase !== 'Succeeded');
     const pod = pods.toSorted(byAge).at(-1) as Pod | undefined;
     const findings = pod ? this.#examinePod(pod) : [];
+    if (pod?.status?.phase === 'Pending' && findings.length === 0)
+      findings.push(...listOf(this.first([['unexplained', pod]])));
     const verdict = this.first([['job', { job, pod, findings }]]);
     if (verdict) return [verdict];
     return findings.map((one) => ({

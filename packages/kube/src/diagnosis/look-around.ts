@@ -57,7 +57,7 @@ export async function lookAround(
     ...said.map(
       ({ pod, lines }) =>
         lines.some(({ text }) => LOGIN_REFUSED.test(text)) &&
-        surveyAll(['PersistentVolumeClaim'], pod.metadata.namespace),
+        surveyAll(['PersistentVolumeClaim', 'Pod'], pod.metadata.namespace),
     ),
     known.evidence.missing.length > 0 &&
       collector.follow(known.evidence.suspects.resources?.slice(0, MOST.resources) ?? []),

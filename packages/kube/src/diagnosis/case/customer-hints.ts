@@ -5,6 +5,9 @@ import type { KnownCause } from './causes.ts';
 /** Their usual remedy is in the cluster, and so is the customer's. */
 const OF_CLUSTER: ReadonlySet<string> = new Set<KnownCause>([
   'node-not-ready',
+  'no-controller-manager',
+  'volume-attach',
+  'not-started',
   'unbound-claim',
   'scheduling-gated',
   'pod-sandbox',

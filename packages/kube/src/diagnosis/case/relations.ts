@@ -1,4 +1,5 @@
 import { groupBy, isPlainObject } from '#core';
+import { selects } from '../../client/selectors.ts';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import { groupKind, keyOf, refOf, type KubeObject, type ObjectRef } from '../../objects/object.ts';
 import type { Pod } from './evidence.ts';
@@ -59,6 +60,15 @@ export class Relations {
       : this.partsOf(object).flatMap((part) => (is(part, 'Service') ? [] : this.podsOf(part)));
   }
 
+  /** Whether `other` belongs to the workload of `pod`, in any revision. */
+  isSibling(other: Pod, pod: Pod): boolean {
+    const selector = this.topOf(pod).spec?.selector as Parameters<typeof selects>[0] | undefined;
+    return (
+      other.metadata.uid === pod.metadata.uid ||
+      (selector !== undefined && selects(selector, other.metadata.labels))
+    );
+  }
+
   /** The claims of a pod that have been seen. */
   claimsOf(pod: Pod): KubeObject[] {
     return dependenciesOf(pod).flatMap(
@@ -95,6 +105,14 @@ export class Relations {
       return selector.length > 0 && selector.every(([key, value]) => labels?.[key] === value);
     });
   }
+}
+
+/** A workload whose controller has not seen it as it is now. */
+export function isUnobserved(object: KubeObject): boolean {
+  const { apiVersion, kind, metadata, spec, status } = object;
+  if (is(object, 'Job.batch')) return !spec?.managedBy && Object.keys(status ?? {}).length === 0;
+  const isWorkload = apiVersion === 'apps/v1' && WORKLOAD_CONTROLLER.test(kind);
+  return isWorkload && Number(status?.observedGeneration ?? 0) < (metadata.generation ?? 0);
 }
 
 /** A pod that a StatefulSet or a DaemonSet made from an earlier template. */

@@ -13,6 +13,8 @@ export interface Subjects {
   readonly absence: { readonly what: string; readonly refusal: string | undefined };
   /** An object that has been deleted, and is still there. */
   readonly terminating: KubeObject;
+  /** A workload whose controller has not seen its latest change. */
+  readonly unobserved: KubeObject;
   /** An object that is not ready, other than a pod. Every rule is asked, and its parts are examined too. */
   readonly object: { readonly object: KubeObject; readonly owner: KubeObject | undefined };
   /** A Job, with its newest pod and what was found of that. An answer takes the place of those findings. */

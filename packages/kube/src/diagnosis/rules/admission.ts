@@ -5,7 +5,7 @@ import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '.
 import type { KnownCause } from '../case/causes.ts';
 import { is } from '../case/relations.ts';
 import type { Inquiry, Subjects } from '../case/rule.ts';
-import { behindWebhook, callFaultOf } from './webhooks.ts';
+import { behindWebhook, callFaultOf, configurationIn } from './webhooks.ts';
 
 /** How the API server refuses a pod. The sentence may use the pattern's groups. */
 export const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
@@ -126,7 +126,7 @@ function judgeRefusal({ object: controller, owner }: Subjects['object'], known: 
     isOvertaken && 'A dry run of such a pod passes now, so the next try probably will.',
   ];
   return finding(cause, isOvertaken ? 'slow' : outlook, subject, {
-    says: `cannot create its pods: ${why}${call ? `: ${call.why}` : ''}`,
+    says: `cannot create its pods: ${call ? `${why}: ${call.why}` : why.replace(/\.$/, '') + configurationIn(message, known)}`,
     hint: call?.hint,
     key: why,
     evidence,

@@ -1,9 +1,8 @@
 import { listSome, nearNames } from '#core';
-import { selects } from '../../client/selectors.ts';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { ObjectRef } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
-import { describeEvent, finding, quote, withoutPreemption, type Case, type Finding } from '../case/case.ts';
+import { describeEvent, finding, quote, type Case, type Finding } from '../case/case.ts';
 import { containersOf } from '../case/containers.ts';
 import { listKey, type Pod } from '../case/evidence.ts';
 import { dataKeysOf, dependenciesOf } from '../case/relations.ts';
@@ -19,36 +18,6 @@ const MISSING_CAUSES = {
   ConfigMap: 'missing-config-map',
   PersistentVolumeClaim: 'missing-claim',
 } as const;
-
-/** The scheduler's words for each constraint, what they mean, and what to do. */
-const MISFITS: readonly (readonly [RegExp, string, string])[] = [
-  [/Insufficient ([\w./-]*\w)/, 'none has enough $1', "Lower the pod's requests, or add capacity."],
-  [/Too many pods/, 'each is full of pods', 'Add a node.'],
-  [/free ports/, 'its host port is taken', 'Use another host port, or fewer replicas than nodes.'],
-  [
-    /anti-affinity/,
-    'its anti-affinity rules them out',
-    'Use fewer replicas, add nodes, or make the rule a preference.',
-  ],
-  [/pod affinity/, 'none runs a pod that its affinity asks for', 'Start that pod, or relax the rule.'],
-  [
-    /topology spread/,
-    'its topology spread rules them out',
-    'Add nodes in other domains, or relax the constraint.',
-  ],
-  [
-    /volume node affinity|PersistentVolume's node affinity/,
-    'none can reach its volume',
-    "Add a node in the volume's zone.",
-  ],
-  [
-    /node affinity\/selector/,
-    'none matches its node selector or affinity',
-    'Label a node, or correct the selector.',
-  ],
-  [/untolerated taint/, 'it tolerates none of their taints', 'Add a toleration, or remove the taint.'],
-  [/were unschedulable/, 'they are cordoned', 'Uncordon a node.'],
-];
 
 export function rejectedPod(pod: Pod): Finding | undefined {
   const { phase, reason, message } = pod.status ?? {};
@@ -130,76 +99,13 @@ function insteadOf({ kind, name, namespace }: ObjectRef, known: Case): string {
   return near.length > 0 ? `. There is "${near.join('" and "')}"` : '';
 }
 
-export function unscheduledPod(pod: Pod, known: Case): Finding | undefined {
-  const { nodeName, schedulingGates = [], schedulerName } = pod.spec ?? {};
-  if (nodeName) return undefined;
-  if (schedulingGates.length > 0) {
-    const gates = schedulingGates.map(({ name }) => name).join(', ');
-    return finding('scheduling-gated', 'may-heal', pod, {
-      says: `is held by the scheduling gate ${gates}`,
-      evidence: [`spec.schedulingGates: ${gates}`],
-    });
-  }
-  const condition = findCondition(pod, 'PodScheduled');
-  if (!condition) {
-    if (known.eventsOf(pod).length > 0 || !(known.secondsSince(pod.metadata.creationTimestamp) > 3))
-      return undefined;
-    const [claim] = pod.spec?.resourceClaims ?? [];
-    if (claim) {
-      const evidence = [`spec.resourceClaims: ${claim.resourceClaimName ?? claim.resourceClaimTemplateName}`];
-      const says = `has not been scheduled, probably because its resource claim "${claim.name}" does not exist`;
-      return finding('unschedulable', 'may-heal', pod, {
-        says,
-        evidence,
-        hint: 'Create the ResourceClaim, or its template.',
-      });
-    }
-    const says = `has not been scheduled, probably because the scheduler "${schedulerName}" is not running`;
-    // The cluster's own scheduler is far more often late than absent.
-    const mayBeLate =
-      schedulerName === 'default-scheduler' && known.secondsSince(pod.metadata.creationTimestamp) < 60;
-    return finding('no-scheduler', mayBeLate ? 'slow' : 'may-heal', pod, {
-      says,
-      evidence: ['It has no PodScheduled condition, and no event.'],
-    });
-  }
-
-  const message = withoutPreemption(condition.message ?? '');
-  const [pattern, meaning, hint] = MISFITS.find(([words]) => words.test(message)) ?? [];
-  const why = pattern && meaning ? meaning.replace('$1', pattern.exec(message)?.[1] ?? '') : quote(message);
-  const rescue = known.lastEvent(pod, /^(TriggeredScaleUp|Nominated):/);
-  const outlook = rescue || pod.status?.nominatedNodeName ? 'slow' : 'may-heal';
-  return finding('unschedulable', outlook, pod, {
-    says: `fits no node: ${why}`,
-    evidence: [message, describeEvent(rescue)],
-    hint,
-    contested: contestOf(pod, message),
-  });
-}
-
-function contestOf({ spec, metadata }: Pod, message: string): string | undefined {
-  const terms = spec?.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
-  if (
-    /anti-affinity/.test(message) &&
-    terms.some(({ labelSelector }) => labelSelector && selects(labelSelector, metadata.labels))
-  )
-    return 'because of its anti-affinity';
-  if (/free ports/.test(message)) return 'which has its host port';
-  if (/ReadWriteOncePod/.test(message)) return 'which has its ReadWriteOncePod volume';
-  const resource = /Insufficient ([\w./-]*\w)/.exec(message)?.[1];
-  return resource && `probably since no node has enough ${resource} for both`;
-}
-
 export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
-  // Once the pod has its sandbox, every warning about mounts and networks has been overtaken.
-  const hasSandbox =
-    findCondition(pod, 'PodReadyToStartContainers')?.status === 'True' ||
-    known.lastEvent(pod, /^(Pulling|Pulled|Created|Started):/);
   const event = known.lastEvent(
     pod,
     /^(FailedMount|FailedAttachVolume|FailedMapVolume|FailedCreatePodSandBox|NetworkNotReady):/,
   );
-  if (hasSandbox || !event || ABOUT_DEPENDENCY.test(event.message ?? '')) return undefined;
+  // Once the pod has its sandbox, every warning about mounts and networks has been overtaken.
+  if (hasSandbox(pod, known) || !event || ABOUT_DEPENDENCY.test(event.message ?? '')) return undefined;
 
   const why = quote(
     event.message
@@ -220,6 +126,16 @@ export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
   return finding('volume-mount', outlook, pod, {
     says: `cannot mount ${volume ? `its volume "${volume}"` : 'a volume'}: ${why}`,
     evidence,
-    contested: event.message?.includes('Multi-Attach') ? 'which has its volume on another node' : undefined,
+    ...(event.message?.includes('Multi-Attach') && {
+      contested: 'which has its volume on another node',
+      hint: 'Only one node at a time can have this volume. Stop the other pod, give each pod its own claim, or use ReadWriteMany.',
+    }),
   });
+}
+
+export function hasSandbox(pod: Pod, known: Case): boolean {
+  return (
+    findCondition(pod, 'PodReadyToStartContainers')?.status === 'True' ||
+    known.lastEvent(pod, /^(Pulling|Pulled|Created|Started):/) !== undefined
+  );
 }

@@ -1,5 +1,6 @@
 import { quote, type Finding } from '../case/case.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
+import { withoutPlaces } from '../wiring/addresses.ts';
 import { placeIn, userOf } from '../wiring/mounts.ts';
 
 // These follow a denial to the volume that it is about, and to the user that the container runs as.
@@ -9,9 +10,12 @@ type Line = Subjects['line'];
 const DENIED =
   /permission denied|operation not permitted|EACCES|EPERM|AccessDenied|not writ(e)?able|no write (access|permission)|(wrong|invalid) (ownership|permissions)/i;
 const READ_ONLY = /read-only file ?system|EROFS/i;
+/** After an address or alone, as in `0.0.0.0:80` and `tcp :80`. After any other word, a number is a line's. */
+const PORT = /(?:(?:\d+\.\d+\.\d+\.\d+|localhost|::\]?|[\s"'=*]):|\bport[ =:]+|\('[\d.:]*', )(\d{1,5})\b/i;
 
 export function privilegedPort(subject: Line): Finding | undefined {
-  const port = Number(/(?:bind|listen).*?(?::|port )(\d{2,4})\b/i.exec(subject.line)?.[1]);
+  const line = withoutPlaces(subject.line);
+  const port = /bind|listen/i.test(line) ? Number(PORT.exec(line)?.[1]) : NaN;
   if (!DENIED.test(subject.line) || !(port < 1024)) return undefined;
   const says = `may not listen on port ${port}: it runs as ${userOf(subject).user}, and a port below 1024 needs root`;
   return denied(subject, says, 'Use a port from 1024 up, or add the capability NET_BIND_SERVICE.');

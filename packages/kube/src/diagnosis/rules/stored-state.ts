@@ -1,8 +1,10 @@
+import { selects } from '../../client/selectors.ts';
 import { finding, firstMatch, gist, type Case, type Finding } from '../case/case.ts';
-import type { SecretFacts } from '../case/evidence.ts';
+import type { Pod, SecretFacts } from '../case/evidence.ts';
 import { dataKeysOf, dependenciesOf, is, PULLING } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
-import { tellingOf } from '../wiring/hosts.ts';
+import { addressesIn, addressesInSpec, isLoopback, type Address } from '../wiring/addresses.ts';
+import { targetOf, tellingOf } from '../wiring/hosts.ts';
 
 // What a Secret or a volume has kept from before, and a program now trips over.
 
@@ -10,39 +12,84 @@ export const LOGIN_REFUSED =
   /authentication fail|access denied for user|(wrong|invalid|incorrect|bad) (password|credentials)|WRONGPASS|ACCESS_REFUSED|login failed|\b401\b|unauthori[sz]ed/i;
 const ABOUT_STATE =
   /version|incompatible|corrupt|not valid|cannot parse|cluster.?id|master|quorum|already (exists|initiali[sz]ed)|not empty/i;
-const LOCK_HELD =
-  /\block(ed|file)?\b.*\b(held|another|already|in use|unavailable)|(another|other) (process|instance).*\b(lock|running|using)|(acquire|obtain|get).* lock|resource temporarily unavailable/i;
 const CREDENTIAL = /pass|secret|token|key|auth|cred/i;
 
-/** Follows a refused login to the Secret that the password comes from. */
-export function refusedLogin({ pod, line }: Subjects['line'], known: Case): Finding | undefined {
-  if (!LOGIN_REFUSED.test(line)) return undefined;
-  const uses = dependenciesOf(pod).filter(({ ref, use }) => is(ref, 'Secret') && use !== PULLING);
-  const claims = known.allOf('PersistentVolumeClaim', pod.metadata.namespace) ?? [];
-  const found = (says: string, hint: string) =>
-    finding('refused-login', 'slow', pod, {
-      says: `is refused its login, probably because ${says}. Its log says: ${gist(line, 160)}`,
-      hint,
-      evidence: [],
-    });
-
-  return firstMatch(uses, ({ ref, keys }) => {
-    const secret = known.find(ref);
-    const { endInNewline, writtenAt }: SecretFacts = secret?.facts ?? {};
-    const used = (keys.length > 0 ? keys : dataKeysOf(secret)).filter((key) => CREDENTIAL.test(key));
-    const key = used.find((one) => endInNewline?.includes(one));
-    if (key)
-      return found(
-        `the key "${key}" of the Secret "${ref.name}" ends in a newline`,
-        'Store it without the newline, as with "printf %s" or "echo -n".',
-      );
-    const older = claims.find(
-      ({ metadata }) => known.secondsSince(metadata.creationTimestamp) > known.secondsSince(writtenAt) + 2,
-    );
-    if (used.length === 0 || !older) return undefined;
-    const says = `the password in the Secret "${ref.name}" has changed since the claim "${older.metadata.name}" was made, and a database keeps its first password`;
-    return found(says, 'Put the earlier password back, or change it in the database too.');
+export function passwordWithNewline(subject: Subjects['line'], known: Case): Finding | undefined {
+  return firstMatch(passwordsOf(subject, known), ({ name, keys, facts }) => {
+    const key = keys.find((one) => facts.endInNewline?.includes(one));
+    const hint = 'Store it without the newline, as with "printf %s" or "echo -n".';
+    return key
+      ? refused(subject, `the key "${key}" of the Secret "${name}" ends in a newline`, hint)
+      : undefined;
   });
+}
+
+/** A database keeps on its volume the password that it was first given. */
+export function changedPassword(subject: Subjects['line'], known: Case): Finding | undefined {
+  return firstMatch(passwordsOf(subject, known), ({ name, facts }) => {
+    const older = serversOf(subject, name, known)
+      .flatMap((server) => known.claimsOf(server))
+      .find(
+        ({ metadata }) =>
+          known.secondsSince(metadata.creationTimestamp) > known.secondsSince(facts.writtenAt) + 2,
+      );
+    if (!older) return undefined;
+    const why = `the password in the Secret "${name}" has changed since the claim "${older.metadata.name}" was made, and a database keeps its first password`;
+    return refused(subject, why, 'Put the earlier password back, or change it in the database too.');
+  });
+}
+
+/** The Secrets that the password may come from, if the line is about a refused login. */
+function passwordsOf({ pod, line }: Subjects['line'], known: Case) {
+  return (LOGIN_REFUSED.test(line) ? secretsOf(pod) : []).flatMap(({ ref, keys: named }) => {
+    const secret = known.find(ref);
+    const keys = (named.length > 0 ? named : dataKeysOf(secret)).filter((key) => CREDENTIAL.test(key));
+    const facts: SecretFacts = secret?.facts ?? {};
+    return keys.length > 0 ? { name: ref.name, keys, facts } : [];
+  });
+}
+
+/** The pods that have refused a login with the password from a Secret. None, where there is no telling. */
+function serversOf({ pod, container, line }: Subjects['line'], secret: string, known: Case): Pod[] {
+  const { namespace } = pod.metadata;
+  const pods = known.allOf('Pod', namespace) ?? [];
+  const behindHost = ({ host }: Pick<Address, 'host'>) => {
+    const { service } = targetOf(host, namespace, known) ?? {};
+    const matchLabels = service?.metadata.namespace === namespace ? service?.spec?.selector : undefined;
+    return isLoopback(host)
+      ? [pod]
+      : pods.filter((one) => matchLabels && selects({ matchLabels }, one.metadata.labels));
+  };
+  // A server's line names the client, as in 'app'@'10.1.0.7', and that is no Service.
+  const named = addressesIn(line).filter(
+    ({ host }) => !/^[\d.]+$/.test(host) || behindHost({ host }).length > 0,
+  );
+  if (named.length > 0) return named.flatMap(behindHost);
+
+  // The server that was given the same Secret is the one whose password that is.
+  const hasSecret = (one: Pod) => secretsOf(one).some(({ ref }) => ref.name === secret);
+  const hosts = addressesInSpec(container.spec).filter(({ host }) => !isLoopback(host));
+  const configured = hosts.flatMap(behindHost);
+  if (hosts.length > 0)
+    return new Set(hosts.map(({ host }) => host)).size === 1 ? configured : configured.filter(hasSecret);
+  const others = pods.filter((one) => hasSecret(one) && !known.isSibling(one, pod));
+  // A probe that logs in asks its own server. Any site may answer 401, so that alone points at no neighbour.
+  if (
+    container.spec.readinessProbe?.exec &&
+    container.status.state?.running &&
+    others.every((one) => known.claimsOf(one).length === 0)
+  )
+    return [pod];
+  return /\b401\b|unauthori[sz]ed/i.test(line) ? [] : others;
+}
+
+function secretsOf(pod: Pod) {
+  return dependenciesOf(pod).filter(({ ref, use }) => is(ref, 'Secret') && use !== PULLING);
+}
+
+function refused({ pod, line }: Subjects['line'], why: string, hint: string): Finding {
+  const says = `is refused its login, probably because ${why}. Its log says: ${gist(line, 160)}`;
+  return finding('refused-login', 'slow', pod, { says, hint, evidence: [] });
 }
 
 /** A remark for a program that complains of its state, where that is on a claim from before its workload. */
@@ -58,12 +105,4 @@ export function oldData({ pod, container, symptom }: Subjects['symptom'], known:
   if (!claim || !lines.some((line) => ABOUT_STATE.test(line?.text ?? ''))) return undefined;
   const remark = `Its claim "${claim.metadata.name}" is older than its workload, so that volume may have the data of an earlier install.`;
   return { ...symptom, hint: `${symptom.hint} ${remark}` };
-}
-
-export function heldLock({ pod, container, symptom }: Subjects['symptom'], known: Case): Finding | undefined {
-  const first = tellingOf(pod, container, known).find(({ isTrouble }) => isTrouble);
-  const sharesVolume = pod.spec?.volumes?.some((one) => one.persistentVolumeClaim ?? one.hostPath);
-  return sharesVolume && first && LOCK_HELD.test(first.text)
-    ? { ...symptom, contested: 'which probably has the lock on their volume' }
-    : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Rule } from '../case/rule.ts';
 import { brokenAdmitter, refusedPods, vaguelyRefusedPods } from './admission.ts';
-import { failedSetUp, missingDependency, rejectedPod, troubledNode, unscheduledPod } from './before-start.ts';
+import { unattachedVolume } from './attachments.ts';
+import { failedSetUp, missingDependency, rejectedPod, troubledNode } from './before-start.ts';
 import {
   crashedContainer,
   exitedContainer,
@@ -11,15 +12,18 @@ import {
   runningToItsEnd,
 } from './container-run.ts';
 import { slowPull, stuckHook, uncreatedContainer, unpulledImage } from './container-start.ts';
+import { stoppedManager, unseenWorkload } from './control-plane.ts';
 import { blockedByOldPod, endlessContainer, rolloutDeadlock, waitsForLaterPod } from './deadlocks.ts';
 import { misspeltVariable, serviceLink, unexpandedVariable } from './environment.ts';
 import { fileHiddenByMount, fileMountedElsewhere, fileNotInVolume, missingToken } from './files.ts';
 import { causeOfFailedJob, failedJob, jobFailedByItself } from './jobs.ts';
 import { unreachedHost, waitsForItself } from './network.ts';
+import { unstartedPod } from './not-started.ts';
 import { addresslessService, heldByFinalizer, ownWords, standingWarning } from './objects.ts';
 import { brokenWebhook, missingAccount, neverAppeared, unansweredWebhook } from './obstacle.ts';
 import { unattendedResource } from './operators.ts';
 import { inHook, madeAfterHook, madeByHeldHook, madeByOtherStep, madeFromResource } from './order.ts';
+import { absentPeer, unreachableQuorum } from './peers.ts';
 import {
   deniedChown,
   deniedInImage,
@@ -34,10 +38,12 @@ import { killedByProbe, unpassedProbe } from './probe-symptoms.ts';
 import { doubtfulProbe, impossibleProbe, wrongProbe } from './probes.ts';
 import { forbiddenPod } from './rights.ts';
 import { miswiredRoute } from './routes.ts';
+import { gatedPod, ignoredPod, unschedulablePod } from './scheduling.ts';
 import { unmatchedLabel } from './selectors.ts';
 import { brokenApiBackend, unservedService } from './services.ts';
+import { heldLock, sharedVolume } from './shared-volume.ts';
 import { unboundClaim, waitingForClaim } from './storage.ts';
-import { heldLock, oldData, refusedLogin } from './stored-state.ts';
+import { changedPassword, oldData, passwordWithNewline } from './stored-state.ts';
 
 /**
  * Every built-in rule, roots before what they lead to: a missing Secret before the crash of a pod that needs that
@@ -61,12 +67,16 @@ export const RULES: readonly Rule[] = [
   // What keeps a container from running, in the order of a pod's life.
   { on: 'pod', rank: 20, certainty: 'certain', find: rejectedPod },
   { on: 'pod', rank: 22, certainty: 'certain', find: troubledNode },
+  { on: 'unobserved', rank: 24, certainty: 'certain', find: stoppedManager },
   { on: 'object', rank: 26, certainty: 'certain', find: refusedPods },
   { on: 'refusal', rank: 28, certainty: 'certain', find: missingAccount },
   { on: 'pod', rank: 30, certainty: 'certain', find: missingDependency },
   { on: 'pod', rank: 32, certainty: 'certain', find: waitingForClaim },
   { on: 'object', rank: 32, certainty: 'certain', find: unboundClaim },
-  { on: 'pod', rank: 34, certainty: 'certain', find: unscheduledPod },
+  { on: 'pod', rank: 34, certainty: 'certain', find: gatedPod },
+  { on: 'pod', rank: 34, certainty: 'likely', find: ignoredPod },
+  { on: 'pod', rank: 34, certainty: 'certain', find: unschedulablePod },
+  { on: 'pod', rank: 35, certainty: 'likely', find: unattachedVolume },
   { on: 'pod', rank: 36, certainty: 'certain', find: failedSetUp },
   { on: 'container', rank: 40, certainty: 'certain', find: unpulledImage },
   { on: 'container', rank: 42, certainty: 'certain', find: uncreatedContainer },
@@ -76,6 +86,7 @@ export const RULES: readonly Rule[] = [
 
   // At 50 come the rules of a plan. Then what a log and the wiring show to be behind a symptom.
   { on: 'symptom', rank: 52, certainty: 'certain', find: wrongProbe },
+  { on: 'symptom', rank: 53, certainty: 'likely', find: sharedVolume },
   { on: 'line', rank: 54, certainty: 'likely', find: serviceLink },
   { on: 'line', rank: 54, certainty: 'likely', find: unexpandedVariable },
   { on: 'line', rank: 54, certainty: 'likely', find: misspeltVariable },
@@ -91,11 +102,14 @@ export const RULES: readonly Rule[] = [
   { on: 'line', rank: 54, certainty: 'likely', find: fileNotInVolume },
   { on: 'line', rank: 54, certainty: 'likely', find: fileHiddenByMount },
   { on: 'line', rank: 54, certainty: 'likely', find: fileMountedElsewhere },
-  { on: 'line', rank: 54, certainty: 'likely', find: refusedLogin },
+  { on: 'line', rank: 54, certainty: 'likely', find: passwordWithNewline },
+  { on: 'line', rank: 54, certainty: 'likely', find: changedPassword },
   { on: 'object', rank: 56, certainty: 'likely', find: brokenAdmitter },
   { on: 'object', rank: 56, certainty: 'likely', find: brokenApiBackend },
   { on: 'refusal', rank: 56, certainty: 'likely', find: brokenWebhook },
+  { on: 'symptom', rank: 57, certainty: 'likely', find: absentPeer },
   { on: 'symptom', rank: 58, certainty: 'likely', find: unreachedHost },
+  { on: 'symptom', rank: 59, certainty: 'likely', find: unreachableQuorum },
   { on: 'symptom', rank: 60, certainty: 'likely', find: waitsForLaterPod },
   { on: 'symptom', rank: 61, certainty: 'likely', find: waitsForItself },
   { on: 'symptom', rank: 62, certainty: 'likely', find: endlessContainer },
@@ -131,5 +145,7 @@ export const RULES: readonly Rule[] = [
   // Where no rule knows better.
   { on: 'unexplained', rank: 90, certainty: 'certain', find: ownWords },
   { on: 'unexplained', rank: 92, certainty: 'certain', find: standingWarning },
+  { on: 'unexplained', rank: 94, certainty: 'certain', find: unstartedPod },
+  { on: 'unobserved', rank: 96, certainty: 'likely', find: unseenWorkload },
   { on: 'absence', rank: 99, certainty: 'certain', find: neverAppeared },
 ];

@@ -1,3 +1,4 @@
+import { listSome } from '#core';
 import { describeObject, type KubeObject, type ObjectRef } from '../../objects/object.ts';
 import { readiness } from '../../readiness/readiness.ts';
 import { quote, type Case, type Finding } from '../case/case.ts';
@@ -6,6 +7,12 @@ import { webhookServiceIn } from '../case/relations.ts';
 import type { Inquiry } from '../case/rule.ts';
 import { nearestService } from '../wiring/hosts.ts';
 import { behindCall } from './services.ts';
+
+interface CallFault {
+  readonly why: string;
+  readonly hint: string;
+  readonly missing?: ObjectRef;
+}
 
 /** How a call to a webhook fails, what that means, and what to do. */
 const CALL_FAULTS: readonly (readonly [RegExp, string, string?])[] = [
@@ -33,6 +40,31 @@ const CALL_FAULTS: readonly (readonly [RegExp, string, string?])[] = [
   [/no endpoints|connection refused|deadline exceeded|network is unreachable|no route to host/, '$&'],
 ];
 
+export const WEBHOOK_KINDS = ['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration'] as const;
+
+/** The object to change or delete, as a sentence to add. The server's refusal names only the webhook in it. */
+export function configurationIn(refusal: string, known: Case): string {
+  const name = /webhook "([^"]*)"/.exec(refusal)?.[1];
+  const holders = WEBHOOK_KINDS.flatMap((kind) => known.allOf(kind) ?? []).flatMap(
+    ({ kind, metadata, webhooks = [] }) =>
+      webhooks
+        .filter((one) => one.name === name)
+        .map(({ clientConfig }) => ({ label: `${kind} "${metadata.name}"`, service: clientConfig.service })),
+  );
+  // Two installs of one product have webhooks of one name.
+  const ref = webhookServiceIn(refusal);
+  const called = holders.filter(
+    ({ service }) => !ref || (service?.name === ref.name && service.namespace === ref.namespace),
+  );
+  return called.length > 0
+    ? `. The webhook is in the ${listSome(
+        called.map(({ label }) => label),
+        2,
+        ' and the ',
+      )}`
+    : '';
+}
+
 /** What is wrong behind the webhook that a refusal names. */
 export function behindWebhook(refusal: string | undefined, inquiry: Inquiry): Finding[] {
   const ref = webhookServiceIn(refusal ?? '');
@@ -42,11 +74,12 @@ export function behindWebhook(refusal: string | undefined, inquiry: Inquiry): Fi
 }
 
 /** Why the call to a webhook that a refusal names has failed. `subject` is the workload whose pods it was about. */
-export function callFaultOf(
-  refusal: string,
-  known: Case,
-  subject?: KubeObject,
-): { why: string; hint: string; missing?: ObjectRef } {
+export function callFaultOf(refusal: string, known: Case, subject?: KubeObject): CallFault {
+  const fault = explainCall(refusal, known, subject);
+  return { ...fault, why: fault.why + configurationIn(refusal, known) };
+}
+
+function explainCall(refusal: string, known: Case, subject: KubeObject | undefined): CallFault {
   const ref = webhookServiceIn(refusal);
   if (ref && known.isMissing(ref)) {
     const near = nearestService(ref, undefined, ref.namespace, known);

@@ -36,7 +36,13 @@ const IN_COMMAND = [
   String.raw` (?:-h|--host)[ =](${HOST})(?: +(?:-p|-P|--port)[ =]?(\d+))?`,
   String.raw`/dev/tcp/(${HOST})/(\d+)`,
 ].map((source) => new RegExp(source, 'g'));
-const SOURCE_FILE = /\.(go|java|js|ts|py|rb|rs|c|cc|cpp|php|scala|kt|erl|sh|conf|ya?ml|json|toml|xml)$/;
+const SOURCE_FILE =
+  /\.(go|java|[cm]?[jt]sx?|py|rb|rs|c|cc|cpp|cs|h|hpp|php|scala|kt|groovy|clj|erl|exs?|lua|swift|zig|sh|sql|conf|cfg|ini|properties|ya?ml|json|toml|xml)$/;
+/** A file and a line in it, as a program or a shell writes them before a message. */
+const PLACE = new RegExp(
+  String.raw`(?<![\w./@+-])(?:[\w./@+-]+${SOURCE_FILE.source.slice(0, -1)}(?::\d+)+\b|/[\w./@+-]+: (?:line )?\d+:)`,
+  'g',
+);
 const HOST_VARIABLE = /(HOST|HOSTNAME|SERVER|ADDR|ADDRESS|ENDPOINT|SERVICE)S?$/;
 
 /** What these lines say could not be reached, in their order. */
@@ -47,6 +53,16 @@ export function addressesInLog(lines: readonly Pick<LogLine, 'text'>[]): Address
     const named = state ? find([...WRITTEN, LOOKED_UP], text, text, state) : [];
     return named.filter(({ port }) => port !== 53);
   });
+}
+
+/** The hosts that a line names, whatever it says of them. */
+export function addressesIn(line: string): Address[] {
+  return find(WRITTEN, line, line, 'unreached');
+}
+
+/** Without its places in a source file, which look like a host with a port, and like a path. */
+export function withoutPlaces(line: string): string {
+  return line.replaceAll(PLACE, '');
 }
 
 /** The hosts in a container's command and variables. */
@@ -70,7 +86,8 @@ export function addressesInSpec(spec: Container['spec']): Address[] {
 export function listenersIn(
   lines: readonly LogLine[],
 ): { host: string | undefined; port: number; source: string }[] {
-  return lines.flatMap(({ text, level }) => {
+  return lines.flatMap(({ text: source, level }) => {
+    const text = withoutPlaces(source);
     const isNews =
       /listen|\bserving\b|accepting connections|\b(running|started|starting|bound|binding|available)\b.* (on|at)\b/i.test(
         text,
@@ -79,7 +96,7 @@ export function listenersIn(
     const places = text.matchAll(
       /(localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]*\]|\*)?"?(?:(?<=localhost|\.\d+|[\]*\s"=]):|,? port(?:\(s\))?[ =:]+|(?<=\blisten(?:ing on)?) )(\d{2,5})\b(?![:.]\d)/gi,
     );
-    return [...places].map(([, host, port]) => ({ host, port: Number(port), source: text }));
+    return [...places].map(([, host, port]) => ({ host, port: Number(port), source }));
   });
 }
 

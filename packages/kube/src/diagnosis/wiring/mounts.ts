@@ -3,12 +3,13 @@ import type { Case } from '../case/case.ts';
 import type { Pod } from '../case/evidence.ts';
 import { dataKeysOf } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
+import { withoutPlaces } from './addresses.ts';
 
 type Volume = NonNullable<NonNullable<Pod['spec']>['volumes']>[number];
 
 /** The file that a line is about, and the volume that it is on. Nothing, where the line names no path. */
 export function placeIn({ pod, container, line }: Subjects['line']) {
-  const paths = [...line.matchAll(/(?<![\w:/.])\/[\w.@+-]+(?:\/[\w.@+-]+)*/g)].map(([path]) =>
+  const paths = [...withoutPlaces(line).matchAll(/(?<![\w:/.])\/[\w.@+-]+(?:\/[\w.@+-]+)*/g)].map(([path]) =>
     path.replace(/\.$/, ''),
   );
   const mounts = (container.spec.volumeMounts ?? []).toSorted(
