@@ -1,5 +1,6 @@
-import { ago, event, evidenceFor, live, pod, probeEvent, unstarted } from './evidence.ts';
+import { ago, event, evidenceFor, live, pod, unstarted } from './evidence.ts';
 import { configMap, deployment, job, object, service, widgets, workload } from './objects.ts';
+import { killed, listening, LOADING, overdue, REFUSED, timedLog, unready, unserved } from './probes.ts';
 
 // For each rule that no recording brings out: evidence, and what `cause: summary hint` of its first finding must match.
 
@@ -19,15 +20,6 @@ const OLD_CLAIM = object('v1', 'PersistentVolumeClaim', 'data', {
   metadata: { creationTimestamp: ago(900) },
 });
 const WAITS = { container: { readinessProbe: { exec: {} } } };
-
-const probed = (httpGet, message, log) =>
-  evidenceFor(
-    [pod('web', 'unready', { container: { ports: [{ containerPort: 80 }], readinessProbe: { httpGet } } })],
-    {
-      logs: { web: log },
-      events: [probeEvent('web', message)],
-    },
-  );
 
 const needy = withStatus(
   pod('web', 'unready', { container: { envFrom: [{ secretRef: { name: 'tls' } }] } }),
@@ -67,8 +59,35 @@ const leaving = (metadata) => live(pod('web', 'unready'), { deletionTimestamp: a
 const { crd, widget } = widgets({ properties: { status: { properties: { phase: {} } } } });
 
 export const EXAMPLES = [
-  [probed({ port: 'http' }, 'no port'), /^readiness-probe: .*no port named "http"/],
-  [probed({ port: 81 }, 'connection refused', 'listening on :80'), /^readiness-probe: .*listens on port 80/],
+  [unready({ httpGet: { port: 'http' } }, 'no port'), /^readiness-probe: .*no port named "http"/],
+  [unready({ httpGet: { port: 81 } }, REFUSED, listening([80])), /^readiness-probe: .* has a wrong.*port 80/],
+  [unready({ httpGet: { port: 80 } }, REFUSED, listening([81])), /^readiness-probe: .*probably.*port 81/],
+  [unready({ httpGet: { port: 80, host: '127.0.0.1' } }, REFUSED), /^readiness-probe: .*is the node/],
+  [unready({ exec: {} }, 'sh: curl: not found'), /^readiness-probe: .*no program "curl"/],
+  [
+    unready({ httpGet: { port: 80, scheme: 'HTTPS' } }, 'server gave HTTP response to HTTPS client'),
+    /^readiness-probe: .*scheme to HTTP\./,
+  ],
+  [
+    unready({ httpGet: { port: 80 } }, 'context deadline exceeded', {
+      answers: { 'shop/web/main': { asProbed: { status: 200, body: '', tookMs: 3000 } } },
+    }),
+    /^readiness-probe: .*answers after 3s, and timeoutSeconds is 1/,
+  ],
+  [unready({ httpGet: { port: 80 } }, 'statuscode: 401'), /^readiness-probe: .*wants a login/],
+  [killed('startup', REFUSED, timedLog(LOADING)), /^startup-probe: .*allows it only 20s/],
+  [overdue(), /^job-deadline: Job.*activeDeadlineSeconds of 20s/],
+  [
+    evidenceFor([
+      withStatus(pod('web', 'crashed', { activeDeadlineSeconds: 9 }), {
+        phase: 'Failed',
+        reason: 'DeadlineExceeded',
+      }),
+    ]),
+    /^job-deadline: Pod.*activeDeadlineSeconds of 9s/,
+  ],
+  [unserved('v2'), /^unserved-version: .*serves only \S+\/v1\./],
+  [evidenceFor([widget('w')]), /^resource-pending: .*no controller has written its status/],
   [failing('ERROR connection refused'), /^job-failed: .*connection refused/],
   [
     evidenceFor([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { tellingLines } from '../src/diagnosis/logs/decisive.ts';
+import { linesBeforeExit, tellingLines } from '../src/diagnosis/logs/decisive.ts';
 import { readLines } from '../src/diagnosis/logs/lines.ts';
 import { addressesInLog, addressesInSpec, listenersIn } from '../src/diagnosis/wiring/addresses.ts';
 
@@ -146,3 +146,41 @@ test.each(['Z', '+08:00', '-0330', ' +0800'])(
     ]);
   },
 );
+
+test.each([
+  [
+    'an error that it has survived',
+    ['ERROR no such host: otel', 'INFO server started', 'too many seats'],
+    ['too many seats'],
+  ],
+  [
+    'one, before a line that names no fault',
+    ['ERROR no such host: otel', 'INFO server started', 'seats: 9 of 5'],
+    [],
+  ],
+  [
+    'one, before a failure that names no cause',
+    ['WARN open /key: permission denied', 'INFO starting', 'ERROR crypto has failed'],
+    ['crypto has failed', 'open /key: permission denied'],
+  ],
+  [
+    'tidying up',
+    ['ERROR the key is invalid', 'INFO stopping the running workers', 'bye'],
+    ['the key is invalid'],
+  ],
+  [
+    'a last line that only gets on',
+    ['ERROR the key is invalid', 'INFO starting', 'FATAL exiting'],
+    ['the key is invalid'],
+  ],
+])('before an exit, weighs %s', (_name, lines, expected) => {
+  expect(linesBeforeExit(readLines(lines.join('\n'))).map(({ text }) => text)).toEqual(expected);
+});
+
+test.each([
+  ['the seat count is invalid', ['the seat count is invalid']],
+  ['start timed out', ['no such host: db', 'start timed out']],
+])('an error long before the last line "%s"', (last, expected) => {
+  const lines = readLines(`ERROR no such host: db\n${last}`, [0, 9000]);
+  expect(linesBeforeExit(lines).map(({ text }) => text)).toEqual(expected);
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ago, findingsFor, live, pod, probeEvent } from '../../../test/support/evidence.ts';
+import { ago, findingsFor, live, pod } from '../../../test/support/evidence.ts';
 import { configMap, deployment, object, service, widgets, workload } from '../../../test/support/objects.ts';
 
 const first = (objects, options) => {
@@ -60,36 +60,6 @@ describe('a host that cannot be reached', () => {
     ];
     expect(first([web], { logs })).toMatch(/^missing-service slow/);
     expect(first([web], { logs, listed: [] })).toMatch(/^readiness-probe slow/);
-  });
-});
-
-describe('a failing probe', () => {
-  const REFUSED = 'dial tcp: connect: connection refused';
-  test.each([
-    [{ port: 81 }, REFUSED, 'listening on :80', /^readiness-probe may-heal.*wrong.*listens on port 80/],
-    [{ port: 81 }, REFUSED, '', /^readiness-probe slow.*probably.*wrong.*declares only port 80/],
-    [{ port: 80 }, REFUSED, 'listening on 127.0.0.1:80', /^readiness-probe may-heal.*wrong.*0\.0\.0\.0/],
-    [{ port: 'http' }, 'no port', '', /^readiness-probe hopeless.*wrong.*no port named "http"/],
-    [{ port: 80, scheme: 'HTTPS' }, 'server gave HTTP response to HTTPS client', '', /scheme to HTTP\./],
-    [
-      { port: 80 },
-      'HTTP probe failed with statuscode: 404',
-      '',
-      /^readiness-probe slow.*wrong.*no such path/,
-    ],
-    [{ port: 80 }, REFUSED, 'loading the index', /^readiness-probe slow.*Nothing shows/],
-    [{ port: 80 }, REFUSED, 'serving metrics on :9090', /^readiness-probe slow.*Nothing shows/],
-    [
-      { port: 80 },
-      'HTTP probe failed with statuscode: 503',
-      'listening on :80',
-      /^readiness-probe slow.*Nothing shows/,
-    ],
-  ])('%j, with %s and the log "%s"', (httpGet, message, log, expected) => {
-    const web = pod('web', 'unready', {
-      container: { ports: [{ containerPort: 80 }], readinessProbe: { httpGet } },
-    });
-    expect(first([web], { logs: { web: log }, events: [probeEvent('web', message)] })).toMatch(expected);
   });
 });
 

@@ -72,7 +72,7 @@ function itemIn({ items, [PRESERVES]: preserves }: Schema): Schema {
 }
 
 /** The server fills in the defaults of a default's own fields too. */
-function defaultOf({ default: given, properties }: Schema): unknown {
+export function defaultOf({ default: given, properties }: Schema): unknown {
   if (!isPlainObject(given)) return given;
   const inner = Object.entries(properties ?? {}).map(([key, schema]) => [key, defaultOf(schema ?? {})]);
   return { ...Object.fromEntries(inner.filter(([, value]) => value !== undefined)), ...given };

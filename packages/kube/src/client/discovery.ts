@@ -85,7 +85,14 @@ export class Discovery {
     const advice = home && home !== kind.apiVersion ? ` It is in ${home}.` : near;
     // No CRD can add to a built-in group.
     if (isBuiltInGroup(kind.apiVersion)) throw new SlipwayError('INVALID_OBJECT', `${absence}.${advice}`);
-    throw missingKind(`${kind.kind} in ${kind.apiVersion}`, near || ' Is its CRD installed?');
+    const servedIn = await this.#versionsOf(kind, caller);
+    const [preferred, ...others] = servedIn;
+    // A CRD that has come between the two requests is found at the next try.
+    if (!preferred || servedIn.includes(kind.apiVersion))
+      throw missingKind(`${kind.kind} in ${kind.apiVersion}`, near || ' Is its CRD installed?');
+    throw notYet(`${absence}. It serves that kind only in ${servedIn.join(' and ')}.`, 'NOT_FOUND', {
+      unserved: { apiVersion: kind.apiVersion, kind: kind.kind, servedIn: [preferred, ...others] },
+    });
   }
 
   async all(caller: Caller): Promise<ApiResource[]> {
@@ -124,6 +131,12 @@ export class Discovery {
       kind.toLowerCase(),
     );
     throw missingKind(`"${spelling}"`, didYouMean(name, known));
+  }
+
+  async #versionsOf({ apiVersion, kind }: KindRef, caller: Caller): Promise<string[]> {
+    // Another version may be an aggregated API that is down.
+    const served = await this.#group(groupOf(apiVersion), caller).catch(() => []);
+    return served.flatMap((resource) => (resource.kind === kind ? resource.apiVersion : []));
   }
 
   /** The kinds of every version of a group, the preferred version first. */

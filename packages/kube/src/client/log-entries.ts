@@ -32,6 +32,12 @@ export async function* entriesOf(chunks: AsyncIterable<string>): AsyncGenerator<
   if (line !== '') yield finish();
 }
 
+/** One line of a log that was asked for with `timestamps`, with its text just as it was printed. */
+export function entryOf(line: string): LogEntry {
+  const stamp = TIMESTAMP.exec(line);
+  return { time: stamp ? timeOf(stamp) : undefined, text: line.slice(stamp?.[0].length) };
+}
+
 /**
  * How far a log has been read. The API goes back only to a whole second, several lines may have one time, and those of
  * standard output and standard error may be slightly out of order.

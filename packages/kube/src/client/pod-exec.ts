@@ -17,6 +17,7 @@ import {
 
 /** Only the newer one can say that standard input has ended. */
 const [V5, V4] = ['v5.channel.k8s.io', 'v4.channel.k8s.io'];
+export const EXEC_PROTOCOLS = [V5, V4];
 /** The first byte of each message. */
 const CHANNEL = { stdin: 0, stdout: 1, stderr: 2, status: 3, close: 255 };
 const CHUNK_BYTES = 32 * 1024;
@@ -129,7 +130,7 @@ async function start(
   // The API server turns the newer protocol into SPDY, which a sandbox's node does not speak.
   const socket = await transport.upgrade(
     { path: podPath(pod, 'exec'), query },
-    cluster.sandbox ? [V4] : [V5, V4],
+    cluster.sandbox ? [V4] : EXEC_PROTOCOLS,
     signal,
   );
   if (input === undefined || socket.protocol === V5 || cluster.sandbox) return { socket, pod };
@@ -148,7 +149,7 @@ function isRunning({ metadata, status }: Pod, container: string): boolean {
 }
 
 /** `ending` is the command's status, as JSON. It is empty if the connection was lost. */
-function converse(
+export function converse(
   socket: WebSocket,
   input: PodExecOptions['input'],
   label: string,

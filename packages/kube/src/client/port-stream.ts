@@ -48,3 +48,8 @@ export function carry(local: Duplex, remote: WebSocket): Promise<string | undefi
     }),
   );
 }
+
+/** The container runtime's words. It also complains of a connection that either side has merely cut short. */
+export function isRefusal(complaint: string): boolean {
+  return /connection refused/i.test(complaint);
+}

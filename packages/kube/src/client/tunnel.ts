@@ -7,7 +7,7 @@ import { describeObject, refOf } from '../objects/object.ts';
 import type { ResourceSpec } from '../objects/resource.ts';
 import type { Tunnel, TunnelOptions } from './kube.ts';
 import { findPods, isReadyPod, podPath, type Reach } from './pods.ts';
-import { carry, PORT_FORWARD_PROTOCOL } from './port-stream.ts';
+import { carry, isRefusal, PORT_FORWARD_PROTOCOL } from './port-stream.ts';
 import { choosePort, portsOf, schemeOf, targetIn, wrongPort } from './tunnel-ports.ts';
 
 const HOST = '127.0.0.1';
@@ -107,9 +107,4 @@ async function tryRoute(route: Route, reach: Reach): Promise<void> {
     signal: reach.signal,
     retryIf: (error, number) => error === refusal && number < TRIAL.attempts,
   });
-}
-
-/** The container runtime's words. It also complains of a connection that either side has merely cut short. */
-function isRefusal(complaint: string): boolean {
-  return /connection refused/i.test(complaint);
 }

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { listSome, messageOf, SlipwayError, systemCodeOf, type ErrorCode } from '#core';
-import type { ObjectRef } from '../objects/object.ts';
+import type { ObjectRef, UnservedKind } from '../objects/object.ts';
 import { classifyMessage, classifyStatus, type ErrorClass } from './error-classes.ts';
 import { retryAfterMs } from './headers.ts';
 import { inPlainWords } from './plain-words.ts';
@@ -23,6 +23,7 @@ export interface Obstacle {
   readonly object?: ObjectRef | undefined;
   /** What does not exist yet, such as `kind Widget`. */
   readonly absent?: string | undefined;
+  readonly unserved?: UnservedKind | undefined;
   /** What to say in place of the message, once the time is up. */
   readonly atDeadline?: string | undefined;
 }
@@ -81,6 +82,7 @@ export function allNotYet(errors: readonly (readonly [label: string, error: ApiE
     {
       object: errors.find(([, { obstacle }]) => obstacle?.object)?.[1].obstacle?.object,
       absent: errors.find(([, { obstacle }]) => obstacle?.absent)?.[1].obstacle?.absent,
+      unserved: errors.find(([, { obstacle }]) => obstacle?.unserved)?.[1].obstacle?.unserved,
       atDeadline: join(({ obstacle, message }) => obstacle?.atDeadline ?? message),
     },
   );

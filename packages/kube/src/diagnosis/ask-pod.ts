@@ -16,7 +16,7 @@ export interface PodRequest {
 /** Sends a GET to a pod through the API server, once. Nothing, where no answer of the pod's own comes. */
 export async function askPod(
   kube: Kube,
-  { metadata }: Pod,
+  pod: Pod,
   { scheme, port, path }: PodRequest,
   lifetime: AbortSignal,
 ): Promise<Answer | undefined> {
@@ -24,10 +24,12 @@ export async function askPod(
   const signal = AbortSignal.any([lifetime, AbortSignal.timeout(ANSWER_LIMIT_MS)]);
   // A path with dots in it must not lead out of the pod's proxy.
   const { pathname, search } = new URL(`http://pod/${path.replace(/^\/+/, '')}`);
-  const proxy = `/api/v1/namespaces/${metadata.namespace}/pods/${scheme.toLowerCase()}:${metadata.name}:${port}/proxy`;
   const startedAt = performance.now();
   try {
-    const response = await transport.relay({ path: proxy + pathname + search }, signal);
+    const response = await transport.relay(
+      { path: proxyPath(pod, scheme, port) + pathname + search },
+      signal,
+    );
     const tookMs = performance.now() - startedAt;
     const [chunk = ''] = (await addAbortSignal(signal, response).take(1).toArray()) as Buffer[];
     // The mark of the cut lets masking find a secret that it has split.
@@ -36,4 +38,8 @@ export async function askPod(
   } catch {
     return undefined;
   }
+}
+
+export function proxyPath({ metadata }: Pod, scheme: string, port: number): string {
+  return `/api/v1/namespaces/${metadata.namespace}/pods/${scheme.toLowerCase()}:${metadata.name}:${port}/proxy`;
 }

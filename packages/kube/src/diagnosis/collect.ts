@@ -1,16 +1,16 @@
-import { containersOf } from './case/containers.ts';
 import type { KubeObject } from '../objects/object.ts';
 import { readiness } from '../readiness/readiness.ts';
 import { Case } from './case/case.ts';
-import { unreadyContainersOf } from './case/containers.ts';
-import { logKey, type Evidence, type Pod, type Suspects } from './case/evidence.ts';
+import type { Evidence, Pod, Suspects } from './case/evidence.ts';
 import { is, templateOf, webhookServiceIn } from './case/relations.ts';
 import { Collector } from './collector.ts';
 import { diagnose, type Knowledge } from './diagnose.ts';
-import { askProbes, lookAround, witnessesIn } from './look-around.ts';
+import { lookAround, unattendedIn, witnessesIn } from './look-around.ts';
+import { askProbes, findListeners, readLogs } from './look-inside.ts';
 import { lookBeneath } from './look-beneath.ts';
 import type { Reader } from './reader.ts';
 import { refusalOf } from './rules/admission.ts';
+import { isReported } from './rules/operators.ts';
 
 /** How much to gather. Pods of one owner mostly fail alike, so a few of each stand for the rest. */
 export interface Depth {
@@ -54,8 +54,10 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
   await Promise.all(preliminary.evidence.objects.map(checkRefusal));
 
   const logs: Record<string, string> = {};
+  const logTimes: Record<string, readonly number[]> = {};
   const evidence = (more?: Partial<Evidence>): Evidence => ({
     ...collector.evidence(suspects, logs, admitted),
+    logTimes,
     everyOperator: depth.everyOperator,
     ...more,
   });
@@ -70,7 +72,8 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
       readLogs(reader, witnesses, { ...depth, everyLog: true }),
       collector.lookUpNeeds([...pods, ...witnesses]),
     ]);
-    for (const [key, log] of Object.entries({ ...heard, ...read })) logs[key] = reader.scrub(log);
+    for (const [key, { text, times }] of [...heard, ...read])
+      [logs[key], logTimes[key]] = [reader.scrub(text), times];
     const { length } = collector.kept();
     const look = () => new Case(evidence());
     if (!suspects.wantsGone)
@@ -79,13 +82,18 @@ export async function collect(reader: Reader, suspects: Suspects, depth = FOR_DI
     if (collector.kept().length === length || round === MOST_HOPS) break;
   }
   const known = new Case(evidence());
-  const answers = await askProbes(reader, podsIn(known), known);
+  const [answers, listening] = await Promise.all([
+    askProbes(reader, podsIn(known), known),
+    findListeners(reader, podsIn(known), known),
+  ]);
   // Rendering other steps costs, so it waits until something has been missing for a moment.
   const isLacking =
     silent.length > 0 ||
+    suspects.unserved !== undefined ||
+    !unattendedIn(known).every(isReported) ||
     (lacksAnything(known) &&
       known.evidence.objects.some(({ metadata }) => known.secondsSince(metadata.creationTimestamp) > 3));
-  return evidence({ answers, toCome: isLacking ? await reader.stepsToCome() : undefined });
+  return evidence({ answers, listening, toCome: isLacking ? await reader.stepsToCome() : undefined });
 }
 
 function lacksAnything({ evidence }: Case): boolean {
@@ -109,28 +117,4 @@ function sample(pods: readonly Pod[], { podsPerOwner, pods: most }: Depth): Pod[
       return (taken.get(owner) ?? 0) <= podsPerOwner;
     })
     .slice(0, most);
-}
-
-async function readLogs(
-  reader: Reader,
-  pods: readonly Pod[],
-  { logLines: lines, everyLog }: Depth,
-): Promise<Evidence['logs']> {
-  const reads = pods.flatMap((pod) =>
-    (everyLog ? containersOf : unreadyContainersOf)(pod).flatMap(({ name, status: { state, lastState } }) => {
-      const runs = [
-        ...((state?.running ?? state?.terminated)
-          ? [{ previous: false, run: state?.terminated?.containerID }]
-          : []),
-        ...(lastState?.terminated ? [{ previous: true, run: lastState.terminated.containerID }] : []),
-      ];
-      return runs.map(
-        async (run) =>
-          [logKey(pod, name, run.previous), await reader.log(pod, name, { ...run, lines })] as const,
-      );
-    }),
-  );
-  return Object.fromEntries(
-    (await Promise.all(reads)).filter((entry): entry is [string, string] => entry[1] !== undefined),
-  );
 }

@@ -65,9 +65,10 @@ export class Collector {
 
   /** Keeps these objects, and all that their readiness rests on. */
   async follow(refs: readonly ObjectRef[]): Promise<void> {
-    const roots = (await Promise.all(refs.map((ref) => this.#findRoot(ref)))).filter(
+    const existing = (await Promise.all(refs.map((ref) => this.#findRoot(ref)))).filter(
       (root) => root !== undefined,
     );
+    const roots = await Promise.all(existing.map((root) => this.#reader.asWritten(root)));
     const lists = new Map<string, [KindRef, string | undefined]>();
     for (const { apiVersion, kind, metadata } of roots) {
       const kinds = isBuiltInGroup(apiVersion)

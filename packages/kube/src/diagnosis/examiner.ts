@@ -8,7 +8,7 @@ import { unreadyContainersOf, type Container } from './case/containers.ts';
 import type { Evidence, Pod } from './case/evidence.ts';
 import { is, isOutdated, isUnobserved } from './case/relations.ts';
 import { RANK, type Inquiry, type Ranked, type Rule, type RuleOn, type Subjects } from './case/rule.ts';
-import { tellingOf } from './wiring/hosts.ts';
+import { tellingOf } from './wiring/runs.ts';
 
 type Question = { [On in keyof Subjects]: readonly [On, Subjects[On]] }[keyof Subjects];
 

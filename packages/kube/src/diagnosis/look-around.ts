@@ -1,22 +1,21 @@
 import { isBuiltInGroup, kindRef, type BuiltInKind } from '../objects/built-in-kinds.ts';
 import { groupKind, groupOf, refOf, type KubeObject } from '../objects/object.ts';
 import type { Case } from './case/case.ts';
-import { portNumberOf, unreadyContainersOf } from './case/containers.ts';
-import { logKey, type Evidence, type Pod } from './case/evidence.ts';
+import { unreadyContainersOf } from './case/containers.ts';
+import type { Pod } from './case/evidence.ts';
 import { is } from './case/relations.ts';
 import type { Collector } from './collector.ts';
-import type { Reader } from './reader.ts';
 import { CONTROLLER_GRACE_SECONDS, isReported } from './rules/operators.ts';
-import { failingProbe } from './rules/probes.ts';
 import { GATEWAY_GROUP } from './rules/routes.ts';
 import { awaitedLabel } from './rules/selectors.ts';
 import { LOGIN_REFUSED } from './rules/stored-state.ts';
-import { addressesOf, targetOf, tellingOf } from './wiring/hosts.ts';
+import { addressesOf, targetOf } from './wiring/hosts.ts';
+import { tellingOf } from './wiring/runs.ts';
 import { makerOf, OPERATOR_KINDS, operatorsOf } from './wiring/operators.ts';
 import { RBAC_KINDS, refusalIn } from './wiring/rbac.ts';
 
 /** Each costs a few requests, and the first ones mostly stand for the rest. */
-const MOST = { services: 8, resources: 20, witnesses: 6, probes: 3 };
+const MOST = { services: 8, resources: 20, witnesses: 6 };
 
 /** Gathers what the troubled pods and the custom resources are wired to. `look` gives all that is known by then. */
 export async function lookAround(
@@ -39,12 +38,15 @@ export async function lookAround(
       )
       .map(({ pod }) => pod.metadata.namespace),
   );
+  const { unserved } = known.evidence.suspects;
   const lostServices = known.evidence.missing.filter((ref) => is(ref, 'Service'));
   await Promise.all([
     ...[...homes, ...lostServices.map(({ namespace }) => namespace)].map((namespace) =>
       surveyAll(['Service'], namespace),
     ),
     isForbidden || resources.length > 0 ? surveyAll([...RBAC_KINDS, ...OPERATOR_KINDS]) : undefined,
+    unserved && surveyAll(RBAC_KINDS),
+    unserved && collector.noteCrdOf({ kind: unserved.kind, apiVersion: unserved.servedIn[0] }),
     ...containers.map(
       ({ pod, container }) =>
         awaitedLabel(pod, container, known) && surveyAll(['Pod'], pod.metadata.namespace),
@@ -92,7 +94,7 @@ async function lookAroundResource(collector: Collector, { apiVersion, kind }: Ku
 }
 
 /** The custom resources among the suspects whose controller has had its time, and has made no pod. */
-function unattendedIn(known: Case): KubeObject[] {
+export function unattendedIn(known: Case): KubeObject[] {
   const { objects = [], silent = [] } = known.evidence.suspects;
   const resources = [...objects, ...silent].flatMap((ref) =>
     isBuiltInGroup(ref.apiVersion) ? [] : (known.find(ref) ?? []),
@@ -115,40 +117,4 @@ export function witnessesIn(known: Case): Pod[] {
     (one) => known.podsOf(one).find(({ status }) => status?.phase === 'Running') ?? [],
   );
   return [...new Set(pods)].slice(0, MOST.witnesses);
-}
-
-/** Repeats the request of each HTTP probe that gets an answer it does not like, since the kubelet keeps only the status. */
-export async function askProbes(
-  reader: Reader,
-  pods: readonly Pod[],
-  known: Case,
-): Promise<Evidence['answers']> {
-  const failing = pods.flatMap((pod) =>
-    unreadyContainersOf(pod).flatMap((container) => {
-      const { probe, message = '' } = failingProbe(pod, container, known) ?? {};
-      const { port, path = '/', scheme = 'HTTP' } = probe?.httpGet ?? {};
-      const number = portNumberOf(pod, port);
-      const isWorthAsking = number && container.status.state?.running && !message.includes('refused');
-      return isWorthAsking
-        ? [{ pod, message, key: logKey(pod, container.name, false), request: { scheme, port: number, path } }]
-        : [];
-    }),
-  );
-  const answers = failing.slice(0, MOST.probes).map(async ({ pod, message, key, request }) => {
-    const mayBeOther = /EOF|reset|malformed|statuscode: 400/.test(message);
-    const [asProbed, otherScheme] = await Promise.all([
-      reader.ask(pod, request),
-      mayBeOther
-        ? reader.ask(pod, { ...request, scheme: request.scheme === 'HTTP' ? 'HTTPS' : 'HTTP' })
-        : undefined,
-    ]);
-    return [
-      key,
-      {
-        asProbed: asProbed && { ...asProbed, body: reader.scrub(asProbed.body) },
-        otherScheme: otherScheme && { ...otherScheme, body: '' },
-      },
-    ] as const;
-  });
-  return Object.fromEntries(await Promise.all(answers));
 }

@@ -1,16 +1,15 @@
-import { abandonOnAbort, DeadlineError, withTimeLimit } from '#core';
+import { abandonOnAbort } from '#core';
 import type { Kube } from '../client/kube.ts';
 import { groupKind, keyOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
-import { ANSWER_LIMIT_MS, askPod, type PodRequest } from './ask-pod.ts';
-import type { Answer, Pod, StepToCome } from './case/evidence.ts';
+import { hasDefaultStatus, mayHaveDefaultStatus, withoutStatus } from '../readiness/custom/default-status.ts';
+import { crdVersionOf } from '../readiness/from-cluster.ts';
+import type { Pod, StepToCome } from './case/evidence.ts';
+import { PodReader } from './pod-reader.ts';
+import { FRESH_MS, ReadCache } from './read-cache.ts';
 import type { Waiter } from './waiter.ts';
 import { withoutData } from './without-data.ts';
 
 const READ_LIMIT_MS = 2500;
-/** A log comes through the node, and there is no later chance to read it. */
-const LAST_LOG_LIMIT_MS = 8000;
-/** Of what is not watched, an answer is good for this long. */
-const FRESH_MS = 2500;
 const MOST_DEPARTED = 50;
 
 type Looker = Pick<Waiter, 'kube' | 'masking' | 'sandbox' | 'stepsToCome'>;
@@ -21,52 +20,49 @@ interface ReaderOptions {
   readonly limitMs?: number;
 }
 
-interface Cached {
-  readonly value: Promise<unknown>;
-  readonly until: number;
-}
-
 /**
  * Reads for a diagnosis. A read that is refused, slow or broken answers with nothing, since thin evidence
  * is better than a second failure.
  */
 export class Reader {
-  /** How many reads have come too late to count. */
-  lateReads = 0;
+  readonly pods: PodReader;
   readonly #kube: Kube;
   readonly #signal: AbortSignal;
   readonly #waiter: Looker;
-  readonly #limitMs: number;
   readonly #onChange: (() => void) | undefined;
-  readonly #cache = new Map<string, Cached>();
+  readonly #cache: ReadCache;
   readonly #watched = new Map<string, { current: Promise<readonly KubeObject[] | undefined> }>();
   /** Jobs and their pods as they were before they were deleted, as a failed hook is at once. */
   readonly #remembered = new Map<string | undefined, KubeObject>();
-  #isRefreshed = false;
 
   constructor(
     waiter: Looker,
     signal: AbortSignal,
     { onChange, limitMs = READ_LIMIT_MS }: ReaderOptions = {},
   ) {
-    this.#limitMs = limitMs;
     this.#kube = waiter.kube.quietly().withSignal(signal);
     this.#signal = signal;
     this.#waiter = waiter;
     this.#onChange = onChange;
+    this.#cache = new ReadCache(this.#kube, signal, limitMs);
+    this.pods = new PodReader(this.#cache, waiter);
+  }
+
+  /** How many reads have come too late to count. */
+  get lateReads(): number {
+    return this.#cache.lateReads;
   }
 
   /** Forgets what may be out of date, and from now on lists afresh. Logs of containers that have ended are kept. */
   refresh(): void {
-    for (const [key, { until }] of this.#cache) if (until !== Infinity) this.#cache.delete(key);
-    this.#isRefreshed = true;
+    this.#cache.refresh();
   }
 
   async list(kind: KindRef, namespace: string | undefined): Promise<readonly KubeObject[] | undefined> {
     const key = `list ${keyOf({ ...kind, namespace, name: '' })}`;
     const options = { namespace, allNamespaces: namespace === undefined };
-    if (!this.#onChange || this.#isRefreshed) {
-      return this.#once(key, FRESH_MS, async (kube) => this.#remember(await kube.list(kind, options)));
+    if (!this.#onChange || this.#cache.isRefreshed) {
+      return this.#cache.once(key, FRESH_MS, async (kube) => this.#remember(await kube.list(kind, options)));
     }
     let entry = this.#watched.get(key);
     if (!entry) this.#watched.set(key, (entry = this.#watch(kind, options)));
@@ -80,28 +76,24 @@ export class Reader {
     { metadataOnly = false } = {},
   ): Promise<readonly KubeObject[] | undefined> {
     const options = { namespace, allNamespaces: namespace === undefined };
-    return this.#once(
+    return this.#cache.once(
       `glance ${metadataOnly} ${keyOf({ ...kind, namespace, name: '' })}`,
       2 * FRESH_MS,
       (kube) => kube.list(kind, { ...options, metadataOnly }),
-      2 * this.#limitMs,
+      2 * this.#cache.limitMs,
     );
   }
 
-  /** What a pod answers to the request of its own probe. No container runs in a sandbox. */
-  async ask(pod: Pod, request: PodRequest): Promise<Answer | undefined> {
-    if (this.#waiter.sandbox) return undefined;
-    const key = `ask ${pod.metadata.uid} ${JSON.stringify(request)}`;
-    return this.#once(
-      key,
-      4 * FRESH_MS,
-      (kube) => askPod(kube, pod, request, this.#signal),
-      ANSWER_LIMIT_MS + FRESH_MS,
-    );
+  /** Without a status that is only its CRD's default, so that no rule takes that for a controller's answer. */
+  async asWritten(object: KubeObject): Promise<KubeObject> {
+    if (!mayHaveDefaultStatus(object)) return object;
+    const key = `version ${object.apiVersion} ${object.kind}`;
+    const version = await this.#cache.once(key, Infinity, (kube) => crdVersionOf(kube, object));
+    return hasDefaultStatus(object, version) ? withoutStatus(object) : object;
   }
 
   pluralOf(kind: KindRef): Promise<string | undefined> {
-    return this.#once(
+    return this.#cache.once(
       `plural ${groupKind(kind)}`,
       Infinity,
       async (kube) => (await kube.discover(kind)).plural,
@@ -109,7 +101,7 @@ export class Reader {
   }
 
   stepsToCome(): Promise<readonly StepToCome[] | undefined> {
-    return this.#once(
+    return this.#cache.once(
       'steps to come',
       FRESH_MS,
       () => abandonOnAbort(this.#waiter.stepsToCome(), this.#signal),
@@ -128,39 +120,12 @@ export class Reader {
 
   /** `null` where there is no such object. */
   get(ref: ObjectRef): Promise<KubeObject | null | undefined> {
-    return this.#once(keyOf(ref), FRESH_MS, async (kube) => {
+    return this.#cache.once(keyOf(ref), FRESH_MS, async (kube) => {
       const object = await kube.get(ref);
       // A Secret's values are only learnt, so that a log which prints them is scrubbed.
       if (object) this.#waiter.masking.notice(object);
       return object ? withoutData(object) : null;
     });
-  }
-
-  /** `run` names the container's run if that has ended, so that its log is read once, and kept. */
-  log(
-    { metadata }: Pod,
-    container: string,
-    options: { previous: boolean; run?: string; lines: number },
-  ): Promise<string | undefined> {
-    const { previous, run, lines } = options;
-    const path = `/api/v1/namespaces/${metadata.namespace}/pods/${encodeURIComponent(metadata.name)}/log`;
-    return this.#once(
-      `log ${lines} ${run ?? `${metadata.uid} ${container} ${previous}`}`,
-      run ? Infinity : FRESH_MS,
-      async (kube) => {
-        const log = await kube.request<string>(path, {
-          container,
-          previous,
-          tailLines: lines,
-          limitBytes: lines * 1024,
-        });
-        // The kubelet answers 200 with this where the container has been removed.
-        if (log.startsWith('unable to retrieve container logs')) throw new Error(log);
-        // The mark of a cut lets masking find a secret that it has split.
-        return Buffer.byteLength(log) >= lines * 1024 ? `${log}…` : log;
-      },
-      Math.max(this.#limitMs, this.#isRefreshed ? LAST_LOG_LIMIT_MS : 0),
-    );
   }
 
   /** Whether the server would accept a pod from this template now. It creates nothing. */
@@ -171,29 +136,9 @@ export class Reader {
       kind: 'Pod',
       metadata: { ...template.metadata, name: 'slipway-dry-run', namespace: metadata.namespace },
     };
-    return this.#once(`admits ${metadata.uid}`, 4 * FRESH_MS, async (kube) =>
+    return this.#cache.once(`admits ${metadata.uid}`, 4 * FRESH_MS, async (kube) =>
       Boolean(await kube.apply(pod, { dryRun: true })),
     );
-  }
-
-  #once<T>(
-    key: string,
-    lifeMs: number,
-    read: (kube: Kube) => Promise<T>,
-    limitMs = this.#limitMs,
-  ): Promise<T | undefined> {
-    const cached = this.#cache.get(key);
-    if (cached && cached.until > performance.now()) return cached.value as Promise<T | undefined>;
-    const value = withTimeLimit(limitMs, (limit) => read(this.#kube.withSignal(limit)), this.#signal).catch(
-      (error: unknown) => {
-        if (error instanceof DeadlineError) this.lateReads += 1;
-        if (lifeMs === Infinity)
-          this.#cache.set(key, { value: Promise.resolve(undefined), until: performance.now() + FRESH_MS });
-        return undefined;
-      },
-    );
-    this.#cache.set(key, { value, until: performance.now() + Math.max(lifeMs, limitMs) });
-    return value;
   }
 
   #watch(kind: KindRef, options: { namespace: string | undefined; allNamespaces: boolean }) {
@@ -203,7 +148,7 @@ export class Reader {
     };
     let seen: readonly KubeObject[] | undefined;
     const timer = setTimeout(() => {
-      this.lateReads += 1;
+      this.#cache.lateReads += 1;
       settle(undefined);
     }, READ_LIMIT_MS);
     const publish = (objects: readonly KubeObject[] | undefined) => {

@@ -53,6 +53,12 @@ export interface ApiResource extends KindRef {
   readonly namespaced: boolean;
 }
 
+/** A kind that the server has, but not in this version. */
+export interface UnservedKind extends KindRef {
+  /** The API versions that have it, the preferred one first. */
+  readonly servedIn: readonly [string, ...string[]];
+}
+
 type Identified = KindRef & { readonly metadata: Pick<ObjectMeta, 'name' | 'namespace'> };
 
 /** The reference to an object: its `apiVersion`, kind, name and namespace. */

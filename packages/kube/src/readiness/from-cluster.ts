@@ -39,11 +39,13 @@ export async function playedKinds(kube: Kube): Promise<string[]> {
   return Object.keys(played?.data ?? {});
 }
 
-/** What its CRD says of an object's version. Nothing, where that may not be read or the API is an aggregated one. */
+/** What its CRD says of an object's version. `null` where that may not be read, and nothing for an aggregated API. */
 export async function crdVersionOf(kube: Kube, object: KubeObject) {
   const { plural } = await kube.discover(object);
-  const crd = await kube.get(`crd/${plural}.${groupOf(object.apiVersion)}`).catch(ignoreStatus(403));
-  return crd?.spec.versions.find(({ name }) => object.apiVersion.endsWith(`/${name}`));
+  const crd = await kube
+    .get(`crd/${plural}.${groupOf(object.apiVersion)}`)
+    .catch((error: unknown) => ignoreStatus(403)(error) ?? null);
+  return crd && crd.spec.versions.find(({ name }) => object.apiVersion.endsWith(`/${name}`));
 }
 
 /** An event is written a moment after what it tells of. */

@@ -4,9 +4,11 @@ import { isBuiltInGroup } from '../objects/built-in-kinds.ts';
 import { groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
 import { expectationOf } from './custom/answer.ts';
 import { NO_SIGNAL } from './custom/conventions.ts';
+import { hasDefaultStatus, mayHaveDefaultStatus, withoutStatus } from './custom/default-status.ts';
 import { doubtOldStatus, judgeSilence } from './custom/patience.ts';
 import { crdVersionOf, isUnusedLateClaim, playedKinds, reportsOf, runsNoOperator } from './from-cluster.ts';
 import { isLoadBalancer, loadBalancerReadiness } from './load-balancer.ts';
+import { readiness } from './readiness.ts';
 import { ready, type Judgement, type Readiness } from './status/verdict.ts';
 
 /** A kind is listed as played once its controller has met an object, so the list is soon out of date. */
@@ -30,8 +32,9 @@ export class Judge {
   }
 
   /** For an object that a step has applied. Its state is never `unknown`. */
-  async applied(live: KubeObject, own: Readiness): Promise<Judgement> {
+  async applied(object: KubeObject, verdict: Readiness): Promise<Judgement> {
     const { kube, sandbox, hasOwnRule } = this.#context;
+    const { live, own } = await this.#asWritten(object, verdict);
     if (own.state === 'pending' && (await isUnusedLateClaim(kube, live)))
       return ready('it is bound when a pod uses it');
     if (own.state === 'ready') return this.#doubt(live, own, {});
@@ -52,9 +55,23 @@ export class Judge {
   }
 
   /** For an object that a step only waits for. It was asked for by name, so no lack of a sign lets it pass. */
-  async awaited(live: KubeObject, own: Readiness, how: { orSameSecond: boolean }): Promise<Judgement> {
+  async awaited(object: KubeObject, verdict: Readiness, how: { orSameSecond: boolean }): Promise<Judgement> {
+    const { live, own } = await this.#asWritten(object, verdict);
     if (own.state === 'unknown' && (await this.#expectationOf(live)) === 'never') return ready('exists');
     return own.state === 'ready' ? this.#doubt(live, own, how) : own;
+  }
+
+  /** Whether nobody has written its status, which is only its CRD's default. */
+  async hasDefaultStatus(live: KubeObject): Promise<boolean> {
+    return mayHaveDefaultStatus(live) && hasDefaultStatus(live, await this.#versionOf(live));
+  }
+
+  /** A default counts only where it says "not yet", since then a controller is sure to change it. */
+  async #asWritten(object: KubeObject, own: Readiness): Promise<{ live: KubeObject; own: Readiness }> {
+    if (this.#context.hasOwnRule(object) || !(await this.hasDefaultStatus(object)))
+      return { live: object, own };
+    const live = withoutStatus(object);
+    return { live, own: own.state === 'pending' ? own : readiness(live) };
   }
 
   async #doubt(live: KubeObject, own: Readiness, how: { orSameSecond?: boolean }): Promise<Judgement> {
@@ -72,10 +89,14 @@ export class Judge {
   }
 
   async #expectationOf(live: KubeObject) {
+    return expectationOf(live, await this.#versionOf(live));
+  }
+
+  #versionOf(live: KubeObject) {
     const key = `${live.apiVersion} ${live.kind}`;
     const version = this.#versions.get(key) ?? crdVersionOf(this.#context.kube, live);
     this.#versions.set(key, version);
-    return expectationOf(live, await version);
+    return version;
   }
 }
 

@@ -99,6 +99,8 @@ async function judge(
   if (goal === 'exists') return { state: 'ready', message: 'exists' };
 
   const wanted = judgeCondition(goal, object);
+  if (wanted.state === 'ready' && (await cluster.hasDefaultStatus(object)))
+    return { state: 'pending', message: "its status is only its CRD's default" };
   // A Job that has failed will never be Complete.
   if (wanted.state !== 'ready' && verdict.state === 'failed') return verdict;
   return isBuiltInGroup(object.apiVersion)

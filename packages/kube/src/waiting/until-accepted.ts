@@ -54,5 +54,6 @@ export async function untilAccepted<T>(
 function behind({ message, obstacle }: ApiError): Suspects {
   const name = SERVER_SAYS.terminatingNamespace.exec(message)?.[1];
   const object = name ? { ...kindRef('Namespace'), name } : obstacle?.object;
-  return { obstacle: message, absent: obstacle?.absent, ...(object && { objects: [object] }) };
+  const { absent, unserved } = obstacle ?? {};
+  return { obstacle: message, absent, unserved, ...(object && { objects: [object] }) };
 }

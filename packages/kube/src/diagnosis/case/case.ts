@@ -164,7 +164,8 @@ export class Case extends Relations {
   /** The lines of a container's log: of the run that has ended, if `previous`. */
   linesOf(pod: Pod, container: string, previous: boolean): readonly LogLine[] {
     const key = logKey(pod, container, previous);
-    const lines = this.#lines.get(key) ?? readLines(this.evidence.logs[key] ?? '');
+    const lines =
+      this.#lines.get(key) ?? readLines(this.evidence.logs[key] ?? '', this.evidence.logTimes?.[key]);
     this.#lines.set(key, lines);
     return lines;
   }

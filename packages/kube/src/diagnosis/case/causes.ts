@@ -52,6 +52,8 @@ export const CAUSES = {
   'idle-controller': "Make the controller run, and watch the resource's namespace.",
   'no-controller':
     'Install its operator in an earlier step. If it is not meant to have a status, set wait: false.',
+  'unserved-version':
+    'Use an apiVersion that the CRD serves, or install a version of the CRD that serves this one.',
   'route-target': 'Correct the name or the namespace, or create it.',
   'init-container': 'Fix what its log says. The pod starts only once every init container has succeeded.',
   'lifecycle-hook': 'Fix the hook. The container does not count as started until it has succeeded.',
@@ -59,6 +61,7 @@ export const CAUSES = {
   'crash-loop': 'Fix what its log says. If that is nothing, check its command and its settings.',
   'container-exits': 'Keep its process in the foreground, or run it as a Job.',
   'hook-failed': 'Fix what its log shows. A release fails with its hook.',
+  'job-deadline': 'Raise activeDeadlineSeconds or remove it, or start the Job once what it needs is ready.',
   'job-failed': 'Fix what its log shows, and delete the Job for it to run again.',
   'stuck-rollout': 'Delete the old pod. A StatefulSet does not replace one that is not ready.',
   finalizer: 'Check the controller that owns the finalizer. Removing it by hand skips its clean-up.',
@@ -66,9 +69,9 @@ export const CAUSES = {
     'Make it exit on SIGTERM, or shorten its preStop hook or its terminationGracePeriodSeconds.',
   'hanging-hook': 'Make the hook end by itself. The container does not count as started until it does.',
   'startup-probe':
-    'Nothing shows that the probe is wrong. Fix what its log says, or raise the timeout if it is still starting.',
+    "Fix what its log says, or correct the probe's port, path or command. If it is still starting, raise the timeout.",
   'readiness-probe':
-    'Nothing shows that the probe is wrong. Fix what its log says, or raise the timeout if it is still starting.',
+    "Fix what its log says, or correct the probe's port, path or command. If it is still starting, raise the timeout.",
   'readiness-gate': 'Check the controller that is to set that condition.',
   'no-endpoints': "Make the Service's selector match the labels of its pods.",
   'webhook-unavailable':

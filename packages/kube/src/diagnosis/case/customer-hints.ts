@@ -35,6 +35,7 @@ const WITHOUT_PLAN: Partial<Record<KnownCause, string>> = {
   'no-scheduler': 'Start that scheduler.',
   'volume-mount': "Check the volume's driver on the node.",
   'network-policy': 'If the NetworkPolicy is yours, allow that traffic in it.',
+  'unserved-version': 'Install a version of that CRD, and of its operator, that serves this API version.',
   'no-load-balancer': 'Install a load balancer controller.',
   'slow-pull': 'Pass a longer --timeout.',
   'still-running': 'If it only needs time, pass a longer --timeout.',

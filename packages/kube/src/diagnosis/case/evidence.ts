@@ -1,5 +1,5 @@
 import type { BuiltIn } from '../../objects/built-in-types.ts';
-import type { KubeObject, ObjectRef } from '../../objects/object.ts';
+import type { KubeObject, ObjectRef, UnservedKind } from '../../objects/object.ts';
 
 export type Pod = BuiltIn<'Pod'>;
 export type ClusterEvent = BuiltIn<'Event'>;
@@ -21,6 +21,8 @@ export interface Suspects {
   readonly obstacle?: string | undefined;
   /** What the step waits for, if it does not exist. */
   readonly absent?: string | undefined;
+  /** The kind that the refusal is about, where the cluster has it only in other versions. */
+  readonly unserved?: UnservedKind | undefined;
   /** Of a Service, the step waits for its address alone. Its pods may come in a later step. */
   readonly wantsAddress?: boolean;
   /** The step waits for `objects` to go, not to get ready. */
@@ -39,6 +41,10 @@ export interface Evidence {
   readonly events: readonly ClusterEvent[];
   /** By `logKey`. */
   readonly logs: Readonly<Record<string, string>>;
+  /** By `logKey`: when each line was written, in milliseconds since 1970. The last is that of the last line. */
+  readonly logTimes?: Readonly<Record<string, readonly number[]>>;
+  /** By the UID of a pod: where it was seen to listen, in this run of its containers or in an earlier one. */
+  readonly listening?: Readonly<Record<string, Listening>>;
   /** The UIDs of controllers whose pods were refused, and would be accepted now. */
   readonly admitted: readonly string[];
   /** What the suspects might be wired to, such as Services, roles and operators. */
@@ -66,6 +72,21 @@ export interface Answer {
   readonly status: number;
   readonly body: string;
   readonly tookMs: number;
+}
+
+/** The TCP ports of a pod, which its containers share. */
+export interface Listening {
+  readonly listeners: readonly Listener[];
+  /** The ports that were tried, where the pod's own list could not be read. Nothing is known of the others. */
+  readonly tried?: readonly number[];
+  /** How long the container had run by then. */
+  readonly upSeconds: number;
+}
+
+export interface Listener {
+  readonly port: number;
+  /** The address, where it listens on loopback alone. */
+  readonly loopback?: string | undefined;
 }
 
 export interface StepToCome {

@@ -9,14 +9,23 @@ const FAREWELL =
   /^\W*(\w+ ){0,3}(exit(ing|ed)?( with.*| status.*| code.*)?|shutting down|shut down|terminat(ing|ed)|aborting|giving up|stopping|stopped|(start-?up|run|initiali[sz]ation) failed|failed to start)\W*$|see (the )?(logs?|above|errors?)|for (more )?(details|help|information|usage)|exiting due to/i;
 const HARMLESS =
   /deprecat|\b(0|no) errors?\b|errors?[=:] ?(0|null|nil|none)\b|ignor(ed|ing)|falling back|using (the )?default|skipping/i;
-const WAITING = /\bwait(ing)? (for|on|until)|not (yet )?(ready|available|up)|retrying/i;
+const WAITING =
+  /\bwait(ing)? (for|on|until)|not (yet )?(ready|available|up)|not \w+ yet|retrying|\b(attempt|retry) #?\d/i;
+/** What a program says as it gets on, and as it tidies up after a failure. */
+const PROGRESS =
+  /\b(start(ed|ing)|listening|serving|ready|running|connected|load(ed|ing)|initiali[sz](ed|ing)|continuing)\b/i;
+const TIDYING = /\b(stop|shut|clos|exit|terminat|destroy|clean|drain|flush|abort)/i;
 
 const WEIGHTS = { fatal: 6, error: 4, warning: 1, info: -2 };
 /** A line that weighs this much speaks of trouble. */
 const TROUBLE = 3;
+/** A program that writes on after so long has not ended for what it said before. */
+const SURVIVAL_MS = 3000;
+
+export type TellingLine = LogLine & { readonly isTrouble: boolean };
 
 /** The lines that speak of trouble or of a wait, the most telling first. A repeated line is given once. */
-export function tellingLines(lines: readonly LogLine[]): (LogLine & { readonly isTrouble: boolean })[] {
+export function tellingLines(lines: readonly LogLine[]): TellingLine[] {
   const weighed = lines.map((line, index) => ({
     ...withSequel(line, lines[index + 1]),
     weight: weigh(line),
@@ -29,13 +38,50 @@ export function tellingLines(lines: readonly LogLine[]): (LogLine & { readonly i
     .map(({ text, level, weight }) => ({ text, level, isTrouble: weight >= TROUBLE }));
 }
 
+/** As `tellingLines`, for a program that has ended by itself. What it has survived gives way to what it said last. */
+export function linesBeforeExit(lines: readonly LogLine[]): TellingLine[] {
+  const end = lines.findLastIndex(({ text }) => !isFarewell(text));
+  const last = lines[end];
+  if (!last || (PROGRESS.test(last.text) && isCalm(last))) return tellingLines(lines);
+  const goesOn = lines.findLastIndex((line, index) => index < end && isSignOfLife(line, lines[index - 1]));
+  const isAfterPause = (last.time ?? 0) - (lines[end - 1]?.time ?? Infinity) >= SURVIVAL_MS;
+  // A wait that runs out says nothing new.
+  const start = isAfterPause && !/timed? ?out|deadline|gave up|giving up/i.test(last.text) ? end : goesOn + 1;
+  const [late, survived] = [tellingLines(lines.slice(start)), tellingLines(lines.slice(0, start))];
+  const [first] = late;
+  // A failure that names no cause may still follow from what went wrong before.
+  const isVague = first !== undefined && !CAUSE.test(first.text);
+  const kept = survived.filter(
+    ({ level, text }) => isVague || level === 'fatal' || text.startsWith('Caused by'),
+  );
+  return [...late, ...kept.filter(({ text }) => !late.some((one) => one.text === text))];
+}
+
+/** Whether a line speaks of neither trouble nor a wait. */
+export function isCalm(line: LogLine): boolean {
+  return weigh(line) < TROUBLE && !WAITING.test(line.text);
+}
+
+/** It says that the program ends, and not why. */
+export function isFarewell(text: string): boolean {
+  return FAREWELL.test(text) && !CAUSE.test(text);
+}
+
+function isSignOfLife(line: LogLine, before: LogLine | undefined): boolean {
+  const { text, time = 0 } = line;
+  if (!isCalm(line) || FAILURE.test(text) || TIDYING.test(text)) return false;
+  return PROGRESS.test(text) || time - (before?.time ?? Infinity) >= SURVIVAL_MS;
+}
+
 function weigh({ text, level }: LogLine): number {
   // The last cause of a chain of exceptions is its root.
   const isRoot = text.startsWith('Caused by');
   const base = isRoot ? WEIGHTS.fatal + 1 : level ? WEIGHTS[level] : FAILURE.test(text) ? WEIGHTS.error : 1;
-  const isEmpty = FAREWELL.test(text) && !CAUSE.test(text);
   return (
-    base + (CAUSE.test(text) ? 3 : 0) - (isEmpty ? 5 : 0) - (HARMLESS.test(text) && level !== 'fatal' ? 3 : 0)
+    base +
+    (CAUSE.test(text) ? 3 : 0) -
+    (isFarewell(text) ? 5 : 0) -
+    (HARMLESS.test(text) && level !== 'fatal' ? 3 : 0)
   );
 }
 

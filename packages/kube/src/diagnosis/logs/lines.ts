@@ -7,6 +7,8 @@ export interface LogLine {
   readonly text: string;
   /** Nothing where the line names none. */
   readonly level: Level | undefined;
+  /** When it was written, in milliseconds since 1970, if that is known. */
+  readonly time?: number | undefined;
 }
 
 /** No rule needs more of a line, and a pattern must not meet a megabyte. */
@@ -48,10 +50,11 @@ const FRAME =
 const USAGE = /^\s*(usage( of \S+)?|synopsis|available commands|(global )?flags|options):/i;
 
 /** The lines of a log that say something: none of a stack trace or a usage text. */
-export function readLines(log: string): LogLine[] {
+export function readLines(log: string, times: readonly number[] = []): LogLine[] {
   const lines: LogLine[] = [];
   let [isUsage, isPython] = [false, false];
-  for (const raw of stripVTControlCharacters(log).split(/\r?\n/)) {
+  const all = stripVTControlCharacters(log).split(/\r?\n/);
+  for (const [index, raw] of all.entries()) {
     const line = raw.slice(0, LONGEST_LINE).trimEnd();
     const isIndented = /^\s/.test(line);
     isPython = line.startsWith('Traceback') || (isPython && isIndented);
@@ -61,7 +64,8 @@ export function readLines(log: string): LogLine[] {
     isUsage =
       USAGE.test(line) ||
       (isUsage && (isIndented || (!parsed.level && !/error|unknown|invalid/i.test(line))));
-    if (!isUsage && parsed.text !== '') lines.push(parsed);
+    // Masking may have joined the lines of a secret, so the times are counted from the end.
+    if (!isUsage && parsed.text !== '') lines.push({ ...parsed, time: times.at(index - all.length) });
   }
   return lines;
 }

@@ -5,7 +5,7 @@ import { describeObject, type KubeObject } from '../../objects/object.ts';
 import { finding, firstMatch, quote, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { logKey, type Pod } from '../case/evidence.ts';
 import { RANK, type Rule, type Subjects } from '../case/rule.ts';
-import { endOf } from '../rules/container-run.ts';
+import { endOf } from '../wiring/runs.ts';
 import { isReported } from '../rules/operators.ts';
 import { operatorsOf } from '../wiring/operators.ts';
 import type { DiagnosisRule, FindRule, LogRule, RuleAnswer, RuleInquiry, RuleStanding } from './forms.ts';

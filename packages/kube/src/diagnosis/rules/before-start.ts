@@ -25,10 +25,7 @@ export function rejectedPod(pod: Pod): Finding | undefined {
   const evidence = [`${reason}: ${message}`];
   if (reason === 'Evicted')
     return finding('evicted', 'may-heal', pod, { says: `was evicted: ${quote(message)}`, evidence });
-  const says =
-    reason === 'DeadlineExceeded'
-      ? 'ran past its activeDeadlineSeconds'
-      : `was refused by its node: ${quote(message)}`;
+  const says = `was refused by its node: ${quote(message)}`;
   return finding('node-rejected', reason === 'SysctlForbidden' ? 'hopeless' : 'may-heal', pod, {
     says,
     evidence,

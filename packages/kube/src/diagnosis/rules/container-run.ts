@@ -1,7 +1,8 @@
 import { finding, type Case, type Finding } from '../case/case.ts';
 import type { KnownCause } from '../case/causes.ts';
-import { commandOf, type Container, type Termination } from '../case/containers.ts';
+import { commandOf, type Termination } from '../case/containers.ts';
 import type { Subjects } from '../case/rule.ts';
+import { endOf } from '../wiring/runs.ts';
 import { saying } from './last-words.ts';
 
 // What goes wrong once a container has started.
@@ -69,13 +70,6 @@ export function runningToItsEnd(subject: Subject, known: Case): Finding | undefi
 /** It is waited for to end, and not to get ready. */
 export function isToEnd({ pod, container }: Subject): boolean {
   return container.isInit || (container.status.ready && pod.spec?.restartPolicy !== 'Always');
-}
-
-/** How a container has ended. Nothing, once it has run for longer than it last did: it has probably got past that. */
-export function endOf({ ended, status }: Container, known: Case): Termination | undefined {
-  const lifetime = (Date.parse(ended?.finishedAt ?? '') - Date.parse(ended?.startedAt ?? '')) / 1000;
-  const hasOutlived = known.secondsSince(status.state?.running?.startedAt) > (lifetime || 0) * 1.5 + 3;
-  return hasOutlived ? undefined : ended;
 }
 
 /** A finding about a container that has ended. `first` takes the place of its exit in the evidence. */

@@ -4,7 +4,7 @@ import { containersOf } from '../case/containers.ts';
 import { is, isOutdated } from '../case/relations.ts';
 import type { Inquiry, Subjects } from '../case/rule.ts';
 import { listenersIn } from '../wiring/addresses.ts';
-import { tellingOf } from '../wiring/hosts.ts';
+import { tellingOf } from '../wiring/runs.ts';
 
 // What waits for what, where the spec alone shows that the wait has no end.
 

@@ -4,7 +4,8 @@ import { finding, quote, type Case, type Finding } from '../case/case.ts';
 import { unreadyContainersOf } from '../case/containers.ts';
 import type { Subjects } from '../case/rule.ts';
 import { UNREACHED } from '../wiring/addresses.ts';
-import { describeFailure, endOf } from './container-run.ts';
+import { endOf } from '../wiring/runs.ts';
+import { describeFailure } from './container-run.ts';
 
 /** An image that cannot be pulled says more than the deadline that it made the Job miss. */
 export function causeOfFailedJob({ job, findings: [inner] }: Subjects['job']): Finding | undefined {

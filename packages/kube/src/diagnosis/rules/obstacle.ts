@@ -5,6 +5,8 @@ import type { Case, Finding } from '../case/case.ts';
 import { CAUSES } from '../case/causes.ts';
 import { webhookServiceIn } from '../case/relations.ts';
 import type { Inquiry, Subjects } from '../case/rule.ts';
+import { crdOf } from '../wiring/operators.ts';
+import { bindingsIn, grants, type Binding } from '../wiring/rbac.ts';
 import { behindWebhook, callFaultOf } from './webhooks.ts';
 
 // What is behind the refusal that keeps a step from applying.
@@ -55,6 +57,28 @@ export function missingAccount(obstacle: string): Finding | undefined {
   return { cause, outlook, key: cause, object, summary, missing, evidence: [obstacle], hint: CAUSES[cause] };
 }
 
+/** A kind that the cluster has in other versions. It may heal while something could still upgrade the CRD. */
+export function unservedVersion(obstacle: string, known: Case): Finding | undefined {
+  const { suspects, toCome } = known.evidence;
+  if (!suspects.unserved) return undefined;
+  const { apiVersion, kind, servedIn } = suspects.unserved;
+  const crd = crdOf(suspects.unserved, known);
+  // The server takes a moment to serve a version that has just been added.
+  if (crd?.spec.versions.some(({ name, served }) => served && apiVersion.endsWith(`/${name}`)))
+    return undefined;
+  const mayBeUpgraded =
+    !crd || toCome?.every(({ isAfter }) => isAfter) !== true || mayOperatorsWriteCrds(known);
+  return {
+    cause: 'unserved-version',
+    outlook: mayBeUpgraded ? 'may-heal' : 'hopeless',
+    key: `unserved-version ${kind}`,
+    object: `kind ${kind}`,
+    summary: `The CRD of ${kind} is installed, but does not serve the version ${apiVersion}. It serves only ${servedIn.join(' and ')}.`,
+    evidence: [obstacle],
+    hint: `Use apiVersion: ${servedIn[0]}, or install a version of the CRD and its operator that serves ${apiVersion}.`,
+  };
+}
+
 export function neverAppeared({ what: object, refusal: obstacle }: Subjects['absence']): Finding {
   const cause = 'never-appeared';
   return {
@@ -66,4 +90,15 @@ export function neverAppeared({ what: object, refusal: obstacle }: Subjects['abs
     evidence: obstacle ? [obstacle] : [],
     hint: CAUSES[cause],
   };
+}
+
+/** Some operators bring their own CRDs. Kubernetes' controllers may write any object, and do not. */
+function mayOperatorsWriteCrds(known: Case): boolean {
+  const wish = { group: 'apiextensions.k8s.io', resource: 'customresourcedefinitions', namespace: undefined };
+  const isOfOperator = ({ metadata, subjects = [] }: Binding) =>
+    !metadata.name.startsWith('system:') &&
+    subjects.some(({ kind, name }) => kind === 'ServiceAccount' || name.startsWith('system:serviceaccount'));
+  const mayWrite = (binding: Binding) =>
+    ['update', 'patch'].some((verb) => grants(binding, { ...wish, verb }, known));
+  return bindingsIn(known)?.filter(isOfOperator).some(mayWrite) ?? true;
 }

@@ -1,5 +1,7 @@
 import { listSome } from '#core';
+import { isBuiltInGroup } from '../../objects/built-in-kinds.ts';
 import { describeObject, type KubeObject } from '../../objects/object.ts';
+import { ANSWER_PATIENCE_MS } from '../../readiness/custom/answer.ts';
 import { finding, firstMatch, quote, type Case, type Finding } from '../case/case.ts';
 import { isFault, type Inquiry, type Subjects } from '../case/rule.ts';
 import { tellingLines } from '../logs/decisive.ts';
@@ -95,7 +97,7 @@ function absentOperator(resource: KubeObject, wish: Wish, known: Case): Finding 
   if (
     isWatched ||
     mayCome !== false ||
-    !fields.some((field) => /^(conditions|phase|state|ready)$/.test(field))
+    !fields.some((field) => /^(conditions|phase|state|ready|observedGeneration)$/.test(field))
   )
     return undefined;
   return finding('no-controller', 'may-heal', resource, {
@@ -105,6 +107,17 @@ function absentOperator(resource: KubeObject, wish: Wish, known: Case): Finding 
   });
 }
 
+/** A resource that is still waited for after its controller has had its time. */
+export function unansweredResource(resource: KubeObject, known: Case): Finding | undefined {
+  const isLate = known.secondsSince(resource.metadata.creationTimestamp) * 1000 > ANSWER_PATIENCE_MS;
+  if (isBuiltInGroup(resource.apiVersion) || isReported(resource) || !isLate) return undefined;
+  return finding('resource-pending', 'slow', resource, {
+    says: 'is not ready: no controller has written its status',
+    evidence: ["It has no status, or only its CRD's default."],
+  });
+}
+
+/** The evidence has no status that is only a CRD's default. */
 export function isReported({ status }: KubeObject): boolean {
   return Object.keys(status ?? {}).length > 0;
 }

@@ -5,7 +5,7 @@ import { commandOf, type Container } from '../case/containers.ts';
 import { is } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
 import { addressesInLog, UNREACHED } from '../wiring/addresses.ts';
-import { tellingOf } from '../wiring/hosts.ts';
+import { tellingOf } from '../wiring/runs.ts';
 
 // These compare the peers that a pod names or counts with those that its workload has.
 

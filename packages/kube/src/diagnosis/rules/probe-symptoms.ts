@@ -1,36 +1,59 @@
-import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
+import { describeEvent, finding, gist, quote, timeOf, type Case, type Finding } from '../case/case.ts';
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
-import { tellingOf } from '../wiring/hosts.ts';
-import { ending, endOf, isToEnd } from './container-run.ts';
+import { describeListening } from '../wiring/ports.ts';
+import { describeProbe, failingProbe, outcomeOf, type FailingProbe } from '../wiring/probing.ts';
+import { advanceOf, allowanceOf, killOf, tellingOf, type Kill } from '../wiring/runs.ts';
+import { ending, isToEnd } from './container-run.ts';
 import { saying } from './last-words.ts';
-import { describeProbe, outcomeOf } from './probes.ts';
 
 // That a probe fails, whether or not it is right to.
 
+const MORE_TIME: Readonly<Record<Kill['type'], string>> = {
+  startup: "Raise the startupProbe's failureThreshold.",
+  liveness:
+    "Give it more time with a startupProbe, or raise the livenessProbe's initialDelaySeconds or failureThreshold.",
+};
+
 export function killedByProbe(subject: Subjects['container'], known: Case): Finding | undefined {
   const { pod, container } = subject;
-  const { name, spec } = container;
-  const ended = endOf(container, known);
-  const killing = known.lastEvent(pod, /^Killing: .* failed (liveness|startup) probe/, name);
-  if (!ended || !killing || !(timeOf(killing) >= Date.parse(ended.startedAt ?? ''))) return undefined;
-
-  const type = killing.message?.includes('liveness') ? 'liveness' : 'startup';
-  const failure = known.lastEvent(pod, new RegExp(`^Unhealthy: ${type} probe`, 'i'), name);
-  const says = `is restarted because the ${type} probe of "${name}" (${describeProbe(spec[`${type}Probe`])}) fails${outcomeOf(failure?.message)}${saying(pod, container, known)}`;
-  const killed = ending(`${type}-probe`, says, subject, known, describeEvent(failure ?? killing));
+  const { type } = killOf(pod, container, known) ?? {};
+  if (!type) return undefined;
+  const [probe, failure] = [container.spec[`${type}Probe`], failingProbe(pod, container, known)];
+  const says = `is restarted because the ${type} probe of "${container.name}" (${describeProbe(probe)}) fails${outcomeOf(failure?.message)}${whereItListens(subject, failure, known)}${saying(pod, container, known)}`;
+  const killed = ending(`${type}-probe`, says, subject, known, describeEvent(failure?.event));
   const isStarting =
     /refused/.test(failure?.message ?? '') && !tellingOf(pod, container, known)[0]?.isTrouble;
-  if (!isStarting) return killed;
-  const { initialDelaySeconds = 0, periodSeconds = 10, failureThreshold = 3 } = spec[`${type}Probe`] ?? {};
-  return {
-    ...killed,
-    summary: `${killed.summary} It is probably only slow to start, and the probe allows it about ${initialDelaySeconds + periodSeconds * failureThreshold}s.`,
-    hint:
-      type === 'liveness'
-        ? 'Give it more time with a startupProbe, or raise initialDelaySeconds.'
-        : "Raise the probe's failureThreshold.",
-  };
+  const allowance = `allows it about ${allowanceOf(probe)}s`;
+  return isStarting
+    ? {
+        ...killed,
+        summary: `${killed.summary} It is probably only slow to start, and the probe ${allowance}.`,
+        hint: MORE_TIME[type],
+      }
+    : { ...killed, hint: `${killed.hint} The probe ${allowance}, by its failureThreshold.` };
+}
+
+/** A probe that kills a container whose log is still advancing gives it too little time. */
+export function impatientProbe({ pod, container }: Subjects['symptom'], known: Case): Finding | undefined {
+  const { type } = killOf(pod, container, known) ?? {};
+  const advance = type && advanceOf(pod, container, known);
+  if (!type || !advance) return undefined;
+  const [probe, failure] = [container.spec[`${type}Probe`], failingProbe(pod, container, known)];
+  const { initialDelaySeconds = 0, periodSeconds = 10, failureThreshold = 3 } = probe ?? {};
+  // A chatty program may also have been up all along.
+  const doubt = /statuscode: 4/.test(failure?.message ?? '')
+    ? " If it had started by then, correct the probe's path."
+    : /deadline|timeout/i.test(failure?.message ?? '')
+      ? " If it is only slow to answer, raise the probe's timeoutSeconds."
+      : '';
+  return finding(`${type}-probe`, 'may-heal', pod, {
+    says: `is killed while it is still at work: the ${type} probe of "${container.name}" (${describeProbe(probe)}) allows it only ${allowanceOf(probe)}s, and fails${outcomeOf(failure?.message)}${whereItListens({ pod, container }, failure, known)}. Its log was still advancing: ${gist(advance.text, 160)}`,
+    hint: MORE_TIME[type] + doubt,
+    evidence: [
+      `initialDelaySeconds ${initialDelaySeconds} + periodSeconds ${periodSeconds} × failureThreshold ${failureThreshold} = ${allowanceOf(probe)}s`,
+    ],
+  });
 }
 
 export function unpassedProbe(subject: Subjects['container'], known: Case): Finding | undefined {
@@ -45,10 +68,19 @@ export function unpassedProbe(subject: Subjects['container'], known: Case): Find
   if (!probe || (!failure && !(known.secondsSince(since) > 3))) return undefined;
   const answer = known.evidence.answers?.[logKey(pod, name, false)]?.asProbed?.body;
   const state = failure ? `fails${outcomeOf(failure.message)}` : 'has not passed yet';
-  const says = `is not ready: the ${type} probe of "${name}" (${describeProbe(probe)}) ${state}${answer && !answer.startsWith('<') ? ` (${quote(answer, 100)})` : ''}${saying(pod, container, known)}`;
+  const says = `is not ready: the ${type} probe of "${name}" (${describeProbe(probe)}) ${state}${answer && !answer.startsWith('<') ? ` (${quote(answer, 100)})` : ''}${whereItListens(subject, failingProbe(pod, container, known), known)}${saying(pod, container, known)}`;
   const delay = probe.initialDelaySeconds
     ? `The probe starts after ${probe.initialDelaySeconds}s`
     : undefined;
   const evidence = [describeEvent(failure) ?? delay, ...known.logOf(pod, name, false)];
   return finding(`${type}-probe`, 'slow', pod, { says, evidence });
+}
+
+function whereItListens(
+  { pod }: Subjects['container'],
+  failure: FailingProbe | undefined,
+  known: Case,
+): string {
+  const ports = failure?.isRefused && failure.port && describeListening(pod, failure.port, known);
+  return ports ? `. ${ports}` : '';
 }

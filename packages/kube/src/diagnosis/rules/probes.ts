@@ -1,160 +1,164 @@
-import { finding, quote, type Case, type Finding, type Outlook } from '../case/case.ts';
-import { portNumberOf, type Container } from '../case/containers.ts';
-import { logKey, type Pod } from '../case/evidence.ts';
+import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '../case/case.ts';
+import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isLoopback } from '../wiring/addresses.ts';
-import { tellingOf } from '../wiring/hosts.ts';
-import { portFaultOf, portsOf } from '../wiring/ports.ts';
+import { portFaultOf, type PortFault } from '../wiring/ports.ts';
+import { describeProbe, failingProbe, outcomeOf, type FailingProbe } from '../wiring/probing.ts';
+import { advanceOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
 
-export type ProbeType = 'liveness' | 'readiness' | 'startup';
-type Probe = NonNullable<Container['spec']['readinessProbe']>;
+// What shows that a failing probe is wrong.
 
-/** The probe that holds a container up or has killed it, and its last failure. */
-export function failingProbe(pod: Pod, { name, spec }: Container, known: Case) {
-  const failure =
-    known.lastEvent(pod, /^Unhealthy: (liveness|startup) probe/i, name) ??
-    known.lastEvent(pod, /^Unhealthy: readiness probe/i, name);
-  const type = failure?.message?.split(' ')[0]?.toLowerCase() as ProbeType | undefined;
-  const probe = type && spec[`${type}Probe`];
-  return type && probe ? { type, probe, message: failure?.message ?? '' } : undefined;
+type Subject = Subjects['symptom'];
+type Failure = Subject & FailingProbe;
+
+/** A server may open its port, or get its routes, some time after it has started. */
+const LASTING_SECONDS = { closedPort: 10, refusedRequest: 15 };
+const NO_PROGRAM = /exec: "([^"]+)": (?:executable file not found|stat )|([\w./-]+): (?:command )?not found/;
+const OTHER_SCHEME =
+  /HTTP response to HTTPS client|HTTP request (to an HTTPS server|was sent to HTTPS)|does not look like a TLS handshake/;
+
+/** By the status of the answer: what the server does, and the remedy. */
+const REFUSALS: readonly (readonly [RegExp, string, string])[] = [
+  [
+    /statuscode: 40[45]/,
+    'has no such path',
+    "Correct the probe's path, or the prefix under which the program serves. If the path only comes late, add a startupProbe.",
+  ],
+  [
+    /statuscode: 400/,
+    'refuses the request',
+    "Give the probe a Host header that the program allows. The kubelet sends the pod's IP address.",
+  ],
+  [
+    /statuscode: 40[13]/,
+    'wants a login',
+    'Probe a path that needs no login, or give the probe an Authorization header.',
+  ],
+];
+
+export function unknownPortName(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  if (typeof failure?.asked !== 'string' || failure.port !== undefined) return undefined;
+  const names = (subject.container.spec.ports ?? []).map((one) => one.name ?? one.containerPort).join(', ');
+  const why = `the container has no port named "${failure.asked}"`;
+  return wrong(failure, 'hopeless', why, `Use a port that it has: ${names || 'a number'}.`);
 }
 
-/** A probe that can never pass, whatever its container does. */
-export function impossibleProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
-  const found = judgeProbe(subject, known);
-  return found?.outlook === 'hopeless' ? found : undefined;
+export function missingProbeProgram(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  const [, direct, inShell] = (failure?.probe.exec && NO_PROGRAM.exec(failure.message)) ?? [];
+  if (!failure || !(direct ?? inShell)) return undefined;
+  const hint = 'Use a program that the image has, or an httpGet or tcpSocket probe.';
+  return wrong(failure, 'may-heal', `the image has no program "${direct ?? inShell}"`, hint);
 }
 
-export function wrongProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
-  const found = judgeProbe(subject, known);
-  return found?.outlook === 'may-heal' ? found : undefined;
+export function probeOfNode(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  const host = (failure?.probe.httpGet ?? failure?.probe.tcpSocket)?.host;
+  if (!failure?.isRefused || !isLoopback(host) || subject.pod.spec?.hostNetwork) return undefined;
+  return wrong(
+    failure,
+    'may-heal',
+    `its host ${host} is the node, and not the pod`,
+    "Remove the probe's host.",
+  );
 }
 
-/** It is asked last, since what the log says may explain the same failure. */
-export function doubtfulProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
-  const found = judgeProbe(subject, known);
-  return found?.outlook === 'slow' ? found : undefined;
+export function wrongProbePort(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  const fault = failure && portFaultIn(failure, known);
+  return failure && fault?.isSure
+    ? wrong(failure, 'may-heal', fault.says, `${fault.remedy}.`, fault.evidence)
+    : undefined;
 }
 
-/** Compares a failing probe with what its container declares, logs and answers. Nothing, where it may well be right. */
-function judgeProbe({ pod, container, symptom }: Subjects['symptom'], known: Case): Finding | undefined {
-  const { name, spec } = container;
-  const failing = failingProbe(pod, container, known);
-  if (!failing || !symptom.cause.endsWith('-probe')) return undefined;
-  const { type, probe, message } = failing;
-  const wrong = (outlook: Outlook, why: string, hint: string, evidence?: string) =>
-    finding(`${type}-probe`, outlook, pod, {
-      says: `${outlook === 'slow' ? 'probably has' : 'has'} a wrong probe: ${why}. The ${type} probe of "${name}" (${describeProbe(probe)}) fails${outcomeOf(message)}`,
-      hint,
-      evidence: [evidence],
-    });
-  const inCommand =
-    Number(/(?:localhost|127\.0\.0\.1)[: ](\d+)/.exec(probe.exec?.command?.join(' ') ?? '')?.[1]) ||
-    undefined;
-  const asked = (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port ?? inCommand;
-  const port = portNumberOf({ spec: { containers: [spec] } }, asked);
-  if (typeof asked === 'string' && port === undefined) {
-    const names = (spec.ports ?? []).map((one) => one.name ?? one.containerPort).join(', ');
-    return wrong(
-      'hopeless',
-      `the container has no port named "${asked}"`,
-      `Use a port that it has: ${names || 'a number'}.`,
-    );
-  }
-  if (probe.exec && !(inCommand && /refused/i.test(message))) {
-    const program =
-      /exec: "([^"]+)": (?:executable file not found|stat )|([\w./-]+): (?:command )?not found/.exec(message);
-    return program
-      ? wrong(
-          'may-heal',
-          `the image has no program "${program[1] ?? program[2]}"`,
-          'Use a program that the image has, or an httpGet or tcpSocket probe.',
-        )
-      : undefined;
-  }
-  if (/refused|failed to connect/i.test(message) && port !== undefined) {
-    const host = (probe.httpGet ?? probe.tcpSocket)?.host;
-    if (isLoopback(host) && !pod.spec?.hostNetwork)
-      return wrong('may-heal', `its host ${host} is the node, and not the pod`, "Remove the probe's host.");
-    const fault = portFaultOf(
-      pod,
-      pod.spec?.containers.length === 1 ? [spec] : [spec, ...(pod.spec?.containers ?? [])],
-      port,
-      known,
-    );
-    // A command runs inside the pod, where a port on loopback can be reached.
-    if (probe.exec && portsOf(pod, [spec], known).logged.some((one) => one.port === port)) return undefined;
-    const hasLasted =
-      container.ended !== undefined || known.secondsSince(container.status.state?.running?.startedAt) > 10;
-    return fault && (fault.isSure || hasLasted)
-      ? wrong(fault.isSure ? 'may-heal' : 'slow', fault.says, `${fault.remedy}.`, fault.evidence)
-      : undefined;
-  }
+export function doubtfulProbePort(subject: Subject, known: Case): Finding | undefined {
+  const { ended, status } = subject.container;
+  const failure = failureOf(subject, known);
+  const hasLasted =
+    ended ?? known.secondsSince(status.state?.running?.startedAt) > LASTING_SECONDS.closedPort;
+  const fault = failure && hasLasted ? portFaultIn(failure, known) : undefined;
+  return failure && fault && wrong(failure, 'slow', fault.says, `${fault.remedy}.`, fault.evidence);
+}
 
-  const { asProbed, otherScheme } = known.evidence.answers?.[logKey(pod, name, false)] ?? {};
-  const other = probe.httpGet?.scheme === 'HTTPS' ? 'HTTP' : 'HTTPS';
-  const lines = known.linesOf(pod, name, false).map(({ text }) => text);
-  const isOtherScheme =
+export function wrongScheme(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  if (!failure?.probe.httpGet || failure.isRefused) return undefined;
+  const { asProbed, otherScheme } = answersOf(subject, known);
+  const lines = linesOfRun(subject.pod, subject.container, known).map(({ text }) => text);
+  const isOther =
     (otherScheme !== undefined && otherScheme.status < 400) ||
-    [message, asProbed?.body, ...lines].some((text) =>
-      /HTTP response to HTTPS client|HTTP request (to an HTTPS server|was sent to HTTPS)|does not look like a TLS handshake/.test(
-        text ?? '',
-      ),
-    );
-  if (probe.httpGet && isOtherScheme)
-    return wrong(
-      'may-heal',
-      `the container speaks ${other} on that port`,
-      `Set the probe's scheme to ${other}.`,
-    );
-  const limit = probe.timeoutSeconds ?? 1;
+    [failure.message, asProbed?.body ?? '', ...lines].some((text) => OTHER_SCHEME.test(text));
+  if (!isOther) return undefined;
+  const other = failure.probe.httpGet.scheme === 'HTTPS' ? 'HTTP' : 'HTTPS';
+  return wrong(
+    failure,
+    'may-heal',
+    `the container speaks ${other} on that port`,
+    `Set the probe's scheme to ${other}.`,
+  );
+}
+
+export function slowAnswer(subject: Subject, known: Case): Finding | undefined {
+  const failure = failureOf(subject, known);
+  const { asProbed } = answersOf(subject, known);
+  if (!failure || !asProbed || asProbed.status >= 400 || !/deadline|timeout/i.test(failure.message))
+    return undefined;
+  const { timeoutSeconds = 1 } = failure.probe;
+  if (asProbed.tookMs <= timeoutSeconds * 1000) return undefined;
+  const why = `it answers after ${(asProbed.tookMs / 1000).toFixed(0)}s, and timeoutSeconds is ${timeoutSeconds}`;
+  return wrong(failure, 'slow', why, "Raise the probe's timeoutSeconds.");
+}
+
+/** Many servers answer so while they start. So it must have lasted, and the log must have gone quiet. */
+export function refusedRequest(subject: Subject, known: Case): Finding | undefined {
+  const { pod, container } = subject;
+  const failure = failureOf(subject, known);
+  const [, does, hint] = REFUSALS.find(([status]) => status.test(failure?.message ?? '')) ?? [];
+  if (!failure || !does || !hint || advanceOf(pod, container, known)) return undefined;
+  const { firstTimestamp, eventTime } = failure.event;
   if (
-    asProbed &&
-    asProbed.status < 400 &&
-    asProbed.tookMs > limit * 1000 &&
-    /deadline|timeout/i.test(message)
+    !(
+      known.secondsSince(firstTimestamp ?? eventTime ?? timeOf(failure.event)) >=
+      LASTING_SECONDS.refusedRequest
+    )
   )
-    return wrong(
-      'slow',
-      `it answers after ${(asProbed.tookMs / 1000).toFixed(0)}s, and timeoutSeconds is ${limit}`,
-      "Raise the probe's timeoutSeconds.",
-    );
-  // Some servers answer so until their application is deployed.
-  const status = Number(/statuscode: (40[0134]|405)/.exec(message)?.[1]);
-  if (!status) return undefined;
+    return undefined;
+  const { body = '' } = answersOf(subject, known).asProbed ?? {};
   const said = [
-    asProbed?.body && !asProbed.body.startsWith('<') && quote(asProbed.body, 80),
+    !body.startsWith('<') && quote(body, 80),
     quote(tellingOf(pod, container, known)[0]?.text, 140),
-  ].filter(Boolean);
-  const [why, hint] =
-    status === 404 || status === 405
-      ? [
-          'the server is up, and has no such path',
-          "Correct the probe's path, or the prefix under which the program serves. If the path only comes late, add a startupProbe.",
-        ]
-      : status === 400
-        ? [
-            'the server is up, and refuses the request',
-            "Give the probe a Host header that the program allows. The kubelet sends the pod's IP address.",
-          ]
-        : [
-            'the server is up, and wants a login',
-            'Probe a path that needs no login, or give the probe an Authorization header.',
-          ];
-  return wrong('slow', said.length > 0 ? `${why} (${said.join('; ')})` : why, hint);
+  ]
+    .filter(Boolean)
+    .join('; ');
+  return wrong(failure, 'slow', `the server is up, and ${does}${said && ` (${said})`}`, hint);
 }
 
-export function describeProbe({ httpGet, tcpSocket, grpc, exec }: Probe = {}): string {
-  if (httpGet) return `GET ${httpGet.path ?? '/'} on port ${httpGet.port}`;
-  if (tcpSocket ?? grpc) return `${tcpSocket ? 'TCP' : 'gRPC'} on port ${(tcpSocket ?? grpc)?.port}`;
-  return quote(exec?.command?.join(' '), 50);
+/** Nothing, where it is not a probe that holds the container up. */
+export function failureOf(subject: Subject, known: Case): Failure | undefined {
+  const failing =
+    subject.symptom.cause.endsWith('-probe') && failingProbe(subject.pod, subject.container, known);
+  return failing ? { ...subject, ...failing } : undefined;
 }
 
-/** The probe's result, without the address, which would make each pod's sentence differ. */
-export function outcomeOf(message = ''): string {
-  if (/deadline exceeded|timed out|timeout/i.test(message)) return ': it times out';
-  if (message.includes('connection refused')) return ': the connection is refused';
-  const status = /statuscode: (\d+)/.exec(message)?.[1];
-  const rest = quote(message.replace(/^\w+ probe \w+:?/, ''), 80);
-  return status ? `: it answers ${status}` : rest && `: ${rest}`;
+function portFaultIn(
+  { pod, container, probe, port, isRefused }: Failure,
+  known: Case,
+): PortFault | undefined {
+  if (!isRefused || port === undefined) return undefined;
+  // A command runs inside the pod, where a port on loopback can be reached.
+  return portFaultOf(pod, port, known, { owner: container, isInside: probe.exec !== undefined });
+}
+
+function answersOf({ pod, container }: Subject, known: Case) {
+  return known.evidence.answers?.[logKey(pod, container.name, false)] ?? {};
+}
+
+function wrong(failure: Failure, outlook: Outlook, why: string, hint: string, evidence?: string): Finding {
+  const { pod, container, type, probe, message } = failure;
+  return finding(`${type}-probe`, outlook, pod, {
+    says: `${outlook === 'slow' ? 'probably has' : 'has'} a wrong probe: ${why}. The ${type} probe of "${container.name}" (${describeProbe(probe)}) fails${outcomeOf(message)}`,
+    hint,
+    evidence: [evidence],
+  });
 }

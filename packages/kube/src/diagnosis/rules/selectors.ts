@@ -3,7 +3,7 @@ import { finding, type Case, type Finding } from '../case/case.ts';
 import { commandOf, type Container } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
-import { tellingOf } from '../wiring/hosts.ts';
+import { tellingOf } from '../wiring/runs.ts';
 
 /** The label by which a script looks for pods, in its log or its command. */
 export function awaitedLabel(

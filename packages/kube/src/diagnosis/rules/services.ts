@@ -59,7 +59,7 @@ export function miswiredService(
       `targetPort: ${targetPort}`,
     );
   }
-  const fault = protocol === 'TCP' ? portFaultOf(pod, pod.spec.containers, target, known) : undefined;
+  const fault = protocol === 'TCP' ? portFaultOf(pod, target, known) : undefined;
   if (!fault) return undefined;
   const says = `sends to port ${target} of ${workload}, but ${fault.isSure ? '' : 'that is probably wrong: '}${fault.says}`;
   const isSettled = fault.isSure || readiness(pod).state === 'ready';

@@ -2,7 +2,7 @@ import { describeObject } from '../../objects/object.ts';
 import { finding, gist, type Case, type Finding } from '../case/case.ts';
 import type { Pod } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
-import { tellingOf } from '../wiring/hosts.ts';
+import { tellingOf } from '../wiring/runs.ts';
 import { volumeOf } from '../wiring/mounts.ts';
 
 const LOCK_HELD =

@@ -4,7 +4,8 @@ import type { Pod, SecretFacts } from '../case/evidence.ts';
 import { dataKeysOf, dependenciesOf, is, PULLING } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
 import { addressesIn, addressesInSpec, isLoopback, type Address } from '../wiring/addresses.ts';
-import { targetOf, tellingOf } from '../wiring/hosts.ts';
+import { targetOf } from '../wiring/hosts.ts';
+import { tellingOf } from '../wiring/runs.ts';
 
 // What a Secret or a volume has kept from before, and a program now trips over.
 

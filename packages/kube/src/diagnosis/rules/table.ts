@@ -13,6 +13,7 @@ import {
 } from './container-run.ts';
 import { slowPull, stuckHook, uncreatedContainer, unpulledImage } from './container-start.ts';
 import { stoppedManager, unseenWorkload } from './control-plane.ts';
+import { jobPastDeadline, podPastDeadline } from './deadlines.ts';
 import { blockedByOldPod, endlessContainer, rolloutDeadlock, waitsForLaterPod } from './deadlocks.ts';
 import { misspeltVariable, serviceLink, unexpandedVariable } from './environment.ts';
 import { fileHiddenByMount, fileMountedElsewhere, fileNotInVolume, missingToken } from './files.ts';
@@ -20,8 +21,14 @@ import { causeOfFailedJob, failedJob, jobFailedByItself } from './jobs.ts';
 import { unreachedHost, waitsForItself } from './network.ts';
 import { unstartedPod } from './not-started.ts';
 import { addresslessService, heldByFinalizer, ownWords, standingWarning } from './objects.ts';
-import { brokenWebhook, missingAccount, neverAppeared, unansweredWebhook } from './obstacle.ts';
-import { unattendedResource } from './operators.ts';
+import {
+  brokenWebhook,
+  missingAccount,
+  neverAppeared,
+  unansweredWebhook,
+  unservedVersion,
+} from './obstacle.ts';
+import { unansweredResource, unattendedResource } from './operators.ts';
 import { inHook, madeAfterHook, madeByHeldHook, madeByOtherStep, madeFromResource } from './order.ts';
 import { absentPeer, unreachableQuorum } from './peers.ts';
 import {
@@ -34,8 +41,17 @@ import {
   strictMode,
 } from './permissions.ts';
 import { closedGate, slowShutdown, strandedPod } from './pod.ts';
-import { killedByProbe, unpassedProbe } from './probe-symptoms.ts';
-import { doubtfulProbe, impossibleProbe, wrongProbe } from './probes.ts';
+import { impatientProbe, killedByProbe, unpassedProbe } from './probe-symptoms.ts';
+import {
+  doubtfulProbePort,
+  missingProbeProgram,
+  probeOfNode,
+  refusedRequest,
+  slowAnswer,
+  unknownPortName,
+  wrongProbePort,
+  wrongScheme,
+} from './probes.ts';
 import { forbiddenPod } from './rights.ts';
 import { miswiredRoute } from './routes.ts';
 import { gatedPod, ignoredPod, unschedulablePod } from './scheduling.ts';
@@ -52,7 +68,8 @@ import { changedPassword, oldData, passwordWithNewline } from './stored-state.ts
  */
 export const RULES: readonly Rule[] = [
   // What ends the step, whatever else is wrong.
-  { on: 'symptom', rank: 2, certainty: 'certain', find: impossibleProbe },
+  { on: 'symptom', rank: 2, certainty: 'certain', find: unknownPortName },
+  { on: 'job', rank: 3, certainty: 'certain', find: jobPastDeadline },
   { on: 'job', rank: 4, certainty: 'certain', find: causeOfFailedJob },
   { on: 'job', rank: 6, certainty: 'certain', find: jobFailedByItself },
 
@@ -65,10 +82,12 @@ export const RULES: readonly Rule[] = [
   { on: 'finding', rank: 15, certainty: 'certain', find: madeByOtherStep },
 
   // What keeps a container from running, in the order of a pod's life.
+  { on: 'pod', rank: 19, certainty: 'certain', find: podPastDeadline },
   { on: 'pod', rank: 20, certainty: 'certain', find: rejectedPod },
   { on: 'pod', rank: 22, certainty: 'certain', find: troubledNode },
   { on: 'unobserved', rank: 24, certainty: 'certain', find: stoppedManager },
   { on: 'object', rank: 26, certainty: 'certain', find: refusedPods },
+  { on: 'refusal', rank: 28, certainty: 'certain', find: unservedVersion },
   { on: 'refusal', rank: 28, certainty: 'certain', find: missingAccount },
   { on: 'pod', rank: 30, certainty: 'certain', find: missingDependency },
   { on: 'pod', rank: 32, certainty: 'certain', find: waitingForClaim },
@@ -85,7 +104,10 @@ export const RULES: readonly Rule[] = [
   { on: 'container', rank: 48, certainty: 'certain', find: foreignProgram },
 
   // At 50 come the rules of a plan. Then what a log and the wiring show to be behind a symptom.
-  { on: 'symptom', rank: 52, certainty: 'certain', find: wrongProbe },
+  { on: 'symptom', rank: 52, certainty: 'certain', find: missingProbeProgram },
+  { on: 'symptom', rank: 52, certainty: 'certain', find: probeOfNode },
+  { on: 'symptom', rank: 52, certainty: 'certain', find: wrongProbePort },
+  { on: 'symptom', rank: 52, certainty: 'certain', find: wrongScheme },
   { on: 'symptom', rank: 53, certainty: 'likely', find: sharedVolume },
   { on: 'line', rank: 54, certainty: 'likely', find: serviceLink },
   { on: 'line', rank: 54, certainty: 'likely', find: unexpandedVariable },
@@ -114,7 +136,10 @@ export const RULES: readonly Rule[] = [
   { on: 'symptom', rank: 61, certainty: 'likely', find: waitsForItself },
   { on: 'symptom', rank: 62, certainty: 'likely', find: endlessContainer },
   { on: 'symptom', rank: 63, certainty: 'likely', find: unmatchedLabel },
-  { on: 'symptom', rank: 64, certainty: 'likely', find: doubtfulProbe },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: slowAnswer },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: impatientProbe },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: doubtfulProbePort },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: refusedRequest },
   { on: 'resource', rank: 65, certainty: 'likely', find: miswiredRoute },
   { on: 'resource', rank: 66, certainty: 'likely', find: unattendedResource },
   { on: 'symptom', rank: 68, certainty: 'likely', find: oldData },
@@ -145,6 +170,7 @@ export const RULES: readonly Rule[] = [
   // Where no rule knows better.
   { on: 'unexplained', rank: 90, certainty: 'certain', find: ownWords },
   { on: 'unexplained', rank: 92, certainty: 'certain', find: standingWarning },
+  { on: 'unexplained', rank: 93, certainty: 'certain', find: unansweredResource },
   { on: 'unexplained', rank: 94, certainty: 'certain', find: unstartedPod },
   { on: 'unobserved', rank: 96, certainty: 'likely', find: unseenWorkload },
   { on: 'absence', rank: 99, certainty: 'certain', find: neverAppeared },

@@ -5,8 +5,8 @@ import type { ObjectRef } from '../../objects/object.ts';
 import type { Case } from '../case/case.ts';
 import type { Container } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
-import { tellingLines } from '../logs/decisive.ts';
 import { addressesInLog, addressesInSpec, isLoopback, UNREACHED, type Address } from './addresses.ts';
+import { tellingOf } from './runs.ts';
 
 export type Service = BuiltIn<'Service'>;
 
@@ -104,10 +104,4 @@ function portFor(
 ): number | undefined {
   const serviceOf = (one: string) => targetOf(one, metadata.namespace, known)?.service ?? one;
   return configured.find((one) => serviceOf(one.host) === serviceOf(host))?.port;
-}
-
-/** The telling lines of the run that counts: the one that has ended, else the one under way. */
-export function tellingOf(pod: Pod, { name, ended, endedPreviously }: Container, known: Case) {
-  const past = ended ? tellingLines(known.linesOf(pod, name, endedPreviously)) : [];
-  return past.length > 0 ? past : tellingLines(known.linesOf(pod, name, false));
 }

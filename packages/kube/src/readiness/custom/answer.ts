@@ -5,7 +5,7 @@ import { findCondition } from '../status/conditions.ts';
 
 // Whether a controller has answered a custom resource's latest spec, where its status does not say.
 
-type CrdVersion = BuiltIn<'CustomResourceDefinition'>['spec']['versions'][number];
+export type CrdVersion = BuiltIn<'CustomResourceDefinition'>['spec']['versions'][number];
 
 /** A new operator may wait 15 s for its predecessor's lease, and then has to start. */
 export const ANSWER_PATIENCE_MS = 20_000;
@@ -25,7 +25,7 @@ const CONDITION_COLUMN =
  */
 export type Expectation = 'never' | 'unlikely' | 'possible' | 'likely' | 'promised';
 
-export function expectationOf(object: KubeObject, version: CrdVersion | undefined): Expectation {
+export function expectationOf(object: KubeObject, version: CrdVersion | null | undefined): Expectation {
   if (!version) return 'possible';
   const schema = version.schema?.openAPIV3Schema?.properties?.status;
   if (!schema && !version.subresources?.status) return 'never';

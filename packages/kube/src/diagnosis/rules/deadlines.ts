@@ -1,0 +1,77 @@
+import { describeObject, type KubeObject } from '../../objects/object.ts';
+import { readiness } from '../../readiness/readiness.ts';
+import { describeCondition } from '../../readiness/status/conditions.ts';
+import { finding, gist, type Case, type Finding } from '../case/case.ts';
+import { unreadyContainersOf, type Container } from '../case/containers.ts';
+import type { Pod } from '../case/evidence.ts';
+import { isFault, type Subjects } from '../case/rule.ts';
+import { addressesOf, targetOf } from '../wiring/hosts.ts';
+import { deadlineOf, linesOfRun } from '../wiring/runs.ts';
+import { failedJob } from './jobs.ts';
+
+// What `activeDeadlineSeconds` has stopped.
+
+/** A loop that waits mostly prints what it waits for, and then that it waits. */
+const LAST_LINES = 2;
+
+/** The Job's controller has deleted the pod, so the evidence has it as it was before. */
+export function jobPastDeadline(subject: Subjects['job'], known: Case): Finding | undefined {
+  const { job, pod, findings } = subject;
+  const condition = deadlineOf(job);
+  if (!condition) return undefined;
+  const [inner] = findings;
+  const stopped = `was stopped at its activeDeadlineSeconds of ${Number(job.spec?.activeDeadlineSeconds)}s`;
+  const verdict = `${describeObject(job)}: ${describeCondition(condition)}`;
+  // More time would not have helped.
+  if (inner && (inner.isOwn || isFault(inner))) {
+    const root = (inner.cause === 'crash-loop' && !inner.isOwn && failedJob(subject, known)) || inner;
+    const summary = `${root.summary} ${describeObject(job)} ${stopped}.`;
+    return { ...root, summary, outlook: 'hopeless', evidence: [verdict, ...inner.evidence] };
+  }
+  const doing = pod && describeWork(pod, known);
+  return finding('job-deadline', 'hopeless', job, {
+    says: `${stopped}${doing || (inner ? `: ${inner.summary}` : '')}`,
+    evidence: [verdict, ...(inner?.evidence ?? [])],
+  });
+}
+
+/** A pod has a deadline of its own, at which the kubelet stops it. */
+export function podPastDeadline(pod: Pod, known: Case): Finding | undefined {
+  const { phase, reason, message } = pod.status ?? {};
+  if (phase !== 'Failed' || reason !== 'DeadlineExceeded') return undefined;
+  const [container] = unreadyContainersOf(pod);
+  return finding('job-deadline', 'may-heal', pod, {
+    says: `was stopped at its activeDeadlineSeconds of ${pod.spec?.activeDeadlineSeconds}s${describeWork(pod, known)}`,
+    evidence: [`${reason}: ${message}`, ...(container ? known.logOf(pod, container.name, false) : [])],
+  });
+}
+
+/** What a pod was doing when it was stopped, to end a sentence with. */
+function describeWork(pod: Pod, known: Case): string {
+  const container = unreadyContainersOf(pod).find(({ ended, status }) => ended ?? status.state?.running);
+  if (!container) return '';
+  const lines = linesOfRun(pod, container, known).slice(-LAST_LINES);
+  const said = [...new Set(lines.map(({ text }) => gist(text, 140)))];
+  const service = awaitedService(pod, container, said.join(' '), known);
+  const state = service && !isServed(service, known) ? ', which has no ready pod yet' : '';
+  const doing = service
+    ? `it waited for ${describeObject(service)}${state}`
+    : `it still ran "${container.name}"`;
+  return `, while ${doing}${said.length > 0 ? `. Its log ends: ${said.join('; ')}` : ''}`;
+}
+
+/** Of the Services in its settings: the one that its last lines name, or else one that cannot answer. */
+function awaitedService(pod: Pod, container: Container, said: string, known: Case): KubeObject | undefined {
+  const services = addressesOf(pod, container, known).flatMap(
+    ({ host }) => targetOf(host, pod.metadata.namespace, known)?.service ?? [],
+  );
+  const words = said.split(/[^\w-]+/);
+  return (
+    services.find(({ metadata }) => words.includes(metadata.name)) ??
+    services.find((one) => !isServed(one, known))
+  );
+}
+
+function isServed(service: KubeObject, known: Case): boolean {
+  return !service.spec?.selector || known.podsOf(service).some((pod) => readiness(pod).state === 'ready');
+}

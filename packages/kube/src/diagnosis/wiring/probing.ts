@@ -1,0 +1,56 @@
+import { quote, type Case } from '../case/case.ts';
+import { portNumberOf, type Container } from '../case/containers.ts';
+import type { ClusterEvent, Pod } from '../case/evidence.ts';
+import { killOf } from './runs.ts';
+
+type Probe = NonNullable<Container['spec']['readinessProbe']>;
+
+const PORT_IN_COMMAND = /(?:localhost|127\.0\.0\.1|\[::1\])[: ](\d+)|(?:\s-p|--port)[ =]?(\d{2,5})\b/;
+
+export interface FailingProbe {
+  readonly type: 'liveness' | 'readiness' | 'startup';
+  readonly probe: Probe;
+  /** Its last failure. */
+  readonly event: ClusterEvent;
+  readonly message: string;
+  /** The port as the probe names it, and as a number. */
+  readonly asked: number | string | undefined;
+  readonly port: number | undefined;
+  /** Nothing has taken its connection. */
+  readonly isRefused: boolean;
+}
+
+/** The probe that has killed a container, or else the one that holds it up. */
+export function failingProbe(pod: Pod, container: Container, known: Case): FailingProbe | undefined {
+  const { name, spec, status } = container;
+  const awaited = spec.startupProbe && !status.started ? 'startup' : 'readiness';
+  const type = killOf(pod, container, known)?.type ?? awaited;
+  const probe = spec[`${type}Probe`];
+  const event = known.lastEvent(pod, new RegExp(`^Unhealthy: ${type} probe`, 'i'), name);
+  if (!probe || !event) return undefined;
+  const { message = '' } = event;
+  const [, afterHost, afterFlag] = PORT_IN_COMMAND.exec(probe.exec?.command?.join(' ') ?? '') ?? [];
+  const asked =
+    (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port ?? (Number(afterHost ?? afterFlag) || undefined);
+  const port = portNumberOf({ spec: { containers: [spec] } }, asked);
+  // A command such as `nc -z` fails without a word.
+  const isRefused = /refused|(failed to|can(no|')t|could not) connect|no response|probe failed:\s*$/i.test(
+    message,
+  );
+  return { type, probe, event, message, asked, port, isRefused };
+}
+
+export function describeProbe({ httpGet, tcpSocket, grpc, exec }: Probe = {}): string {
+  if (httpGet) return `GET ${httpGet.path ?? '/'} on port ${httpGet.port}`;
+  if (tcpSocket ?? grpc) return `${tcpSocket ? 'TCP' : 'gRPC'} on port ${(tcpSocket ?? grpc)?.port}`;
+  return quote(exec?.command?.join(' '), 50);
+}
+
+/** The probe's result, without the address, which would make each pod's sentence differ. */
+export function outcomeOf(message = ''): string {
+  if (/deadline exceeded|timed out|timeout/i.test(message)) return ': it times out';
+  if (message.includes('connection refused')) return ': the connection is refused';
+  const status = /statuscode: (\d+)/.exec(message)?.[1];
+  const rest = quote(message.replace(/^\w+ probe \w+:?/, ''), 80);
+  return status ? `: it answers ${status}` : rest && `: ${rest}`;
+}
