@@ -72,6 +72,16 @@ describe('a probe that is refused', () => {
     expect(first(unready(probe, '', listening([[80, '127.0.0.1']])))).toMatch(/wrong.*Use port 80,/);
   });
 
+  test.each([
+    [1, /wrong.*port 7311/],
+    [9, /it times out/],
+  ])('and then times out %i times', (count, expected) => {
+    const evidence = unready(get(80), REFUSED, listening([7311]));
+    evidence.events[0].count = 8;
+    evidence.events.push(event('Pod/web', 'Unhealthy', 'Readiness probe failed: i/o timeout', { count }));
+    expect(first(evidence)).toMatch(expected);
+  });
+
   test('is not the startup probe, once that has passed', () => {
     const evidence = unready(get(80), 'statuscode: 404', { container: { startupProbe: get(80) } });
     evidence.events.push(

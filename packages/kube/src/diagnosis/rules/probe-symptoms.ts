@@ -2,7 +2,7 @@ import { describeEvent, finding, gist, quote, timeOf, type Case, type Finding } 
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { describeListening } from '../wiring/ports.ts';
-import { describeProbe, failingProbe, outcomeOf, type FailingProbe } from '../wiring/probing.ts';
+import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
 import { advanceOf, allowanceOf, killOf, tellingOf, type Kill } from '../wiring/runs.ts';
 import { ending, isToEnd } from './container-run.ts';
 import { saying } from './last-words.ts';
@@ -44,7 +44,7 @@ export function impatientProbe({ pod, container }: Subjects['symptom'], known: C
   // A chatty program may also have been up all along.
   const doubt = /statuscode: 4/.test(failure?.message ?? '')
     ? " If it had started by then, correct the probe's path."
-    : /deadline|timeout/i.test(failure?.message ?? '')
+    : TIMED_OUT.test(failure?.message ?? '')
       ? " If it is only slow to answer, raise the probe's timeoutSeconds."
       : '';
   return finding(`${type}-probe`, 'may-heal', pod, {
@@ -63,16 +63,16 @@ export function unpassedProbe(subject: Subjects['container'], known: Case): Find
   if (!since || isToEnd(subject)) return undefined;
   const type = spec.startupProbe && !status.started ? 'startup' : 'readiness';
   const probe = spec[`${type}Probe`];
-  const last = known.lastEvent(pod, new RegExp(`^Unhealthy: ${type} probe`, 'i'), name);
-  const failure = last && timeOf(last) >= Date.parse(since) ? last : undefined;
+  const last = failingProbe(pod, container, known);
+  const failure = last && timeOf(last.event) >= Date.parse(since) ? last : undefined;
   if (!probe || (!failure && !(known.secondsSince(since) > 3))) return undefined;
   const answer = known.evidence.answers?.[logKey(pod, name, false)]?.asProbed?.body;
   const state = failure ? `fails${outcomeOf(failure.message)}` : 'has not passed yet';
-  const says = `is not ready: the ${type} probe of "${name}" (${describeProbe(probe)}) ${state}${answer && !answer.startsWith('<') ? ` (${quote(answer, 100)})` : ''}${whereItListens(subject, failingProbe(pod, container, known), known)}${saying(pod, container, known)}`;
+  const says = `is not ready: the ${type} probe of "${name}" (${describeProbe(probe)}) ${state}${answer && !answer.startsWith('<') ? ` (${quote(answer, 100)})` : ''}${whereItListens(subject, failure, known)}${saying(pod, container, known)}`;
   const delay = probe.initialDelaySeconds
     ? `The probe starts after ${probe.initialDelaySeconds}s`
     : undefined;
-  const evidence = [describeEvent(failure) ?? delay, ...known.logOf(pod, name, false)];
+  const evidence = [describeEvent(failure?.event) ?? delay, ...known.logOf(pod, name, false)];
   return finding(`${type}-probe`, 'slow', pod, { says, evidence });
 }
 

@@ -3,7 +3,7 @@ import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isLoopback } from '../wiring/addresses.ts';
 import { portFaultOf, type PortFault } from '../wiring/ports.ts';
-import { describeProbe, failingProbe, outcomeOf, type FailingProbe } from '../wiring/probing.ts';
+import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
 import { advanceOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
 
 // What shows that a failing probe is wrong.
@@ -102,8 +102,7 @@ export function wrongScheme(subject: Subject, known: Case): Finding | undefined 
 export function slowAnswer(subject: Subject, known: Case): Finding | undefined {
   const failure = failureOf(subject, known);
   const { asProbed } = answersOf(subject, known);
-  if (!failure || !asProbed || asProbed.status >= 400 || !/deadline|timeout/i.test(failure.message))
-    return undefined;
+  if (!failure || !asProbed || asProbed.status >= 400 || !TIMED_OUT.test(failure.message)) return undefined;
   const { timeoutSeconds = 1 } = failure.probe;
   if (asProbed.tookMs <= timeoutSeconds * 1000) return undefined;
   const why = `it answers after ${(asProbed.tookMs / 1000).toFixed(0)}s, and timeoutSeconds is ${timeoutSeconds}`;

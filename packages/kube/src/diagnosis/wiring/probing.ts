@@ -1,16 +1,17 @@
-import { quote, type Case } from '../case/case.ts';
+import { quote, timeOf, type Case } from '../case/case.ts';
 import { portNumberOf, type Container } from '../case/containers.ts';
 import type { ClusterEvent, Pod } from '../case/evidence.ts';
 import { killOf } from './runs.ts';
 
 type Probe = NonNullable<Container['spec']['readinessProbe']>;
 
+export const TIMED_OUT = /deadline exceeded|timed out|timeout/i;
+const STRAY_PERIODS = 4;
 const PORT_IN_COMMAND = /(?:localhost|127\.0\.0\.1|\[::1\])[: ](\d+)|(?:\s-p|--port)[ =]?(\d{2,5})\b/;
 
 export interface FailingProbe {
   readonly type: 'liveness' | 'readiness' | 'startup';
   readonly probe: Probe;
-  /** Its last failure. */
   readonly event: ClusterEvent;
   readonly message: string;
   /** The port as the probe names it, and as a number. */
@@ -26,7 +27,13 @@ export function failingProbe(pod: Pod, container: Container, known: Case): Faili
   const awaited = spec.startupProbe && !status.started ? 'startup' : 'readiness';
   const type = killOf(pod, container, known)?.type ?? awaited;
   const probe = spec[`${type}Probe`];
-  const event = known.lastEvent(pod, new RegExp(`^Unhealthy: ${type} probe`, 'i'), name);
+  const failures = known
+    .eventsOf(pod, name)
+    .filter(
+      ({ reason, message = '' }) =>
+        reason === 'Unhealthy' && message.toLowerCase().startsWith(`${type} probe`),
+    );
+  const event = typicalOf(failures, probe?.periodSeconds);
   if (!probe || !event) return undefined;
   const { message = '' } = event;
   const [, afterHost, afterFlag] = PORT_IN_COMMAND.exec(probe.exec?.command?.join(' ') ?? '') ?? [];
@@ -40,6 +47,15 @@ export function failingProbe(pod: Pod, container: Container, known: Case): Faili
   return { type, probe, event, message, asked, port, isRefused };
 }
 
+/** The last failure, unless that is a stray timeout among others that say more, as on a busy node. */
+function typicalOf(failures: readonly ClusterEvent[], periodSeconds = 10): ClusterEvent | undefined {
+  const last = failures.at(-1);
+  const answered = failures.findLast(({ message = '' }) => !TIMED_OUT.test(message));
+  if (!last || !answered) return last;
+  const isRecent = timeOf(last) - timeOf(answered) <= STRAY_PERIODS * periodSeconds * 1000;
+  return isRecent && (answered.count ?? 1) > (last.count ?? 1) ? answered : last;
+}
+
 export function describeProbe({ httpGet, tcpSocket, grpc, exec }: Probe = {}): string {
   if (httpGet) return `GET ${httpGet.path ?? '/'} on port ${httpGet.port}`;
   if (tcpSocket ?? grpc) return `${tcpSocket ? 'TCP' : 'gRPC'} on port ${(tcpSocket ?? grpc)?.port}`;
@@ -48,7 +64,7 @@ export function describeProbe({ httpGet, tcpSocket, grpc, exec }: Probe = {}): s
 
 /** The probe's result, without the address, which would make each pod's sentence differ. */
 export function outcomeOf(message = ''): string {
-  if (/deadline exceeded|timed out|timeout/i.test(message)) return ': it times out';
+  if (TIMED_OUT.test(message)) return ': it times out';
   if (message.includes('connection refused')) return ': the connection is refused';
   const status = /statuscode: (\d+)/.exec(message)?.[1];
   const rest = quote(message.replace(/^\w+ probe \w+:?/, ''), 80);
