@@ -29,8 +29,11 @@ export function jobPastDeadline(subject: Subjects['job'], known: Case): Finding 
     return { ...root, summary, outlook: 'hopeless', evidence: [verdict, ...inner.evidence] };
   }
   const doing = pod && describeWork(pod, known);
+  const early = inner
+    ? `: ${inner.summary}`
+    : pod?.status?.phase === 'Pending' && ', before its pod had started';
   return finding('job-deadline', 'hopeless', job, {
-    says: `${stopped}${doing || (inner ? `: ${inner.summary}` : '')}`,
+    says: `${stopped}${doing || early || ''}`,
     evidence: [verdict, ...(inner?.evidence ?? [])],
   });
 }
