@@ -72,6 +72,11 @@ describe('a probe that is refused', () => {
     expect(first(unready(probe, '', listening([[80, '127.0.0.1']])))).toMatch(/wrong.*Use port 80,/);
   });
 
+  test('may be a command that asks another host', () => {
+    const probe = { exec: { command: ['pg_isready', '-h', 'db', '-p', '5432'] } };
+    expect(first(unready(probe, 'no response', listening([80])))).toMatch(NO_VERDICT);
+  });
+
   test.each([
     [1, /wrong.*port 7311/],
     [9, /it times out/],

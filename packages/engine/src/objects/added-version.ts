@@ -1,4 +1,5 @@
 import { groupKind, groupOf, isBuiltInGroup, isCrd, podSpecsOf, type BuiltIn, type KubeObject } from '#kube';
+import { RELEASE_KIND } from '#inventory';
 import type { VerifiedChange } from './tentative-refusal.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -11,7 +12,7 @@ export function mayAddVersion(apiVersion: string, changes: readonly VerifiedChan
   const applied = changes.flatMap(({ action, after, tentative }) => {
     const object = after as KubeObject | undefined;
     // What the server objects to is not applied, and a release only stands for its objects.
-    const isApplied = object?.metadata && !tentative && groupOf(object.apiVersion) !== 'helm.slipway';
+    const isApplied = object?.metadata && !tentative && object.apiVersion !== RELEASE_KIND.apiVersion;
     return isApplied ? { object, isChanged: action !== 'unchanged' && action !== 'keep' } : [];
   });
   const has = (kind: string, name: unknown) =>

@@ -73,8 +73,8 @@ export async function findListeners(
   pods: readonly Pod[],
   known: Case,
 ): Promise<Evidence['listening']> {
-  const refused = failingIn(pods, known).flatMap(({ pod, container, port, isRefused }) =>
-    isRefused && port ? { pod, container, wanted: [port] } : [],
+  const refused = failingIn(pods, known).flatMap(({ pod, container, probe, port, isRefused }) =>
+    (isRefused || probe.exec) && port ? { pod, container, wanted: [port] } : [],
   );
   const ofWorkloads = [...groupBy(refused, ({ pod }) => known.topOf(pod)).values()].map(([first]) => first);
   const chosen = [...ofWorkloads.slice(0, MOST.probes), ...serversIn(known).slice(0, MOST.servers)];

@@ -2,7 +2,7 @@ import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '.
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isLoopback } from '../wiring/addresses.ts';
-import { portFaultOf, type PortFault } from '../wiring/ports.ts';
+import { listeningOf, portFaultOf, type PortFault } from '../wiring/ports.ts';
 import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
 import { advanceOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
 
@@ -144,7 +144,9 @@ function portFaultIn(
   { pod, container, probe, port, isRefused }: Failure,
   known: Case,
 ): PortFault | undefined {
-  if (!isRefused || port === undefined) return undefined;
+  if (port === undefined) return undefined;
+  // A command such as `nc -z` fails without a word, so only the pod can tell whether it was refused.
+  if (!isRefused && !(probe.exec && listeningOf(pod, port, known))) return undefined;
   // A command runs inside the pod, where a port on loopback can be reached.
   return portFaultOf(pod, port, known, { owner: container, isInside: probe.exec !== undefined });
 }

@@ -106,7 +106,7 @@ export function describeListening(pod: Pod, port: number, known: Case): string |
 }
 
 /** Nothing, unless it tells of this port. */
-function listeningOf(pod: Pod, port: number, known: Case): Listening | undefined {
+export function listeningOf(pod: Pod, port: number, known: Case): Listening | undefined {
   const { listening = {} } = known.evidence;
   // One pod of a workload is looked into, and stands for the others.
   const [seen] = [pod, ...known.podsOf(known.topOf(pod))].flatMap(

@@ -7,7 +7,9 @@ type Probe = NonNullable<Container['spec']['readinessProbe']>;
 
 export const TIMED_OUT = /deadline exceeded|timed out|timeout/i;
 const STRAY_PERIODS = 4;
-const PORT_IN_COMMAND = /(?:localhost|127\.0\.0\.1|\[::1\])[: ](\d+)|(?:\s-p|--port)[ =]?(\d{2,5})\b/;
+const PORT_IN_COMMAND = /(?:localhost|127\.0\.0\.1|\[::1\])[: ](\d+)|(?:\s-p|--port)[ =](\d{2,5})\b/;
+/** A command may also ask another host. */
+const OTHER_HOST = /\s(?:-h|--host)[ =](?!["']?(localhost|127\.0\.0\.1))/;
 
 export interface FailingProbe {
   readonly type: 'liveness' | 'readiness' | 'startup';
@@ -36,14 +38,12 @@ export function failingProbe(pod: Pod, container: Container, known: Case): Faili
   const event = typicalOf(failures, probe?.periodSeconds);
   if (!probe || !event) return undefined;
   const { message = '' } = event;
-  const [, afterHost, afterFlag] = PORT_IN_COMMAND.exec(probe.exec?.command?.join(' ') ?? '') ?? [];
+  const command = probe.exec?.command?.join(' ') ?? '';
+  const [, afterHost, afterFlag] = (OTHER_HOST.test(command) ? null : PORT_IN_COMMAND.exec(command)) ?? [];
   const asked =
     (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port ?? (Number(afterHost ?? afterFlag) || undefined);
   const port = portNumberOf({ spec: { containers: [spec] } }, asked);
-  // A command such as `nc -z` fails without a word.
-  const isRefused = /refused|(failed to|can(no|')t|could not) connect|no response|probe failed:\s*$/i.test(
-    message,
-  );
+  const isRefused = /refused|(failed to|can(no|')t|could not) connect|no response/i.test(message);
   return { type, probe, event, message, asked, port, isRefused };
 }
 
