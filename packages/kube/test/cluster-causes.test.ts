@@ -167,6 +167,31 @@ describe('peers', () => {
     );
     expect(first([set, member], { logs: { 'bus-0': log } })).toMatch(expected);
   });
+
+  test('are found in the command of an init container that waits in silence', () => {
+    const set = live(workload('StatefulSet', 'bus'));
+    const member = pod(
+      'bus-0',
+      'unready',
+      { container: { args: ['until nslookup bus-1.bus; do :; done'] } },
+      set,
+    );
+    member.spec = { ...member.spec, initContainers: member.spec.containers, containers: [] };
+    member.status = { phase: 'Pending', initContainerStatuses: member.status.containerStatuses };
+    expect(first([member, set])).toMatch(/^missing-peer.*bus-1, which its command names/);
+  });
+
+  test('may be remembered on a claim from an earlier install', () => {
+    const set = live(workload('StatefulSet', 'bus'));
+    const objects = [
+      pod('bus-0', 'crashed', mounting(DATA), set),
+      set,
+      live(claim('data'), { creationTimestamp: ago(900) }),
+    ];
+    expect(first(objects, { logs: { 'bus-0': 'FATAL: no master among bus-0 bus-1' } })).toMatch(
+      /^missing-peer.*an earlier install/,
+    );
+  });
 });
 
 test.each([

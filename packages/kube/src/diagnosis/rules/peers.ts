@@ -4,8 +4,9 @@ import { finding, firstMatch, gist, type Case, type Finding } from '../case/case
 import { commandOf, type Container } from '../case/containers.ts';
 import { is } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
-import { addressesInLog, UNREACHED } from '../wiring/addresses.ts';
+import { addressesInLog, addressesInSpec, UNREACHED } from '../wiring/addresses.ts';
 import { tellingOf } from '../wiring/runs.ts';
+import { remarkOnOldClaim } from './stored-state.ts';
 
 // These compare the peers that a pod names or counts with those that its workload has.
 
@@ -33,11 +34,14 @@ export function absentPeer(subject: Subjects['container'], known: Case): Finding
   const sets = known
     .named('StatefulSet')
     .filter(({ metadata }) => metadata.namespace === pod.metadata.namespace);
-  return firstMatch(lines.length > 0 ? sets : [], (set) => {
+  // An init container that only waits may log nothing.
+  const awaited = container.isInit && !container.ended ? addressesInSpec(container.spec) : [];
+  return firstMatch(sets, (set) => {
     // A client may list servers that are yet to be added, and only a member needs them all.
     const isMember = set.metadata.uid === own.metadata.uid && lines.some((text) => OF_PEERS.test(text));
     const sources = [
       ...lines.map((text) => ['its log', text] as const),
+      ...awaited.map(({ source, host }) => [source, host] as const),
       ...(isMember ? settingsOf(container) : []),
     ];
     return firstMatch(sources, ([source, text]) => {
@@ -45,8 +49,8 @@ export function absentPeer(subject: Subjects['container'], known: Case): Finding
       if (absent.length === 0) return undefined;
       return finding('missing-peer', 'slow', pod, {
         says: `probably waits for ${absent.slice(0, 3).join(' and ')}, which ${source} names, and ${describeObject(set)} has only ${count(replicasOf(set), 'replica')}`,
-        hint: 'Raise the replicas, or list only the peers that exist.',
-        evidence: [`Its log: ${source === 'its log' ? text : lines[0]}`],
+        hint: withOldClaim('Raise the replicas, or list only the peers that exist.', subject, known),
+        evidence: [source === 'its log' && `Its log: ${text}`],
       });
     });
   });
@@ -72,9 +76,18 @@ export function unreachableQuorum(subject: Subjects['container'], known: Case): 
   if (!needed) return undefined;
   return finding('missing-peer', 'slow', pod, {
     says: `probably never gets its quorum: it needs ${needed.size} members ${needed.by}, and ${describeObject(workload)} has only ${count(replicasOf(workload), 'replica')}. Its log says: ${gist(lines[0] ?? '', 160)}`,
-    hint: `Raise the replicas to ${needed.size}, or lower the number of members that it expects.`,
+    hint: withOldClaim(
+      `Raise the replicas to ${needed.size}, or lower the number of members that it expects.`,
+      subject,
+      known,
+    ),
     evidence: [],
   });
+}
+
+/** A member also remembers its peers on its volume. */
+function withOldClaim(hint: string, { pod }: Subjects['container'], known: Case): string {
+  return [hint, remarkOnOldClaim(pod, known)].filter(Boolean).join(' ');
 }
 
 /** What tells of its trouble, and what it said last. */

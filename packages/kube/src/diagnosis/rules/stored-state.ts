@@ -99,11 +99,18 @@ export function oldData({ pod, container, symptom }: Subjects['symptom'], known:
     .linesOf(pod, container.name, container.ended !== undefined && container.endedPreviously)
     .at(-1);
   const lines = [tellingOf(pod, container, known)[0], last?.level === 'info' ? undefined : last];
+  const remark = remarkOnOldClaim(pod, known);
+  if (!remark || !lines.some((line) => ABOUT_STATE.test(line?.text ?? ''))) return undefined;
+  return { ...symptom, hint: `${symptom.hint} ${remark}` };
+}
+
+export function remarkOnOldClaim(pod: Pod, known: Case): string | undefined {
   const age = known.secondsSince(known.topOf(pod).metadata.creationTimestamp);
   const claim = known
     .claimsOf(pod)
     .find(({ metadata }) => known.secondsSince(metadata.creationTimestamp) > age + 1);
-  if (!claim || !lines.some((line) => ABOUT_STATE.test(line?.text ?? ''))) return undefined;
-  const remark = `Its claim "${claim.metadata.name}" is older than its workload, so that volume may have the data of an earlier install.`;
-  return { ...symptom, hint: `${symptom.hint} ${remark}` };
+  return (
+    claim &&
+    `Its claim "${claim.metadata.name}" is older than its workload, so that volume may have the data of an earlier install.`
+  );
 }
