@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { levelsOf } from '../src/file/launcher.ts';
 import { layOut, memberWith, tarOf } from '../src/file/tar.ts';
 import { namesOnNodes, placeOf, REGISTRY, shortNameOf } from '../src/images/place.ts';
-import { planFit } from '../src/run/nodes.ts';
+import { planArchitecture } from '../src/run/nodes.ts';
 import { movesBetween } from '../src/survey/moves.ts';
 
 const digest = 'sha256:packed';
@@ -52,8 +52,8 @@ test.for([
     [node('amd64', taint('control-plane')), node('arm64')],
     { action: 'refuse', found: ['linux/arm64'] },
   ],
-])('images for %j on the nodes %j', ([platforms, nodes, fit]) => {
-  expect(planFit(platforms, nodes)).toEqual(fit);
+])('images for %j on the nodes %j', ([platforms, nodes, choice]) => {
+  expect(planArchitecture(platforms, nodes)).toEqual(choice);
 });
 
 test('a registry has a host, so that nothing goes to Docker Hub by a slip', () => {

@@ -21,7 +21,7 @@ export {
   withPrefix,
   type ErrorCode,
 } from './errors.ts';
-export { formatFindings, type Cause, type Diagnosis } from './events/diagnosis.ts';
+export { DiagnosedError, formatFindings, type Cause, type Diagnosis } from './events/diagnosis.ts';
 export type * from './events/events.ts';
 export {
   InstallError,

@@ -6,7 +6,7 @@ import type { PackedImage } from '../file/manifest.ts';
 import type { Destination } from '../registry/destination.ts';
 import { Registry } from '../registry/push.ts';
 import { load, missingFromNodes } from './load.ts';
-import { assertFits, readFit } from './nodes.ts';
+import { assertRunnable, readArchitecture } from './nodes.ts';
 import type { BundleRelocation } from './relocation.ts';
 
 /** It holds the password, so that a run needs that input only while the pods do. */
@@ -54,7 +54,7 @@ export function defineDelivery(file: ImageFile, namespaces: () => readonly strin
     rights: () => [],
 
     async apply(_options, context) {
-      assertFits(await readFit(file.platforms, context), file.platforms);
+      assertRunnable(await readArchitecture(file.platforms, context), file.platforms);
       const registry = await registryOf(context);
       if (registry) await registry.fill();
       else if (!context.sandbox) {
@@ -74,7 +74,7 @@ export function defineDelivery(file: ImageFile, namespaces: () => readonly strin
     },
 
     async diff({ registry }, context) {
-      if (context.hasCluster) assertFits(await readFit(file.platforms, context), file.platforms);
+      if (context.hasCluster) assertRunnable(await readArchitecture(file.platforms, context), file.platforms);
       const note = `it would be ${registry ? 'pushed' : 'loaded into kind'}`;
       const missing = await findMissing(context);
       return missing.map(({ reference }) => ({ action: 'create', object: `Image/${reference}`, note }));

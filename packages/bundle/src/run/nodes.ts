@@ -5,17 +5,23 @@ import type { StepContext } from '#engine';
 type ClusterNode = Pick<BuiltIn<'Node'>, 'metadata' | 'spec'>;
 
 /** `refuse`: no node can run the images. `keep`: some that take ordinary pods cannot, so the pods are kept on `arch`. */
-export type Fit =
+export type ArchitectureChoice =
   | { readonly action: 'none' }
   | { readonly action: 'keep'; readonly arch: string }
   | { readonly action: 'refuse'; readonly found: readonly string[] };
 
 /** A user who may not list nodes gets no check. */
-export async function readFit(platforms: readonly string[], { kube }: StepContext): Promise<Fit> {
-  return planFit(platforms, (await kube.quietly().list('nodes').catch(ignoreStatus(403))) ?? []);
+export async function readArchitecture(
+  platforms: readonly string[],
+  { kube }: StepContext,
+): Promise<ArchitectureChoice> {
+  return planArchitecture(platforms, (await kube.quietly().list('nodes').catch(ignoreStatus(403))) ?? []);
 }
 
-export function planFit(platforms: readonly string[], nodes: readonly ClusterNode[]): Fit {
+export function planArchitecture(
+  platforms: readonly string[],
+  nodes: readonly ClusterNode[],
+): ArchitectureChoice {
   const packed = platforms.map((platform) => platform.split('/')[1] ?? '');
   const archOf = ({ metadata }: ClusterNode) => metadata.labels?.['kubernetes.io/arch'] ?? '';
   const linux = nodes.filter(
@@ -37,10 +43,10 @@ export function planFit(platforms: readonly string[], nodes: readonly ClusterNod
   };
 }
 
-export function assertFits(fit: Fit, platforms: readonly string[]): void {
-  if (fit.action !== 'refuse') return;
+export function assertRunnable(choice: ArchitectureChoice, platforms: readonly string[]): void {
+  if (choice.action !== 'refuse') return;
   throw new SlipwayError(
     'CHECK_FAILED',
-    `the images are for ${platforms.join(' and ')}, and the cluster's nodes are ${fit.found.join(' and ')}. Get a bundle for those. ${forAuthor(`Pass --image-platform ${fit.found.join(',')} to "slipway bundle".`)}`,
+    `the images are for ${platforms.join(' and ')}, and the cluster's nodes are ${choice.found.join(' and ')}. Get a bundle for those. ${forAuthor(`Pass --image-platform ${choice.found.join(',')} to "slipway bundle".`)}`,
   );
 }

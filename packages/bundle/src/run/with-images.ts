@@ -24,7 +24,7 @@ import {
 import { Registry } from '../registry/push.ts';
 import { checkImages } from './check.ts';
 import { assertHasPassword, defineDelivery, loginStep } from './delivery.ts';
-import { readFit, type Fit } from './nodes.ts';
+import { readArchitecture, type ArchitectureChoice } from './nodes.ts';
 import { relocationTo } from './relocation.ts';
 
 const PUSH_LIMIT = '2h';
@@ -100,17 +100,17 @@ export function pushPlan(name: string, file: ImageFile): Plan {
 
 /** It asks each cluster of a run once. */
 function archFinder({ platforms }: ImageFile) {
-  const known = new WeakMap<Session, Map<string, Promise<Fit>>>();
+  const known = new WeakMap<Session, Map<string, Promise<ArchitectureChoice>>>();
   return async (context: FullContext, session: Session): Promise<string | undefined> => {
     if (!context.hasCluster) return undefined;
     const [byServer, { server }] = [
-      known.get(session) ?? new Map<string, Promise<Fit>>(),
+      known.get(session) ?? new Map<string, Promise<ArchitectureChoice>>(),
       await context.kube.cluster(),
     ];
-    const reading = byServer.get(server) ?? readFit(platforms, context);
+    const reading = byServer.get(server) ?? readArchitecture(platforms, context);
     known.set(session, byServer.set(server, reading));
     // The step that has asked first may have been cancelled.
-    const fit = await reading.catch(() => readFit(platforms, context));
-    return fit.action === 'keep' ? fit.arch : undefined;
+    const choice = await reading.catch(() => readArchitecture(platforms, context));
+    return choice.action === 'keep' ? choice.arch : undefined;
   };
 }

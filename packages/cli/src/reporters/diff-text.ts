@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { groupBy } from '#core';
-import { toYaml } from '#kube';
+import { describeNeeds, toYaml } from '#kube';
 import type { Change, StepDiff } from '#sdk';
 import { paint, type Colour } from './colours.ts';
 import { oneLine, printable } from './printable.ts';
@@ -45,7 +45,9 @@ export function formatDiff(steps: readonly StepDiff[], screen: Style): string {
   const hidesAny =
     screen.detail === 'brief' && steps.some(({ changes }) => changes.some((one) => isFolded(one, screen)));
   const hint = hidesAny ? [paint('dim', '--full shows all of each new object and CRD.', screen)] : [];
-  return `${[...blocks.flat(), ...refused, ...hint, tally.join(', ') || none].join('\n')}.\n`;
+  const needs = steps.flatMap((step) => step.needs ?? []);
+  const total = needs.length > 0 ? [`In all, the plan needs ${describeNeeds(needs)}.`] : [];
+  return `${[...blocks.flat(), ...refused, ...hint, `${tally.join(', ') || none}.`, ...total].join('\n')}\n`;
 }
 
 function linesOf(change: Change, screen: Style): string[] {

@@ -1,5 +1,5 @@
 import { describeError, withPrefix, type SlipwayError } from '../errors.ts';
-import { formatDetails } from '../events/diagnosis.ts';
+import { diagnosesIn, formatDetails } from '../events/diagnosis.ts';
 import type { StepResult } from '../events/result.ts';
 import { Evaluator, known, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
@@ -157,7 +157,8 @@ export class Run {
 function toStepResult({ id, definition }: StepSpec, outcome: Outcome, journal: Journal): StepResult {
   const result = { id, kind: definition.kind, status: outcome.status, durationMs: outcome.durationMs };
   if (outcome.status !== 'failed') return result;
-  const [diagnosis, ...otherDiagnoses] = outcome.diagnoses.map((one) => journal.toSafeDiagnosis(one));
+  const diagnoses = diagnosesIn(outcome.error) ?? outcome.diagnoses;
+  const [diagnosis, ...otherDiagnoses] = diagnoses.map((one) => journal.toSafeDiagnosis(one));
   const { code, message } = journal.toFailure(outcome.error);
   return {
     ...result,

@@ -1,3 +1,4 @@
+import { isSlipwayError, SlipwayError, type ErrorCode } from '../errors.ts';
 import { clip, listSome } from '../text/phrases.ts';
 
 /** A short name for a kind of fault, such as `'image-pull'`. Later releases may add causes. */
@@ -13,6 +14,21 @@ export interface Diagnosis {
   /** The cluster's own words: statuses, events, and the end of a log. */
   readonly evidence: readonly string[];
   readonly hint: string;
+}
+
+/** A failure whose cause is known without a wait. The step's result has these as its diagnoses. */
+export class DiagnosedError extends SlipwayError {
+  readonly diagnoses: readonly Diagnosis[];
+
+  constructor(code: ErrorCode, message: string, diagnoses: readonly Diagnosis[]) {
+    super(code, message);
+    this.diagnoses = diagnoses;
+  }
+}
+
+/** Unlike `instanceof`, this also knows the errors of another copy of Slipway. */
+export function diagnosesIn(error: unknown): readonly Diagnosis[] | undefined {
+  return isSlipwayError(error) ? (error as Partial<DiagnosedError>).diagnoses : undefined;
 }
 
 /** With these, one cause fits in 25 lines of an 80-column terminal. */

@@ -96,6 +96,8 @@ export function declarative<Options, Result>(
       }
       const changeSet = await currentChangeSet(desire, options, context);
       const { desired, release: change } = changeSet;
+      if (context.validates && !state.outcome)
+        await context.checkFit(() => verify(changeSet, 'none', context));
       if (change && change.action !== 'leave')
         state.fallback ??= { change, notes: await new Release(change.options.name, context).notes() };
       const outcome = await commit(changeSet, context);

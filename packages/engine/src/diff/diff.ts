@@ -10,6 +10,7 @@ import {
 } from '#core';
 import type { KindRef } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
+import { withFit } from './diff-fit.ts';
 import { diffPruning } from './diff-pruning.ts';
 import { withRestarts } from './diff-restarts.ts';
 import { diffVersion } from './diff-version.ts';
@@ -49,7 +50,7 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
       notes: [...known.notes, ...notes, ...remarks],
     });
   }
-  return [...ofVersion, ...steps.values()];
+  return [...ofVersion, ...(await withFit([...steps.values()], proposals, preview))];
 }
 
 async function proposeAll(nodes: readonly Node[], plain: Preview) {

@@ -8,10 +8,12 @@ import { needsPrune } from '../prune/leftovers.ts';
 import { predictLeftovers } from './predict-leftovers.ts';
 import { changedPrerequisites } from './prerequisite-changes.ts';
 import { ancestorsOf, type Proposal } from './proposal.ts';
+import { RunFit } from './run-fit.ts';
 import { haltIfRefused, refuseSteps, verifyPlan, type RunUnderWay } from './verify-plan.ts';
 
 /** Holds back the steps that write, until it is known that the run is not to be refused. */
 export class RunGuard {
+  readonly fit: RunFit;
   readonly #run: RunUnderWay;
   readonly #session: Session;
   readonly #byCluster = new Map<unknown, Promise<void>>();
@@ -20,6 +22,7 @@ export class RunGuard {
   #everywhere: Promise<void> | undefined;
 
   constructor(run: RunUnderWay, session: Session) {
+    this.fit = new RunFit(run, session);
     this.#run = run;
     this.#session = session;
     this.#ahead = clustersAhead(run.nodes, session);
@@ -47,7 +50,9 @@ export class RunGuard {
     const { proposals, preview } = await verifyPlan(isVerified, this.#run, session);
     // This comes first, since an old copy may be what a step conflicts with.
     if (record.clusters.includes(cluster)) await this.#refuseDrops(cluster, proposals, preview);
-    if (!session.halted.aborted) refuseSteps(proposals, session);
+    if (session.halted.aborted) return;
+    await this.fit.beforeRun(new Map([...proposals].filter(([node]) => isVerified(node))), preview);
+    refuseSteps(proposals, session);
   }
 
   /** Halts the run if it would leave an old copy running, or change a prerequisite that others use. */

@@ -1,5 +1,5 @@
 import { isSlipwayError, SlipwayError, type Change, type ErrorCode } from '#core';
-import { groupKind, hasStatus, isBuiltInGroup, isNotYet, type ObjectRef } from '#kube';
+import { groupKind, hasStatus, isBuiltInGroup, isNotYet, type ObjectRef, type PlannedChange } from '#kube';
 
 /** An error that a dry run has met. Whether it will last is decided with the rest of the plan in view. */
 export interface TentativeRefusal {
@@ -20,7 +20,7 @@ export interface TentativeRefusal {
   readonly objects?: readonly ObjectRef[] | undefined;
 }
 
-export interface VerifiedChange extends Change {
+export interface VerifiedChange extends Change, Pick<PlannedChange, 'phase'> {
   readonly tentative?: TentativeRefusal | undefined;
   /** Keys of a ConfigMap or a Secret that pods may not have read, although they have the plan's values. */
   readonly rewritten?: readonly string[] | undefined;

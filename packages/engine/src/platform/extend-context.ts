@@ -34,6 +34,7 @@ import type { Environment, StepContext } from '../step/context.ts';
 import { diagnosesOf } from '../step/diagnoses.ts';
 import { fullContext, type FullContext, type RunRestarts } from '../step/full-context.ts';
 import { childEnvironment } from './child-environment.ts';
+import type { RunFit } from '../diff/run-fit.ts';
 import { clientFor } from './step-client.ts';
 
 /** What a step's context is made of, beside the run's clusters and options. */
@@ -43,6 +44,7 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly isSandboxed: boolean;
   readonly bundle: Bundled | undefined;
   readonly restarts: RunRestarts | undefined;
+  readonly fit: RunFit | undefined;
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 }
 
@@ -60,7 +62,7 @@ export function extendContext(
   },
   surroundings: Surroundings,
 ): FullContext {
-  const { session, record, isSandboxed, caller, rotate, bundle, restarts, stepsToCome } = surroundings;
+  const { session, record, isSandboxed, caller, rotate, bundle, restarts, fit, stepsToCome } = surroundings;
   const { clusters, options, shared, sources } = kubernetesOf(session);
   const { version } = kubernetesOf(session).record;
   const context = fullContext(base);
@@ -101,6 +103,7 @@ export function extendContext(
     hasHadOccasion: version.hasHadOccasion(context.id),
     supply: (objects) => commitPullSecrets(objects, context),
     stepsToCome: async () => stepsToCome?.(context.id) ?? [],
+    checkFit: async (changesOf) => fit?.beforeStep(changesOf, context),
     isPlanned: (id) => record.isPlanned(id),
     waitFor: (goal) => context.wait((waiting) => waitForGoal(goal, waiting)),
     lookFor: (goal) => lookForGoal(goal, context),

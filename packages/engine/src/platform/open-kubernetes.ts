@@ -231,6 +231,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       rotate: this.#rotations.get(base.id) ?? NO_KEYS,
       bundle: this.#bundle,
       restarts: this.#restarts,
+      fit: this.#guard?.fit,
       stepsToCome: this.#stepsToCome,
     };
     const context = extendContext(base, { target, step, secrets }, surroundings);

@@ -99,27 +99,27 @@ async function verifyContent(
   const olds = await release.place(hookObjectsOf(deployedIn(recovery.history)?.release.hooks));
   const before = new Map(olds.map(({ object }) => [keyOfObject(object), object]));
   const running = action === 'repair' ? hooks.filter((hook) => !whySkipped(hook)) : hooks;
-  const hookChanges = running.map(({ object, live, doomed }) => {
+  const first = action === 'install' ? 'pre-install' : 'pre-upgrade';
+  const hookChanges = running.map(({ hook, object, live, doomed }): VerifiedChange => {
+    const phase = hook.events?.includes(first) ? 'pre' : 'post';
     if (live && !doomed && satisfies(live, isSecret(object) ? withEncodedData(object) : object))
-      return compareObjects(object, object);
+      return { ...compareObjects(object, object), phase };
     const effect = doomed ? 'recreate' : live ? 'update' : 'create';
     return {
       ...compareObjects(before.get(keyOfObject(object)), object),
       action: effect,
       note: 'it is a hook',
+      phase,
     };
   });
   const present = { rules: {}, changes: crds.present.map(({ live }) => ({ object: live, source: '' })) };
   const { doomed } = await proposeDropped([objects, crds.applied, present], release);
   // A program that runs first may clear the way, as by deleting a StatefulSet whose fixed fields change.
-  const runsFirst = running.some(
-    ({ hook, object }) =>
-      runsToEnd(object) && hook.events?.includes(action === 'install' ? 'pre-install' : 'pre-upgrade'),
-  );
-  const standing = verified.map(({ tentative, ...change }, index) =>
+  const runsFirst = running.some(({ hook, object }) => runsToEnd(object) && hook.events?.includes(first));
+  const standing = verified.map(({ tentative, ...change }, index): VerifiedChange =>
     runsFirst && tentative?.restsOn !== 'plan' && objects.changes[index]?.decision?.action !== 'refuse'
-      ? change
-      : { ...change, tentative },
+      ? { ...change, phase: 'main' }
+      : { ...change, phase: 'main', tentative },
   );
   return [...standing, ...hookChanges, ...doomed.flatMap((one) => asChanges(one, context))];
 }

@@ -1,5 +1,5 @@
 import type { BaseContext, RunnerContext } from '#core';
-import type { KindRef, KubeObject, Masking, Rule, StepToCome } from '#kube';
+import type { KindRef, KubeObject, Masking, PlannedChange, Rule, StepToCome } from '#kube';
 import type { FullStepRecord, RecordContext } from '#inventory';
 import type { StepContext } from './context.ts';
 
@@ -43,6 +43,8 @@ export interface FullContext extends StepContext, RunnerContext {
   /** The step has succeeded for that, in an earlier try of the upgrade. */
   readonly hasHadOccasion: boolean;
   stepsToCome(this: void): Promise<readonly StepToCome[]>;
+  /** Throws if the step's pods will not fit. It asks for the changes only if that was not known before the run. */
+  checkFit(this: void, changesOf: () => Promise<readonly PlannedChange[]>): Promise<void>;
   /** Whether the plan has a step of this id. The record may still have one that it has dropped. */
   isPlanned(this: void, id: string): boolean;
   /** Only in `up`. */

@@ -41,6 +41,7 @@ export function formatAmount(resource: string, amount: number, round = Math.ceil
 /** Such as `12 GiB of memory`, `500m CPU` or `3 pods`. */
 export function describeAmount(resource: string, amount: number): string {
   if (resource === 'pods') return count(amount, 'pod');
+  if (resource === 'persistentvolumeclaims') return count(amount, 'volume claim');
   return `${formatAmount(resource, amount)} ${resource === 'cpu' ? 'CPU' : `of ${resource}`}`;
 }
 

@@ -8,7 +8,7 @@ import type { Inquiry, Subjects } from '../case/rule.ts';
 import { behindWebhook, callFaultOf, configurationIn } from './webhooks.ts';
 
 /** How the API server refuses a pod. The sentence may use the pattern's groups. */
-export const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
+const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])[] = [
   [
     /violates PodSecurity "([^"]*)": (.*)/s,
     'pod-security',
@@ -66,6 +66,15 @@ export const REFUSALS: readonly (readonly [RegExp, KnownCause, Outlook, string])
   [/(?:^.*?is forbidden: |Error creating: |error: )(.*)/s, 'pod-refused', 'may-heal', '$1'],
 ];
 
+/** What such a refusal comes to. `why` is the end of a sentence about the pods. */
+export function readRefusal(message: string) {
+  const [pattern, cause, outlook, sentence] = REFUSALS.find(([words]) => words.test(message)) ?? [];
+  if (!pattern || !cause || !outlook || !sentence) return undefined;
+  const groups = pattern.exec(message) ?? [];
+  const why = sentence.replaceAll(/\$(\d)/g, (_, index: string) => quote(groups[Number(index)], 120));
+  return { cause, outlook, why, groups };
+}
+
 /** What the server last said to a controller that could not create a pod, unless it has made one since. */
 export function refusalOf(
   controller: KubeObject,
@@ -113,11 +122,10 @@ function judgeRefusal({ object: controller, owner }: Subjects['object'], known: 
   // The user wrote the Deployment, and not its ReplicaSet.
   const subject = owner && is(owner, 'Deployment.apps') ? owner : controller;
   const message = refusalOf(controller, known);
-  const [pattern, cause, outlook, sentence] = REFUSALS.find(([words]) => words.test(message ?? '')) ?? [];
-  if (!message || !pattern || !cause || !outlook || !sentence) return undefined;
+  const refusal = message && readRefusal(message);
+  if (!message || !refusal) return undefined;
 
-  const groups = pattern.exec(message) ?? [];
-  const why = sentence.replaceAll(/\$(\d)/g, (_, index: string) => quote(groups[Number(index)], 120));
+  const { cause, outlook, why, groups } = refusal;
   const call = cause === 'webhook-unavailable' ? callFaultOf(message, known, subject) : undefined;
   // The controller backs off for minutes, so its last refusal can outlast the cause.
   const isOvertaken = known.evidence.admitted.includes(controller.metadata.uid ?? '');
