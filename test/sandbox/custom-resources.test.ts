@@ -28,6 +28,19 @@ describe.concurrent.for(Object.keys(WAYS))('a %s with a version that the CRD doe
     return { ...cluster, group, newer, step };
   }
 
+  test('is refused before any change, unless the plan brings the version', async ({ expect }) => {
+    const { attempt, diff, install, group, newer, step } = await withOldCrd();
+    const { diagnosis, started } = await attempt([step]);
+    expect([diagnosis.cause, started]).toEqual(['unserved-version', []]);
+    expect(diagnosis.summary).toContain(`It serves only ${group}/v1.`);
+    expect((await diff([step]))[0].refusal.message).toContain(diagnosis.summary);
+    const { warnings } = await install([
+      kubectlApply('crd', { objects: [newer], adopt: true, force: true }),
+      step,
+    ]);
+    expect(warnings).toEqual([]);
+  });
+
   test('fails long before its timeout, and names the version that is served', async ({ expect }) => {
     const { attempt, group, step } = await withOldCrd();
     const { diagnosis, error } = await attempt([step], { validate: false, giveUpAfter: '3s' });

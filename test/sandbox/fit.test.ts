@@ -418,7 +418,9 @@ test.concurrent('a chart whose values come from another step is checked in its t
   const { attempt, names } = fresh();
   const login = secret('login', { keys: { password: { generate: 24 } } });
   const { diagnosis, statuses } = await attempt(
-    chart([configMap('first'), web(password('other'))], { values: { password: login.map(({ password }) => password) } }),
+    chart([configMap('first'), web(password('other'))], {
+      values: { password: login.map(({ password }) => password) },
+    }),
   );
   expect([diagnosis.cause, statuses]).toEqual(['missing-secret', { login: 'ready', app: 'failed' }]);
   expect(await names('configmaps')).toEqual([]);

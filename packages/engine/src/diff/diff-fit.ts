@@ -2,7 +2,7 @@ import { groupBy, hasPlaceholder, type Change, type Node, type Preview } from '#
 import { needsOf, Planned, viewOf, type Needs } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import {
-  asksForRoom,
+  isToCheck,
   describeMisfit,
   findMisfits,
   ignoreMalformed,
@@ -34,7 +34,7 @@ export async function withFit(
   for (const here of groupBy(withObjects, ([node, { connection }]) => connection ?? node.cluster).values()) {
     const [[first, { connection }]] = here;
     const question: FitQuestion = {
-      checked: here.flatMap(([node, one]) => (validates && connection && asksForRoom(node, one) ? node : [])),
+      checked: here.flatMap(([node, one]) => (validates && connection && isToCheck(node, one) ? node : [])),
       proposals: new Map(here.map(([node, one]) => [node, withoutUnknown(one)])),
       nodes,
       preview,

@@ -4,7 +4,7 @@ import { prerequisiteOf } from '../prerequisite/prerequisite.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { isPrebuilt } from '../sources/bundled.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
-import { isChange, onlyApplies, refIn, type Proposal } from './proposal.ts';
+import { onlyApplies, type Proposal } from './proposal.ts';
 
 /** The reads have limits of their own, and a step's short timeout is not meant for them. */
 const LIMIT_MS = 60_000;
@@ -26,13 +26,9 @@ export interface StepMisfit extends Omit<Misfit, 'step'> {
   readonly node: Node;
 }
 
-/** Whether a step would make a pod or a claim. Nothing is read for one that would not, so an unchanged run pays nothing. */
-export function asksForRoom({ step }: Node, { changes }: Proposal): boolean {
-  const asks = (after: object | undefined) => {
-    const ref = refIn(after);
-    return ref !== undefined && mayMisfit(ref);
-  };
-  return 'desire' in step.definition && changes.some((change) => isChange(change) && asks(change.after));
+/** Whether a step has a change that is checked. Nothing is read for one that has not, so an unchanged run pays nothing. */
+export function isToCheck({ step }: Node, { changes }: Proposal): boolean {
+  return 'desire' in step.definition && changes.some(mayMisfit);
 }
 
 /** `up` verifies neither the steps of a prerequisite nor those that run `once` before the run. */

@@ -2,7 +2,7 @@ import { DiagnosedError, groupBy, Preview, type Node, type Session } from '#core
 import type { VerifiedChange } from '../objects/tentative-refusal.ts';
 import type { FullContext } from '../step/full-context.ts';
 import {
-  asksForRoom,
+  isToCheck,
   describeMisfit,
   findMisfits,
   inClusterOf,
@@ -39,9 +39,9 @@ export class RunFit {
     );
     for (const [node, proposal] of known) {
       this.#known.set(node, proposal);
-      if (isWhole || !asksForRoom(node, proposal)) this.#settled.add(node);
+      if (isWhole || !isToCheck(node, proposal)) this.#settled.add(node);
     }
-    const checked = known.flatMap(([node, proposal]) => (asksForRoom(node, proposal) ? node : []));
+    const checked = known.flatMap(([node, proposal]) => (isToCheck(node, proposal) ? node : []));
     const question = this.#question(checked, proposals, preview);
     const misfits =
       checked[0] && (await inClusterOf(checked[0], preview, (context) => findMisfits(question, context)));
@@ -57,7 +57,7 @@ export class RunFit {
     if (!node || this.#settled.has(node)) return;
     const proposal: Proposal = { changes: await changesOf(), state: 'complete' };
     this.#known.set(node, proposal);
-    if (!asksForRoom(node, proposal)) return;
+    if (!isToCheck(node, proposal)) return;
     const { nodes, results } = this.#run;
     const here = new Map([...this.#known].filter(([{ cluster }]) => cluster === node.cluster));
     const preview = new Preview(nodes, this.#session, { results, isSilent: true });

@@ -53,13 +53,16 @@ export function verifyObjects(
 ): Promise<VerifiedChange[]> {
   const tried = new Set(depth === 'all' ? changes : worthTrying(changes, depth));
   return pLimit(PARALLEL_REQUESTS).map(changes, async (change) => {
-    const { object, source, live, decision, isStamped } = change;
+    const { object, source, live, decision, isStamped, problem } = change;
+    const unserved = isNotYet(problem) ? problem.obstacle?.unserved : undefined;
     if (!tried.has(change) && decision?.action !== 'refuse') {
       const action = isStamped || decision?.action === 'leave' ? 'unchanged' : live ? 'update' : 'create';
-      return { action, object: describeObject(object), after: object };
+      return { action, object: describeObject(object), after: object, ...(unserved && { unserved }) };
     }
     const { tentative, ...verified } = await verifyOne(change, rules, context);
-    return tentative ? { ...verified, tentative: { ...tentative, source } } : verified;
+    return tentative
+      ? { ...verified, tentative: { ...tentative, source } }
+      : { ...verified, ...(unserved && { unserved }) };
   });
 }
 

@@ -3,7 +3,7 @@ import { count, groupBy, type Diagnosis } from '#core';
 import { PARALLEL_REQUESTS } from '../client/read-live.ts';
 import { CAUSES } from '../diagnosis/case/causes.ts';
 import { hintForReader } from '../diagnosis/case/customer-hints.ts';
-import { describeObject, groupKind, type KindRef } from '../objects/object.ts';
+import { describeObject, groupKind, type KindRef, type KubeObject } from '../objects/object.ts';
 import { checkAdmission } from './admission.ts';
 import { checkClaims, newClaims } from './claims.ts';
 import type { Concern, Scene } from './concern.ts';
@@ -12,6 +12,7 @@ import { Planned, type PlannedChange, type PlannedStep } from './planned.ts';
 import { checkQuotas } from './quotas.ts';
 import { checkReferences } from './references.ts';
 import { tryPod } from './try-pod.ts';
+import { checkVersions } from './versions.ts';
 import { makesPods, workloadOf } from './workloads.ts';
 
 /** Why an object of the plan is not going to work in the cluster. */
@@ -26,9 +27,12 @@ export interface Misfit {
 /** Each dry run passes through every webhook. Further pods are judged by the namespace's rules alone. */
 const MOST_DRY_RUNS = 50;
 
-/** Whether a change to such an object can be a misfit. */
-export function mayMisfit(kind: KindRef): boolean {
-  return makesPods(kind) || groupKind(kind) === 'PersistentVolumeClaim';
+/** Whether a change is one that is checked. */
+export function mayMisfit({ action, after, unserved }: PlannedChange): boolean {
+  const object = after as Partial<KubeObject> | undefined;
+  if (!object?.apiVersion || /^(unchanged|keep)$/.test(action)) return false;
+  const kind = object as KindRef;
+  return unserved !== undefined || makesPods(kind) || groupKind(kind) === 'PersistentVolumeClaim';
 }
 
 /** What will not work of the pods and claims that the `checked` steps would make. It changes nothing. */
@@ -61,7 +65,7 @@ export async function checkFit(
 
   const unawaited = new Set(workloads.flatMap(({ entry, isAwaited }) => (isAwaited ? [] : entry)));
   const misfits = await Promise.all(
-    [...ofReferences, ...others.flat(2)].map(async (concern) => ({
+    [...checkVersions(asked, scene), ...ofReferences, ...others.flat(2)].map(async (concern) => ({
       concern,
       doubt: unawaited.has(concern.entry)
         ? 'The step does not wait for its pods.'

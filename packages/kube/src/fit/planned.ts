@@ -1,11 +1,21 @@
 import { groupBy, isPlainObject, type Change } from '#core';
 import { kindRef, type BuiltInKind } from '../objects/built-in-kinds.ts';
 import type { BuiltIn } from '../objects/built-in-types.ts';
-import { groupKind, keyOf, refOf, type KindRef, type KubeObject, type ObjectRef } from '../objects/object.ts';
+import {
+  groupKind,
+  keyOf,
+  refOf,
+  type KindRef,
+  type KubeObject,
+  type ObjectRef,
+  type UnservedKind,
+} from '../objects/object.ts';
 
 export interface PlannedChange extends Change {
   /** Its place in a release: a hook that runs first, one of the chart's objects, or a hook that runs last. */
   readonly phase?: 'pre' | 'main' | 'post' | undefined;
+  /** Its kind is served, but not in its version. */
+  readonly unserved?: UnservedKind | undefined;
   /** It counts for the others, and is not checked itself. */
   readonly isUnchecked?: boolean;
 }
