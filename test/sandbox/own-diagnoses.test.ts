@@ -1,13 +1,23 @@
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { defineStep, group, plan, report, sensitive, status } from 'slipway';
+import { defineStep, group, plan, report, runAction, sensitive, status } from 'slipway';
 import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
 import { failureOf } from 'slipway/testing';
 import { bareMachine, bundleOf, canBundle, filesInReport } from '../support/bundle.ts';
 import { planFile } from '../support/command.ts';
 import { chartWith, folderWith } from '../support/files.ts';
-import { deployment, hook, job, object, PROBED, secretWith, unique, widgets } from '../support/objects.ts';
+import {
+  configMap,
+  deployment,
+  hook,
+  job,
+  object,
+  PROBED,
+  secretWith,
+  unique,
+  widgets,
+} from '../support/objects.ts';
 import { fileSandbox } from '../support/sandbox.ts';
 
 const sandbox = await fileSandbox({ giveUpAfter: '2s' });
@@ -81,6 +91,23 @@ test("a step's rule comes before its kind's and the plan's", async () => {
   expect((await diagnosisOf(crashing(app('a', { diagnoses: own }), { diagnoses: ofPlan }))).cause).toBe(
     'step',
   );
+});
+
+test("an action has the plan's rules, and its failed Job need not be deleted", async () => {
+  const steps = kubectlApply('backup', { objects: [job('backup', {}, { backoffLimit: 0 })] });
+  const failing = async (options) => {
+    const broken = crashing(kubectlApply('m', { objects: [configMap('c')] }), {
+      actions: { backup: { steps } },
+      ...options,
+    });
+    await sandbox.up(broken);
+    return (await failureOf(runAction(broken, 'backup', { cluster: sandbox.cluster }))).diagnosis;
+  };
+  expect(await failing({ diagnoses })).toMatchObject(FOUND);
+  expect(await failing({})).toMatchObject({
+    cause: 'job-failed',
+    hint: expect.stringContaining('is made anew'),
+  });
 });
 
 test('a rule that throws only warns', async () => {
