@@ -170,9 +170,9 @@ class Monitor {
   }
 }
 
-export function toDiagnosis(found: Finding): Diagnosis {
-  const { cause, object, summary, evidence } = found;
-  return { cause, object, summary, evidence, hint: hintForReader(found) };
+export function toDiagnosis({ cause, object, summary, evidence, hint, isOwn }: Finding): Diagnosis {
+  // A vendor has written its own hints for whoever runs the plan.
+  return { cause, object, summary, evidence, hint: isOwn ? hint : hintForReader(cause, hint) };
 }
 
 function weightOf([first]: readonly Finding[]): number {

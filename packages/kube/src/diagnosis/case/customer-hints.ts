@@ -1,5 +1,4 @@
 import { commandLine, forAuthor, isForCustomer } from '#core';
-import type { Finding } from './case.ts';
 import type { KnownCause } from './causes.ts';
 
 /** Their usual remedy is in the cluster, and so is the customer's. */
@@ -43,8 +42,8 @@ const WITHOUT_PLAN: Partial<Record<KnownCause, string>> = {
 };
 
 /** A bundle's user is offered only what needs no change to the plan. The rest is marked, to be passed on. */
-export function hintForReader({ cause, hint, isOwn }: Finding): string {
-  if (!isForCustomer() || isOwn || OF_CLUSTER.has(cause)) return hint;
+export function hintForReader(cause: string, hint: string): string {
+  if (!isForCustomer() || OF_CLUSTER.has(cause)) return hint;
   const own =
     WITHOUT_PLAN[cause as KnownCause] ?? `Run "${commandLine('report')}", and send the file to the vendor.`;
   return `${own} ${forAuthor(hint)}`;
