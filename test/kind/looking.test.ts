@@ -75,3 +75,26 @@ test.concurrent("a status that is only its CRD's default leads to the missing co
   });
   expect(diagnosis).toMatchObject({ cause: 'no-controller' });
 });
+
+test.concurrent('without the rights to look into a pod, its spec is what there is', async ({ expect }) => {
+  const { begin, createNamespace, userWith, namespace } = fresh();
+  await createNamespace();
+  const [resources, stateNamespace] = [
+    ['pods', 'events', 'replicasets', 'deployments'],
+    `${namespace}-state`,
+  ];
+  const cluster = await userWith([{ apiGroups: ['', 'apps'], resources, verbs: ['*'] }], stateNamespace);
+  const web = serving('7311', { ports: [{ containerPort: 80 }] });
+  const controller = new AbortController();
+  const running = begin([kubectlApply('web', { objects: [web] })], {
+    cluster,
+    stateNamespace,
+    signal: controller.signal,
+  });
+  const { summary } = await running.suspicion(/wrong probe/);
+  controller.abort();
+  expect([summary, (await running.ended).warnings]).toEqual([
+    expect.stringContaining('declares only port 80'),
+    [],
+  ]);
+});

@@ -59,6 +59,12 @@ describe('a probe that is refused', () => {
       { ...listening([5005]), container: { args: ['-agentlib:jdwp=address=5005'] } },
       NO_VERDICT,
     ],
+    [
+      'for its peers, while it waits',
+      81,
+      { ...listening([4369]), logs: { web: 'waiting for the schema' } },
+      /^readiness-probe slow.*probably/,
+    ],
     ['nowhere', 80, listening([]), /not ready.*listens on no TCP port/],
     ['there by now, whatever it declares', 81, listening([81]), NO_VERDICT],
     ['on a port that was tried, when this one was not', 80, listening([3000], { tried: [3000] }), NO_VERDICT],
@@ -113,6 +119,14 @@ test.each([
   expect(first(unready(get(80), 'HTTP probe failed with statuscode: 404', more))).toMatch(expected);
 });
 
+test.each([
+  [11, true],
+  [3, false],
+])('a last line of %i s ago is quoted: %s', (seconds, isQuoted) => {
+  const evidence = unready(get(80), 'statuscode: 503', timedLog([[seconds, 'health is yellow']]));
+  expect(first(evidence).includes('Its log says: health is yellow')).toBe(isQuoted);
+});
+
 describe('a probe that kills its container', () => {
   const FAREWELL = [4.5, 'KeyboardInterrupt: error: cannot go on'];
 
@@ -165,6 +179,13 @@ describe('a probe that kills its container', () => {
     const said = first(killed('liveness', REFUSED, timedLog([...lines, FAREWELL])));
     expect(said).toMatch(expected);
     expect(said).not.toContain('Interrupt');
+  });
+
+  test('may also be aimed at the wrong address, although the log advances', () => {
+    const more = { ...timedLog(LOADING), ...listening([[80, '127.0.0.1']]) };
+    expect(first(killed('startup', REFUSED, more))).toMatch(
+      /only on 127.0.0.1:80.*failureThreshold.*0\.0\.0\.0:80/,
+    );
   });
 
   test('is compared with where the container listened before it was killed', () => {

@@ -6,7 +6,8 @@ export const QUIET_MS = 10_000;
 /** The lines of a program's first moment show no progress. */
 const START_MS = 1000;
 /** A server logs the probe's own requests, each with a new port or duration. */
-const REQUEST = /\b(GET|HEAD|POST) +"?\/|method\W+(GET|HEAD)\b|kube-probe|\b(url|response):/;
+const REQUEST =
+  /\b(GET|HEAD|POST) +"?\/|method\W+(GET|HEAD)\b|kube-probe|\b(url|response):|\s40[0-5]\s.*\/|\/\S*\s40[0-5]\b|status\W+40[0-5]\b/;
 
 /** The line that shows that a program was still getting on at this time. A repeat, an error or a wait does not. */
 export function advanceAt(lines: readonly LogLine[], time: number): LogLine | undefined {

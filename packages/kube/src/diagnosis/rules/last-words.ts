@@ -2,17 +2,20 @@ import { gist, quote, type Case } from '../case/case.ts';
 import type { Container } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
 import { isFarewell } from '../logs/decisive.ts';
+import { QUIET_MS } from '../logs/progress.ts';
 import { endOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
 
 /** The line of its log that matters, to end a sentence with. Without one, the last line is the best there is. */
 export function saying(pod: Pod, container: Container, known: Case): string {
   const ended = endOf(container, known);
   const [first, second] = tellingOf(pod, container, known);
-  const lines = linesOfRun(pod, container, known).map(({ text }) => text);
+  const run = linesOfRun(pod, container, known);
+  const lines = run.map(({ text }) => text);
   if (!first?.isTrouble) {
     // A program that still gets on has a new last line at each look, and none of them says why.
     const last = lines.findLast((text) => !isFarewell(text)) ?? lines.at(-1);
-    const isStuck = ended ?? (last === lines.at(-2) || last === first?.text);
+    const isQuiet = known.secondsSince(run.at(-1)?.time) * 1000 > QUIET_MS;
+    const isStuck = ended ?? (isQuiet || last === lines.at(-2) || last === first?.text);
     const text = quote(ended?.message, 200) || (isStuck && last && gist(last, 200)) || first?.text;
     return text ? `. Its log says: ${quote(text, 260)}` : '';
   }

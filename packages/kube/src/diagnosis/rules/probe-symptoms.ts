@@ -1,7 +1,7 @@
 import { describeEvent, finding, gist, quote, timeOf, type Case, type Finding } from '../case/case.ts';
-import { logKey } from '../case/evidence.ts';
+import { logKey, type Pod } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
-import { describeListening } from '../wiring/ports.ts';
+import { describeListening, listeningOf } from '../wiring/ports.ts';
 import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
 import { advanceOf, allowanceOf, killOf, tellingOf, type Kill } from '../wiring/runs.ts';
 import { ending, isToEnd } from './container-run.ts';
@@ -41,15 +41,9 @@ export function impatientProbe({ pod, container }: Subjects['symptom'], known: C
   if (!type || !advance) return undefined;
   const [probe, failure] = [container.spec[`${type}Probe`], failingProbe(pod, container, known)];
   const { initialDelaySeconds = 0, periodSeconds = 10, failureThreshold = 3 } = probe ?? {};
-  // A chatty program may also have been up all along.
-  const doubt = /statuscode: 4/.test(failure?.message ?? '')
-    ? " If it had started by then, correct the probe's path."
-    : TIMED_OUT.test(failure?.message ?? '')
-      ? " If it is only slow to answer, raise the probe's timeoutSeconds."
-      : '';
   return finding(`${type}-probe`, 'may-heal', pod, {
     says: `is killed while it is still at work: the ${type} probe of "${container.name}" (${describeProbe(probe)}) allows it only ${allowanceOf(probe)}s, and fails${outcomeOf(failure?.message)}${whereItListens({ pod, container }, failure, known)}. Its log was still advancing: ${gist(advance.text, 160)}`,
-    hint: MORE_TIME[type] + doubt,
+    hint: MORE_TIME[type] + (failure ? otherRemedy(pod, failure, known) : ''),
     evidence: [
       `initialDelaySeconds ${initialDelaySeconds} + periodSeconds ${periodSeconds} × failureThreshold ${failureThreshold} = ${allowanceOf(probe)}s`,
     ],
@@ -83,4 +77,15 @@ function whereItListens(
 ): string {
   const ports = failure?.isRefused && failure.port && describeListening(pod, failure.port, known);
   return ports ? `. ${ports}` : '';
+}
+
+/** A program that logs all the time may have been up all along. */
+function otherRemedy(pod: Pod, { message, port }: FailingProbe, known: Case): string {
+  if (/statuscode: 4/.test(message)) return " If it had started by then, correct the probe's path.";
+  if (TIMED_OUT.test(message)) return " If it is only slow to answer, raise the probe's timeoutSeconds.";
+  const { listeners = [] } = (port === undefined ? undefined : listeningOf(pod, port, known)) ?? {};
+  const isElsewhere = listeners.length > 0 && listeners.every((one) => one.port !== port || one.loopback);
+  return isElsewhere
+    ? ` If it had started by then, correct the probe's port, or make it listen on 0.0.0.0:${port}.`
+    : '';
 }

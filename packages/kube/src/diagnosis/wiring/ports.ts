@@ -4,7 +4,7 @@ import { commandOf, containersOf, type Container } from '../case/containers.ts';
 import type { Listener, Listening, Pod } from '../case/evidence.ts';
 import { QUIET_MS } from '../logs/progress.ts';
 import { isLoopback, listenersIn } from './addresses.ts';
-import { advanceOf } from './runs.ts';
+import { advanceOf, tellingOf } from './runs.ts';
 
 /** Ports that a program opens beside the one that it serves on. */
 const SIDE_PORT = /metric|prometheus|pprof|debug|jmx|jdwp|telemetry|admin|gossip|cluster|peer/i;
@@ -74,7 +74,8 @@ export function portFaultOf(pod: Pod, port: number, known: Case, caller: Caller 
   const owners = owner ? [owner] : containersOf(pod).filter(({ isInit }) => !isInit);
   // A database may serve on loopback while it sets itself up, and a program may open its ports one by one.
   const isStarting = owners.some((one) => advanceOf(pod, one, known));
-  const hasSettled = !isStarting && seen.upSeconds * 1000 >= QUIET_MS;
+  const isHeldUp = owners.some((one) => tellingOf(pod, one, known).length > 0);
+  const hasSettled = !isStarting && !isHeldUp && seen.upSeconds * 1000 >= QUIET_MS;
   if (there?.loopback) {
     const isLogged = ports.logged.some((one) => one.port === port && isLoopback(one.host));
     if (isStarting && !isLogged) return undefined;
@@ -86,8 +87,9 @@ export function portFaultOf(pod: Pod, port: number, known: Case, caller: Caller 
     ports.declared.includes(one) || ports.logged.some((line) => line.port === one);
   const other = others.find(isKnown) ?? others[0];
   if (!other) return told;
-  const isSure = !ports.declared.includes(port) && !ports.isMentioned(port) && (isKnown(other) || hasSettled);
-  if (!isSure && isStarting) return told;
+  if (isStarting) return told;
+  const isExpected = ports.declared.includes(port) || ports.isMentioned(port);
+  const isSure = !isExpected && (hasSettled || told?.isSure === true);
   const alsoLoopback = other.loopback && !isInside;
   return {
     says: `it listens on port ${other.port}${alsoLoopback ? ` of ${other.loopback} only` : ''}, and not on ${port}`,
