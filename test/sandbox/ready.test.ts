@@ -68,7 +68,7 @@ test('a failed Job ends the wait at once, although another object is pending', a
     applying(job('doomed', NOWHERE, { activeDeadlineSeconds: 1 }), deployment('slow', NOWHERE)),
   ]);
   expect(error.message).toMatch(
-    /failed: Job\/\S+\/doomed has failed: [^]*Failed is True \(DeadlineExceeded\)/,
+    /failed: Job\/\S+\/doomed was stopped at its activeDeadlineSeconds of 1s[^]*Failed is True \(DeadlineExceeded\)/,
   );
 });
 

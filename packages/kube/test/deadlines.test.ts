@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pod } from '../../../test/support/evidence.ts';
+import { ago, pod } from '../../../test/support/evidence.ts';
 import { service } from '../../../test/support/objects.ts';
 import { overdue, timedLog } from '../../../test/support/probes.ts';
 import { diagnose } from '../src/diagnosis/diagnose.ts';
@@ -14,7 +14,7 @@ test.each([
     'a slow server',
     overdue(WAITS, servers('unready')),
     'job-deadline',
-    'waited for Service/shop/bus, which has no ready pod',
+    'waited for Service/shop/bus, which had no ready pod',
   ],
   [
     'a server that has got ready since',
@@ -38,6 +38,23 @@ test.each([
   ['a server that crashes', overdue(WAITS, servers('crashed')), 'crash-loop', 'Pod/shop/bus crashes'],
 ])('a Job that is past its deadline has waited for %s', (_name, evidence, cause, words) => {
   const [found] = diagnose(evidence).findings;
-  expect(found).toMatchObject({ cause, outlook: 'hopeless', summary: expect.stringContaining(STOPPED) });
+  expect(found).toMatchObject({ cause, summary: expect.stringContaining(STOPPED) });
   expect(found.summary).toContain(words);
+});
+
+test('a server that has got ready only after the deadline is still what the Job waited for', () => {
+  const others = servers('ready');
+  others.at(-1).status.conditions[0].lastTransitionTime = ago(2);
+  expect(diagnose(overdue(WAITS, others)).findings[0].summary).toContain(
+    'Service/shop/bus, which had no ready pod',
+  );
+});
+
+test.each([
+  ['FailureTarget', 'may-heal'],
+  ['Failed', 'hopeless'],
+])('a Job with the condition %s is %s', (type, outlook) => {
+  const evidence = overdue();
+  evidence.objects[0].status.conditions[0].type = type;
+  expect(diagnose(evidence).findings).toMatchObject([{ cause: 'job-deadline', outlook }]);
 });

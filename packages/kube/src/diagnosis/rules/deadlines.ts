@@ -1,12 +1,11 @@
 import { describeObject, type KubeObject } from '../../objects/object.ts';
-import { readiness } from '../../readiness/readiness.ts';
-import { describeCondition } from '../../readiness/status/conditions.ts';
+import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
 import { finding, gist, type Case, type Finding } from '../case/case.ts';
-import { unreadyContainersOf, type Container } from '../case/containers.ts';
+import { unreadyContainersOf } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
 import { isFault, type Subjects } from '../case/rule.ts';
 import { addressesOf, targetOf } from '../wiring/hosts.ts';
-import { deadlineOf, linesOfRun } from '../wiring/runs.ts';
+import { deadlineOf, linesOfRun, stopOf } from '../wiring/runs.ts';
 import { failedJob } from './jobs.ts';
 
 // What `activeDeadlineSeconds` has stopped.
@@ -22,17 +21,19 @@ export function jobPastDeadline(subject: Subjects['job'], known: Case): Finding 
   const [inner] = findings;
   const stopped = `was stopped at its activeDeadlineSeconds of ${Number(job.spec?.activeDeadlineSeconds)}s`;
   const verdict = `${describeObject(job)}: ${describeCondition(condition)}`;
+  // A run that ended while its pods still stop would leave a Job that the next run does not see as failed.
+  const outlook = findCondition(job, 'Failed')?.status === 'True' ? 'hopeless' : 'may-heal';
   // More time would not have helped.
   if (inner && (inner.isOwn || isFault(inner))) {
     const root = (inner.cause === 'crash-loop' && !inner.isOwn && failedJob(subject, known)) || inner;
     const summary = `${root.summary} ${describeObject(job)} ${stopped}.`;
-    return { ...root, summary, outlook: 'hopeless', evidence: [verdict, ...inner.evidence] };
+    return { ...root, summary, outlook, evidence: [verdict, ...inner.evidence] };
   }
   const doing = pod && describeWork(pod, known);
   const early = inner
     ? `: ${inner.summary}`
     : pod?.status?.phase === 'Pending' && ', before its pod had started';
-  return finding('job-deadline', 'hopeless', job, {
+  return finding('job-deadline', outlook, job, {
     says: `${stopped}${doing || early || ''}`,
     evidence: [verdict, ...(inner?.evidence ?? [])],
   });
@@ -55,26 +56,22 @@ function describeWork(pod: Pod, known: Case): string {
   if (!container) return '';
   const lines = linesOfRun(pod, container, known).slice(-LAST_LINES);
   const said = [...new Set(lines.map(({ text }) => gist(text, 140)))];
-  const service = awaitedService(pod, container, said.join(' '), known);
-  const state = service && !isServed(service, known) ? ', which has no ready pod yet' : '';
+  const services = addressesOf(pod, container, known).flatMap(
+    ({ host }) => targetOf(host, pod.metadata.namespace, known)?.service ?? [],
+  );
+  const late = services.filter((one) => !wasServed(one, stopOf(pod, container, known) ?? Infinity, known));
+  const words = said.join(' ').split(/[^\w-]+/);
+  const service = services.find(({ metadata }) => words.includes(metadata.name)) ?? late[0];
   const doing = service
-    ? `it waited for ${describeObject(service)}${state}`
+    ? `it waited for ${describeObject(service)}${late.includes(service) ? ', which had no ready pod yet' : ''}`
     : `it still ran "${container.name}"`;
   return `, while ${doing}${said.length > 0 ? `. Its log ends: ${said.join('; ')}` : ''}`;
 }
 
-/** Of the Services in its settings: the one that its last lines name, or else one that cannot answer. */
-function awaitedService(pod: Pod, container: Container, said: string, known: Case): KubeObject | undefined {
-  const services = addressesOf(pod, container, known).flatMap(
-    ({ host }) => targetOf(host, pod.metadata.namespace, known)?.service ?? [],
-  );
-  const words = said.split(/[^\w-]+/);
-  return (
-    services.find(({ metadata }) => words.includes(metadata.name)) ??
-    services.find((one) => !isServed(one, known))
-  );
-}
-
-function isServed(service: KubeObject, known: Case): boolean {
-  return !service.spec?.selector || known.podsOf(service).some((pod) => readiness(pod).state === 'ready');
+function wasServed(service: KubeObject, time: number, known: Case): boolean {
+  const wasReady = (pod: Pod) => {
+    const { status, lastTransitionTime = '' } = findCondition(pod, 'Ready') ?? {};
+    return status === 'True' && !(Date.parse(lastTransitionTime) >= time);
+  };
+  return !service.spec?.selector || known.podsOf(service).some(wasReady);
 }

@@ -83,7 +83,8 @@ export function tellingOf(pod: Pod, container: Container, known: Case): TellingL
   return (endOf(container, known) ? linesBeforeExit : tellingLines)(lines);
 }
 
-function stopOf(pod: Pod, container: Container, known: Case): number | undefined {
+/** When a probe or a deadline has told a container to stop. */
+export function stopOf(pod: Pod, container: Container, known: Case): number | undefined {
   const { reason, startTime = '' } = pod.status ?? {};
   if (reason === 'DeadlineExceeded' && pod.spec?.activeDeadlineSeconds)
     return Date.parse(startTime) + pod.spec.activeDeadlineSeconds * 1000 || undefined;
