@@ -8,6 +8,7 @@ import type { Kube } from 'slipway/kube';
 import { kindCluster, sandboxCluster, task } from 'slipway/steps';
 import { toolFolder } from '#core';
 import { benchBundle } from './bundle.ts';
+import { benchFit } from './fit.ts';
 import { benchGrowth } from './growth.ts';
 import { benchLargeChart, benchManyObjects } from './large.ts';
 import { benchMasking } from './masking.ts';
@@ -23,6 +24,7 @@ type Benchmarks = Record<string, (kube: Kube) => Promise<Row[]>>;
 const ON_KIND: Benchmarks = {
   stack: benchStack,
   'start-up': benchStartUp,
+  fit: benchFit,
   latency: benchLatency,
   memory: benchMemory,
   idle: benchIdle,

@@ -287,7 +287,9 @@ const VERDICTS = {
 };
 
 test.for(Object.entries(VERDICTS))('%s', async ([, [cluster, objects, said]]) => {
-  expect(await misfits(cluster, objects)).toEqual(said ? [expect.stringMatching(said)] : []);
+  expect(await misfits(cluster, objects)).toEqual(
+    [said ?? []].flat().map((one) => expect.stringMatching(one)),
+  );
 });
 
 test('Karpenter is known by its API, and what cannot be read refuses nothing', async () => {

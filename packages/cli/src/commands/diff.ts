@@ -26,7 +26,7 @@ interface DiffFlags extends PlanFlags, ChangeFlags {
 export function addDiff(program: Command): void {
   withChangeFlags(withPlanFlags(program.command('diff').description('show what "up" would change')))
     .option('--purge', 'as if "up" were given it')
-    .option('--no-validate', 'go on although a value or a variable looks misspelt')
+    .option('--no-validate', 'leave out the checks of spellings, and of whether the pods fit')
     .option('--exit-code', 'exit with 1 if anything would change (a refusal always gives 2)')
     .option('--summary', 'print one line for each object')
     .addOption(

@@ -19,7 +19,7 @@ export function addUp(program: Command): void {
     .option('--sandbox', 'use a throw-away sandbox in place of each cluster')
     .option(
       '--no-validate',
-      'leave out the dry runs before the first write, and the check for misspelt values',
+      'leave out the checks before the first write: dry runs, spellings, and whether the pods fit',
     )
     .option('-y, --yes', 'in a bundle: do not ask before changing an install that exists')
     .action((file: PlanSource, flags: UpFlags) => {

@@ -21,7 +21,7 @@ export interface KubernetesOptions {
   purge?: boolean;
   /** Generate these secrets anew. Each is the id of a step, or that, a dot and a key. */
   rotate?: string | readonly string[];
-  /** `false`: leave out the dry runs that come before the first write, and the check for misspelt values and variables. */
+  /** `false`: leave out the checks before the first write: the dry runs, misspelt values and variables, and whether the pods fit. */
   validate?: boolean;
   /** Default: `slipway.lock` in `cwd`. */
   lockFile?: string;
