@@ -31,23 +31,26 @@ const setUp = plan('stuck', { cluster: kind, steps: [prepared], outputs: { kind 
 const { outputs } = await run(setUp);
 
 try {
-  const given =
-    process.argv.length > 2 ? process.argv.slice(2) : ['bench/stuck/round-4', 'bench/stuck/round-5'];
+  const given = process.argv.length > 2 ? process.argv.slice(2) : ['bench/stuck/round-7'];
   const files = given.flatMap((path) => (path.endsWith('.yaml') ? path : casesIn(path)));
+  let refused = 0;
   const verdicts = await pLimit(AT_ONCE).map(files, async (file) => {
     const name = basename(file, '.yaml');
-    const { error, unmet } = await tryCase(file, outputs.kind, {
+    const { error, unmet, isRefused } = await tryCase(file, outputs.kind, {
       giveUpAfter: '20s',
       report: reports && join(reports, name),
     });
     const verdict = error === undefined ? 'installs' : unmet.length === 0 ? 'right' : 'wrong';
-    console.log(`${verdict} ${name}${error ? `\n  ${error.split('\n')[0]}` : ''}`);
+    if (isRefused) refused++;
+    console.log(
+      `${verdict} ${name}${isRefused ? ', before any change' : ''}${error ? `\n  ${error.split('\n')[0]}` : ''}`,
+    );
     if (verdict === 'wrong') console.log(`  It lacks: ${unmet.join(', ')}`);
     return verdict;
   });
   const counted = (wanted: string) => verdicts.filter((one) => one === wanted).length;
   console.log(
-    `${counted('right')} are right, ${counted('wrong')} are wrong, and ${counted('installs')} do not hang.`,
+    `${counted('right')} are right, ${counted('wrong')} are wrong, and ${counted('installs')} do not hang. ${refused} are refused before any change.`,
   );
 } finally {
   if (!keep) await down(setUp, { purge: true });

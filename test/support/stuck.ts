@@ -21,6 +21,8 @@ export interface Verdict {
   readonly diagnosis: Diagnosis | undefined;
   /** The patterns that the answer does not match. */
   readonly unmet: readonly string[];
+  /** The step never started, so the run has changed nothing. */
+  readonly isRefused: boolean;
 }
 
 export function casesIn(folder: string): string[] {
@@ -50,20 +52,26 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     );
     return up(namespace, helmChart('app', { chart }), more);
   };
+  let hasStarted = false;
   try {
     if (setup.length > 0)
       await up(`${namespace}-setup`, kubectlApply('setup', { objects: setup, wait: false }));
     if (first) await install(first, { timeout: '2m' });
-    await install(objects, { timeout: '50s', ...options });
-    return { error: undefined, diagnosis: undefined, unmet: must };
+    await install(objects, {
+      timeout: '50s',
+      onEvent: ({ type }) => void (hasStarted ||= type === 'started'),
+      ...options,
+    });
+    return { error: undefined, diagnosis: undefined, unmet: must, isRefused: false };
   } catch (error) {
     if (!(error instanceof InstallError)) throw error;
     const diagnosis = error.result.steps[0]?.diagnosis;
-    // A refusal has no diagnosis, and is its own answer.
+    // A refusal by a dry run has no diagnosis, and is its own answer.
     const answer = diagnosis ? `${diagnosis.summary} ${diagnosis.hint}` : error.message;
     return {
       error: error.message,
       diagnosis,
+      isRefused: !hasStarted,
       unmet: must.filter((pattern) => !new RegExp(pattern, 'i').test(answer)),
     };
   } finally {
