@@ -28,7 +28,7 @@ const tally: Record<string, Record<string, number>> = {};
 let namespaces = 0;
 
 try {
-  for (const [name, condition] of Object.entries(CONDITIONS)) {
+  for (const [turn, [name, condition]] of Object.entries(CONDITIONS).entries()) {
     const conditions = [{ type: 'Ready', status: 'True', reason: 'KubeletReady' }];
     await kube.patch(
       'node/sandbox',
@@ -36,7 +36,8 @@ try {
       { subresource: 'status' },
     );
     const row: Record<string, number> = (tally[name] = {});
-    for (const chart of process.argv.slice(2)) {
+    // Each chart meets the first, and one of the other three.
+    for (const chart of process.argv.slice(2).filter((_, index) => turn === 0 || index % 3 === turn - 1)) {
       const [outcome, detail] = await judge(chart, condition).catch(
         (error: unknown) => ['not rendered', messageOf(error)] as const,
       );
@@ -65,7 +66,8 @@ async function judge(
     });
   const install = plan(namespace, { namespace, steps: [helmChart(namespace, { chart })] });
   const [step] = await diff(install, { cluster });
-  if (!step?.refusal) return step?.notes[0] ? ['warned', step.notes[0]] : ['passed'];
+  if (!step?.changes.some(({ refusal }) => refusal))
+    return step?.notes[0] ? ['warned', step.notes[0]] : ['passed'];
 
   const failureOf = (validate: boolean) =>
     run(install, { cluster, validate, adopt: true, timeout: '30s', giveUpAfter: '2s' }).then(

@@ -33,7 +33,9 @@ describe.concurrent.for(Object.keys(WAYS))('a %s with a version that the CRD doe
     const { diagnosis, started } = await attempt([step]);
     expect([diagnosis.cause, started]).toEqual(['unserved-version', []]);
     expect(diagnosis.summary).toContain(`It serves only ${group}/v1.`);
-    expect((await diff([step]))[0].refusal.message).toContain(diagnosis.summary);
+    expect((await diff([step]))[0].changes.find(({ refusal }) => refusal).refusal.message).toContain(
+      diagnosis.summary,
+    );
     const { warnings } = await install([
       kubectlApply('crd', { objects: [newer], adopt: true, force: true }),
       step,

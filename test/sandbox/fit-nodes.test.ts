@@ -231,10 +231,10 @@ describe('up', () => {
     const status = configMap('cluster-autoscaler-status', {}, { namespace: 'kube-system' });
     await kube.create(status);
     onTestFinished(() => kube.delete('configmap/cluster-autoscaler-status', { namespace: 'kube-system' }));
-    const [{ notes, refusal }] = await fresh().diff(
+    const [{ notes, changes }] = await fresh().diff(
       kubectlApply('app', { objects: [asking('web', '4Gi', 1)] }),
     );
-    expect(refusal).toBeUndefined();
+    expect(changes.filter(({ refusal }) => refusal)).toEqual([]);
     expect(notes[0]).toMatch(
       /needs 4 GiB of memory for a pod, and the emptiest of the 2 nodes has 3 GiB free\. An autoscaler may still add a node\.$/,
     );

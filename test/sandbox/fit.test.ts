@@ -41,6 +41,7 @@ const level = (namespace, enforce) =>
   object('v1', 'Namespace', namespace, {
     metadata: { labels: { 'pod-security.kubernetes.io/enforce': enforce } },
   });
+const refusalsIn = (steps) => steps.flatMap(({ changes }) => changes.flatMap(({ refusal }) => refusal ?? []));
 const PRIVILEGED = { securityContext: { privileged: true } };
 
 async function withObjects(setUp = () => []) {
@@ -195,8 +196,9 @@ describe.for(Object.entries({ manifests: apply, 'a chart': chart }))('of %s', ([
       expect(result.steps[1].error.code).toBe('NOT_READY');
       expect(started).toEqual([]);
       expect(await cluster.names('configmaps')).toEqual([]);
-      const { refusal } = (await cluster.diff(steps)).find(({ id }) => id === 'app');
-      expect(refusal).toEqual({ code: 'NOT_READY', message: `${diagnosis.summary} ${diagnosis.hint}` });
+      expect(refusalsIn(await cluster.diff(steps))).toEqual([
+        { code: 'NOT_READY', message: `${diagnosis.summary} ${diagnosis.hint}` },
+      ]);
     },
   );
 });
@@ -297,8 +299,9 @@ describe.concurrent('what may still be mended', () => {
     'with %s is shown by diff, and by up before any step starts',
     async ([, [steps, doubt]], { expect }) => {
       const { diff, install } = fresh();
-      const { notes, refusal } = (await diff(steps())).find(({ id }) => id === 'app');
-      expect([refusal, notes]).toEqual([undefined, [expect.stringMatching(/needs the Secret "login"/)]]);
+      const diffs = await diff(steps());
+      const { notes } = diffs.find(({ id }) => id === 'app');
+      expect([refusalsIn(diffs), notes]).toEqual([[], [expect.stringMatching(/needs the Secret "login"/)]]);
       expect(notes[0].endsWith(doubt), notes[0]).toBe(true);
       const { warnings, events } = await install(steps());
       expect(warnings).toEqual(notes);
@@ -429,7 +432,7 @@ test.concurrent('a chart whose values come from another step is checked in its t
 
 test.concurrent("what depends on the sandbox's node does not count", async ({ expect }) => {
   const steps = await fresh().diff(apply([web({ resources: { requests: { memory: '9Pi' } } }, NOWHERE)]));
-  expect(steps.map(({ notes, refusal }) => [notes, refusal])).toEqual([[[], undefined]]);
+  expect([steps[0].notes, refusalsIn(steps)]).toEqual([[], []]);
 });
 
 test.concurrent('diff ends with what the plan needs in all, also once it is installed', async ({

@@ -145,6 +145,27 @@ const VERDICTS = {
     [node('a')],
     [workload('DaemonSet', 'agent', { nodeSelector: { gpu: 'true' } })],
   ],
+  'the same, which also lacks a Secret': [
+    [node('a')],
+    [
+      workload('DaemonSet', 'agent', {
+        nodeSelector: { os: 'windows' },
+        container: { envFrom: [{ secretRef: { name: 'absent' } }] },
+      }),
+    ],
+  ],
+  'a DaemonSet, and a full node that is down': [
+    [
+      node('a'),
+      node('b', { memory: '1Gi', taints: [{ key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' }] }),
+    ],
+    [workload('DaemonSet', 'agent', asks('2Gi'))],
+  ],
+  "a DaemonSet's pods, in a quota": [
+    [node('a'), node('b'), object('v1', 'ResourceQuota', 'q', { spec: { hard: { pods: '1' } } })],
+    [workload('DaemonSet', 'agent')],
+    /^refuse: .* needs 2 pods, and the ResourceQuota "q" has 1 of 1 left/,
+  ],
   "a DaemonSet's host port": [
     [node('a'), node('b'), running('old', ON_PORT)],
     [workload('DaemonSet', 'agent', ON_PORT)],

@@ -1,4 +1,4 @@
-import { groupBy, hasPlaceholder, type Change, type Node, type Preview } from '#core';
+import { groupBy, hasPlaceholder, type Node, type Preview } from '#core';
 import { needsOf, Planned, viewOf, type Needs } from '#kube';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import {
@@ -10,6 +10,7 @@ import {
   isKnownAhead,
   plannedSteps,
   type FitQuestion,
+  type StepMisfit,
 } from './plan-fit.ts';
 import type { Proposal } from './proposal.ts';
 import type { StepDiff } from './step-diff.ts';
@@ -22,11 +23,7 @@ export async function withFit(
 ): Promise<StepDiff[]> {
   const nodes = [...proposals.keys()];
   const validates = kubernetesOf(preview.session).options.validate !== false;
-  const [needs, notes, refusals] = [
-    new Map<string, Needs>(),
-    new Map<string, string[]>(),
-    new Map<string, Change['refusal']>(),
-  ];
+  const [needs, misfits] = [new Map<string, Needs>(), [] as StepMisfit[]];
   const withObjects = [...proposals].filter(
     ([{ step }, { changes }]) => changes.length > 0 && step.definition.cluster !== 'provides',
   );
@@ -42,7 +39,7 @@ export async function withFit(
       isKnown: (node) =>
         isKnownAhead(node, proposals.get(node)) && proposals.get(node)?.connection === connection,
     };
-    const [misfits = [], totals = []] =
+    const [found = [], totals = []] =
       (await inClusterOf(first, preview, (context) => {
         const planned = new Planned([...plannedSteps(question, context).keys()]);
         return Promise.all([
@@ -51,21 +48,30 @@ export async function withFit(
         ]);
       })) ?? [];
     for (const [id, own] of totals) needs.set(id, own);
-    for (const [{ step }, own] of groupBy(misfits, ({ node }) => node)) {
-      const certain = own.filter(({ doubt }) => !doubt).map(describeMisfit);
-      notes.set(step.id, own.filter(({ doubt }) => doubt).map(describeMisfit));
-      if (certain.length > 0) refusals.set(step.id, { code: 'NOT_READY', message: certain.join('\n') });
-    }
+    misfits.push(...found);
   }
-  return steps.map((step) => {
-    const [own, refusal] = [needs.get(step.id), step.refusal ?? refusals.get(step.id)];
-    return {
-      ...step,
-      notes: [...step.notes, ...(notes.get(step.id) ?? [])],
-      ...(own && { needs: own }),
-      ...(refusal && { refusal }),
-    };
+  const byStep = groupBy(misfits, ({ node }) => node.step.id);
+  return steps.map((step) => ({
+    ...withMisfits(step, byStep.get(step.id) ?? []),
+    ...(needs.has(step.id) && { needs: needs.get(step.id) }),
+  }));
+}
+
+function withMisfits(step: StepDiff, misfits: readonly StepMisfit[]): StepDiff {
+  if (misfits.length === 0) return step;
+  const certain = groupBy(
+    misfits.filter(({ doubt }) => !doubt),
+    ({ change }) => change.object,
+  );
+  const changes = step.changes.map((change) => {
+    const message = certain.get(change.object)?.map(describeMisfit).join(' ');
+    return message ? { refusal: { code: 'NOT_READY', message }, ...change } : change;
   });
+  return {
+    ...step,
+    changes,
+    notes: [...step.notes, ...misfits.filter(({ doubt }) => doubt).map(describeMisfit)],
+  };
 }
 
 /** A placeholder may stand for a name, a label or a request. */

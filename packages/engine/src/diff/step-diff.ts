@@ -9,7 +9,7 @@ export interface StepDiff {
   readonly changes: readonly Change[];
   /** What is uncertain, or what happens that is no change to an object. */
   readonly notes: readonly string[];
-  /** Why `up` would stop at the step as a whole: a check that fails, a pod that will not fit, or an old copy that needs `prune`. */
+  /** Why `up` would stop at the step as a whole: a check that fails, or an old copy that needs `prune`. */
   readonly refusal?: Change['refusal'];
   /** What its pods and claims request, changed or not. It is missing where they request nothing. */
   readonly needs?: Needs;

@@ -1,4 +1,5 @@
 import { listSome } from '#core';
+import { dependenciesOf, type Dependency } from '../diagnosis/case/relations.ts';
 import { readRefusal } from '../diagnosis/rules/admission.ts';
 import { kindRef } from '../objects/built-in-kinds.ts';
 import { groupOf } from '../objects/object.ts';
@@ -6,7 +7,7 @@ import type { PodLike } from '../scheduling/neighbours.ts';
 import type { Concern, Doubt, Scene } from './concern.ts';
 import { passedBound, withDefaults } from './limit-ranges.ts';
 import { allowedToWrite, around, describe, isCustom } from './menders.ts';
-import { unseenMutation } from './mutation.ts';
+import { plannedMutation, unseenMutation } from './mutation.ts';
 import { violationsOf } from './pod-security.ts';
 import type { Tried } from './try-pod.ts';
 
@@ -39,7 +40,7 @@ async function fromRefusal(
     says: `cannot create its pods: ${why}`,
     key: why,
     evidence,
-    doubts: [unseenMutation({ ...tried, answer: pod, fidelity: 'exact' }, () => true), ...doubts],
+    doubts: [fidelity === 'elsewhere' ? unseenMutation(tried, () => true) : plannedMutation, ...doubts],
   });
   const { namespace } = pod.metadata;
   switch (cause) {
@@ -128,10 +129,14 @@ async function doubtOfPolicy([, name = '', binding = '']: RegExpExecArray, tried
 }
 
 /** A webhook's rules are hidden. If it says the same of a plain pod, it may be refusing the user, and not this pod. */
-async function doubtOfWebhook(message: string, { sent, fidelity }: Tried, { view }: Scene) {
+async function doubtOfWebhook(message: string, { sent, pod, fidelity }: Tried, { view, planned }: Scene) {
   const { name, namespace, ownerReferences } = sent.metadata;
   const answer = await view.tryPod({ metadata: { name, namespace, ownerReferences }, spec: PLAIN_POD });
   if (answer === message) return 'any-pod';
+  // Some read the Secrets and ConfigMaps of a pod, and deny one whose objects they do not find.
+  const isToCome = ({ ref }: Dependency) => planned.find(ref).some(({ isToChange }) => isToChange);
+  if (/not found|not exist/i.test(message) || dependenciesOf({ ...kindRef('Pod'), ...pod }).some(isToCome))
+    return 'The webhook may only be missing an object that the plan makes.';
   return fidelity === 'exact' && answer !== undefined ? undefined : ONLY_GUESSED;
 }
 

@@ -5,9 +5,17 @@ import { describeObject, groupOf } from '../objects/object.ts';
 import type { PodSpec } from '../scheduling/requests.ts';
 import type { Doubt } from './concern.ts';
 import { around, describe } from './menders.ts';
+import type { Entry } from './planned.ts';
 import { STAND_IN_NAMESPACE, type Tried } from './try-pod.ts';
 
 type Webhook = NonNullable<BuiltIn<'MutatingWebhookConfiguration'>['webhooks']>[number];
+
+/** A mutating webhook or policy that the plan brings or changes. */
+export const plannedMutation: Doubt = (entry, scene) => {
+  const mutates = ({ object: { apiVersion, kind }, isToChange }: Entry) =>
+    isToChange && groupOf(apiVersion) === 'admissionregistration.k8s.io' && kind.startsWith('Mutating');
+  return describe(around(entry, scene).find(mutates));
+};
 
 /** Admission may change a pod in a way that no dry run has shown. `isAlike`: the fault is the same in this pod. */
 export function unseenMutation(
@@ -15,11 +23,8 @@ export function unseenMutation(
   isAlike: (spec: PodSpec) => boolean,
 ): Doubt {
   return async (entry, scene) => {
-    const planned = around(entry, scene).find(
-      ({ object: { apiVersion, kind }, isToChange }) =>
-        isToChange && groupOf(apiVersion) === 'admissionregistration.k8s.io' && kind.startsWith('Mutating'),
-    );
-    if (planned) return describe(planned);
+    const planned = await plannedMutation(entry, scene);
+    if (planned) return planned;
     const hasPassed = typeof answer === 'object';
     if (hasPassed && fidelity === 'exact') return undefined;
     if (hasPassed && !isAlike(answer.spec)) return 'The cluster changes such a pod, which may mend that.';

@@ -1,6 +1,6 @@
 import { groupKind, type KubeObject } from '../objects/object.ts';
 import { formatAmount, sum, times, type Amounts } from '../scheduling/amounts.ts';
-import { nodesFor } from '../scheduling/node-match.ts';
+import { nodesOfDaemon } from '../scheduling/node-match.ts';
 import { resourcesOf } from '../scheduling/requests.ts';
 import { claimsOfSet, sizeOf, type Claim } from './claims.ts';
 import type { ClusterView } from './cluster-view.ts';
@@ -57,7 +57,7 @@ async function amountsFor(object: KubeObject, planned: Planned, view: ClusterVie
     runs === 'each-node' ? view.list('Node') : undefined,
   ]);
   const ranges = Planned.over<'LimitRange'>(live, planned.ofKind('LimitRange').filter(isHere));
-  const replicas = nodes ? nodesFor(pod.spec, nodes).length : Number(object.spec?.replicas ?? 1) || 0;
+  const replicas = nodes ? nodesOfDaemon(pod.spec, nodes).length : Number(object.spec?.replicas ?? 1) || 0;
   const ephemeral = (pod.spec.volumes ?? []).map((volume) => ({
     metadata: pod.metadata,
     spec: volume.ephemeral?.volumeClaimTemplate?.spec,

@@ -20,7 +20,7 @@ const NODES = { group: '', resource: 'nodes' };
 
 /** Whether each pod has a node, alone and with the others. */
 export async function checkNodes(all: readonly Tried[], scene: Scene): Promise<Concern[]> {
-  const workloads = all.filter(({ expected }) => isForDefaultScheduler(expected.spec));
+  const workloads = all.filter(({ expected }) => hasKnownRules(expected.spec));
   const nodes = workloads.length > 0 && !scene.isSandbox ? await scene.view.list('Node') : undefined;
   if (!nodes || nodes.some(({ status }) => status?.conditions?.some(({ reason }) => reason === 'Simulated')))
     return [];
@@ -130,9 +130,10 @@ function withoutCompanion(
   };
 }
 
-/** Another scheduler has its own rules, and whoever lifts a gate may change the pod. */
-function isForDefaultScheduler({ schedulerName, schedulingGates = [] }: PodSpec): boolean {
-  return (schedulerName || 'default-scheduler') === 'default-scheduler' && schedulingGates.length === 0;
+/** Another scheduler has its own rules, whoever lifts a gate may change the pod, and a kubelet ignores pod affinity. */
+function hasKnownRules({ schedulerName, schedulingGates = [], nodeName, affinity }: PodSpec): boolean {
+  const isDefault = (schedulerName || 'default-scheduler') === 'default-scheduler';
+  return isDefault && schedulingGates.length === 0 && !(nodeName && affinity);
 }
 
 function dependsOnPods(pod: PodLike): boolean {
@@ -151,7 +152,7 @@ function isPlacedAlike(admitted: PodSpec, own: PodSpec): boolean {
     tolerations.filter(({ key = '' }) => !PASSING_TAINT.test(key)).length,
   ];
   return (
-    isForDefaultScheduler(admitted) &&
+    hasKnownRules(admitted) &&
     isDeepStrictEqual(constraintsOf(admitted), constraintsOf(own)) &&
     [...resourcesOf(own, 'requests')].every(([resource, amount]) => (requests.get(resource) ?? 0) >= amount)
   );

@@ -32,16 +32,6 @@ const HINTS = {
   antiAffinity: 'Use fewer replicas, add nodes, or make the anti-affinity a preference.',
 };
 
-/** The taints that the DaemonSet controller has its pods tolerate. */
-const PASSING = [
-  'not-ready',
-  'unreachable',
-  'disk-pressure',
-  'memory-pressure',
-  'pid-pressure',
-  'unschedulable',
-];
-
 /** The workloads whose pods the nodes cannot take: each alone, in its rollout, and then the lasting ones together. It is pure. */
 export function place(
   applicants: readonly Applicant[],
@@ -82,13 +72,10 @@ export function place(
 type Fault = Omit<Unplaced, 'workload'>;
 
 function demandsOf({ workload, count: pods }: Applicant, rooms: readonly Room[]): Demand[] | Fault {
-  const { expected: pod, runs } = workload;
-  const passing =
-    runs === 'each-node'
-      ? PASSING.map((key) => ({ key: `node.kubernetes.io/${key}`, operator: 'Exists' }))
-      : [];
-  const spec = { ...pod.spec, tolerations: [...(pod.spec.tolerations ?? []), ...passing] };
-  const allowed = nodesFor(spec, rooms);
+  const { expected: pod, runs, nodes } = workload;
+  const allowed = nodes
+    ? rooms.filter(({ metadata }) => nodes.has(metadata.name))
+    : nodesFor(pod.spec, rooms);
   const closed = obstructionsOf(pod, rooms);
   const blocked = (obstruction: Obstruction, lead: string): Fault => ({
     cause: 'unschedulable',
@@ -105,7 +92,7 @@ function demandsOf({ workload, count: pods }: Applicant, rooms: readonly Room[])
   if (!first)
     return {
       cause: 'unschedulable',
-      says: `fits no node: ${whyNoNode(spec, rooms)}`,
+      says: `fits no node: ${whyNoNode(pod.spec, rooms)}`,
       hint: HINTS.node,
       lacks: 'nodes',
     };

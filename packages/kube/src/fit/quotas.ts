@@ -46,10 +46,12 @@ export async function checkQuotas(
     );
     if (quotas.length === 0) return [];
     // The quota's own status lags behind, so what it uses is counted here.
-    const [pods = [], present = []] = await Promise.all([
+    const [pods = [], claimed = [], ranges] = await Promise.all([
       view.list('Pod', namespace),
       view.list('PersistentVolumeClaim', namespace),
+      view.list('LimitRange', namespace),
     ]);
+    const present = claimed.filter(({ metadata }) => !metadata.deletionTimestamp);
     const load = {
       workloads: byNamespace.get(namespace) ?? [],
       claims: claimsByNamespace.get(namespace) ?? [],
@@ -69,6 +71,7 @@ export async function checkQuotas(
         !atBest && 'There may be room once other pods have ended, or an autoscaler has removed some.',
         // A quota holds only once the controller manager has counted it, which the first pods may not wait for.
         change && 'This run changes that quota, and pods may be made before it holds.',
+        !ranges && 'A LimitRange that you may not look at may still mend that.',
         describe(planned.deleted.filter(isHere).find(isThis) ?? workload?.racing[0]),
         workload && unseenMutation(workload, (spec) => usesSame(spec, workload.expected.spec)),
         allowedToWrite({ group: '', resource: 'resourcequotas', namespace }, 'anywhere'),

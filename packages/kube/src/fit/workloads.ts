@@ -2,6 +2,7 @@ import type { BuiltIn } from '../objects/built-in-types.ts';
 import { isStoredAs } from '../objects/content.ts';
 import { groupKind, refOf, type KindRef, type KubeObject, type ObjectMeta } from '../objects/object.ts';
 import type { PodLike } from '../scheduling/neighbours.ts';
+import { nodesOfDaemon } from '../scheduling/node-match.ts';
 import type { PodSpec } from '../scheduling/requests.ts';
 import type { ClusterView } from './cluster-view.ts';
 import { withoutNulls, type Entry } from './planned.ts';
@@ -15,6 +16,8 @@ export interface Workload {
   readonly runs: Runs;
   /** How many pods it is to have. A DaemonSet has one for each node. */
   readonly replicas: number;
+  /** For a DaemonSet: the names of those nodes. */
+  readonly nodes?: ReadonlySet<string>;
   /** The pods that it has now stay, and it only adds to them. */
   readonly keepsPods: boolean;
   /** Its step succeeds only if its pods run. */
@@ -77,6 +80,16 @@ export function podOf(object: KubeObject, hash = 'new'): PodLike | undefined {
 
 /** Nothing, where the change makes no new pod, and where the object's present state cannot be read. */
 export async function workloadOf(entry: Entry, view: ClusterView): Promise<Workload | undefined> {
+  const workload = await asPlanned(entry, view);
+  if (workload?.runs !== 'each-node') return workload;
+  // One that matches no node is ready with no pod, as a chart's DaemonSet for Windows mostly is.
+  const nodes = nodesOfDaemon(workload.pod.spec, (await view.list('Node')) ?? []).map(
+    ({ metadata }) => metadata.name,
+  );
+  return nodes.length > 0 ? { ...workload, replicas: nodes.length, nodes: new Set(nodes) } : undefined;
+}
+
+async function asPlanned(entry: Entry, view: ClusterView): Promise<Workload | undefined> {
   const { step, change } = entry;
   const runs = runsOf(entry.object);
   if (!runs || !entry.isToChange) return undefined;

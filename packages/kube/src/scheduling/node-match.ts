@@ -28,6 +28,18 @@ export function nodesFor<Node extends ClusterNode>(spec: Placement, nodes: reado
   return nodes.filter((node) => constraints.every(({ allows }) => allows(node)));
 }
 
+/** The nodes on which the DaemonSet controller makes a pod. It adds these tolerations, and does not spread. */
+export function nodesOfDaemon<Node extends ClusterNode>(spec: Placement, nodes: readonly Node[]): Node[] {
+  const tolerate = (effect: string, ...names: string[]) =>
+    names.map((name) => ({ key: `node.kubernetes.io/${name}`, operator: 'Exists', effect }));
+  const tolerations = [
+    ...(spec.tolerations ?? []),
+    ...tolerate('NoExecute', 'not-ready', 'unreachable'),
+    ...tolerate('NoSchedule', 'disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'),
+  ];
+  return nodesFor({ ...spec, tolerations, topologySpreadConstraints: [] }, nodes);
+}
+
 /** Names the label or the taint that rules out the last node. Nothing, if one is left. */
 export function whyNoNode(spec: Placement, nodes: readonly ClusterNode[]): string | undefined {
   if (nodes.length === 0) return 'the cluster has no node';
