@@ -70,6 +70,7 @@ async function measure(cause: string, round: number, cluster: Cluster) {
     onEvent,
     signal: controller.signal,
     timeout: '1m',
+    validate: false,
   }).catch(() => {});
   const endedAt = Date.now();
   if (!namedAt) throw new Error(`${cause} was never named.`);

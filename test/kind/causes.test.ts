@@ -48,6 +48,7 @@ test.concurrent.for(faults)('$name is diagnosed as $cause', async (fault, { expe
   const running = begin([step], {
     report,
     giveUpAfter,
+    validate: false,
     signal: controller.signal,
     timeout: isSlow && isRecording ? '30s' : '150s',
   });

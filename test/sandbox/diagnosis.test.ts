@@ -25,7 +25,9 @@ import { ownSandbox } from '../support/sandbox.ts';
 import { proxyTo } from '../support/servers.ts';
 import { timingOut } from '../support/timeouts.ts';
 
-const fresh = useCluster();
+const anyCluster = useCluster();
+/** These are about the wait, so nothing is to be refused before it. */
+const fresh = () => anyCluster({ validate: false });
 const applying = (...objects) => kubectlApply('m', { objects });
 const unwaited = (...objects) => kubectlApply('set-up', { objects, wait: false });
 const SOON = { giveUpAfter: '3s' };
