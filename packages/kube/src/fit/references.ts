@@ -1,5 +1,6 @@
-import { groupBy, listSome, nearNames } from '#core';
+import { groupBy, listSome } from '#core';
 import type { KnownCause } from '../diagnosis/case/causes.ts';
+import { insteadOf } from '../diagnosis/case/near-objects.ts';
 import { dataKeysOf, dependenciesOf, type Dependency } from '../diagnosis/case/relations.ts';
 import { BUILT_IN_KINDS, kindRef } from '../objects/built-in-kinds.ts';
 import { groupOf, keyOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
@@ -145,7 +146,7 @@ async function concernOf(gap: Gap, stuck: ReadonlySet<Entry>, scene: Scene): Pro
     const says = `needs ${what} for ${use}, and there is none${present.length > 0 ? `. It has ${listSome(present, 4)}` : ''}`;
     return { ...base, cause: 'missing-key', says };
   }
-  const says = `needs ${what} for ${use}, and neither the cluster nor the plan has it${await insteadOf(ref, scene)}`;
+  const says = `needs ${what} for ${use}, and neither the cluster nor the plan has it${insteadOf(ref.name, await namesBeside(ref, scene))}`;
   return { ...base, cause: CAUSES[ref.kind as Kind], says };
 }
 
@@ -154,14 +155,9 @@ function cannotStart({ use, workload: { pod } }: Gap): boolean {
   return !/^its (variable|environment)/.test(use) || initContainers.length + containers.length === 1;
 }
 
-async function insteadOf(ref: ObjectRef, { view, planned }: Scene): Promise<string> {
+async function namesBeside(ref: ObjectRef, { view, planned }: Scene): Promise<string[]> {
   const ofPlan = planned
     .ofKind(ref.kind as Kind)
     .filter(({ object }) => object.metadata.namespace === ref.namespace);
-  const names = [...((await view.namesOf(ref)) ?? []), ...ofPlan.map(({ object }) => object.metadata.name)];
-  const others = names.filter((one) => !/^(sh\.helm\.|slipway\.|kube-root-ca)/.test(one));
-  // Names mostly differ by a release's prefix, or by a slip.
-  const sharesEnd = (one: string) => one.split('-').at(-1) === ref.name.split('-').at(-1);
-  const near = [...new Set([...nearNames(ref.name, others), ...others.filter(sharesEnd)])].slice(0, 2);
-  return near.length > 0 ? `. There is "${near.join('" and "')}"` : '';
+  return [...((await view.namesOf(ref)) ?? []), ...ofPlan.map(({ object }) => object.metadata.name)];
 }

@@ -1,10 +1,11 @@
-import { listSome, nearNames } from '#core';
+import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { ObjectRef } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
 import { describeEvent, finding, quote, type Case, type Finding } from '../case/case.ts';
 import { containersOf } from '../case/containers.ts';
 import { listKey, type Pod } from '../case/evidence.ts';
+import { insteadOf } from '../case/near-objects.ts';
 import { dataKeysOf, dependenciesOf } from '../case/relations.ts';
 
 // What keeps a pod from starting any container.
@@ -64,7 +65,7 @@ export function missingDependency(pod: Pod, known: Case): Finding | undefined {
     );
     // Without the right to read it, the kubelet's word must do.
     if (!optional && (known.isMissing(ref) || (!found && complaint))) {
-      const says = `needs the ${kind} "${name}" for ${use}, and there is none${insteadOf(ref, known)}`;
+      const says = `needs the ${kind} "${name}" for ${use}, and there is none${insteadOf(name, known.evidence.names?.[listKey(kind, ref.namespace)] ?? [])}`;
       return finding(MISSING_CAUSES[kind], 'may-heal', pod, {
         says,
         key: `${ref.namespace}/${name}`,
@@ -84,16 +85,6 @@ export function missingDependency(pod: Pod, known: Case): Finding | undefined {
     }
   }
   return undefined;
-}
-
-/** Names mostly differ by a release's prefix, or by a slip. */
-function insteadOf({ kind, name, namespace }: ObjectRef, known: Case): string {
-  const names = (known.evidence.names?.[listKey(kind, namespace)] ?? []).filter(
-    (one) => !/^(sh\.helm\.|slipway\.|kube-root-ca)/.test(one),
-  );
-  const sharesEnd = (one: string) => one.split('-').at(-1) === name.split('-').at(-1);
-  const near = [...new Set([...nearNames(name, names), ...names.filter(sharesEnd)])].slice(0, 2);
-  return near.length > 0 ? `. There is "${near.join('" and "')}"` : '';
 }
 
 export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
