@@ -144,7 +144,7 @@ describe.runIf(canBundle)("a bundle's customer", { timeout: 400_000 }, () => {
       'To take it over, pass --adopt. For the vendor: Give it another name',
     );
 
-    const hint = 'Add a node that meets these constraints, or make room on one. For the vendor: Label a node';
+    const hint = 'Add a node that meets these constraints, or make room on one. For the vendor: Correct';
     expect((await install(' --adopt --input=stuck=true --give-up-after=2s')).stderr).toContain(hint);
     const { exitCode, stdout } = await run(files.one, 'doctor');
     expect([exitCode, stdout]).toEqual([

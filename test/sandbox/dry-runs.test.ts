@@ -132,7 +132,7 @@ test('a failure starts with its cause, and names the step that makes what is mis
   });
   const { error, diagnosis } = await attempt(
     [kubectlApply('config', { objects: [configMap('settings')], after: [web] })],
-    { giveUpAfter: '5s' },
+    { giveUpAfter: '5s', validate: false },
   );
   expect(diagnosis).toMatchObject({
     cause: 'step-order',

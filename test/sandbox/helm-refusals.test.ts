@@ -98,7 +98,8 @@ describe.concurrent('a chart', () => {
   test('a hook that the server refuses for now is tried again, within one revision', async ({ expect }) => {
     const { begin, kube, history } = fresh();
     const spec = podSpec({ serviceAccountName: 'late', restartPolicy: 'Never' });
-    const running = begin(appOf(object('v1', 'Pod', 'migrate', { metadata: hook('pre-install'), spec })));
+    const migrate = object('v1', 'Pod', 'migrate', { metadata: hook('pre-install'), spec });
+    const running = begin(appOf(migrate), { validate: false });
     await running.progress(/serviceaccount "late" not found/);
     await kube.create(object('v1', 'ServiceAccount', 'late'));
     await succeeded(running.ended);

@@ -98,7 +98,11 @@ test('an unused late-binding claim passes; a missing address and a DaemonSet wit
 test('a claim that nothing can bind blocks', async () => {
   const { error } = await timingOut(
     6000,
-    () => fresh().begin([applying(claim('data', { storageClassName: 'absent' }))], { timeout: '6s' }),
+    () =>
+      fresh().begin([applying(claim('data', { storageClassName: 'absent' }))], {
+        timeout: '6s',
+        validate: false,
+      }),
     (running) => running.suspicion(/absent/),
   );
   expect(error.message).toContain('data: not bound to a volume');

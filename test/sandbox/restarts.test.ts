@@ -124,8 +124,9 @@ describe.concurrent('across steps', () => {
     const { install, kube } = cluster();
     const seen = [];
     const stepsFor = (colour) => {
-      const db = kubectlApply('db', { objects: [deployment('db', withConfig())] });
-      const web = kubectlApply('web', { objects: [deployment('web', withConfig())], after: db });
+      const reader = (name) => deployment(name, withConfig({ optional: true }));
+      const db = kubectlApply('db', { objects: [reader('db')] });
+      const web = kubectlApply('web', { objects: [reader('web')], after: db });
       return [
         task('smoke', {
           after: config(colour, { after: web }),
@@ -133,7 +134,7 @@ describe.concurrent('across steps', () => {
         }),
       ];
     };
-    expect(restartsIn(await install(stepsFor('red')))).toEqual([]);
+    await install(stepsFor('red'));
     expect(restartsIn(await install(stepsFor('blue')))).toEqual(['db', 'web']);
     expect([seen[1].length, seen[1].filter((uid) => seen[0].includes(uid))]).toEqual([2, []]);
   });

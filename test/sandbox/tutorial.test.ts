@@ -67,5 +67,5 @@ test('the tutorial works as it is written', async () => {
       expect(printed).toEqual(expect.arrayContaining(linesOf(shown)));
     }
   }
-  expect(ran).toEqual(['up', 'status', 'output', 'up', 'up', 'diff', 'up', 'down', 'down']);
+  expect(ran).toEqual(['up', 'status', 'output', 'up', 'up', 'up', 'diff', 'up', 'down', 'down']);
 });
