@@ -172,7 +172,7 @@ const MISFITS = {
     () => [quota({ 'limits.memory': '1Gi' })],
     [web()],
     'quota',
-    'the ResourceQuota "team" requires limits.memory of each container.',
+    'the ResourceQuota "team" requires limits.memory of each container, and that is not set for "main".',
   ],
   "a quota on a StatefulSet's claims": [
     () => [quota({ persistentvolumeclaims: '0' })],

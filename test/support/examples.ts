@@ -58,7 +58,158 @@ const current = live(
 const leaving = (metadata) => live(pod('web', 'unready'), { deletionTimestamp: ago(10), ...metadata });
 const { crd, widget } = widgets({ properties: { status: { properties: { phase: {} } } } });
 
+const RBAC = 'rbac.authorization.k8s.io/v1';
+const watching = (group) => [
+  object(RBAC, 'ClusterRole', 'r', {
+    rules: [{ apiGroups: [group], resources: ['*'], verbs: ['list', 'watch'] }],
+  }),
+  object(RBAC, 'ClusterRoleBinding', 'b', {
+    roleRef: { kind: 'ClusterRole', name: 'r' },
+    subjects: [{ kind: 'ServiceAccount', name: 'default', namespace: 'shop' }],
+  }),
+];
+const UNSYNCED = 'FATAL timed out waiting for the caches to sync';
+const NO_TLS = 'ERROR secrets "tls" not found';
+const ELSEWHERE = { container: { args: ['--leader-namespace=x', '--secret-namespace=default'] } };
+const withInit = (log, init, main) => {
+  const web = pod('web', 'crashed', { container: init });
+  const { containers: initContainers, ...spec } = web.spec;
+  const containers = [{ ...initContainers[0], name: 'app', ...main }];
+  const status = { phase: 'Pending', initContainerStatuses: web.status.containerStatuses };
+  const waiting = [{ name: 'app', state: { waiting: { reason: 'PodInitializing' } } }];
+  const volumes = [{ name: 'v', emptyDir: {} }];
+  return evidenceFor(
+    [
+      {
+        ...web,
+        spec: { ...spec, initContainers, containers, volumes },
+        status: { ...status, containerStatuses: waiting },
+      },
+    ],
+    { logs: { web: log } },
+  );
+};
+const variables = (...names) => ({ env: names.map((name) => ({ name, value: 'x' })) });
+const FROM_SECRET = {
+  container: { env: [{ name: 'DB_KEY', valueFrom: { secretKeyRef: { name: 'db', key: 'key' } } }] },
+};
+const NEW_SECRET = object('v1', 'Secret', 'db', { data: { key: '' }, facts: { writtenAt: ago(20) } });
+const impatient = live(withStatus(job('migrate', {}, { backoffLimit: 1 }), FAILED));
+
 export const EXAMPLES = [
+  [
+    crashing('ERROR no matches for kind "Pool" in version "farm.example.com/v1"'),
+    /^missing-api: .*Pool in farm.example.com\/v1.*its CRD is not installed/,
+  ],
+  [
+    crashing('ERROR failed to list *v1beta1.Ingress: the server could not find the requested resource'),
+    /^missing-api: .*Ingress in v1beta1, which Kubernetes no longer serves.*Upgrade/,
+  ],
+  [
+    crashing('ERROR no matches for kind "Service" in version "serving.example.com/v1beta1"'),
+    /^missing-api: .*its CRD is not installed/,
+  ],
+  [
+    crashing('FATAL failed to sync *v1.Ingress: context deadline exceeded', {}, watching('extensions')),
+    /^missing-permission: .*list ingresses.networking.k8s.io/,
+  ],
+  [
+    crashing(
+      'FATAL failed to sync *v1.Ingress: context deadline exceeded',
+      {},
+      watching('networking.k8s.io'),
+    ),
+    /^crash-loop: /,
+  ],
+  [
+    crashing(UNSYNCED, {}, watching('a.example.com'), { apiGroups: [] }),
+    /^missing-api: .*names a.example.com/,
+  ],
+  [crashing(UNSYNCED, {}, watching('a.example.com'), { apiGroups: ['a.example.com'] }), /^crash-loop: /],
+  [
+    crashing(NO_TLS, {}, [], { missing: [TLS] }),
+    /^missing-object: .*the Secret "tls", and that does not exist/,
+  ],
+  [crashing(NO_TLS), /^crash-loop: /],
+  [
+    crashing(NO_TLS, ELSEWHERE, [], { missing: [{ ...TLS, namespace: 'default' }] }),
+    /^missing-object: .*namespace "default", which its setting --secret-namespace names/,
+  ],
+  [
+    crashing('Put one in the variable APP_ADMIN_PASSWORD\nversion 2\nNo admin password was given.'),
+    /^missing-variable: .*needs the variable APP_ADMIN_PASSWORD/,
+  ],
+  [crashing('The variable APP_LOG_LEVEL is optional\nNo admin password was given.'), /^crash-loop: /],
+  [
+    crashing('The key comes from DB_KEY\nERROR invalid hex digit', FROM_SECRET),
+    /^crash-loop: .*DB_KEY, which is the key "key" of the Secret "db"\.$/,
+  ],
+  [
+    crashing('starting\nstopping', { ...CLAIMING, ...FROM_SECRET }, [OLD_CLAIM, NEW_SECRET]),
+    /^crash-loop: .*The Secret "db" was written after the claim "data"/,
+  ],
+  [
+    withInit("cp: can't create '/data/x': No such file", {}, CLAIMING.container),
+    /^missing-file: .*"app" mounts the volume "v".*and "main" does not/,
+  ],
+  [
+    withInit('ERROR no database', variables('A'), variables('A', 'B')),
+    /^init-container: .*of "app", but not B\.$/,
+  ],
+  [
+    withInit('ERROR no database', variables('A'), variables('A', 'B', 'C')),
+    /^init-container: .*has succeeded\.$/,
+  ],
+  [
+    evidenceFor([
+      withState(pod('web', 'unready', mounting({ hostPath: { path: '/srv' } })), {
+        waiting: { reason: 'CreateContainerConfigError', message: 'stat /srv: no such file or directory' },
+      }),
+    ]),
+    /^volume-mount: .*hostPath \/srv does not exist on the node/,
+  ],
+  [
+    crashing('ERROR lookup queue-0.bus.shop.svc: no such host', {}, [
+      service('bus', { clusterIP: 'None', selector: { app: 'bus-0' } }),
+      pod('bus-0', 'ready'),
+    ]),
+    /^dns: .*has no pod "queue-0", but bus-0/,
+  ],
+  [
+    evidenceFor(
+      [
+        impatient,
+        pod('web', 'crashed', { restartPolicy: 'Never' }, impatient),
+        service('db'),
+        pod('db', 'ready'),
+      ],
+      { logs: { web: 'ERROR db:80 gives no answer' } },
+    ),
+    /^job-failed: .*gave up before Service\/shop\/db answered.*backoffLimit from 1/,
+  ],
+  [
+    crashing(
+      'ERROR: 1 check has failed\n[1]: vm.max_map_count is too low\nERROR: ended abnormally, see /var/log/a.log',
+    ),
+    /^crash-loop: .*max_map_count/,
+  ],
+  [
+    unready({ tcpSocket: { port: 80 } }, REFUSED, {
+      logs: { web: 'ERROR the store is not valid\n'.repeat(3) + 'waiting for the schema\n'.repeat(3) },
+    }),
+    /^readiness-probe: .*Its log says: waiting for the schema\./,
+  ],
+  [
+    unready(
+      { httpGet: { port: 80 } },
+      'statuscode: 404',
+      timedLog([
+        [9, 'retrying'],
+        [2, 'retrying'],
+      ]),
+    ),
+    /^readiness-probe: \S+ is not ready/,
+  ],
   [unready({ httpGet: { port: 'http' } }, 'no port'), /^readiness-probe: .*no port named "http"/],
   [unready({ httpGet: { port: 81 } }, REFUSED, listening([80])), /^readiness-probe: .* has a wrong.*port 80/],
   [unready({ httpGet: { port: 80 } }, REFUSED, listening([81])), /^readiness-probe: .*probably.*port 81/],

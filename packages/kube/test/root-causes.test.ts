@@ -301,7 +301,7 @@ test.each([
   ['/src/bind/server.rs:87:12: permission denied', /^crash-loop/],
   ['/entry.sh: line 87: permission denied', /^crash-loop/],
   ['cache.cs:87 could not resolve the type', /^crash-loop/],
-  ['listener.go:87: mkdir /var/x: permission denied', /is denied \/var\/x/],
+  ['listener.go:87: mkdir /var/x: permission denied', /no permission for \/var\/x/],
   ['listener.go:87: listen tcp :443: bind: permission denied', /may not listen on port 443/],
   ['listener.go:87: listen tcp :8443: bind: permission denied', /^crash-loop/],
   ['bind() to 0.0.0.0:80 failed (13: Permission denied)', /may not listen on port 80/],

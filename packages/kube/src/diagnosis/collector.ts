@@ -34,6 +34,7 @@ export class Collector {
   readonly #names: Record<string, readonly string[]> = {};
   readonly #listed = new Set<string>();
   readonly #events = new Map<string | undefined, readonly KubeObject[]>();
+  #apiGroups: readonly string[] | undefined;
 
   constructor(reader: Reader) {
     this.#reader = reader;
@@ -59,6 +60,7 @@ export class Collector {
       admitted,
       around: [...this.#around.values()].map(withoutManagedFields),
       names: this.#names,
+      apiGroups: this.#apiGroups,
       listed: [...this.#listed],
     };
   }
@@ -121,10 +123,19 @@ export class Collector {
     this.#names[listKey(kind, namespace)] = (objects ?? []).map(({ metadata }) => metadata.name);
   }
 
+  async surveyApiGroups(): Promise<void> {
+    this.#apiGroups = await this.#reader.apiGroups();
+  }
+
   /** Keeps one object beside the suspects. */
   async note(ref: ObjectRef): Promise<void> {
     const found = await this.#reader.get(ref);
     if (found) this.#around.set(keyOf(ref), found);
+  }
+
+  /** Keeps only that an object is missing, if it is. */
+  async noteAbsence(ref: ObjectRef): Promise<void> {
+    if ((await this.#reader.get(ref)) === null) this.#missing.set(keyOf(ref), ref);
   }
 
   async noteCrdOf(kind: KindRef): Promise<void> {

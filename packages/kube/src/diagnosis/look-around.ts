@@ -9,6 +9,7 @@ import { CONTROLLER_GRACE_SECONDS, isReported } from './rules/operators.ts';
 import { GATEWAY_GROUP } from './rules/routes.ts';
 import { awaitedLabel } from './rules/selectors.ts';
 import { LOGIN_REFUSED } from './rules/stored-state.ts';
+import { isUnsynced, soughtIn } from './wiring/api-calls.ts';
 import { addressesOf, targetOf } from './wiring/hosts.ts';
 import { tellingOf } from './wiring/runs.ts';
 import { makerOf, OPERATOR_KINDS, operatorsOf } from './wiring/operators.ts';
@@ -27,7 +28,11 @@ export async function lookAround(
   const containers = pods.flatMap((pod) => unreadyContainersOf(pod).map((container) => ({ pod, container })));
   const said = containers.map((one) => ({ ...one, lines: tellingOf(one.pod, one.container, known) }));
   const resources = unattendedIn(known);
-  const isForbidden = said.some(({ lines }) => lines.some(({ text }) => refusalIn(text)));
+  const hasEmptyCache = said.some(({ lines }) => lines.some(({ text }) => isUnsynced(text)));
+  const isForbidden = hasEmptyCache || said.some(({ lines }) => lines.some(({ text }) => refusalIn(text)));
+  const sought = said.flatMap(({ lines, ...subject }) =>
+    lines.slice(0, 2).flatMap(({ text: line }) => soughtIn({ ...subject, line })?.ref ?? []),
+  );
   const surveyAll = (kinds: readonly BuiltInKind[], namespace?: string) =>
     Promise.all(kinds.map((kind) => collector.survey(kindRef(kind), namespace)));
 
@@ -45,6 +50,8 @@ export async function lookAround(
       surveyAll(['Service'], namespace),
     ),
     isForbidden || resources.length > 0 ? surveyAll([...RBAC_KINDS, ...OPERATOR_KINDS]) : undefined,
+    hasEmptyCache && collector.surveyApiGroups(),
+    ...sought.map((ref) => collector.noteAbsence(ref)),
     unserved && surveyAll(RBAC_KINDS),
     unserved && collector.noteCrdOf({ kind: unserved.kind, apiVersion: unserved.servedIn[0] }),
     ...containers.map(

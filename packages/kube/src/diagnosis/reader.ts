@@ -100,6 +100,12 @@ export class Reader {
     );
   }
 
+  apiGroups(): Promise<readonly string[] | undefined> {
+    return this.#cache.once('groups', 2 * FRESH_MS, async (kube) =>
+      (await kube.apiGroups()).map(({ name }) => name),
+    );
+  }
+
   stepsToCome(): Promise<readonly StepToCome[] | undefined> {
     return this.#cache.once(
       'steps to come',

@@ -145,6 +145,17 @@ function explain(
     const why = `${need} ${what(needed)} for its ${needed} replicas, since ${reason}, and can use only ${what(domains)}`;
     return { why, hint: hostPort ? HINTS.hostPort : HINTS.antiAffinity };
   }
+  if (shortage.type === 'rivals') {
+    const { clash, pods } = shortage;
+    const both = `the pods of "${pods.map(({ metadata }) => metadata.name).join('" and "')}"`;
+    const reason = clash.hostPort
+      ? `${both} take the same host port ${clash.hostPort}`
+      : `anti-affinity keeps ${both} apart`;
+    return {
+      why: `${need} more nodes, since ${reason}`,
+      hint: clash.hostPort ? HINTS.hostPort : HINTS.antiAffinity,
+    };
+  }
   const nodes = shortage.nodes === 1 ? 'the node' : `the ${shortage.nodes} nodes`;
   if (shortage.type === 'packing') {
     const why = `${need} more than ${nodes} can take: with their requests, host ports and anti-affinity, the pods fit in no arrangement`;

@@ -1,4 +1,4 @@
-import { groupBy } from '#core';
+import { groupBy, listSome } from '#core';
 import { selects } from '../client/selectors.ts';
 import type { BuiltIn } from '../objects/built-in-types.ts';
 import { amountsOf, describeAmount, formatAmount, sum, times, type Amounts } from '../scheduling/amounts.ts';
@@ -97,8 +97,10 @@ async function findExcess(
   const workloads = load.workloads.filter((one) => mustFit(one) && counts(one.expected));
   const name = `the ResourceQuota "${quota.metadata.name}"`;
   for (const workload of workloads) {
-    const missing = [...hard.keys()].filter((resource) => isUnmeasured(workload.expected.spec, resource));
-    const says = `cannot create its pods: ${name} requires ${missing.join(' and ')} of each container`;
+    const unmeasured = (resource: string) => withoutAmount(workload.expected.spec, resource);
+    const missing = [...hard.keys()].filter((resource) => unmeasured(resource).length > 0);
+    const lacking = listSome([...new Set(missing.flatMap(unmeasured))], 3);
+    const says = `cannot create its pods: ${name} requires ${listSome(missing, 4)} of each container, and that is not set for ${lacking}`;
     if (missing.length > 0) return { entry: workload.entry, workload, cause: 'quota', says };
   }
 
@@ -186,12 +188,13 @@ function usesSame(a: PodSpec, b: PodSpec): boolean {
   );
 }
 
-function isUnmeasured(spec: PodSpec, name: string): boolean {
+/** The containers that do not say how much of it they use. */
+function withoutAmount(spec: PodSpec, name: string): string[] {
   const [, field, resource = ''] = /^(requests|limits)\.(cpu|memory)$/.exec(name) ?? [];
-  if (!field || spec.resources) return false;
-  return allContainers(spec).some(
-    ({ resources }) => resources?.[field as 'requests' | 'limits']?.[resource] === undefined,
-  );
+  if (!field || spec.resources) return [];
+  return allContainers(spec)
+    .filter(({ resources }) => resources?.[field as 'requests' | 'limits']?.[resource] === undefined)
+    .map((container) => `"${container.name}"`);
 }
 
 /** A scope that is not known here counts no pod. */

@@ -1,3 +1,4 @@
+import { groupBy } from '#core';
 import { sum, times } from './amounts.ts';
 import { clashesOf, domainOf, type Clash, type PodLike } from './neighbours.ts';
 import { canPack, type Demand } from './packing.ts';
@@ -15,6 +16,8 @@ export type Shortage =
     }
   /** The replicas keep one another away. */
   | { readonly type: 'domains'; readonly clash: Clash; readonly needed: number; readonly domains: number }
+  /** The pods of two workloads keep one another away. */
+  | { readonly type: 'rivals'; readonly clash: Clash; readonly pods: readonly [PodLike, PodLike] }
   /** The totals would do, but not as they are split between the nodes. */
   | { readonly type: 'packing'; readonly nodes: number };
 
@@ -25,7 +28,7 @@ export function findShortage(demands: readonly Demand[]): Shortage | undefined {
     demands.map(tooLarge).find(Boolean) ??
     demands.map(tooFewDomains).find(Boolean) ??
     tooMuch(demands, rooms) ??
-    (canPack(demands) === false ? { type: 'packing', nodes: rooms.length } : undefined)
+    (canPack(demands) === false ? (rivalsIn(demands) ?? { type: 'packing', nodes: rooms.length }) : undefined)
   );
 }
 
@@ -43,6 +46,18 @@ function tooFewDomains({ pod, count, rooms }: Demand): Shortage | undefined {
     if (!domains.has(undefined) && domains.size < count)
       return { type: 'domains', clash, needed: count, domains: domains.size };
   }
+  return undefined;
+}
+
+function rivalsIn(demands: readonly Demand[]): Shortage | undefined {
+  const byPod = groupBy(demands, ({ pod }) => pod);
+  const pods = [...byPod.keys()];
+  for (const [index, a] of pods.entries())
+    for (const b of pods.slice(index + 1)) {
+      const [clash] = clashesOf(a, b);
+      if (clash && canPack([a, b].flatMap((pod) => byPod.get(pod) ?? [])) === false)
+        return { type: 'rivals', clash, pods: [a, b] };
+    }
   return undefined;
 }
 

@@ -53,6 +53,8 @@ export interface Evidence {
   readonly listed?: readonly string[];
   /** By `listKey`: the names that there are, of a kind of which one is missing. */
   readonly names?: Readonly<Record<string, readonly string[]>>;
+  /** The API groups that the cluster serves, where a program may be waiting for another. */
+  readonly apiGroups?: readonly string[] | undefined;
   /** What a failing HTTP probe's own address has answered, by `logKey`, and to the other scheme. */
   readonly answers?: Readonly<Record<string, { readonly asProbed?: Answer; readonly otherScheme?: Answer }>>;
   /** The operator of each custom resource that has a status was looked for, and not only of those without pods. */

@@ -1,3 +1,4 @@
+import { groupBy } from '#core';
 import type { LogLine } from './lines.ts';
 
 /** Words that name a cause. */
@@ -6,11 +7,11 @@ const CAUSE =
 const FAILURE = /\b(error|fail(ed|ure|s)?|fatal|panic|abort(ed|ing)?|exception)\b|\w(Error|Exception)\b/i;
 /** What a program says last, whatever the cause was. */
 const FAREWELL =
-  /^\W*(\w+ ){0,3}(exit(ing|ed)?( with.*| status.*| code.*)?|shutting down|shut down|terminat(ing|ed)|aborting|giving up|stopping|stopped|(start-?up|run|initiali[sz]ation) failed|failed to start)\W*$|see (the )?(logs?|above|errors?)|for (more )?(details|help|information|usage)|exiting due to/i;
+  /^\W*(\w+ ){0,3}(exit(ing|ed)?( with.*| status.*| code.*)?|shutting down|shut down|terminat(ing|ed)|aborting|giving up|stopping|stopped|(start-?up|run|initiali[sz]ation) failed|failed to start)\W*$|(see|check) (the )?(logs?|above|errors?|\S+\.log\b)|for (more )?(details|help|information|usage)|exiting due to/i;
 const HARMLESS =
   /deprecat|\b(0|no) errors?\b|errors?[=:] ?(0|null|nil|none)\b|ignor(ed|ing)|falling back|using (the )?default|skipping/i;
 const WAITING =
-  /\bwait(ing)? (for|on|until)|not (yet )?(ready|available|up)|not \w+ yet|retrying|\b(attempt|retry) #?\d/i;
+  /\bwait(ing)? (for|on|until)|not (yet )?(ready|available|up)|not \w+ yet|retrying|(tr(y|ying|ied)|check(ing)?) again|will (retry|reconnect)|\b(attempt|retry) #?\d/i;
 /** What a program says as it gets on, and as it tidies up after a failure. */
 const PROGRESS =
   /\b(start(ed|ing)|listening|serving|ready|running|connected|load(ed|ing)|initiali[sz](ed|ing)|continuing)\b/i;
@@ -21,6 +22,8 @@ const WEIGHTS = { fatal: 6, error: 4, warning: 1, info: -2 };
 const TROUBLE = 3;
 /** A program that writes on after so long has not ended for what it said before. */
 const SURVIVAL_MS = 3000;
+/** A line that is written so often comes from a loop. */
+const LOOP = 3;
 
 export type TellingLine = LogLine & { readonly isTrouble: boolean };
 
@@ -31,9 +34,15 @@ export function tellingLines(lines: readonly LogLine[]): TellingLine[] {
     weight: weigh(line),
     index,
   }));
-  const distinct = new Map(weighed.map((line) => [line.text.replaceAll(/\d+/g, '0'), line]));
-  return [...distinct.values()]
-    .filter(({ weight, text }) => weight >= TROUBLE || WAITING.test(text))
+  const telling = weighed.filter(({ weight, text }) => weight >= TROUBLE || isWait(text));
+  const repeats = [...groupBy(telling, ({ text }) => text.replaceAll(/\d+/g, '0')).values()];
+  // A loop that has ended, and given way to another, is a wait that the program has got past.
+  const loopStart = Math.max(...repeats.map((same) => (same.length >= LOOP ? same[0].index : -1)));
+  return repeats
+    .filter(
+      (same) => same.length === 1 || (same.at(-1) ?? same[0]).index >= loopStart || same[0].level === 'fatal',
+    )
+    .flatMap((same) => same.slice(-1))
     .toSorted((a, b) => b.weight - a.weight || b.index - a.index)
     .map(({ text, level, weight }) => ({ text, level, isTrouble: weight >= TROUBLE }));
 }
@@ -59,7 +68,11 @@ export function linesBeforeExit(lines: readonly LogLine[]): TellingLine[] {
 
 /** Whether a line speaks of neither trouble nor a wait. */
 export function isCalm(line: LogLine): boolean {
-  return weigh(line) < TROUBLE && !WAITING.test(line.text);
+  return weigh(line) < TROUBLE && !isWait(line.text);
+}
+
+export function isWait(text: string): boolean {
+  return WAITING.test(text);
 }
 
 /** It says that the program ends, and not why. */
@@ -87,6 +100,9 @@ function weigh({ text, level }: LogLine): number {
 
 /** A message may go on in the next line, as after a colon, or in PostgreSQL's DETAIL. */
 function withSequel(line: LogLine, next: LogLine | undefined): LogLine {
-  const goesOn = next && (line.text.endsWith(':') || /^(\S+ )?(DETAIL|HINT|Reason):|^[-*] /.test(next.text));
+  const goesOn =
+    next &&
+    (line.text.endsWith(':') ||
+      /^(\S+ )?(DETAIL|HINT|Reason):|^([-*]|(\w+ ){0,3}\[\d+\]( of \[\d+\])?:) /.test(next.text));
   return goesOn ? { ...line, text: `${line.text} ${next.text}` } : line;
 }

@@ -2,7 +2,9 @@ import { finding, type Case, type Finding } from '../case/case.ts';
 import type { KnownCause } from '../case/causes.ts';
 import { commandOf, type Termination } from '../case/containers.ts';
 import type { Subjects } from '../case/rule.ts';
-import { endOf } from '../wiring/runs.ts';
+import { isCalm } from '../logs/decisive.ts';
+import { QUIET_MS } from '../logs/progress.ts';
+import { endOf, linesOfRun } from '../wiring/runs.ts';
 import { saying } from './last-words.ts';
 
 // What goes wrong once a container has started.
@@ -59,7 +61,12 @@ export function exitedContainer(subject: Subject, known: Case): Finding | undefi
 export function runningInit(subject: Subject, known: Case): Finding | undefined {
   const { name, isInit } = subject.container;
   const says = `cannot start: its init container "${name}" is still running`;
-  return isInit ? running('init-container', says, subject, known) : undefined;
+  const found = isInit ? running('init-container', says, subject, known) : undefined;
+  const last = linesOfRun(subject.pod, subject.container, known).at(-1);
+  if (!found || !last || !isCalm(last) || !(known.secondsSince(last.time) * 1000 > QUIET_MS)) return found;
+  const hint =
+    'Its log has gone quiet, with no error. If it keeps running to watch or to serve, make it exit, or give it restartPolicy: Always. If it only needs time, raise the timeout.';
+  return { ...found, hint };
 }
 
 export function runningToItsEnd(subject: Subject, known: Case): Finding | undefined {

@@ -102,6 +102,14 @@ export function uncreatedContainer({ pod, container }: Subjects['container']): F
   const { reason, message = '' } = status.state?.waiting ?? {};
   if (reason === 'CreateContainerConfigError' || reason === 'CreateContainerError') {
     if (ABOUT_DEPENDENCY.test(message)) return undefined;
+    const folder = /^stat (\S+): no such file/.exec(message)?.[1];
+    const volume = pod.spec?.volumes?.find(({ hostPath }) => folder && hostPath?.path === folder);
+    if (volume)
+      return finding('volume-mount', 'may-heal', pod, {
+        says: `cannot mount a subPath of its volume "${volume.name}": the hostPath ${folder} does not exist on the node`,
+        hint: 'Create that folder on the node, or give the hostPath the type DirectoryOrCreate.',
+        evidence: [`${reason}: ${message}`],
+      });
     return found('create', message.replace(/ \(pod: .*/s, ''), `${reason}: ${message}`);
   }
 

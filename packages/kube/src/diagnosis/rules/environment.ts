@@ -1,17 +1,19 @@
 import { nearNames } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
-import { firstMatch, type Case, type Finding } from '../case/case.ts';
+import { firstMatch, gist, type Case, type Finding } from '../case/case.ts';
 import { commandOf } from '../case/containers.ts';
 import { dataKeysOf } from '../case/relations.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
 import { UNREACHED } from '../wiring/addresses.ts';
+import { linesOfRun, tellingOf } from '../wiring/runs.ts';
 
 // These follow a line to the container's variables, those that Kubernetes adds included.
 
 type Line = Subjects['line'];
 
 const UNSET =
-  /not (set|defined|provided|specified)|unset|missing|required|must be (set|provided)|empty|unbound|KeyError/i;
+  /not (set|defined|provided|specified)|unset|missing|required|must be (set|provided)|empty|unbound|KeyError|\bno( \w+){1,4} (given|provided|specified|set|found)/i;
+const VARIABLE = /\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b/g;
 
 export function serviceLink(subject: Line, known: Case): Finding | undefined {
   const { pod, container, line } = subject;
@@ -51,14 +53,32 @@ export function unexpandedVariable(subject: Line, known: Case): Finding | undefi
 export function misspeltVariable(subject: Line, known: Case): Finding | undefined {
   if (!UNSET.test(subject.line)) return undefined;
   const given = variablesOf(subject, known);
-  const wanted = subject.line.match(/\b[A-Z][A-Z\d]*(_[A-Z\d]+)+\b/g)?.find((name) => !given.includes(name));
+  const wanted = subject.line.match(VARIABLE)?.find((name) => !given.includes(name));
   const near = wanted ? nearNames(wanted, given) : [];
   if (near.length === 0) return undefined;
   const says = `needs the variable ${wanted}, and has only ${near.join(' and ')}`;
   return behindLine('missing-variable', subject, says, `Name the variable ${wanted}.`);
 }
 
-function variablesOf({ pod, container }: Line, known: Case): string[] {
+/** A program that ends for want of a setting has often said before which variable that is. */
+export function unsetVariable(subject: Subjects['container'], known: Case): Finding | undefined {
+  const { pod, container } = subject;
+  const lines = container.ended ? linesOfRun(pod, container, known).map(({ text }) => text) : [];
+  const line = tellingOf(pod, container, known)[0]?.text ?? lines.at(-1) ?? '';
+  if (!UNSET.test(line)) return undefined;
+  const [given, words] = [variablesOf(subject, known), line.toUpperCase().split(/\W+/)];
+  const wanted = lines
+    .filter((text) => /\b(variables?|env|environment)\b/i.test(text))
+    .flatMap((text) => text.match(VARIABLE) ?? [])
+    .find(
+      (name) => !given.includes(name) && name.split('_').filter((word) => words.includes(word)).length > 1,
+    );
+  if (!wanted) return undefined;
+  const says = `probably needs the variable ${wanted}, which its log names and it does not have. Its log says: ${gist(line, 160)}`;
+  return behindLine('missing-variable', { ...subject, line }, says, `Set the variable ${wanted}.`);
+}
+
+function variablesOf({ pod, container }: Subjects['container'], known: Case): string[] {
   const { env = [], envFrom = [] } = container.spec;
   const sourceOf = ({ secretRef, configMapRef }: (typeof envFrom)[number]) =>
     known.find({

@@ -1,5 +1,6 @@
 import { listSome } from '#core';
-import type { Case, Finding } from '../case/case.ts';
+import { firstMatch, type Case, type Finding } from '../case/case.ts';
+import { containersOf } from '../case/containers.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
 import { filesOf, placeIn, volumeOf } from '../wiring/mounts.ts';
 import { accountOf } from '../wiring/rbac.ts';
@@ -27,7 +28,8 @@ export function fileNotInVolume(subject: Line, known: Case): Finding | undefined
   if (keys.includes(mount.subPath ?? path.slice(mount.mountPath.length).split('/').find(Boolean) ?? ''))
     return undefined;
   const lack = mount.subPath ? `has no key "${mount.subPath}" for its subPath, but` : 'has';
-  const says = `needs ${path}, which is missing: ${on}, mounted at ${mount.mountPath}, ${lack} only ${listSome(keys, 5) || 'nothing'}`;
+  const has = keys.length > 0 ? `${lack} only ${listSome(keys, 5)}` : 'is empty';
+  const says = `needs ${path}, which is missing: ${on}, mounted at ${mount.mountPath}, ${has}`;
   const hint =
     'Correct the key or the path. A mount hides what the image has in that folder, unless it uses subPath.';
   return behindLine('missing-file', subject, says, hint);
@@ -62,6 +64,18 @@ export function fileMountedElsewhere(subject: Line, known: Case): Finding | unde
     says,
     'Correct the mountPath, or the path that the program is given.',
   );
+}
+
+export function fileOfOtherContainer(subject: Line): Finding | undefined {
+  const { pod, container } = subject;
+  if (!absenceIn(subject) || absenceIn(subject)?.mount) return undefined;
+  const others = containersOf(pod).filter(({ name }) => name !== container.name);
+  return firstMatch(others, (other) => {
+    const { path, mount, on } = placeIn({ ...subject, container: other }) ?? {};
+    if (!mount) return undefined;
+    const says = `needs ${path} in "${container.name}", which is missing: "${other.name}" mounts ${on} at ${mount.mountPath}, and "${container.name}" does not`;
+    return behindLine('missing-file', subject, says, `Mount that volume in "${container.name}" too.`);
+  });
 }
 
 function absenceIn(subject: Line) {

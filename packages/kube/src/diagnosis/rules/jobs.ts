@@ -4,6 +4,7 @@ import { finding, quote, type Case, type Finding } from '../case/case.ts';
 import { unreadyContainersOf } from '../case/containers.ts';
 import type { Subjects } from '../case/rule.ts';
 import { UNREACHED } from '../wiring/addresses.ts';
+import { addressesOf, targetOf } from '../wiring/hosts.ts';
 import { endOf } from '../wiring/runs.ts';
 import { describeFailure } from './container-run.ts';
 
@@ -35,10 +36,21 @@ export function failedJob(
   return finding('job-failed', 'hopeless', job, {
     says: `has failed: ${crash || quote(failure.message)}`,
     hint:
-      job.metadata.annotations?.[OCCASION] &&
-      'Fix what its log shows. The Job is made anew when its action or its upgrade runs again.',
+      (container ? hintOfImpatience(job, { pod, container }, known) : undefined) ??
+      (job.metadata.annotations?.[OCCASION] &&
+        'Fix what its log shows. The Job is made anew when its action or its upgrade runs again.'),
     evidence: [describeCondition(failure), ...(inner?.evidence ?? [])],
   });
+}
+
+/** Nothing was found wrong with the Service that it could not reach, so that may only have been starting. */
+function hintOfImpatience(job: KubeObject, { pod, container }: Subjects['container'], known: Case) {
+  const [service] = addressesOf(pod, container, known).flatMap(
+    ({ host, state }) =>
+      (state !== 'configured' && targetOf(host, pod.metadata.namespace, known)?.service) || [],
+  );
+  if (!service || findCondition(job, 'Failed')?.reason !== 'BackoffLimitExceeded') return undefined;
+  return `It gave up before ${describeObject(service)} answered. If that was only starting, raise the Job's backoffLimit from ${Number(job.spec?.backoffLimit ?? 6)}, or make it wait.`;
 }
 
 function failureOf(job: KubeObject) {

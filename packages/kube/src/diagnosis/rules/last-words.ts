@@ -24,6 +24,6 @@ export function saying(pod: Pod, container: Container, known: Case): string {
   const other =
     second?.isTrouble && !first.text.includes(second.text)
       ? `also: ${gist(second.text, 140)}`
-      : before && /[/=]/.test(before) && `before that: ${gist(before, 140)}`;
+      : before && before !== first.text && /[/=]/.test(before) && `before that: ${gist(before, 140)}`;
   return `. Its log says: ${gist(first.text, 260)}${other && first.text.length < 160 ? `; ${other}` : ''}`;
 }

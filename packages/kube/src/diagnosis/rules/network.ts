@@ -1,3 +1,4 @@
+import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import { describeObject, keyOf } from '../../objects/object.ts';
 import { readiness } from '../../readiness/readiness.ts';
@@ -102,6 +103,21 @@ function unresolved(attempt: Attempt, { member, domain }: Target, service: Servi
     return dns(why, `Set serviceName to "${service.metadata.name}".`);
   }
   const pods = named ? [named] : known.podsOf(service);
+  const names = pods.map(({ spec, metadata }) => spec?.hostname ?? metadata.name);
+  // A pod with the same stem may only be still to come.
+  const stemOf = (name: string) => name.replace(/-\d+$/, '');
+  if (
+    member &&
+    /[a-z]-\d+$/.test(member) &&
+    names.length > 0 &&
+    !names.map(stemOf).includes(stemOf(member))
+  ) {
+    const why = `: ${label} has no pod "${member}", but ${listSome(names, 3)}`;
+    return dns(
+      why,
+      `Use the host name of a pod that it has, such as "${names[0]}.${service.metadata.name}".`,
+    );
+  }
   const isOwn =
     pods.length > 0 &&
     pods.every((one) => known.topOf(one) === known.topOf(pod) && readiness(one).state !== 'ready');

@@ -1,6 +1,6 @@
 import { describeRef, keyOf } from '../../objects/object.ts';
 import { behind, restated, type Case, type Finding } from '../case/case.ts';
-import { CAUSES } from '../case/causes.ts';
+import { CAUSES, type KnownCause } from '../case/causes.ts';
 import type { Inquiry, Subjects } from '../case/rule.ts';
 import { makerOf } from '../wiring/operators.ts';
 
@@ -61,7 +61,7 @@ export function inHook({ found, of }: Subjects['finding'], { evidence }: Case): 
     ? {
         ...found,
         cause: 'hook-failed',
-        hint: CAUSES['hook-failed'],
+        hint: found.hint === CAUSES[found.cause as KnownCause] ? CAUSES['hook-failed'] : found.hint,
         summary: `The ${hook.event} hook ${found.summary}`,
       }
     : { ...found, summary: `${found.summary} It holds up the release, as a ${hook.event} hook.` };

@@ -43,7 +43,7 @@ export function strictMode(subject: Line): Finding | undefined {
   const { path, volume, on } = deniedPlaceIn(subject) ?? {};
   const mode = (volume?.secret ?? volume?.configMap ?? volume?.projected)?.defaultMode;
   if (mode === undefined) return undefined;
-  const says = `is denied ${path}: the files of ${on} have the mode 0${mode.toString(8)} and belong to root, and it runs as ${userOf(subject).user}`;
+  const says = `has no permission for ${path}: the files of ${on} have the mode 0${mode.toString(8)} and belong to root, and it runs as ${userOf(subject).user}`;
   return denied(subject, says, 'Set a defaultMode that allows this, such as 0555, or set fsGroup.');
 }
 
@@ -70,7 +70,7 @@ export function deniedInImage(subject: Line): Finding | undefined {
   const { path, on } = deniedPlaceIn(subject) ?? {};
   const { uid, user } = userOf(subject);
   if (!path || on || !uid) return undefined;
-  const says = `is denied ${path}: it runs as ${user} (runAsUser), and that path belongs to the image`;
+  const says = `has no permission for ${path}: it runs as ${user} (runAsUser), and that path belongs to the image`;
   return denied(subject, says, `Run it as the image's own user, or mount an emptyDir at ${path}.`);
 }
 
@@ -82,7 +82,7 @@ export function deniedOnVolume(subject: Line): Finding | undefined {
   const why = mayHelp
     ? 'the pod sets no fsGroup'
     : `fsGroup does not apply to ${volume.hostPath ? 'a hostPath' : 'every kind of volume'}`;
-  const says = `is denied ${path}: it runs as ${user}, who may not write to ${on}, and ${why}`;
+  const says = `has no permission for ${path}: it runs as ${user}, who may not write to ${on}, and ${why}`;
   const hint = `${mayHelp ? 'Set securityContext.fsGroup. Where the storage ignores that, change' : 'Change'} the volume's owner in an init container that runs as root.`;
   return denied(subject, says, hint);
 }

@@ -1,6 +1,8 @@
 import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
+import { isWait } from '../logs/decisive.ts';
+import { QUIET_MS } from '../logs/progress.ts';
 import { isLoopback } from '../wiring/addresses.ts';
 import { listeningOf, portFaultOf, type PortFault } from '../wiring/ports.ts';
 import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
@@ -114,7 +116,8 @@ export function refusedRequest(subject: Subject, known: Case): Finding | undefin
   const { pod, container } = subject;
   const failure = failureOf(subject, known);
   const [, does, hint] = REFUSALS.find(([status]) => status.test(failure?.message ?? '')) ?? [];
-  if (!failure || !does || !hint || advanceOf(pod, container, known)) return undefined;
+  if (!failure || !does || !hint || advanceOf(pod, container, known) || isStillWaiting(subject, known))
+    return undefined;
   const { firstTimestamp, eventTime } = failure.event;
   if (
     !(
@@ -131,6 +134,12 @@ export function refusedRequest(subject: Subject, known: Case): Finding | undefin
     .filter(Boolean)
     .join('; ');
   return wrong(failure, 'slow', `the server is up, and ${does}${said && ` (${said})`}`, hint);
+}
+
+/** A server that keeps saying what it waits for has not started yet. */
+function isStillWaiting({ pod, container }: Subject, known: Case): boolean {
+  const last = linesOfRun(pod, container, known).findLast(({ text }) => isWait(text));
+  return known.secondsSince(last?.time) * 1000 < QUIET_MS;
 }
 
 /** Nothing, where it is not a probe that holds the container up. */

@@ -5,7 +5,7 @@ import { dataKeysOf, dependenciesOf, is, PULLING } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
 import { addressesIn, addressesInSpec, isLoopback, type Address } from '../wiring/addresses.ts';
 import { targetOf } from '../wiring/hosts.ts';
-import { tellingOf } from '../wiring/runs.ts';
+import { killOf, tellingOf } from '../wiring/runs.ts';
 
 // What a Secret or a volume has kept from before, and a program now trips over.
 
@@ -28,21 +28,42 @@ export function passwordWithNewline(subject: Subjects['line'], known: Case): Fin
 /** A database keeps on its volume the password that it was first given. */
 export function changedPassword(subject: Subjects['line'], known: Case): Finding | undefined {
   return firstMatch(passwordsOf(subject, known), ({ name, facts }) => {
-    const older = serversOf(subject, name, known)
-      .flatMap((server) => known.claimsOf(server))
-      .find(
-        ({ metadata }) =>
-          known.secondsSince(metadata.creationTimestamp) > known.secondsSince(facts.writtenAt) + 2,
-      );
+    const older = claimBefore(facts, serversOf(subject, name, known), known);
     if (!older) return undefined;
     const why = `the password in the Secret "${name}" has changed since the claim "${older.metadata.name}" was made, and a database keeps its first password`;
     return refused(subject, why, 'Put the earlier password back, or change it in the database too.');
   });
 }
 
+/** A database that cannot log in to itself as it starts may end without a word. Any write to a Secret counts here. */
+export function remarkOnOldPassword(
+  { pod, container }: Subjects['container'],
+  known: Case,
+): string | undefined {
+  if (!container.ended || tellingOf(pod, container, known).length > 0) return undefined;
+  return credentialsOf(pod, known).flatMap(({ name, facts }) => {
+    const claim = claimBefore(facts, [pod], known)?.metadata.name;
+    return claim
+      ? `The Secret "${name}" was written after the claim "${claim}" was made. If its password has changed, put the earlier one back.`
+      : [];
+  })[0];
+}
+
+function claimBefore({ writtenAt }: SecretFacts, servers: readonly Pod[], known: Case) {
+  return servers
+    .flatMap((server) => known.claimsOf(server))
+    .find(
+      ({ metadata }) => known.secondsSince(metadata.creationTimestamp) > known.secondsSince(writtenAt) + 2,
+    );
+}
+
 /** The Secrets that the password may come from, if the line is about a refused login. */
 function passwordsOf({ pod, line }: Subjects['line'], known: Case) {
-  return (LOGIN_REFUSED.test(line) ? secretsOf(pod) : []).flatMap(({ ref, keys: named }) => {
+  return LOGIN_REFUSED.test(line) ? credentialsOf(pod, known) : [];
+}
+
+function credentialsOf(pod: Pod, known: Case) {
+  return secretsOf(pod).flatMap(({ ref, keys: named }) => {
     const secret = known.find(ref);
     const keys = (named.length > 0 ? named : dataKeysOf(secret)).filter((key) => CREDENTIAL.test(key));
     const facts: SecretFacts = secret?.facts ?? {};
@@ -77,7 +98,7 @@ function serversOf({ pod, container, line }: Subjects['line'], secret: string, k
   // A probe that logs in asks its own server. Any site may answer 401, so that alone points at no neighbour.
   if (
     container.spec.readinessProbe?.exec &&
-    container.status.state?.running &&
+    (container.status.state?.running ?? killOf(pod, container, known)) &&
     others.every((one) => known.claimsOf(one).length === 0)
   )
     return [pod];

@@ -1,5 +1,6 @@
 import type { Rule } from '../case/rule.ts';
 import { brokenAdmitter, refusedPods, vaguelyRefusedPods } from './admission.ts';
+import { absentObject, unservedKind, unsyncedCache } from './api-calls.ts';
 import { unattachedVolume } from './attachments.ts';
 import { failedSetUp, missingDependency, rejectedPod, troubledNode } from './before-start.ts';
 import {
@@ -15,8 +16,14 @@ import { slowPull, stuckHook, uncreatedContainer, unpulledImage } from './contai
 import { stoppedManager, unseenWorkload } from './control-plane.ts';
 import { jobPastDeadline, podPastDeadline } from './deadlines.ts';
 import { blockedByOldPod, endlessContainer, rolloutDeadlock, waitsForLaterPod } from './deadlocks.ts';
-import { misspeltVariable, serviceLink, unexpandedVariable } from './environment.ts';
-import { fileHiddenByMount, fileMountedElsewhere, fileNotInVolume, missingToken } from './files.ts';
+import { misspeltVariable, serviceLink, unexpandedVariable, unsetVariable } from './environment.ts';
+import {
+  fileHiddenByMount,
+  fileMountedElsewhere,
+  fileOfOtherContainer,
+  fileNotInVolume,
+  missingToken,
+} from './files.ts';
 import { causeOfFailedJob, failedJob, jobFailedByItself } from './jobs.ts';
 import { unreachedHost, waitsForItself } from './network.ts';
 import { unstartedPod } from './not-started.ts';
@@ -52,6 +59,7 @@ import {
   wrongProbePort,
   wrongScheme,
 } from './probes.ts';
+import { remarkOnSettings } from './remarks.ts';
 import { forbiddenPod } from './rights.ts';
 import { miswiredRoute } from './routes.ts';
 import { gatedPod, ignoredPod, unschedulablePod } from './scheduling.ts';
@@ -109,6 +117,8 @@ export const RULES: readonly Rule[] = [
   { on: 'symptom', rank: 52, certainty: 'certain', find: wrongProbePort },
   { on: 'symptom', rank: 52, certainty: 'certain', find: wrongScheme },
   { on: 'symptom', rank: 53, certainty: 'likely', find: sharedVolume },
+  { on: 'line', rank: 53, certainty: 'likely', find: unservedKind },
+  { on: 'line', rank: 53, certainty: 'likely', find: absentObject },
   { on: 'line', rank: 54, certainty: 'likely', find: serviceLink },
   { on: 'line', rank: 54, certainty: 'likely', find: unexpandedVariable },
   { on: 'line', rank: 54, certainty: 'likely', find: misspeltVariable },
@@ -124,8 +134,11 @@ export const RULES: readonly Rule[] = [
   { on: 'line', rank: 54, certainty: 'likely', find: fileNotInVolume },
   { on: 'line', rank: 54, certainty: 'likely', find: fileHiddenByMount },
   { on: 'line', rank: 54, certainty: 'likely', find: fileMountedElsewhere },
+  { on: 'line', rank: 54, certainty: 'likely', find: fileOfOtherContainer },
   { on: 'line', rank: 54, certainty: 'likely', find: passwordWithNewline },
   { on: 'line', rank: 54, certainty: 'likely', find: changedPassword },
+  { on: 'line', rank: 55, certainty: 'likely', find: unsyncedCache },
+  { on: 'symptom', rank: 55, certainty: 'likely', find: unsetVariable },
   { on: 'object', rank: 56, certainty: 'likely', find: brokenAdmitter },
   { on: 'object', rank: 56, certainty: 'likely', find: brokenApiBackend },
   { on: 'refusal', rank: 56, certainty: 'likely', find: brokenWebhook },
@@ -144,6 +157,7 @@ export const RULES: readonly Rule[] = [
   { on: 'resource', rank: 66, certainty: 'likely', find: unattendedResource },
   { on: 'symptom', rank: 68, certainty: 'likely', find: oldData },
   { on: 'symptom', rank: 69, certainty: 'likely', find: heldLock },
+  { on: 'symptom', rank: 69, certainty: 'likely', find: remarkOnSettings },
 
   // Symptoms.
   { on: 'container', rank: 70, certainty: 'certain', find: failedInit },

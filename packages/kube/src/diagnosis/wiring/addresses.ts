@@ -13,13 +13,13 @@ export interface Address {
 
 const HOST = String.raw`[a-z\d][a-z\d.-]{0,252}`;
 const UNRESOLVED =
-  /no such host|bad address|ENOTFOUND|EAI_AGAIN|UnknownHost|NXDOMAIN|name or service not known|name resolution|(can't|cannot|could not|unable to|failed to|does not) (resolve|translate host)|can't find|unknown \w* ?(server )?host|host not found|lookup \S+/i;
+  /no such host|bad address|ENOTFOUND|EAI_AGAIN|UnknownHost|NXDOMAIN|name or service not known|name resolution|(can't|cannot|could not|unable to|failed to|does not) (resolve|translate host)|can't find|unknown \w* ?(server )?host|host not found|not (be )?resolved|no address (for|associated)|lookup \S+/i;
 export const UNREACHED =
-  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|reach|dial)|connection (error|fail)|no response|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
+  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|reach|dial)|connection (error|fail|attempt fail)|no (response|answer|(\w+ )?connection)|not (answer|respond)|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
 
 /** How programs name a host that they could not look up. */
 const LOOKED_UP = new RegExp(
-  String.raw`(?:lookup|bad address|ENOTFOUND|EAI_AGAIN|UnknownHostException:?|resolve(?: host(?:name)?| address)?:?|host name|can't find|server host|unknown host:?|in upstream) (?!(?:the|an?|any|its|this|that|for|of|to|failed|error) )['"]?(${HOST})(?::(\d+))?`,
+  String.raw`(?:lookup|bad address|ENOTFOUND|EAI_AGAIN|UnknownHostException:?|resolve(?: host(?:name)?| address)?:?|host name|can't find|server host|unknown host:?|no address for|in upstream) (?!(?:the|an?|any|its|this|that|for|of|to|failed|error) )['"]?(${HOST})(?::(\d+))?`,
   'gi',
 );
 /** A host with a port, in a URL or beside it, or an IP address. */

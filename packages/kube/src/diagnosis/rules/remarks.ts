@@ -1,0 +1,52 @@
+import { listSome } from '#core';
+import type { Case, Finding } from '../case/case.ts';
+import type { Subjects } from '../case/rule.ts';
+import { linesOfRun, tellingOf } from '../wiring/runs.ts';
+import { remarkOnOldPassword } from './stored-state.ts';
+
+// Facts of a container's settings that may bear on its symptom. They are too weak to be called its cause.
+
+type Subject = Subjects['container'];
+
+const MALFORMED =
+  /invalid|malformed|illegal|\bpars(e|ing)|decod|\bhex|base64|too (short|long)|at least|length/i;
+/** An init container that lacks more was never meant to be a copy. */
+const MOST_LACKED = 3;
+
+export function remarkOnSettings(subject: Subjects['symptom'], known: Case): Finding | undefined {
+  const { symptom } = subject;
+  const remarks = [
+    sourceOfBadValue(subject, known),
+    variablesOfMain(subject),
+    remarkOnOldPassword(subject, known),
+  ].filter(Boolean);
+  return remarks.length > 0 ? { ...symptom, hint: [symptom.hint, ...remarks].join(' ') } : undefined;
+}
+
+function sourceOfBadValue({ pod, container }: Subject, known: Case): string | undefined {
+  if (!MALFORMED.test(tellingOf(pod, container, known)[0]?.text ?? '')) return undefined;
+  const lines = linesOfRun(pod, container, known).map(({ text }) => text.split(/\W+/));
+  const [named] = lines
+    .toReversed()
+    .flatMap((words) =>
+      (container.spec.env ?? []).filter(({ name, valueFrom }) => valueFrom && words.includes(name)),
+    );
+  const { secretKeyRef, configMapKeyRef } = named?.valueFrom ?? {};
+  const source = secretKeyRef ?? configMapKeyRef;
+  return (
+    source &&
+    `Its log names the variable ${named?.name}, which is the key "${source.key}" of the ${secretKeyRef ? 'Secret' : 'ConfigMap'} "${source.name}".`
+  );
+}
+
+/** A chart repeats the settings of a program for the init container that runs it first, and may leave one out. */
+function variablesOfMain({ pod, container: { isInit, spec } }: Subject): string | undefined {
+  const own = (spec.env ?? []).map(({ name }) => name);
+  const main = pod.spec?.containers.find(({ image }) => image === spec.image);
+  const all = (main?.env ?? []).map(({ name }) => name);
+  const lacked = all.filter((name) => !own.includes(name));
+  const isCopy = lacked.length <= Math.min(MOST_LACKED, all.length - lacked.length);
+  return isInit && !spec.envFrom && lacked.length > 0 && isCopy
+    ? `It has the image and the variables of "${main?.name}", but not ${listSome(lacked, MOST_LACKED)}.`
+    : undefined;
+}
