@@ -1,4 +1,4 @@
-// Makes the README's picture: the quickstart on kind, with a chart that needs a Secret which is not there.
+// Makes the README's picture: the quickstart on kind, with a chart whose probe asks the wrong port.
 // It needs tmux, as the terminal to take the picture of.
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,22 +14,18 @@ const MARGIN = 16;
 const COLOURS = new Map(
   Object.entries({ 0: '', 39: '', 2: '#8b949e', 31: '#ff7b72', 32: '#3fb950', 33: '#e3b341', 36: '#39c5cf' }),
 );
-const WITH_FAULT = `env:
-            - name: DB_PASSWORD
-              valueFrom: { secretKeyRef: { name: database, key: password } }`;
 
 const cwd = mkdtempSync(join(tmpdir(), 'slipway-picture-'));
 cpSync('examples/quickstart', cwd, { recursive: true });
 const template = join(cwd, 'charts/shop/templates/shop.yaml');
-writeFileSync(template, readFileSync(template, 'utf8').replace('env:', WITH_FAULT));
+writeFileSync(template, readFileSync(template, 'utf8').replace('{ port: 8080 }', '{ port: 80 }'));
 
 /** @param {string[]} args */
 const tmux = async (...args) => (await execa('tmux', ['-u', '-S', join(cwd, 'tmux'), ...args])).stdout;
 const command = [process.execPath, resolve('bin/slipway.js'), 'up', 'plan.ts'];
 await tmux('new-session', '-d', '-c', cwd, '-x', String(COLUMNS), '-y', '24', ...command);
 let screen = '';
-while (!screen.includes('needs the Secret'))
-  screen = await sleep(500).then(() => tmux('capture-pane', '-ep'));
+while (!screen.includes('a wrong probe')) screen = await sleep(500).then(() => tmux('capture-pane', '-ep'));
 writeFileSync('docs/stuck.svg', toSvg(['$ slipway up plan.ts', ...screen.trimEnd().split('\n')]));
 
 await tmux('send-keys', 'C-c');

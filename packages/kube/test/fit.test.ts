@@ -176,6 +176,11 @@ const VERDICTS = {
     [deployment('web', ON_PORT, { replicas: 2 })],
     /^refuse: .* needs 2 nodes for its 2 replicas, since each takes the host port 80, and can use only 1 node/,
   ],
+  'two workloads with one host port': [
+    [node('a')],
+    [workload('DaemonSet', 'agent', ON_PORT), deployment('web', ON_PORT)],
+    /^refuse: .* need more nodes, since the pods of "agent" and "web" take the same host port 80/,
+  ],
   'more replicas apart than nodes': [
     [node('a'), node('b')],
     [deployment('web', apart(), { replicas: 3 })],
