@@ -65,7 +65,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 hedgerow-service.hedgerow 8080; do echo "the API is not up yet"; sleep 2; done
+            until nc -w 2 hedgerow-service.hedgerow 8080 </dev/null; do echo "the API is not up yet"; sleep 2; done
         containers:
         - name: agent
           image: busybox:stable

@@ -66,7 +66,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 portico-admin.ingress-portico.svc.cluster.local 9180; do echo "no answer from the admin API yet"; sleep 2; done
+            until nc -w 2 portico-admin.ingress-portico.svc.cluster.local 9180 </dev/null; do echo "no answer from the admin API yet"; sleep 2; done
         containers:
         - name: controller
           image: busybox:stable

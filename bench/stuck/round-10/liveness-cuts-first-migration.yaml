@@ -84,7 +84,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 tracebook-db 5432; do echo "tracebook-db does not answer yet"; sleep 1; done
+            until nc -w 2 tracebook-db 5432 </dev/null; do echo "tracebook-db does not answer yet"; sleep 1; done
         containers:
         - name: web
           image: busybox:stable

@@ -84,7 +84,7 @@ first:
           - sh
           - -c
           - |
-            until nc -z -w 2 lattice-graph 8182; do echo "lattice-graph does not answer yet"; sleep 1; done
+            until nc -w 2 lattice-graph 8182 </dev/null; do echo "lattice-graph does not answer yet"; sleep 1; done
         containers:
         - name: lattice
           image: busybox:stable
@@ -196,7 +196,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 lattice-graph 8182; do echo "lattice-graph does not answer yet"; sleep 1; done
+            until nc -w 2 lattice-graph 8182 </dev/null; do echo "lattice-graph does not answer yet"; sleep 1; done
         containers:
         - name: lattice
           image: busybox:stable

@@ -110,7 +110,7 @@ objects:
           - -c
           - |
             echo 'level=info msg="initialization begins"'
-            until nc -z -w 2 "$DB_HOST" 26257 2>/dev/null; do
+            until nc -w 2 "$DB_HOST" 26257 </dev/null 2>/dev/null; do
               echo "level=warning msg=\"the database does not answer\" error=\"lookup $DB_HOST: no such host\""
               sleep 3
             done

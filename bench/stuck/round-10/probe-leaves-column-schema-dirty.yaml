@@ -125,7 +125,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 spanlog-columns 8123; do echo "spanlog-columns does not answer yet"; sleep 1; done
+            until nc -w 2 spanlog-columns 8123 </dev/null; do echo "spanlog-columns does not answer yet"; sleep 1; done
         containers:
         - name: web
           image: busybox:stable

@@ -48,13 +48,13 @@ objects:
               command:
               - /bin/bash
               - -c
-              - nc -z -w 1 127.0.0.1 6379
+              - nc -w 1 127.0.0.1 6379 </dev/null
             periodSeconds: 2
           livenessProbe:
             exec:
               command:
               - /bin/bash
               - -c
-              - nc -z -w 1 127.0.0.1 6379
+              - nc -w 1 127.0.0.1 6379 </dev/null
             periodSeconds: 2
             failureThreshold: 5

@@ -67,7 +67,7 @@ objects:
           - -c
           - |
             echo "Assay 3.2: preparing the tables"
-            if ! nc -z -w 3 "$DB_HOST" 5432; then
+            if ! nc -w 3 "$DB_HOST" 5432 </dev/null; then
               echo "OperationalError: no connection to the server at $DB_HOST, port 5432: Connection refused"
               exit 1
             fi

@@ -148,7 +148,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 lathe-search 9200; do echo "lathe-search does not answer yet"; sleep 1; done
+            until nc -w 2 lathe-search 9200 </dev/null; do echo "lathe-search does not answer yet"; sleep 1; done
         containers:
         - name: api
           image: busybox:stable

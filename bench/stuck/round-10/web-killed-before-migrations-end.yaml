@@ -165,7 +165,7 @@ objects:
           - sh
           - -c
           - |
-            until nc -z -w 2 promptdesk-columns 8123; do echo "promptdesk-columns does not answer yet"; sleep 1; done
+            until nc -w 2 promptdesk-columns 8123 </dev/null; do echo "promptdesk-columns does not answer yet"; sleep 1; done
         containers:
         - name: web
           image: busybox:stable
