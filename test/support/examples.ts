@@ -96,7 +96,41 @@ const FROM_SECRET = {
 const NEW_SECRET = object('v1', 'Secret', 'db', { data: { key: '' }, facts: { writtenAt: ago(20) } });
 const impatient = live(withStatus(job('migrate', {}, { backoffLimit: 1 }), FAILED));
 
+const GLIBC = "/data/sh: /lib/libc.so.6: version `GLIBC_2.38' not found (required by /data/sh)";
+const killedAfter = (seconds) => ({
+  events: [
+    event('Pod/web', 'Started', 'Started container main', { firstTimestamp: ago(200) }),
+    event('Pod/web', 'Killing', 'Container main failed liveness probe', {
+      lastTimestamp: ago(200 - seconds),
+    }),
+  ],
+});
+const WATCHED = { container: { livenessProbe: { tcpSocket: { port: 80 } } } };
+
 export const EXAMPLES = [
+  [crashing(GLIBC), /^bad-command: .*cannot run \/data\/sh with the libraries of the image busybox/],
+  [crashing('App\nUsage: app COMMAND\n  start  Run it'), /^bad-command: .*prints its usage/],
+  [crashing('ERROR unknown flag --x\nUsage: app COMMAND'), /^crash-loop: .*unknown flag/],
+  [
+    crashing('ERROR the schema is dirty', WATCHED, [], killedAfter(30)),
+    /^liveness-probe: .*killed in its first start.*only 30s.*schema is dirty/,
+  ],
+  [crashing('ERROR the schema is dirty', WATCHED, [], killedAfter(120)), /^crash-loop: /],
+  [
+    killed('liveness', REFUSED, timedLog([[25, 'The worker is ready']])),
+    /^liveness-probe: .*had started, so it probably never listens on port 80/,
+  ],
+  [
+    crashing('ERROR lookup db.data: no such host', {}, [service('db')]),
+    /^missing-service: .*wrong namespace/,
+  ],
+  [crashing('ERROR lookup db.com: no such host', {}, [service('db')]), /^crash-loop: /],
+  [
+    crashing('ERROR cannot connect to cache:6379', {
+      container: { env: [{ name: 'CACHE_HOST', value: 'cache' }] },
+    }),
+    /^missing-service: .*has no Service "cache"/,
+  ],
   [
     crashing('ERROR no matches for kind "Pool" in version "farm.example.com/v1"'),
     /^missing-api: .*Pool in farm.example.com\/v1.*its CRD is not installed/,

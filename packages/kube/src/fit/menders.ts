@@ -39,7 +39,11 @@ export function whatNames(name: string, except: ReadonlySet<Entry>): Doubt {
     const mayMake = isCustom(object) || runsOf(object) === 'once';
     return mayMake && leavesOf(object).some((leaf) => typeof leaf === 'string' && leaf.includes(name));
   };
-  return (entry, scene) => describe(around(entry, scene).find((one) => !except.has(one) && names(one)));
+  return (entry, scene) => {
+    const menders = around(entry, scene).filter((one) => !except.has(one) && names(one));
+    // A custom resource, such as a ServiceMonitor, may as well be one more user of it.
+    return describe(menders.find(({ object }) => runsOf(object) === 'once') ?? menders[0]);
+  };
 }
 
 /** A Job or a hook may do anything, if it can run itself. */

@@ -1,15 +1,19 @@
-import { finding, type Case, type Finding } from '../case/case.ts';
+import { finding, gist, quote, type Case, type Finding } from '../case/case.ts';
 import type { KnownCause } from '../case/causes.ts';
-import { commandOf, type Termination } from '../case/containers.ts';
-import type { Subjects } from '../case/rule.ts';
+import { commandOf, containersOf, type Termination } from '../case/containers.ts';
+import { logKey } from '../case/evidence.ts';
+import { behindLine, type Subjects } from '../case/rule.ts';
 import { isCalm } from '../logs/decisive.ts';
 import { QUIET_MS } from '../logs/progress.ts';
-import { endOf, linesOfRun } from '../wiring/runs.ts';
+import { placeIn } from '../wiring/mounts.ts';
+import { endOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
 import { saying } from './last-words.ts';
 
 // What goes wrong once a container has started.
 
 type Subject = Subjects['container'];
+
+const LOADER = /([^\s:]+): (?:error while loading shared libraries|\S+: version \W\w+_[\d.]+\W not found)/;
 
 const SIGNALS: Readonly<Record<number, string>> = {
   134: 'SIGABRT',
@@ -25,6 +29,35 @@ export function foreignProgram(subject: Subject, known: Case): Finding | undefin
     return undefined;
   const says = `cannot run the program of "${container.name}", which is probably built for another system`;
   return { ...ending('bad-command', says, subject, known), outlook: 'hopeless' };
+}
+
+/** The dynamic loader's complaint. A program that was copied from another image is the usual reason. */
+export function missingLibrary(subject: Subjects['line']): Finding | undefined {
+  const { pod, container, line } = subject;
+  const [, program] = LOADER.exec(line) ?? [];
+  if (!program) return undefined;
+  const { mount } = placeIn({ ...subject, line: program }) ?? {};
+  const source = containersOf(pod).find(
+    ({ name, isInit, spec }) =>
+      isInit && name !== container.name && spec.volumeMounts?.some((one) => one.name === mount?.name),
+  );
+  const origin = source ? `, which "${source.name}" copies from the image ${source.spec.image},` : '';
+  const says = `cannot run ${program}${origin} with the libraries of the image ${container.spec.image}. Its log says: ${gist(line, 160)}`;
+  const hint = `Use ${source ? 'tags of the two images that go together' : 'an image that has the library'}, or a static build of the program.`;
+  return behindLine('bad-command', subject, says, hint);
+}
+
+/** A program that is given no command, or one that it does not know, prints how to call it. */
+export function printedUsage({ pod, container }: Subject, known: Case): Finding | undefined {
+  const log = known.evidence.logs[logKey(pod, container.name, container.endedPreviously)] ?? '';
+  const isExplained = tellingOf(pod, container, known).some(({ isTrouble }) => isTrouble);
+  if (!endOf(container, known) || isExplained || !/^\s*usage( of \S+)?:/im.test(log)) return undefined;
+  const command = commandOf(container.spec);
+  return finding('bad-command', 'slow', pod, {
+    says: `probably lacks a command or an argument: "${container.name}" prints its usage, and ends`,
+    hint: 'Give it the args that this version of the image needs.',
+    evidence: [`It runs: ${quote(command) || `the entry point of ${container.spec.image}`}`],
+  });
 }
 
 export function outOfMemory(subject: Subject, known: Case): Finding | undefined {

@@ -12,6 +12,8 @@ import { blockingPolicies } from '../wiring/policies.ts';
 import { portsOf } from '../wiring/ports.ts';
 import { miswiredService } from './services.ts';
 
+const TOP_LEVEL_DOMAIN = /^(\w{0,3}|local|internal|corp|home|cloud|tech|info|example|invalid|test)$/;
+
 interface Attempt {
   readonly pod: Pod;
   readonly address: Address;
@@ -38,14 +40,14 @@ function followHosts({ pod, container }: Subjects['container'], known: Inquiry):
       ? wrongLoopback(attempt)
       : target?.service
         ? (unresolved(attempt, target, target.service) ?? behindService(attempt, target.service))
-        : ((target && missingService(attempt, target)) ?? blockedLookup(attempt));
+        : ((target && missingService(attempt, target)) ?? blockedLookup(attempt) ?? wrongNamespace(attempt));
     if (found) return { ...found, evidence: [sourceOf(address), ...found.evidence] };
   }
   return undefined;
 }
 
 function missingService(
-  { pod, address: { host, port, state }, known }: Attempt,
+  { pod, address: { host, port, state, isSetting }, known }: Attempt,
   { ref, member }: Target,
 ): Finding | undefined {
   const { namespace } = pod.metadata;
@@ -60,7 +62,7 @@ function missingService(
     });
   }
   // A single word before a colon or in a setting need not be a host at all.
-  if (state !== 'unresolved' && !host.includes('.svc') && !near) return undefined;
+  if (state !== 'unresolved' && !isSetting && !host.includes('.svc') && !near) return undefined;
   const isElsewhere = near && near.metadata.namespace !== ref.namespace;
   const meant =
     near &&
@@ -76,6 +78,18 @@ function missingService(
     hint: meant ? `Use the host name "${meant}", or create that Service.` : undefined,
     key: keyOf(ref),
     missing: ref,
+    evidence: [],
+  });
+}
+
+/** `db.data`, where no namespace "data" has any Service, and "db" is beside the pod. */
+function wrongNamespace({ pod, address: { host, state }, known }: Attempt): Finding | undefined {
+  const [name = '', namespace = '', ...more] = host.split('.');
+  if (state !== 'unresolved' || more.length > 0 || TOP_LEVEL_DOMAIN.test(namespace)) return undefined;
+  if (!targetOf(name, pod.metadata.namespace, known)?.service) return undefined;
+  return finding('missing-service', 'may-heal', pod, {
+    says: `cannot resolve "${host}", which probably has the wrong namespace: the Service "${name}" is in "${pod.metadata.namespace}"`,
+    hint: `Use the host name "${name}".`,
     evidence: [],
   });
 }

@@ -1,10 +1,11 @@
 import { describeEvent, finding, gist, quote, timeOf, type Case, type Finding } from '../case/case.ts';
-import { logKey, type Pod } from '../case/evidence.ts';
+import { logKey, type ClusterEvent, type Pod } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
+import { isCalm } from '../logs/decisive.ts';
 import { describeListening, listeningOf } from '../wiring/ports.ts';
 import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
-import { advanceOf, allowanceOf, killOf, tellingOf, type Kill } from '../wiring/runs.ts';
-import { ending, isToEnd } from './container-run.ts';
+import { advanceOf, allowanceOf, KILLING, killOf, linesOfRun, tellingOf, type Kill } from '../wiring/runs.ts';
+import { describeFailure, ending, isToEnd } from './container-run.ts';
 import { saying } from './last-words.ts';
 
 // That a probe fails, whether or not it is right to.
@@ -15,6 +16,11 @@ const MORE_TIME: Readonly<Record<Kill['type'], string>> = {
     "Give it more time with a startupProbe, or raise the livenessProbe's initialDelaySeconds or failureThreshold.",
 };
 
+const HAS_STARTED =
+  /\b(is (now )?(ready|up|running)|has started|start-?up (is )?complete|started (successfully|in \d))/i;
+/** Of what a program says before these, it may only be a part that has started. */
+const LAST_LINES = 4;
+
 export function killedByProbe(subject: Subjects['container'], known: Case): Finding | undefined {
   const { pod, container } = subject;
   const { type } = killOf(pod, container, known) ?? {};
@@ -22,10 +28,16 @@ export function killedByProbe(subject: Subjects['container'], known: Case): Find
   const [probe, failure] = [container.spec[`${type}Probe`], failingProbe(pod, container, known)];
   const says = `is restarted because the ${type} probe of "${container.name}" (${describeProbe(probe)}) fails${outcomeOf(failure?.message)}${whereItListens(subject, failure, known)}${saying(pod, container, known)}`;
   const killed = ending(`${type}-probe`, says, subject, known, describeEvent(failure?.event));
-  const isStarting =
-    /refused/.test(failure?.message ?? '') && !tellingOf(pod, container, known)[0]?.isTrouble;
+  const isClosed = /refused/.test(failure?.message ?? '') && !tellingOf(pod, container, known)[0]?.isTrouble;
   const allowance = `allows it about ${allowanceOf(probe)}s`;
-  return isStarting
+  const lines = linesOfRun(pod, container, known).slice(-LAST_LINES);
+  if (isClosed && lines.some((line) => HAS_STARTED.test(line.text) && isCalm(line)))
+    return {
+      ...killed,
+      summary: `${killed.summary} By its log it had started, so it probably never listens on port ${failure?.port}.`,
+      hint: "Correct the probe's port, or turn on the part of the program that serves it.",
+    };
+  return isClosed
     ? {
         ...killed,
         summary: `${killed.summary} It is probably only slow to start, and the probe ${allowance}.`,
@@ -47,6 +59,26 @@ export function impatientProbe({ pod, container }: Subjects['symptom'], known: C
     evidence: [
       `initialDelaySeconds ${initialDelaySeconds} + periodSeconds ${periodSeconds} × failureThreshold ${failureThreshold} = ${allowanceOf(probe)}s`,
     ],
+  });
+}
+
+/** A kill in the middle of a first start, as of a migration, leaves something that every later run trips over. */
+export function brokenByProbe(subject: Subjects['symptom'], known: Case): Finding | undefined {
+  const { pod, container, symptom } = subject;
+  const events = known.eventsOf(pod, container.name);
+  const killing = events.find((one) => KILLING.test(describeEvent(one) ?? ''));
+  const type = killing?.message?.includes('liveness') ? 'liveness' : 'startup';
+  const probe = container.spec[`${type}Probe`];
+  if (symptom.cause !== 'crash-loop' || !killing || !probe) return undefined;
+  const firstOf = (event: ClusterEvent) => Date.parse(event.firstTimestamp ?? '') || timeOf(event);
+  const started = events.find(({ reason }) => reason === 'Started');
+  const lifetime = started ? (firstOf(killing) - firstOf(started)) / 1000 : NaN;
+  // A later kill has found it either started, or crashing already.
+  if (!(lifetime <= allowanceOf(probe) + (probe.periodSeconds ?? 10))) return undefined;
+  return finding(`${type}-probe`, 'may-heal', pod, {
+    says: `was killed in its first start by the ${type} probe of "${container.name}", which allows it only ${allowanceOf(probe)}s, and has probably left its work half done. Since then it ends with ${describeFailure(subject, known)}`,
+    hint: `${MORE_TIME[type]} Then undo what the interrupted start has left.`,
+    evidence: [describeEvent(killing)],
   });
 }
 

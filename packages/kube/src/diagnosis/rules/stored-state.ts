@@ -87,6 +87,7 @@ function serversOf({ pod, container, line }: Subjects['line'], secret: string, k
     ({ host }) => !/^[\d.]+$/.test(host) || behindHost({ host }).length > 0,
   );
   if (named.length > 0) return named.flatMap(behindHost);
+  if (/@\W?localhost\b/.test(line)) return [pod];
 
   // The server that was given the same Secret is the one whose password that is.
   const hasSecret = (one: Pod) => secretsOf(one).some(({ ref }) => ref.name === secret);

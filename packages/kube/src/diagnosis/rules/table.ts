@@ -8,7 +8,9 @@ import {
   exitedContainer,
   failedInit,
   foreignProgram,
+  missingLibrary,
   outOfMemory,
+  printedUsage,
   runningInit,
   runningToItsEnd,
 } from './container-run.ts';
@@ -48,7 +50,7 @@ import {
   strictMode,
 } from './permissions.ts';
 import { closedGate, slowShutdown, strandedPod } from './pod.ts';
-import { impatientProbe, killedByProbe, unpassedProbe } from './probe-symptoms.ts';
+import { brokenByProbe, impatientProbe, killedByProbe, unpassedProbe } from './probe-symptoms.ts';
 import {
   doubtfulProbePort,
   missingProbeProgram,
@@ -118,6 +120,7 @@ export const RULES: readonly Rule[] = [
   { on: 'symptom', rank: 52, certainty: 'certain', find: wrongScheme },
   { on: 'symptom', rank: 53, certainty: 'likely', find: sharedVolume },
   { on: 'line', rank: 53, certainty: 'likely', find: unservedKind },
+  { on: 'line', rank: 53, certainty: 'likely', find: missingLibrary },
   { on: 'line', rank: 53, certainty: 'likely', find: absentObject },
   { on: 'line', rank: 54, certainty: 'likely', find: serviceLink },
   { on: 'line', rank: 54, certainty: 'likely', find: unexpandedVariable },
@@ -151,10 +154,12 @@ export const RULES: readonly Rule[] = [
   { on: 'symptom', rank: 63, certainty: 'likely', find: unmatchedLabel },
   { on: 'symptom', rank: 64, certainty: 'likely', find: slowAnswer },
   { on: 'symptom', rank: 64, certainty: 'likely', find: impatientProbe },
+  { on: 'symptom', rank: 64, certainty: 'likely', find: brokenByProbe },
   { on: 'symptom', rank: 64, certainty: 'likely', find: doubtfulProbePort },
   { on: 'symptom', rank: 64, certainty: 'likely', find: refusedRequest },
   { on: 'resource', rank: 65, certainty: 'likely', find: miswiredRoute },
   { on: 'resource', rank: 66, certainty: 'likely', find: unattendedResource },
+  { on: 'symptom', rank: 67, certainty: 'likely', find: printedUsage },
   { on: 'symptom', rank: 68, certainty: 'likely', find: oldData },
   { on: 'symptom', rank: 69, certainty: 'likely', find: heldLock },
   { on: 'symptom', rank: 69, certainty: 'likely', find: remarkOnSettings },

@@ -9,6 +9,8 @@ export interface Address {
   readonly source: string;
   /** `unresolved` and `unreached` are what its log says. `configured` is only what it is told to use. */
   readonly state: 'unresolved' | 'unreached' | 'configured';
+  /** Its log names it, and one of its settings has it as a host. */
+  readonly isSetting?: boolean;
 }
 
 const HOST = String.raw`[a-z\d][a-z\d.-]{0,252}`;

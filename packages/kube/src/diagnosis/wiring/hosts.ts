@@ -87,7 +87,11 @@ export function addressesOf(pod: Pod, container: Container, known: Case): Addres
   const onlyWaits = !hasEnded && (container.isInit || pod.spec?.restartPolicy !== 'Always');
   if (!onlyWaits && logged.length === 0 && !lines.some(({ text }) => UNREACHED.test(text))) return [];
   const configured = addressesInSpec(container.spec).filter(({ host }) => !isLoopback(host));
-  const withPort = logged.map((one) => ({ ...one, port: one.port ?? portFor(one, configured, pod, known) }));
+  const withPort = logged.map((one) => ({
+    ...one,
+    port: one.port ?? portFor(one, configured, pod, known),
+    isSetting: configured.some(({ host }) => host === one.host),
+  }));
   const isNamed = logged.some(
     ({ host }) =>
       isLoopback(host) || host.includes('.') || targetOf(host, pod.metadata.namespace, known)?.service,

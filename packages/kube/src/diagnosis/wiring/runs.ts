@@ -10,6 +10,7 @@ import { advanceAt } from '../logs/progress.ts';
 // Which run of a container counts, what has stopped it, and what it said until then.
 
 const [SIGKILL, SIGTERM] = [137, 143];
+export const KILLING = /^Killing: .* failed (liveness|startup) probe/;
 
 export interface Kill {
   readonly type: 'liveness' | 'startup';
@@ -27,7 +28,7 @@ export function endOf({ ended, status }: Container, known: Case): Termination | 
 /** The probe that has ended a container's last run. */
 export function killOf(pod: Pod, container: Container, known: Case): Kill | undefined {
   const ended = endOf(container, known);
-  const killing = known.lastEvent(pod, /^Killing: .* failed (liveness|startup) probe/, container.name);
+  const killing = known.lastEvent(pod, KILLING, container.name);
   if (!ended || !killing) return undefined;
   const type = killing.message?.includes('liveness') ? 'liveness' : 'startup';
   const [at, from, until] = [
