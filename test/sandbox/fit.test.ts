@@ -259,6 +259,16 @@ describe.concurrent('what the plan or the cluster has', () => {
     const early = { annotations: { 'helm.sh/hook': 'pre-install', 'helm.sh/hook-weight': '-1' } };
     expect((await fresh().install(chart([login(early), migrate]))).warnings).toEqual([]);
   });
+
+  test('does not come in an upgrade from a hook that is only for an install', async ({ expect }) => {
+    const { attempt, install } = fresh();
+    await install(chart([configMap('first')]));
+    const login = secretWith('login', { password: 'a long one' }, hook('pre-install'));
+    expect((await attempt(chart([login, web(password())]))).diagnosis).toMatchObject({
+      cause: 'hook-order',
+      summary: expect.stringContaining('makes only as a pre-install hook, and so not in this run'),
+    });
+  });
 });
 
 describe.concurrent('what may still be mended', () => {

@@ -107,7 +107,80 @@ const killedAfter = (seconds) => ({
 });
 const WATCHED = { container: { livenessProbe: { tcpSocket: { port: 80 } } } };
 
+const OVER_USR = {
+  volumes: [{ name: 'v', emptyDir: {} }],
+  container: { volumeMounts: [{ name: 'v', mountPath: '/usr/local' }] },
+};
+const done = live(withStatus(job('setup'), { completionTime: ago(20) }));
+const besideJob = (log) =>
+  evidenceFor(
+    [
+      pod('web', 'unready', WAITS),
+      done,
+      withStatus(pod('setup', 'crashed', {}, done), { phase: 'Succeeded' }),
+    ],
+    {
+      logs: { web: 'waiting for the schema', setup: log },
+    },
+  );
+const mixed = live(
+  {
+    ...workload('StatefulSet', 'db', {}, { replicas: 2 }),
+    status: { updateRevision: 'new', observedGeneration: 1 },
+  },
+  { generation: 1 },
+);
+const ofRevision = (name, state, hash) =>
+  live(pod(name, state, WAITS, mixed), { labels: { 'controller-revision-hash': hash } });
+const PEERS = {
+  container: { ...WAITS.container, args: ['until ping db-$i.db-peers.shop.svc; do sleep 1; done'] },
+};
+
 export const EXAMPLES = [
+  [
+    crashing('sh: exec: line 1: node: not found', OVER_USR),
+    /^missing-file: .*"node".*mounted at \/usr\/local/,
+  ],
+  [crashing('sh: /app/run: not found', OVER_USR), /^crash-loop: /],
+  [
+    crashing('ERROR no key was made\nCause: Io(PermissionDenied)', CLAIMING),
+    /^file-permission: .*probably has no permission for \/data/,
+  ],
+  [crashing('ERROR permission denied for schema public', CLAIMING), /^crash-loop: /],
+  [
+    crashing('ERROR The settings were rejected\nProblems:\n1) Nothing used a.b\n-----'),
+    /^crash-loop: .*rejected Problems: 1\) Nothing used a\.b/,
+  ],
+  [crashing('waiting for the peers', PEERS), /^crash-loop: /],
+  [
+    besideJob('ERROR the option --store is missing'),
+    /^readiness-probe: .*Job\/shop\/setup has succeeded, although.*--store/,
+  ],
+  [
+    besideJob('ERROR db refused, retrying\nERROR the table already exists\ndone'),
+    /^readiness-probe: (?!.*Job)/,
+  ],
+  [
+    evidenceFor([mixed, ofRevision('db-0', 'ready', 'old'), ofRevision('db-1', 'unready', 'new')], {
+      logs: { 'db-1': 'ERROR the call failed: Unimplemented' },
+    }),
+    /older revision still run: db-0/,
+  ],
+  [
+    unready(
+      { httpGet: { port: 80 } },
+      'HTTP probe failed with statuscode: 404',
+      timedLog([
+        [5, 'ERROR the call failed'],
+        [2, 'ERROR the call failed'],
+      ]),
+    ),
+    /^readiness-probe: \S+ is not ready: .*the call failed/,
+  ],
+  [
+    killed('liveness', 'context deadline exceeded'),
+    /^liveness-probe: .*waits 1s for an answer.*raise timeoutSeconds/,
+  ],
   [crashing(GLIBC), /^bad-command: .*cannot run \/data\/sh with the libraries of the image busybox/],
   [crashing('App\nUsage: app COMMAND\n  start  Run it'), /^bad-command: .*prints its usage/],
   [crashing('ERROR unknown flag --x\nUsage: app COMMAND'), /^crash-loop: .*unknown flag/],

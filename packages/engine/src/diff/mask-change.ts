@@ -5,7 +5,14 @@ import { hideOthersValues, type OwnedChange } from './others-values.ts';
 
 /** Hides what scrubbing would miss, and still shows that it changes. */
 export function maskChange(
-  { isOthers, rewritten: _keys, phase: _phase, unserved: _unserved, ...change }: OwnedChange & VerifiedChange,
+  {
+    isOthers,
+    rewritten: _keys,
+    phase: _phase,
+    unserved: _unserved,
+    idleHooks: _hooks,
+    ...change
+  }: OwnedChange & VerifiedChange,
   secrets: Secrets,
 ): Change {
   secrets.recognise([change.before, change.after]);

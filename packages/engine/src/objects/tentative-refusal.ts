@@ -20,7 +20,7 @@ export interface TentativeRefusal {
   readonly objects?: readonly ObjectRef[] | undefined;
 }
 
-export interface VerifiedChange extends Change, Pick<PlannedChange, 'phase' | 'unserved'> {
+export interface VerifiedChange extends Change, Pick<PlannedChange, 'phase' | 'unserved' | 'idleHooks'> {
   readonly tentative?: TentativeRefusal | undefined;
   /** Keys of a ConfigMap or a Secret that pods may not have read, although they have the plan's values. */
   readonly rewritten?: readonly string[] | undefined;

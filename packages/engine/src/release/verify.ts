@@ -55,6 +55,7 @@ export async function verifyRelease(
           : 'create',
     ),
     ...(note && { note }),
+    idleHooks: content && idleHooksOf(action, content),
     tentative: error && { code: error.code, message: error.message, ...basisOf(refusal, release) },
   };
   if (content && action !== 'leave') await assertStorable(content.next);
@@ -122,6 +123,13 @@ async function verifyContent(
       : { ...change, phase: 'main', tentative },
   );
   return [...standing, ...hookChanges, ...doomed.flatMap((one) => asChanges(one, context))];
+}
+
+function idleHooksOf(action: ReleaseChange['action'], { next }: Content): VerifiedChange['idleHooks'] {
+  const operation = action === 'install' ? '-install' : '-upgrade';
+  return next.hooks
+    ?.filter(({ events = [] }) => !events.some((event) => event.endsWith(operation)))
+    .map(({ kind, name, events = [] }) => ({ kind, name, events }));
 }
 
 function noteOn({ action, content }: ReleaseChange): string | undefined {

@@ -1,5 +1,5 @@
 import { isBuiltInGroup, kindRef, type BuiltInKind } from '../objects/built-in-kinds.ts';
-import { groupKind, groupOf, refOf, type KubeObject } from '../objects/object.ts';
+import { groupKind, groupOf, refOf, type KubeObject, type ObjectRef } from '../objects/object.ts';
 import type { Case } from './case/case.ts';
 import { unreadyContainersOf } from './case/containers.ts';
 import type { Pod } from './case/evidence.ts';
@@ -11,12 +11,14 @@ import { awaitedLabel } from './rules/selectors.ts';
 import { LOGIN_REFUSED } from './rules/stored-state.ts';
 import { isUnsynced, soughtIn } from './wiring/api-calls.ts';
 import { addressesOf, targetOf } from './wiring/hosts.ts';
-import { tellingOf } from './wiring/runs.ts';
+import { endedJobsBeside, tellingOf } from './wiring/runs.ts';
 import { makerOf, OPERATOR_KINDS, operatorsOf } from './wiring/operators.ts';
 import { RBAC_KINDS, refusalIn } from './wiring/rbac.ts';
 
 /** Each costs a few requests, and the first ones mostly stand for the rest. */
 const MOST = { services: 8, resources: 20, witnesses: 6 };
+/** Most pods that wait for something have got it by then. */
+const COMPLAINS_FOR_SECONDS = 8;
 
 /** Gathers what the troubled pods and the custom resources are wired to. `look` gives all that is known by then. */
 export async function lookAround(
@@ -42,6 +44,9 @@ export async function lookAround(
         ({ pod, container, lines }) => lines.length > 0 || addressesOf(pod, container, known).length > 0,
       )
       .map(({ pod }) => pod.metadata.namespace),
+  );
+  const complaining = said.flatMap(({ pod, lines }) =>
+    lines.length > 0 && known.secondsSince(pod.metadata.creationTimestamp) > COMPLAINS_FOR_SECONDS ? pod : [],
   );
   const { unserved } = known.evidence.suspects;
   const lostServices = known.evidence.missing.filter((ref) => is(ref, 'Service'));
@@ -70,6 +75,7 @@ export async function lookAround(
     ),
     known.evidence.missing.length > 0 &&
       collector.follow(known.evidence.suspects.resources?.slice(0, MOST.resources) ?? []),
+    ...complaining.map(({ metadata }) => surveyAll(['Job'], metadata.namespace)),
     ...resources.map((resource) => lookAroundResource(collector, resource)),
   ]);
 
@@ -84,13 +90,23 @@ export async function lookAround(
   const services = [...new Set(targets.flatMap((target) => target?.service ?? []))].slice(0, MOST.services);
   const namespaces =
     targets.length > 0 ? new Set([...homes, ...services.map(({ metadata }) => metadata.namespace)]) : [];
+  const operators = resources.flatMap((one) => operatorsOf(one, now));
+  const jobs = complaining.flatMap((pod) => endedJobsBeside(pod, now));
   await Promise.all([
-    collector.follow([...services, ...new Set(resources.flatMap((one) => operatorsOf(one, now)))].map(refOf)),
+    collector.follow([...new Set([...services, ...operators, ...jobs])].map(refOf)),
+    ...targets.map(async (target) => target && !target.service && lookForMaker(collector, target.ref, now)),
     ...[...namespaces].flatMap((name = '') => [
       surveyAll(['NetworkPolicy'], name),
       collector.note({ ...kindRef('Namespace'), name }),
     ]),
   ]);
+}
+
+/** An operator names the Service that it makes after its resource. */
+async function lookForMaker(collector: Collector, service: ObjectRef, { evidence }: Case): Promise<void> {
+  const makers =
+    evidence.suspects.resources?.filter(({ name }) => `${service.name}-`.startsWith(`${name}-`)) ?? [];
+  if (makers.length > 0) await Promise.all([collector.noteAbsence(service), collector.follow(makers)]);
 }
 
 async function lookAroundResource(collector: Collector, { apiVersion, kind }: KubeObject): Promise<void> {
@@ -116,12 +132,15 @@ export function unattendedIn(known: Case): KubeObject[] {
   return [...new Map(due.map((one) => [groupKind(one), one])).values()].slice(0, MOST.resources);
 }
 
-/** Pods that are ready, and whose logs tell of others: one behind each Service, and one of each operator. */
+/** Pods that are well, and whose logs tell of others: one behind each Service, of each operator and of each Job that has ended. */
 export function witnessesIn(known: Case): Pod[] {
   const services = known.evidence.objects.filter((object) => is(object, 'Service'));
   const operators = unattendedIn(known).flatMap((one) => operatorsOf(one, known));
   const pods = [...operators, ...services].flatMap(
     (one) => known.podsOf(one).find(({ status }) => status?.phase === 'Running') ?? [],
   );
-  return [...new Set(pods)].slice(0, MOST.witnesses);
+  const ended = known.evidence.objects.filter(
+    (one) => is(one, 'Pod') && one.status?.phase === 'Succeeded' && is(known.topOf(one), 'Job.batch'),
+  ) as Pod[];
+  return [...new Set([...pods, ...ended])].slice(0, MOST.witnesses);
 }

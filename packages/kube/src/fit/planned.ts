@@ -11,11 +11,19 @@ import {
   type UnservedKind,
 } from '../objects/object.ts';
 
+interface IdleHook {
+  readonly kind: string | undefined;
+  readonly name: string | undefined;
+  readonly events: readonly string[];
+}
+
 export interface PlannedChange extends Change {
   /** Its place in a release: a hook that runs first, one of the chart's objects, or a hook that runs last. */
   readonly phase?: 'pre' | 'main' | 'post' | undefined;
   /** Its kind is served, but not in its version. */
   readonly unserved?: UnservedKind | undefined;
+  /** Of a release: its hooks that this run leaves out, since they are for other events. */
+  readonly idleHooks?: readonly IdleHook[] | undefined;
   /** It counts for the others, and is not checked itself. */
   readonly isUnchecked?: boolean;
 }

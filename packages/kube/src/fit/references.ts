@@ -146,6 +146,14 @@ async function concernOf(gap: Gap, stuck: ReadonlySet<Entry>, scene: Scene): Pro
     const says = `needs ${what} for ${use}, and there is none${present.length > 0 ? `. It has ${listSome(present, 4)}` : ''}`;
     return { ...base, cause: 'missing-key', says };
   }
+  const idle = entry.step.changes
+    .flatMap(({ idleHooks = [] }) => idleHooks)
+    .find(({ kind, name }) => kind === ref.kind && name === ref.name);
+  if (idle) {
+    const says = `needs ${what} for ${use}, which the chart makes only as a ${idle.events.join(' and ')} hook, and so not in this run`;
+    const hint = `Add this run's event to the helm.sh/hook of the ${ref.kind}, or create it in an earlier step.`;
+    return { ...base, cause: 'hook-order', says, hint };
+  }
   const says = `needs ${what} for ${use}, and neither the cluster nor the plan has it${insteadOf(ref.name, await namesBeside(ref, scene))}`;
   return { ...base, cause: CAUSES[ref.kind as Kind], says };
 }

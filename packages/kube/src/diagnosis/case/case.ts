@@ -187,10 +187,10 @@ export class Case extends Relations {
   }
 }
 
-export function firstMatch<Item>(
+export function firstMatch<Item, Found = Finding>(
   items: readonly Item[],
-  judge: (item: Item) => Finding | undefined,
-): Finding | undefined {
+  judge: (item: Item) => Found | undefined,
+): Found | undefined {
   for (const item of items) {
     const found = judge(item);
     if (found) return found;

@@ -24,13 +24,14 @@ const TROUBLE = 3;
 const SURVIVAL_MS = 3000;
 /** A line that is written so often comes from a loop. */
 const LOOP = 3;
+const LONGEST_SEQUEL = 3;
 
 export type TellingLine = LogLine & { readonly isTrouble: boolean };
 
 /** The lines that speak of trouble or of a wait, the most telling first. A repeated line is given once. */
 export function tellingLines(lines: readonly LogLine[]): TellingLine[] {
   const weighed = lines.map((line, index) => ({
-    ...withSequel(line, lines[index + 1]),
+    ...withSequel(line, lines.slice(index + 1, index + 1 + LONGEST_SEQUEL)),
     weight: weigh(line),
     index,
   }));
@@ -71,6 +72,11 @@ export function isCalm(line: LogLine): boolean {
   return weigh(line) < TROUBLE && !isWait(line.text);
 }
 
+/** It reports a failure with its cause, and the program does not mean to try again. */
+export function isError(line: LogLine): boolean {
+  return weigh(line) > WEIGHTS.error + 1 && !isWait(line.text) && !/already exists/i.test(line.text);
+}
+
 export function isWait(text: string): boolean {
   return WAITING.test(text);
 }
@@ -99,7 +105,14 @@ function weigh({ text, level }: LogLine): number {
 }
 
 /** A message may go on in the next line, as after a colon, or in PostgreSQL's DETAIL. */
-function withSequel(line: LogLine, next: LogLine | undefined): LogLine {
+function withSequel(line: LogLine, after: readonly LogLine[]): LogLine {
+  const [next] = after;
+  // Where a log has levels, the lines without one belong to the message above. They matter if that names no cause.
+  if ((line.level === 'error' || line.level === 'fatal') && !CAUSE.test(line.text) && next && !next.level) {
+    const end = after.findIndex(({ level }) => level);
+    const rest = after.slice(0, end < 0 ? undefined : end).filter(({ text }) => /\w/.test(text));
+    return { ...line, text: [line, ...rest].map(({ text }) => text).join(' ') };
+  }
   const goesOn =
     next &&
     (line.text.endsWith(':') ||

@@ -18,13 +18,13 @@ const LEVELS: readonly (readonly [RegExp, Level])[] = [
   [/^(f|fatal|ftl|panic|dpanic|crit|critical|emerg|emergency|alert|60)$/i, 'fatal'],
   [/^(e|err|erro|error|eror|severe|50)$/i, 'error'],
   [/^(w|wrn|warn|warning|40)$/i, 'warning'],
-  [/^(i|d|inf|info|information|notice|note|log|dbg|debug|trace|[123]0)$/i, 'info'],
+  [/^(i|d|inf|info|information|notice|note|log|dbg|debug|trace|ok|[123]0)$/i, 'info'],
 ];
 
 const TIME = /\[?(\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d([.,]\d+)?( ?(Z|UTC|[+-]\d\d:?\d\d))?\]?/;
 const KLOG = /^([IWEF])\d{4} [\d:.]+ +\d+ [^\]]+\] (.*)/;
 const LEVEL_WORD =
-  /(?:^|[\s[(|])(FATAL|FTL|PANIC|CRIT(?:ICAL)?|EMERG|SEVERE|ERROR|ERRO?|WARN(?:ING)?|WRN|INFO|INF|NOTICE|LOG|DEBUG|DBG|TRACE)\b[\])|:]*|(?:^|\[)((?:[Ff]atal|[Pp]anic|crit|emerg|[Ee]rror|[Ww]arn(?:ing)?|info|notice|debug)) ?[\]:]/;
+  /(?:^|[\s[(|])(FATAL|FTL|PANIC|CRIT(?:ICAL)?|EMERG|SEVERE|ERROR|ERRO?|WARN(?:ING)?|WRN|INFO|INF|NOTICE|LOG|DEBUG|DBG|TRACE)\b[\])|:]*|(?:^|\[)((?:[Ff]atal|[Pp]anic|crit|emerg|[Ee]rror|[Ww]arn(?:ing)?|info|notice|debug|ok|OK)) ?[\]:]/;
 const MESSAGE_FIELDS = [
   'msg',
   'message',

@@ -11,7 +11,7 @@ const REQUEST =
 
 /** The line that shows that a program was still getting on at this time. A repeat, an error or a wait does not. */
 export function advanceAt(lines: readonly LogLine[], time: number): LogLine | undefined {
-  const own = lines.filter((line) => line.time !== undefined && line.time < time && !REQUEST.test(line.text));
+  const own = lines.filter((line) => line.time !== undefined && line.time < time && !isRequest(line.text));
   const seen = new Set<string>();
   const news = own.filter(({ text }) => !seen.has(text) && seen.add(text));
   const times = news.map((line) => line.time ?? 0);
@@ -20,4 +20,8 @@ export function advanceAt(lines: readonly LogLine[], time: number): LogLine | un
   const isRecent = last - first > START_MS && time - last < Math.max(QUIET_MS, 1.5 * longestPause);
   const latest = own.slice(-2).filter((line) => (line.time ?? 0) - first > START_MS);
   return isRecent && latest.every(isCalm) ? news.at(-1) : undefined;
+}
+
+export function isRequest(text: string): boolean {
+  return REQUEST.test(text);
 }

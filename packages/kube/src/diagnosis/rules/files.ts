@@ -1,9 +1,10 @@
 import { listSome } from '#core';
-import { firstMatch, type Case, type Finding } from '../case/case.ts';
+import { finding, firstMatch, type Case, type Finding } from '../case/case.ts';
 import { containersOf } from '../case/containers.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
 import { filesOf, placeIn, volumeOf } from '../wiring/mounts.ts';
 import { accountOf } from '../wiring/rbac.ts';
+import { linesOfRun, NO_PROGRAM } from '../wiring/runs.ts';
 import { isDenial } from './permissions.ts';
 
 // These follow a file that is missing to the container's mounts.
@@ -11,7 +12,8 @@ import { isDenial } from './permissions.ts';
 type Line = Subjects['line'];
 
 const ABSENT =
-  /no such file|not found|ENOENT|does not exist|(can't|cannot|could not|unable to) (find|open|stat|read)|NoSuchFile|FileNotFound|is a directory|EISDIR/i;
+  /no such file|\bno (\w+ ){0,3}(file|folder|directory)|not found|ENOENT|does(n't| not) exist|is (missing|absent)|(can't|cannot|could not|unable to) (find|open|stat|read)|NoSuchFile|FileNotFound|is a directory|EISDIR/i;
+const OVER_PROGRAMS = /^(\/usr(\/local)?|(\/usr(\/local)?)?\/s?bin)\/?$/;
 const TOKEN_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 export function missingToken(subject: Line): Finding | undefined {
@@ -46,6 +48,32 @@ export function fileHiddenByMount(subject: Line): Finding | undefined {
   if (!mount || !volume?.emptyDir || isFilled) return undefined;
   const says = `needs ${path}, which is missing: ${on} is mounted at ${mount.mountPath}, and probably hides what the image has there`;
   return behindLine('missing-file', subject, says, 'Mount it deeper, or fill it in an init container.');
+}
+
+/** A shell or the runtime finds no program by that name, and a volume lies over a folder of programs. */
+export function programHiddenByMount(
+  { pod, container }: Subjects['container'],
+  known: Case,
+): Finding | undefined {
+  const said = [
+    container.ended?.message ?? '',
+    ...linesOfRun(pod, container, known)
+      .slice(-2)
+      .map(({ text }) => text),
+  ];
+  const [, direct, inShell] = firstMatch(said, (text) => NO_PROGRAM.exec(text) ?? undefined) ?? [];
+  const program = direct ?? inShell;
+  if (!program || !container.ended) return undefined;
+  const mount = container.spec.volumeMounts?.find(
+    ({ mountPath }) =>
+      OVER_PROGRAMS.test(mountPath) && (!program.includes('/') || program.startsWith(mountPath)),
+  );
+  if (!mount) return undefined;
+  return finding('missing-file', 'may-heal', pod, {
+    says: `cannot find the program "${program}": the volume "${mount.name}" is mounted at ${mount.mountPath}, and probably hides what the image has there`,
+    hint: 'Mount the volume elsewhere, or mount its files one by one with subPath.',
+    evidence: [],
+  });
 }
 
 export function fileMountedElsewhere(subject: Line, known: Case): Finding | undefined {

@@ -1,4 +1,4 @@
-import { describeRef, keyOf } from '../../objects/object.ts';
+import { describeObject, describeRef, keyOf } from '../../objects/object.ts';
 import { behind, restated, type Case, type Finding } from '../case/case.ts';
 import { CAUSES, type KnownCause } from '../case/causes.ts';
 import type { Inquiry, Subjects } from '../case/rule.ts';
@@ -6,13 +6,15 @@ import { makerOf } from '../wiring/operators.ts';
 
 // What is missing may be in the chart or in the plan, and only come too late.
 
-/** An operator makes a Secret or a ConfigMap from a custom resource, so that resource's cause is the root. */
+/** An operator makes a Secret, a ConfigMap or a Service from a custom resource, so that resource's cause is the root. */
 export function madeFromResource({ found, of }: Subjects['finding'], inquiry: Inquiry): Finding | undefined {
   const maker = of === 'object' && found.missing && makerOf(found.missing, inquiry);
   // A resource also names the Secrets that it needs, and then its own pods lack them too.
   if (!maker || inquiry.podsOf(maker).length > 0) return undefined;
   const root = inquiry.examineCustom(maker);
-  return root && root.cause !== 'resource-failed' ? behind(found, root) : undefined;
+  // What the resource says of itself is no more than that it is still at work.
+  const isOwnWord = root?.cause === 'resource-failed' && root.object === describeObject(maker);
+  return root && !isOwnWord ? behind(found, root) : undefined;
 }
 
 /** Under `wait: 'helm'`, a post-install hook runs only once the pods are ready, though they may need what it makes. */

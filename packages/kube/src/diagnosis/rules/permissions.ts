@@ -1,14 +1,17 @@
 import { quote, type Finding } from '../case/case.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
 import { withoutPlaces } from '../wiring/addresses.ts';
-import { placeIn, userOf } from '../wiring/mounts.ts';
+import { placeIn, userOf, volumeOf } from '../wiring/mounts.ts';
 
 // These follow a denial to the volume that it is about, and to the user that the container runs as.
 
 type Line = Subjects['line'];
 
 const DENIED =
-  /permission denied|operation not permitted|EACCES|EPERM|AccessDenied|not writ(e)?able|no write (access|permission)|(wrong|invalid) (ownership|permissions)/i;
+  /permission ?denied|operation not permitted|EACCES|EPERM|AccessDenied|not writ(e)?able|no write (access|permission)|(wrong|invalid) (ownership|permissions)/i;
+/** What a server, the kernel's network or a database denies. */
+const OTHER_DENIAL =
+  /bind|listen|socket|\b(g?rpc|403|publickey)\b|denied (for|to|on) |token|credential|auth|login/i;
 const READ_ONLY = /read-only file ?system|EROFS/i;
 /** After an address or alone, as in `0.0.0.0:80` and `tcp :80`. After any other word, a number is a line's. */
 const PORT = /(?:(?:\d+\.\d+\.\d+\.\d+|localhost|::\]?|[\s"'=*]):|\bport[ =:]+|\('[\d.:]*', )(\d{1,5})\b/i;
@@ -75,14 +78,14 @@ export function deniedInImage(subject: Line): Finding | undefined {
 }
 
 export function deniedOnVolume(subject: Line): Finding | undefined {
-  const { path, volume, on } = deniedPlaceIn(subject) ?? {};
+  const { path, volume, on } = deniedPlaceIn(subject) ?? guessedPlaceIn(subject) ?? {};
   const { uid, user, security } = userOf(subject);
   if (!volume || uid === 0) return undefined;
   const mayHelp = security.fsGroup === undefined && !volume.hostPath;
   const why = mayHelp
     ? 'the pod sets no fsGroup'
     : `fsGroup does not apply to ${volume.hostPath ? 'a hostPath' : 'every kind of volume'}`;
-  const says = `has no permission for ${path}: it runs as ${user}, who may not write to ${on}, and ${why}`;
+  const says = `${placeIn(subject) ? 'has' : 'probably has'} no permission for ${path}: it runs as ${user}, who may not write to ${on}, and ${why}`;
   const hint = `${mayHelp ? 'Set securityContext.fsGroup. Where the storage ignores that, change' : 'Change'} the volume's owner in an init container that runs as root.`;
   return denied(subject, says, hint);
 }
@@ -94,6 +97,19 @@ export function isDenial(line: string): boolean {
 
 function deniedPlaceIn(subject: Line) {
   return DENIED.test(subject.line) && !READ_ONLY.test(subject.line) ? placeIn(subject) : undefined;
+}
+
+/** A denial that names no file is mostly about the one volume that root has made. */
+function guessedPlaceIn(subject: Line) {
+  const { pod, container, line } = subject;
+  const [stored, ...more] = (container.spec.volumeMounts ?? []).filter(({ name, readOnly }) => {
+    const { persistentVolumeClaim, hostPath } = volumeOf(pod, name) ?? {};
+    return !readOnly && (persistentVolumeClaim ?? hostPath);
+  });
+  const isOfFile = /permission ?denied|EACCES/i.test(line) && !OTHER_DENIAL.test(line) && !placeIn(subject);
+  return stored && more.length === 0 && isOfFile && userOf(subject).uid
+    ? placeIn({ ...subject, line: stored.mountPath })
+    : undefined;
 }
 
 function denied(subject: Line, says: string, hint: string): Finding {

@@ -37,6 +37,11 @@ export function killedByProbe(subject: Subjects['container'], known: Case): Find
       summary: `${killed.summary} By its log it had started, so it probably never listens on port ${failure?.port}.`,
       hint: "Correct the probe's port, or turn on the part of the program that serves it.",
     };
+  if (TIMED_OUT.test(failure?.message ?? ''))
+    return {
+      ...killed,
+      hint: `The probe waits ${probe?.timeoutSeconds ?? 1}s for an answer, and ${allowance} in all. If the program is only slow, raise timeoutSeconds, or failureThreshold.`,
+    };
   return isClosed
     ? {
         ...killed,

@@ -1,12 +1,12 @@
 import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
-import { isWait } from '../logs/decisive.ts';
-import { QUIET_MS } from '../logs/progress.ts';
+import { isCalm } from '../logs/decisive.ts';
+import { isRequest, QUIET_MS } from '../logs/progress.ts';
 import { isLoopback } from '../wiring/addresses.ts';
 import { listeningOf, portFaultOf, type PortFault } from '../wiring/ports.ts';
 import { describeProbe, failingProbe, outcomeOf, TIMED_OUT, type FailingProbe } from '../wiring/probing.ts';
-import { advanceOf, linesOfRun, tellingOf } from '../wiring/runs.ts';
+import { advanceOf, linesOfRun, NO_PROGRAM, tellingOf } from '../wiring/runs.ts';
 
 // What shows that a failing probe is wrong.
 
@@ -15,7 +15,6 @@ type Failure = Subject & FailingProbe;
 
 /** A server may open its port, or get its routes, some time after it has started. */
 const LASTING_SECONDS = { closedPort: 10, refusedRequest: 15 };
-const NO_PROGRAM = /exec: "([^"]+)": (?:executable file not found|stat )|([\w./-]+): (?:command )?not found/;
 const OTHER_SCHEME =
   /HTTP response to HTTPS client|HTTP request (to an HTTPS server|was sent to HTTPS)|does not look like a TLS handshake/;
 
@@ -136,9 +135,9 @@ export function refusedRequest(subject: Subject, known: Case): Finding | undefin
   return wrong(failure, 'slow', `the server is up, and ${does}${said && ` (${said})`}`, hint);
 }
 
-/** A server that keeps saying what it waits for has not started yet. */
+/** A server that keeps saying what it waits for, or what fails, has not started yet. */
 function isStillWaiting({ pod, container }: Subject, known: Case): boolean {
-  const last = linesOfRun(pod, container, known).findLast(({ text }) => isWait(text));
+  const last = linesOfRun(pod, container, known).findLast((line) => !isCalm(line) && !isRequest(line.text));
   return known.secondsSince(last?.time) * 1000 < QUIET_MS;
 }
 

@@ -1,7 +1,9 @@
 import { listSome } from '#core';
-import type { Case, Finding } from '../case/case.ts';
+import { describeObject, type KubeObject } from '../../objects/object.ts';
+import { firstMatch, gist, type Case, type Finding } from '../case/case.ts';
 import type { Subjects } from '../case/rule.ts';
-import { linesOfRun, tellingOf } from '../wiring/runs.ts';
+import { isError } from '../logs/decisive.ts';
+import { endedJobsBeside, linesOfRun, tellingOf } from '../wiring/runs.ts';
 import { remarkOnOldPassword } from './stored-state.ts';
 
 // Facts of a container's settings that may bear on its symptom. They are too weak to be called its cause.
@@ -10,6 +12,10 @@ type Subject = Subjects['container'];
 
 const MALFORMED =
   /invalid|malformed|illegal|\bpars(e|ing)|decod|\bhex|base64|too (short|long)|at least|length/i;
+const OF_VERSIONS =
+  /unimplemented|not implemented|unknown (method|command|rpc)|incompatible|(version|protocol) mismatch|unsupported (\w+ )?version/i;
+/** An error before these was probably got past. */
+const LAST_LINES = 3;
 /** An init container that lacks more was never meant to be a copy. */
 const MOST_LACKED = 3;
 
@@ -19,6 +25,8 @@ export function remarkOnSettings(subject: Subjects['symptom'], known: Case): Fin
     sourceOfBadValue(subject, known),
     variablesOfMain(subject),
     remarkOnOldPassword(subject, known),
+    olderPeers(subject, known),
+    errorOfEndedJob(subject, known),
   ].filter(Boolean);
   return remarks.length > 0 ? { ...symptom, hint: [symptom.hint, ...remarks].join(' ') } : undefined;
 }
@@ -49,4 +57,31 @@ function variablesOfMain({ pod, container: { isInit, spec } }: Subject): string 
   return isInit && !spec.envFrom && lacked.length > 0 && isCopy
     ? `It has the image and the variables of "${main?.name}", but not ${listSome(lacked, MOST_LACKED)}.`
     : undefined;
+}
+
+/** A rolling update asks of a program that it works with its own older version. */
+function olderPeers({ pod, container }: Subject, known: Case): string | undefined {
+  if (!tellingOf(pod, container, known).some(({ text }) => OF_VERSIONS.test(text))) return undefined;
+  const revisionOf = ({ metadata }: KubeObject) => metadata.labels?.['controller-revision-hash'];
+  const workload = known.topOf(pod);
+  const older = known.podsOf(workload).filter((one) => revisionOf(one) !== revisionOf(pod));
+  if (older.length === 0 || revisionOf(pod) !== workload.status?.updateRevision) return undefined;
+  const names = listSome(
+    older.map(({ metadata }) => metadata.name),
+    3,
+  );
+  return `Its peers of the older revision still run: ${names}. If the two versions cannot work together, replace all the pods at once.`;
+}
+
+/** A script may end with 0 although its work has failed, and what waits for that work then waits for ever. */
+function errorOfEndedJob({ pod, container }: Subject, known: Case): string | undefined {
+  if (tellingOf(pod, container, known).length === 0) return undefined;
+  return firstMatch(endedJobsBeside(pod, known), (job) => {
+    const ended = known.podsOf(job).find(({ status }) => status?.phase === 'Succeeded');
+    const lines = ended?.spec?.containers.flatMap(({ name }) =>
+      known.linesOf(ended, name, false).slice(-LAST_LINES),
+    );
+    const error = lines?.find(isError);
+    return error && `${describeObject(job)} has succeeded, although its log says: ${gist(error.text, 200)}`;
+  });
 }

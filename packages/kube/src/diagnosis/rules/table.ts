@@ -25,6 +25,7 @@ import {
   fileOfOtherContainer,
   fileNotInVolume,
   missingToken,
+  programHiddenByMount,
 } from './files.ts';
 import { causeOfFailedJob, failedJob, jobFailedByItself } from './jobs.ts';
 import { unreachedHost, waitsForItself } from './network.ts';
@@ -108,6 +109,7 @@ export const RULES: readonly Rule[] = [
   { on: 'pod', rank: 35, certainty: 'likely', find: unattachedVolume },
   { on: 'pod', rank: 36, certainty: 'certain', find: failedSetUp },
   { on: 'container', rank: 40, certainty: 'certain', find: unpulledImage },
+  { on: 'container', rank: 41, certainty: 'likely', find: programHiddenByMount },
   { on: 'container', rank: 42, certainty: 'certain', find: uncreatedContainer },
   { on: 'container', rank: 44, certainty: 'certain', find: stuckHook },
   { on: 'container', rank: 46, certainty: 'certain', find: outOfMemory },

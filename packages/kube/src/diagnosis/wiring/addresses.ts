@@ -17,7 +17,7 @@ const HOST = String.raw`[a-z\d][a-z\d.-]{0,252}`;
 const UNRESOLVED =
   /no such host|bad address|ENOTFOUND|EAI_AGAIN|UnknownHost|NXDOMAIN|name or service not known|name resolution|(can't|cannot|could not|unable to|failed to|does not) (resolve|translate host)|can't find|unknown \w* ?(server )?host|host not found|not (be )?resolved|no address (for|associated)|lookup \S+/i;
 export const UNREACHED =
-  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|reach|dial)|connection (error|fail|attempt fail)|no (response|answer|(\w+ )?connection)|not (answer|respond)|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
+  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|contact|reach|dial)|connection (error|fail|attempt fail)|no (response|answer|contact|(\w+ )?connection)|not (answer|respond|be reached)|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
 
 /** How programs name a host that they could not look up. */
 const LOOKED_UP = new RegExp(
@@ -29,7 +29,7 @@ const WRITTEN = [
   String.raw`://(?:[^\s/@]*@)?(${HOST})(?::(\d+))?`,
   String.raw`(?<![\w./:@-])(${HOST}):(\d{2,5})\b`,
   String.raw`(?<![\w./:-])(${HOST})["']?(?: \([\d.]+\))?,? (?:on )?port[ =](\d+)`,
-  String.raw`(?<![\w.])(\d+\.\d+\.\d+\.\d+|${HOST}\.svc\b[a-z\d.-]*)(?![\w.:])()`,
+  String.raw`(?<![\w.$]|[\w})]-)(\d+\.\d+\.\d+\.\d+|${HOST}\.svc\b[a-z\d.-]*)(?![\w.:])()`,
 ].map((source) => new RegExp(source, 'g'));
 /** How scripts name a host that they wait for. */
 const IN_COMMAND = [

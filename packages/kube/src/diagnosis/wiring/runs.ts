@@ -10,7 +10,12 @@ import { advanceAt } from '../logs/progress.ts';
 // Which run of a container counts, what has stopped it, and what it said until then.
 
 const [SIGKILL, SIGTERM] = [137, 143];
+const SAME_INSTALL_SECONDS = 120;
+const MOST_JOBS = 3;
 export const KILLING = /^Killing: .* failed (liveness|startup) probe/;
+/** The runtime's words for it, and a shell's. */
+export const NO_PROGRAM =
+  /exec: "([^"]+)": (?:executable file not found|stat )|([\w./-]+): (?:command )?not found/;
 
 export interface Kill {
   readonly type: 'liveness' | 'startup';
@@ -91,4 +96,18 @@ export function stopOf(pod: Pod, container: Container, known: Case): number | un
     return Date.parse(startTime) + pod.spec.activeDeadlineSeconds * 1000 || undefined;
   const deadline = container.ended ? undefined : deadlineOf(known.topOf(pod));
   return killOf(pod, container, known)?.at ?? (Date.parse(deadline?.lastTransitionTime ?? '') || undefined);
+}
+
+/** The Jobs that have succeeded beside a pod, and were made at about its time. */
+export function endedJobsBeside({ metadata }: Pod, known: Case): KubeObject[] {
+  const isRecent = (job: KubeObject) =>
+    known.secondsSince(job.metadata.creationTimestamp) <
+    known.secondsSince(metadata.creationTimestamp) + SAME_INSTALL_SECONDS;
+  return known
+    .named('Job')
+    .filter(
+      (job) => job.metadata.namespace === metadata.namespace && job.status?.completionTime && isRecent(job),
+    )
+    .filter((job) => !job.metadata.ownerReferences?.some(({ kind }) => kind === 'CronJob'))
+    .slice(0, MOST_JOBS);
 }
