@@ -23,12 +23,14 @@ const patient = {
 
 /** Vitest takes a short file for a quick one. These are slow, and would run on alone at the end. */
 const FIRST = ['sandbox/released', 'sandbox/helm-bad-network', 'sandbox/model'];
+/** It needs a cluster in which no other test has left an operator that might mend a fault. */
+const ON_CLEAN_CLUSTER = 'kind/fit';
 /** These need the processor, so they wait until the suites that scripts/test.js runs beside kind have ended. */
 const LAST = ['kind/cluster', 'kind/bundle', 'kind/customer', 'kind/causes', 'kind/stuck'];
 
 function rankOf({ moduleId }: TestSpecification) {
   const isThis = (name: string) => moduleId.endsWith(`/test/${name}.test.ts`);
-  return FIRST.some(isThis) ? -1 : LAST.findIndex(isThis) + 1;
+  return [...FIRST, ON_CLEAN_CLUSTER].some(isThis) ? -1 : LAST.findIndex(isThis) + 1;
 }
 
 class Sequencer extends BaseSequencer {

@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { doctor } from 'slipway';
 import { clusterFromKubeconfig } from 'slipway/kube';
-import { helmChart, kubectlApply, waitFor } from 'slipway/steps';
+import { helmChart, kubectlApply, task, waitFor } from 'slipway/steps';
+import { diagnosing } from '../../packages/kube/src/diagnosis/monitor.ts';
 import { useCluster } from '../support/cluster.ts';
 import { eventsIn, planFile, slipway } from '../support/command.ts';
 import { chartWith, folderWith } from '../support/files.ts';
@@ -34,6 +36,20 @@ const SOON = { giveUpAfter: '3s' };
 const needing = (name, container) => ({
   ...NOWHERE,
   container: { envFrom: [{ secretRef: { name } }], ...container },
+});
+
+test('a wait that ends just as it is given up keeps its cause', async () => {
+  const { attempt, namespace } = fresh();
+  const late = task('late', {
+    after: unwaited(deployment('web', NOWHERE)),
+    async run(_, context) {
+      const web = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', namespace };
+      const suspects = () => ({ objects: context.signal.aborted ? [] : [web] });
+      await diagnosing(context, { suspects }, () => once(context.signal, 'abort'));
+      context.signal.throwIfAborted();
+    },
+  });
+  expect((await attempt([late], SOON)).diagnosis?.cause).toBe('unschedulable');
 });
 
 test('a wait is diagnosed as an apply is', async () => {

@@ -38,6 +38,8 @@ export async function diagnosing<T>(context: Waiter, watching: Watching, work: (
   const monitor = new Monitor(context, watching);
   try {
     const result = await work();
+    // The work may end in the very moment in which the step is given up. The step fails, so its cause must stand.
+    if (monitor.hasGivenUp) context.signal.throwIfAborted();
     monitor.stop();
     context.suspect([]);
     return result;
@@ -53,6 +55,7 @@ export async function diagnosing<T>(context: Waiter, watching: Watching, work: (
 }
 
 class Monitor {
+  hasGivenUp = false;
   readonly #context: Waiter;
   readonly #watching: Watching;
   /** The reader outlives the step's signal, for the last look. */
@@ -95,7 +98,7 @@ class Monitor {
 
   async lookLast(): Promise<void> {
     const suspects = this.#watching.suspects();
-    if (!hasAny(suspects)) return this.#context.suspect([]);
+    if (!hasAny(suspects) && !this.hasGivenUp) return this.#context.suspect([]);
     this.#reader.refresh();
     const look = (limit: AbortSignal) => abandonOnAbort(this.#collect(suspects), limit);
     try {
@@ -161,7 +164,9 @@ class Monitor {
       this.#patience.isReallyAtWork(isAtWork, now) || (!hasAny(suspects) && !this.#watching.onlooker);
     const pulse = context.pulse(hasMoved ? 'moved' : isBusy ? 'working' : 'idle');
     const reason = this.#patience.reasonToGiveUp(findings, pulse, now, this.#watching.onlooker);
-    if (reason) context.giveUp(reason);
+    if (!reason) return;
+    this.hasGivenUp = true;
+    context.giveUp(reason);
   }
 
   #publish(findings: readonly Finding[], evidence: Evidence): void {
