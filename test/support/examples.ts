@@ -138,6 +138,36 @@ const PEERS = {
 
 export const EXAMPLES = [
   [
+    crashing(
+      '',
+      {},
+      [],
+      timedLog([
+        [2, 'plugin a needs b 1.55, yet the list has 1.54'],
+        [2, 'fetching plugins'],
+      ]),
+    ),
+    /says: plugin a needs b/,
+  ],
+  [
+    crashing(
+      '',
+      {},
+      [],
+      timedLog([
+        [3, 'fetching all the plugins of the list'],
+        [2, 'b is too new'],
+      ]),
+    ),
+    /says: b is too new/,
+  ],
+  [
+    crashing('FATAL dial 127.0.0.1:5432: refused', { container: { env: [{ name: 'DB_HOST' }] } }, [
+      service('db', { ports: [{ port: 5432 }] }),
+    ]),
+    /its own pod.*DB_HOST is empty/,
+  ],
+  [
     crashing('sh: exec: line 1: node: not found', OVER_USR),
     /^missing-file: .*"node".*mounted at \/usr\/local/,
   ],

@@ -271,6 +271,8 @@ describe('a refused login', () => {
       { others: [db('other')], env: HOSTS.slice(0, 1) },
       CHANGED,
     ],
+    ['the server is named mid-sentence', { others: [db()], log: 'authentication at db failed' }, CHANGED],
+    ['it is put another way', { others: [db()], log: 'it did not accept the credentials' }, CHANGED],
     ['no pod has the claim', {}, UNKNOWN],
     ['the claim is its own', { volumes: storing('data') }, UNKNOWN],
     ['the claim is of a neighbour', { others: [cache] }, UNKNOWN],

@@ -6,7 +6,7 @@ import { finding, type Finding, type Outlook } from '../case/case.ts';
 import { portNumberOf } from '../case/containers.ts';
 import type { Pod } from '../case/evidence.ts';
 import { isFault, type Inquiry, type Subjects } from '../case/rule.ts';
-import { isLoopback, type Address } from '../wiring/addresses.ts';
+import { HOST_VARIABLE, isLoopback, type Address } from '../wiring/addresses.ts';
 import { addressesOf, nearestService, targetOf, type Service, type Target } from '../wiring/hosts.ts';
 import { blockingPolicies } from '../wiring/policies.ts';
 import { portsOf } from '../wiring/ports.ts';
@@ -215,9 +215,12 @@ function wrongLoopback({ pod, address: { host, port }, known }: Attempt): Findin
       (one) => one.spec?.ports?.some((entry) => entry.port === port) && !known.podsOf(one).includes(pod),
     );
   if (!service) return undefined;
+  const blank = specs
+    .flatMap(({ env = [] }) => env)
+    .find(({ name, value, valueFrom }) => HOST_VARIABLE.test(name) && !value && !valueFrom);
   return finding('missing-service', 'slow', pod, {
     says: `connects to ${host}:${port}, which is its own pod. It probably means ${describeObject(service)}, which has that port`,
-    hint: `Give it the host name "${service.metadata.name}".`,
+    hint: `Give it the host name "${service.metadata.name}".${blank ? ` Its variable ${blank.name} is empty.` : ''}`,
     evidence: [],
   });
 }

@@ -10,7 +10,7 @@ import { killOf, tellingOf } from '../wiring/runs.ts';
 // What a Secret or a volume has kept from before, and a program now trips over.
 
 export const LOGIN_REFUSED =
-  /authentication fail|access denied for user|(wrong|invalid|incorrect|bad) (password|credentials)|WRONGPASS|ACCESS_REFUSED|login failed|\b401\b|unauthori[sz]ed/i;
+  /authentication (\S+ ){0,3}fail|(not accept|reject|refus)\w* (\w+ )?(password|credentials)|(password|credentials) (\S+ ){0,4}(rejected|not valid|invalid)|access denied for user|(wrong|invalid|incorrect|bad) (password|credentials)|WRONGPASS|ACCESS_REFUSED|login failed|\b401\b|unauthori[sz]ed/i;
 const ABOUT_STATE =
   /version|incompatible|corrupt|not valid|cannot parse|cluster.?id|master|quorum|already (exists|initiali[sz]ed)|not empty/i;
 const CREDENTIAL = /pass|secret|token|key|auth|cred/i;

@@ -45,7 +45,7 @@ const PLACE = new RegExp(
   String.raw`(?<![\w./@+-])(?:[\w./@+-]+${SOURCE_FILE.source.slice(0, -1)}(?::\d+)+\b|/[\w./@+-]+: (?:line )?\d+:)`,
   'g',
 );
-const HOST_VARIABLE = /(HOST|HOSTNAME|SERVER|ADDR|ADDRESS|ENDPOINT|SERVICE)S?$/;
+export const HOST_VARIABLE = /(HOST|HOSTNAME|SERVER|ADDR|ADDRESS|ENDPOINT|SERVICE)S?$/;
 
 /** What these lines say could not be reached, in their order. */
 export function addressesInLog(lines: readonly Pick<LogLine, 'text'>[]): Address[] {
