@@ -1,0 +1,114 @@
+url: https://github.com/bitnami/charts/issues/4446
+root_cause: The chart was told to make a namespaced Role instead of a ClusterRole, but the controller lists objects across the cluster, so its cache never syncs.
+must:
+  - rbac|role|permission|forbidden|not allowed
+  - cluster ?-?role|cluster[- ]?(wide|scope|level)|(all|every|other|across) (the )?(namespaces?|cluster)|--namespace|namespaced? (role|scoped)|namespace-scoped|only (has |have )?a role
+objects:
+  - apiVersion: v1
+    kind: ServiceAccount
+    metadata:
+      name: zonewright
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: Role
+    metadata:
+      name: zonewright
+    rules:
+      - apiGroups:
+          - ''
+        resources:
+          - services
+          - endpoints
+          - pods
+          - nodes
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - extensions
+          - networking.k8s.io
+        resources:
+          - ingresses
+        verbs:
+          - get
+          - list
+          - watch
+  - apiVersion: rbac.authorization.k8s.io/v1
+    kind: RoleBinding
+    metadata:
+      name: zonewright
+    roleRef:
+      apiGroup: rbac.authorization.k8s.io
+      kind: Role
+      name: zonewright
+    subjects:
+      - kind: ServiceAccount
+        name: zonewright
+        namespace: '@NS@'
+  - apiVersion: v1
+    kind: Service
+    metadata:
+      name: zonewright
+    spec:
+      selector:
+        app: zonewright
+      ports:
+        - name: http
+          port: 7979
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: zonewright
+    spec:
+      selector:
+        matchLabels:
+          app: zonewright
+      template:
+        metadata:
+          labels:
+            app: zonewright
+            app.kubernetes.io/version: 0.7.4
+        spec:
+          terminationGracePeriodSeconds: 1
+          serviceAccountName: zonewright
+          containers:
+            - name: zonewright
+              image: node:slim
+              command:
+                - node
+                - -e
+                - |
+                  const fs = require('fs'), sa = '/var/run/secrets/kubernetes.io/serviceaccount/', e = process.env;
+                  const now = () => new Date().toISOString(), nap = s => new Promise(r => setTimeout(r, s * 1000));
+                  const serve = p => require('http').createServer((q, r) => r.end('ok')).listen(p);
+                  const get = path => new Promise(done => require('https').get({ host: e.KUBERNETES_SERVICE_HOST, port: e.KUBERNETES_SERVICE_PORT, path,
+                    ca: fs.readFileSync(sa + 'ca.crt'), headers: { authorization: 'Bearer ' + fs.readFileSync(sa + 'token', 'utf8') } },
+                    r => { r.resume(); done(r.statusCode); }).on('error', () => done(0)));
+                  const log = (l, m) => console.log(`time="${now()}" level=${l} msg="${m}"`);
+                  (async () => {
+                    log('info', 'settings: {Sources:[service ingress] Namespace: AnnotationFilter: RequestTimeout:30s Provider:aws Policy:upsert-only Registry:txt Interval:1m0s DryRun:false MetricsAddress::7979 LogLevel:info}');
+                    log('info', 'Setting up a Kubernetes client');
+                    log('info', 'Taking in-cluster settings from the service account token');
+                    log('info', `Kubernetes client points at https://${e.KUBERNETES_SERVICE_HOST}:443`);
+                    for (let i = 0; i < 4; i++) {
+                      const codes = await Promise.all(["/api/v1/services?limit=1", "/api/v1/nodes?limit=1", "/apis/networking.k8s.io/v1/ingresses?limit=1"].map(get));
+                      if (codes.every(c => c === 200)) return serve(7979);
+                      await nap(2);
+                    }
+                    log('fatal', 'cache did not sync: timed out while waiting');
+                    process.exit(1);
+                  })();
+                - --
+              args:
+                - --source=service
+                - --source=ingress
+                - --provider=aws
+                - --policy=upsert-only
+                - --registry=txt
+              ports:
+                - name: http
+                  containerPort: 7979
+              readinessProbe:
+                tcpSocket:
+                  port: 7979
+                periodSeconds: 2
