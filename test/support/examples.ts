@@ -136,7 +136,70 @@ const PEERS = {
   container: { ...WAITS.container, args: ['until ping db-$i.db-peers.shop.svc; do sleep 1; done'] },
 };
 
+const AS_ROBOT = { serviceAccountName: 'robot' };
+const boundBy = (kind, namespace) => [
+  object(RBAC, 'ClusterRole', 'r', {
+    rules: [{ apiGroups: [''], resources: ['services'], verbs: ['list', 'watch'] }],
+  }),
+  object(RBAC, kind, 'b', {
+    roleRef: { kind: 'ClusterRole', name: 'r' },
+    subjects: [{ kind: 'ServiceAccount', name: 'robot', namespace }],
+  }),
+];
+
 export const EXAMPLES = [
+  [
+    crashing(UNSYNCED, AS_ROBOT, boundBy('RoleBinding', 'shop')),
+    /^missing-permission: .*grants that only in "shop"/,
+  ],
+  [
+    crashing(UNSYNCED, AS_ROBOT, boundBy('ClusterRoleBinding', 'other')),
+    /^missing-permission: .*in the namespace "other"/,
+  ],
+  [crashing(UNSYNCED, AS_ROBOT, boundBy('ClusterRoleBinding', 'shop')), /^crash-loop: .*A cache stays empty/],
+  [
+    crashing(
+      UNSYNCED,
+      { ...AS_ROBOT, container: { args: ['--namespace=shop'] } },
+      boundBy('RoleBinding', 'shop'),
+    ),
+    /^crash-loop: /,
+  ],
+  [
+    crashing('FATAL "a.example.io/v1": the server could not find the requested resource'),
+    /^missing-api: .*a.example.io\/v1.*CRD/,
+  ],
+  [
+    crashing('cannot write ./a.yaml: Permission denied', {
+      container: { workingDir: '/etc', securityContext: { runAsUser: 7 } },
+    }),
+    /^file-permission: .*\/etc\/a.yaml/,
+  ],
+  [
+    crashing('cannot write a.yaml: Permission denied', { container: { securityContext: { runAsUser: 7 } } }),
+    /^crash-loop: .*runs as user 7/,
+  ],
+  [
+    crashing('ERROR no servers available', {
+      container: { env: [{ name: 'BUS', value: 'nats://bus:4222' }] },
+    }),
+    /^missing-service: .*no Service "bus"/,
+  ],
+  [
+    crashing('ERROR timed out while starting, port 80', {}, [service('db', { ports: [{ port: 80 }] })]),
+    /^crash-loop: /,
+  ],
+  [
+    crashing('ERROR timed out: connection to pg port 80', {}, [service('db', { ports: [{ port: 80 }] })]),
+    /^missing-service: .*"pg"/,
+  ],
+  [crashing('run.sh: line 5: 11 Killed server\ntrying again'), /says: run.sh: line 5: 11 Killed/],
+  [
+    crashing('cp: b is not a directory', {
+      container: { command: ['cp', 'a', 'b'], args: ['cp', 'a', 'b'] },
+    }),
+    /"cp" is given twice/,
+  ],
   [
     crashing(
       '',

@@ -52,14 +52,15 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     );
     return up(namespace, helmChart('app', { chart }), more);
   };
-  let hasStarted = false;
+  let isRefused = false;
   try {
     if (setup.length > 0)
       await up(`${namespace}-setup`, kubectlApply('setup', { objects: setup, wait: false }));
     if (first) await install(first, { timeout: '2m' });
+    isRefused = true;
     await install(objects, {
       timeout: '50s',
-      onEvent: ({ type }) => void (hasStarted ||= type === 'started'),
+      onEvent: ({ type }) => void (isRefused &&= type !== 'started'),
       ...options,
     });
     return { error: undefined, diagnosis: undefined, unmet: must, isRefused: false };
@@ -71,7 +72,7 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     return {
       error: error.message,
       diagnosis,
-      isRefused: !hasStarted,
+      isRefused,
       unmet: must.filter((pattern) => !new RegExp(pattern, 'i').test(answer)),
     };
   } finally {

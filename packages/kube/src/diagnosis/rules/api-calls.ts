@@ -2,9 +2,11 @@ import { listSome } from '#core';
 import { BUILT_IN_KINDS, findBuiltInKind, type BuiltInKind } from '../../objects/built-in-kinds.ts';
 import { groupOf } from '../../objects/object.ts';
 import { gist, type Case, type Finding } from '../case/case.ts';
+import { commandOf } from '../case/containers.ts';
 import { behindLine, type Subjects } from '../case/rule.ts';
 import { isUnsynced, kindIn, soughtIn, unservedIn } from '../wiring/api-calls.ts';
-import { accountOf, bindingsIn, binds, rulesOf } from '../wiring/rbac.ts';
+import { scopeOf } from '../wiring/operators.ts';
+import { accountOf, bindingsIn, binds, rulesOf, type Binding } from '../wiring/rbac.ts';
 import { lackOfRights } from './rights.ts';
 
 // These follow what a program has asked of the API server in vain.
@@ -53,10 +55,37 @@ export function unsyncedCache(subject: Line, known: Case): Finding | undefined {
       verbs.some((one) => /^(watch|\*)$/.test(one)) ? named : [],
     )
     .filter((group) => group.includes('.') && apiGroups?.includes(group) === false);
-  if (absent.length === 0) return undefined;
+  if (absent.length === 0) return unlistedInCluster(subject, known);
   const says = `probably watches a kind whose CRD is not installed: its role names ${listSome([...new Set(absent)], 3)}, which the cluster does not serve. Its log says: ${gist(line, 160)}`;
   const hint = 'Install the CRD first, or turn off the part of the program that watches it.';
   return behindLine('missing-api', subject, says, hint);
+}
+
+/** A program that names no kind probably watches what its role names, and in all namespaces unless it is told otherwise. */
+function unlistedInCluster({ pod, line }: Line, known: Case): Finding | undefined {
+  const account = accountOf(pod);
+  const isNamed = ({ subjects = [] }: Binding) =>
+    subjects.some(({ kind, name }) => kind === 'ServiceAccount' && name === account.name);
+  const meant = (bindingsIn(known) ?? []).filter(isNamed);
+  const isLimited =
+    /namespace/i.test(pod.spec?.containers.map(commandOf).join() ?? '') || scopeOf(known.topOf(pod));
+  if (
+    isLimited ||
+    account.name === 'default' ||
+    meant.some((one) => one.kind === 'ClusterRoleBinding' && binds(one, account))
+  )
+    return undefined;
+  const rule = meant.flatMap((one) => rulesOf(one, known) ?? []).find(({ verbs }) => verbs.includes('watch'));
+  const [group, resource] = [rule?.apiGroups?.[0], rule?.resources?.[0]];
+  if (group === undefined || !resource) return undefined;
+  const found = lackOfRights(
+    pod,
+    account,
+    { verb: 'list', group, resource, namespace: undefined },
+    `Its log: ${line}`,
+    known,
+  );
+  return found && { ...found, summary: `${found.summary} That is probably why its cache stays empty.` };
 }
 
 export function absentObject(subject: Line, known: Case): Finding | undefined {

@@ -3,7 +3,10 @@ import { describeObject, type KubeObject } from '../../objects/object.ts';
 import { firstMatch, gist, type Case, type Finding } from '../case/case.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isError } from '../logs/decisive.ts';
+import { isUnsynced } from '../wiring/api-calls.ts';
+import { userOf } from '../wiring/mounts.ts';
 import { endedJobsBeside, linesOfRun, tellingOf } from '../wiring/runs.ts';
+import { isDenial } from './permissions.ts';
 import { remarkOnOldPassword } from './stored-state.ts';
 
 // Facts of a container's settings that may bear on its symptom. They are too weak to be called its cause.
@@ -25,6 +28,8 @@ export function remarkOnSettings(subject: Subjects['symptom'], known: Case): Fin
     sourceOfBadValue(subject, known),
     variablesOfMain(subject),
     remarkOnOldPassword(subject, known),
+    repeatedCommand(subject),
+    usualCauses(subject, known),
     olderPeers(subject, known),
     errorOfEndedJob(subject, known),
   ].filter(Boolean);
@@ -57,6 +62,23 @@ function variablesOfMain({ pod, container: { isInit, spec } }: Subject): string 
   return isInit && !spec.envFrom && lacked.length > 0 && isCopy
     ? `It has the image and the variables of "${main?.name}", but not ${listSome(lacked, MOST_LACKED)}.`
     : undefined;
+}
+
+/** A chart that moves a command into args may leave it in both, where an upgrade merges the two. */
+function repeatedCommand({ container: { spec } }: Subject): string | undefined {
+  const [program] = spec.command ?? [];
+  return program && program === spec.args?.[0]
+    ? `Its args repeat its command, so "${program}" is given twice.`
+    : undefined;
+}
+
+/** Two complaints that leave out what one would have to know. */
+function usualCauses(subject: Subject, known: Case): string | undefined {
+  const text = tellingOf(subject.pod, subject.container, known)[0]?.text ?? '';
+  if (isUnsynced(text))
+    return 'A cache stays empty if the program may not list a kind, or asks for an API that the cluster does not serve, such as a beta API that has been removed.';
+  const { uid, user } = userOf(subject);
+  return uid && isDenial(text) ? `It runs as ${user}, and not as root.` : undefined;
 }
 
 /** A rolling update asks of a program that it works with its own older version. */

@@ -9,7 +9,7 @@ export interface Address {
   readonly source: string;
   /** `unresolved` and `unreached` are what its log says. `configured` is only what it is told to use. */
   readonly state: 'unresolved' | 'unreached' | 'configured';
-  /** Its log names it, and one of its settings has it as a host. */
+  /** It is surely a host: a setting has it in a URL, or both a setting and the log name it. */
   readonly isSetting?: boolean;
 }
 
@@ -17,18 +17,20 @@ const HOST = String.raw`[a-z\d][a-z\d.-]{0,252}`;
 const UNRESOLVED =
   /no such host|bad address|ENOTFOUND|EAI_AGAIN|UnknownHost|NXDOMAIN|name or service not known|name resolution|(can't|cannot|could not|unable to|failed to|does not) (resolve|translate host)|can't find|unknown \w* ?(server )?host|host not found|not (be )?resolved|no address (for|associated)|lookup \S+/i;
 export const UNREACHED =
-  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|contact|reach|dial)|connection (error|fail|attempt fail)|no (response|answer|contact|(\w+ )?connection)|not (answer|respond|be reached)|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
+  /refused|timed? ?out|deadline|unreachable|no route|ECONN|ETIMEDOUT|reset by peer|(can't|cannot|could not|unable to|failed to|error) (connect|contact|reach|dial)|connection (error|fail|attempt fail)|no (response|answer|contact|(\w+ )?connection)|no (\w+ )?(server|host|broker)s? (available|found|to )|not (answer|respond|be reached)|not (yet )?(reachable|ready|available|up)|unavailable|waiting (for|on)/i;
 
 /** How programs name a host that they could not look up. */
 const LOOKED_UP = new RegExp(
   String.raw`(?:lookup|bad address|ENOTFOUND|EAI_AGAIN|UnknownHostException:?|resolve(?: host(?:name)?| address)?:?|host name|can't find|server host|unknown host:?|no address for|in upstream) (?!(?:the|an?|any|its|this|that|for|of|to|failed|error) )['"]?(${HOST})(?::(\d+))?`,
   'gi',
 );
+/** Any word may stand before "port". It is a host if it is called one, is quoted, or is no plain word. */
+const AS_HOST = String.raw`(?:(?<=\b(?:to|at|for|on|reach|host|server)[ :=]|["'=])|(?=[a-z\d]{1,63}[.-]))`;
 /** A host with a port, in a URL or beside it, or an IP address. */
 const WRITTEN = [
   String.raw`://(?:[^\s/@]*@)?(${HOST})(?::(\d+))?`,
   String.raw`(?<![\w./:@-])(${HOST}):(\d{2,5})\b`,
-  String.raw`(?<![\w./:-])(${HOST})["']?(?: \([\d.]+\))?,? (?:on )?port[ =](\d+)`,
+  String.raw`(?<![\w./:-])${AS_HOST}(${HOST})["']?(?: \([\d.]+\))?,? (?:on )?port[ =](\d+)`,
   String.raw`(?<![\w.$]|[\w})]-)(\d+\.\d+\.\d+\.\d+|${HOST}\.svc\b[a-z\d.-]*)(?![\w.:])()`,
 ].map((source) => new RegExp(source, 'g'));
 /** How scripts name a host that they wait for. */
@@ -77,7 +79,10 @@ export function addressesInSpec(spec: Container['spec']): Address[] {
   const inVariables = [...variables].flatMap(([name, value]): Address[] => {
     const source = `its variable ${name}`;
     if (!HOST_VARIABLE.test(name) || !new RegExp(`^${HOST}$`).test(value))
-      return find(WRITTEN, value, source, 'configured');
+      return find(WRITTEN, value, source, 'configured').map((one) => ({
+        ...one,
+        isSetting: value.includes(`://${one.host}`),
+      }));
     const port = Number(variables.get(name.replace(HOST_VARIABLE, 'PORT'))) || undefined;
     return [{ host: value, port, source, state: 'configured' }];
   });

@@ -7,6 +7,7 @@ import type { Subjects } from '../case/rule.ts';
 
 const NO_MATCH = /no matches for kind \W*(\w+)\W+in (?:version|group) \W*([\w.-]+(?:\/v\w+)?)/;
 const NO_RESOURCE = /could not find the requested resource/;
+const API_VERSION = /(?<![\w.-])[a-z\d-]+(?:\.[a-z\d-]+)+\/v\d\w*(?![\w/])/;
 const GO_TYPE = /\*(v\d\w*)\.([A-Z]\w+)/;
 const NOT_FOUND = /\b([a-z]+s(?:\.[a-z\d.]+)?) \\?["']([a-z\d][a-z\d.-]*)\\?["'] not found/;
 const NAMESPACE_FLAG = /(--?[\w.-]*namespace)[= ]["']?([a-z\d][a-z\d-]*)(?![\w,])/gi;
@@ -23,7 +24,11 @@ export function unservedIn(line: string): NamedKind | undefined {
   if (kind) return { kind, version };
   if (!NO_RESOURCE.test(line)) return undefined;
   const resource = /requested resource \(\w+ ([a-z\d]+\.[a-z\d.-]+)/.exec(line)?.[1];
-  return kindIn(line) ?? (resource ? { kind: resource, version: undefined } : undefined);
+  const [api] = API_VERSION.exec(line) ?? [];
+  return (
+    kindIn(line) ??
+    ((resource ?? api) ? { kind: resource ?? 'resources', version: resource ? undefined : api } : undefined)
+  );
 }
 
 export function kindIn(line: string): NamedKind | undefined {

@@ -9,7 +9,12 @@ type Volume = NonNullable<NonNullable<Pod['spec']>['volumes']>[number];
 
 /** The file that a line is about, and the volume that it is on. Nothing, where the line names no path. */
 export function placeIn({ pod, container, line }: Subjects['line']) {
-  const paths = [...withoutPlaces(line).matchAll(/(?<![\w:/.])\/[\w.@+-]+(?:\/[\w.@+-]+)*/g)].map(([path]) =>
+  const { workingDir } = container.spec;
+  const text = withoutPlaces(line).replaceAll(
+    /(?<![\w./])\.(?=\/)/g,
+    (dot) => workingDir?.replace(/\/$/, '') ?? dot,
+  );
+  const paths = [...text.matchAll(/(?<![\w:/.])\/[\w.@+-]+(?:\/[\w.@+-]+)*/g)].map(([path]) =>
     path.replace(/\.$/, ''),
   );
   const mounts = (container.spec.volumeMounts ?? []).toSorted(
