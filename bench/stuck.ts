@@ -31,7 +31,7 @@ const setUp = plan('stuck', { cluster: kind, steps: [prepared], outputs: { kind 
 const { outputs } = await run(setUp);
 
 try {
-  const given = process.argv.length > 2 ? process.argv.slice(2) : ['bench/stuck/round-12'];
+  const given = process.argv.length > 2 ? process.argv.slice(2) : ['bench/stuck/round-13'];
   const files = given.flatMap((path) => (path.endsWith('.yaml') ? path : casesIn(path)));
   let refused = 0;
   const verdicts = await pLimit(AT_ONCE).map(files, async (file) => {
