@@ -148,6 +148,8 @@ const boundBy = (kind, namespace) => [
 ];
 
 export const EXAMPLES = [
+  [crashing('FATAL listen tcp: lookup tcp/x: unknown port'), /^crash-loop: /],
+  [crashing('what is -x\nUsage:\n  -y value'), /^crash-loop: .*what is -x/],
   [
     crashing(UNSYNCED, AS_ROBOT, boundBy('RoleBinding', 'shop')),
     /^missing-permission: .*grants that only in "shop"/,

@@ -3,7 +3,7 @@ import type { LogLine } from './lines.ts';
 
 /** Words that name a cause. */
 const CAUSE =
-  /denied|forbidden|unauthori[sz]ed|not (set|found|defined|allowed|permitted|supported|recogni[sz]ed|match|exist|valid|empty|writable|resolve|be )|no such|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid|illegal|malformed|missing|required|requires|must (be|not|have|set|provide|specify)|refus|timed? ?out|deadline|unreachable|already (in use|exists)|read-only|no space|too (many|low|short|long|small|large|old)|at least|mismatch|incompatible|expired|x509|authentication|no matches for|bad address|unbound variable|\bE(ACCES|ADDR|CONN|NOENT|NOTFOUND|PERM|ROFS)|can(no|')t |could ?n[o']t |unable to|is a directory|\d Killed|segmentation fault|no longer|removed in/i;
+  /denied|forbidden|unauthori[sz]ed|not (set|found|known|defined|allowed|permitted|supported|recogni[sz]ed|match|exist|valid|empty|writable|resolve|be )|no such|unknown|unrecogni[sz]ed|unsupported|unexpected|invalid|illegal|malformed|missing|required|requires|must (be|not|have|set|provide|specify)|refus|timed? ?out|deadline|unreachable|already (in use|exists)|read-only|no space|too (many|low|short|long|small|large|old)|at least|mismatch|incompatible|expired|x509|authentication|no matches for|bad address|unbound variable|\bE(ACCES|ADDR|CONN|NOENT|NOTFOUND|PERM|ROFS)|can(no|')t |could ?n[o']t |unable to|is a directory|\d Killed|segmentation fault|no longer|removed in/i;
 const FAILURE = /\b(error|fail(ed|ure|s)?|fatal|panic|abort(ed|ing)?|exception)\b|\w(Error|Exception)\b/i;
 /** What a program says last, whatever the cause was. */
 const FAREWELL =

@@ -51,7 +51,10 @@ export function missingLibrary(subject: Subjects['line']): Finding | undefined {
 export function printedUsage({ pod, container }: Subject, known: Case): Finding | undefined {
   const log = known.evidence.logs[logKey(pod, container.name, container.endedPreviously)] ?? '';
   const isExplained = tellingOf(pod, container, known).some(({ isTrouble }) => isTrouble);
-  if (!endOf(container, known) || isExplained || !/^\s*usage( of \S+)?:/im.test(log)) return undefined;
+  const [usage, before = ''] = /^(?:(.*)\n)?\s*usage(?: of \S+)?:/im.exec(log) ?? [];
+  // A program that does not take one of its flags says so just above its usage.
+  if (!endOf(container, known) || isExplained || !usage || /(^|[\s"'])--?[a-z]/.test(before))
+    return undefined;
   const command = commandOf(container.spec);
   return finding('bad-command', 'slow', pod, {
     says: `probably lacks a command or an argument: "${container.name}" prints its usage, and ends`,

@@ -21,7 +21,7 @@ export const UNREACHED =
 
 /** How programs name a host that they could not look up. */
 const LOOKED_UP = new RegExp(
-  String.raw`(?:lookup|bad address|ENOTFOUND|EAI_AGAIN|UnknownHostException:?|resolve(?: host(?:name)?| address)?:?|host name|can't find|server host|unknown host:?|no address for|in upstream) (?!(?:the|an?|any|its|this|that|for|of|to|failed|error) )['"]?(${HOST})(?::(\d+))?`,
+  String.raw`(?:lookup|bad address|ENOTFOUND|EAI_AGAIN|UnknownHostException:?|resolve(?: host(?:name)?| address)?:?|host name|can't find|server host|unknown host:?|no address for|in upstream) (?!(?:the|an?|any|its|this|that|for|of|to|failed|error) |(?:tcp|udp)[46]?/)['"]?(${HOST})(?::(\d+))?`,
   'gi',
 );
 /** Any word may stand before "port". It is a host if it is called one, is quoted, or is no plain word. */
