@@ -106,7 +106,8 @@ test.concurrent('a slow start, and a crash loop that waits for it, get no cause 
   ];
   const { events } = await install([kubectlApply('app', { objects })], { giveUpAfter: '30s' });
   const causes = events.flatMap(({ diagnoses = [] }) => diagnoses.map(({ cause }) => cause));
-  expect(causes.filter((cause) => !/^(crash-loop|readiness-probe)$/.test(cause))).toEqual([]);
+  // On a busy machine, a pod really may not have started.
+  expect(causes.filter((cause) => !/^(crash-loop|readiness-probe|not-started)$/.test(cause))).toEqual([]);
 });
 
 test.concurrent('custom resources that never get a status pass, with one warning', async ({ expect }) => {

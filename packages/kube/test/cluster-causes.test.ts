@@ -244,3 +244,15 @@ test.each([
   const status = { conditions: [{ type: 'Failed', status: 'True' }] };
   expect(first([{ ...job('seed', {}, {}, { annotations }), status }])).toMatch(expected);
 });
+
+test.each([
+  [5, []],
+  [40, ['volume-mount']],
+])('a token that could not be mounted for %i s gives the causes %j', (seconds, causes) => {
+  const message = 'MountVolume.SetUp failed for volume "kube-api-access-x" : failed to fetch token';
+  const events = [
+    event('Pod/web', 'FailedMount', message, { type: 'Warning', firstTimestamp: ago(seconds) }),
+  ];
+  const found = findingsFor([live(unstarted('web'), { creationTimestamp: ago(seconds) })], { events });
+  expect(found.map(({ cause }) => cause)).toEqual(causes);
+});

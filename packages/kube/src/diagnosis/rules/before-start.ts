@@ -2,7 +2,7 @@ import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { ObjectRef } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
-import { describeEvent, finding, quote, type Case, type Finding } from '../case/case.ts';
+import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
 import { containersOf } from '../case/containers.ts';
 import { listKey, type Pod } from '../case/evidence.ts';
 import { insteadOf } from '../case/near-objects.ts';
@@ -13,6 +13,9 @@ import { dataKeysOf, dependenciesOf } from '../case/relations.ts';
 /** Where `missingDependency` finds nothing missing, such a complaint of the kubelet's has been overtaken. */
 export const ABOUT_DEPENDENCY =
   /(secret|configmap) "[^"]*" not found|non-existent \w+ key|failed to sync \w+ cache/;
+/** A busy server may refuse a node the token or a volume of a pod that it has only just been given. The kubelet tries again. */
+export const NEW_ON_NODE = /volume "kube-api-access-|no relationship found/;
+const CATCH_UP_SECONDS = 30;
 
 const MISSING_CAUSES = {
   Secret: 'missing-secret',
@@ -94,6 +97,8 @@ export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
   );
   // Once the pod has its sandbox, every warning about mounts and networks has been overtaken.
   if (hasSandbox(pod, known) || !event || ABOUT_DEPENDENCY.test(event.message ?? '')) return undefined;
+  const lasted = known.secondsSince(event.firstTimestamp ?? event.eventTime ?? timeOf(event));
+  if (NEW_ON_NODE.test(event.message ?? '') && !(lasted > CATCH_UP_SECONDS)) return undefined;
 
   const why = quote(
     event.message
@@ -108,7 +113,6 @@ export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
     });
   const volume = /volume "([^"]*)"/.exec(event.message ?? '')?.[1];
   // A cloud's disk can take minutes to move between nodes.
-  // The server also refuses a node the claim of a pod that it has only just been given.
   const isLate = event.reason === 'FailedAttachVolume' || event.message?.includes('no relationship found');
   const outlook = isLate ? 'slow' : 'may-heal';
   return finding('volume-mount', outlook, pod, {

@@ -6,7 +6,7 @@ import { standingRefusal } from '../../readiness/load-balancer.ts';
 import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
 import { is } from '../case/relations.ts';
 import type { Inquiry } from '../case/rule.ts';
-import { ABOUT_DEPENDENCY } from './before-start.ts';
+import { ABOUT_DEPENDENCY, NEW_ON_NODE } from './before-start.ts';
 
 // What can be said of an object of any kind, where nothing that it owns explains it.
 
@@ -90,10 +90,12 @@ function warningOf(object: KubeObject, known: Case) {
   return holds && !isOvertaken(object, last.reason, last.message) ? last : undefined;
 }
 
-/** Where these still hold, a rule of their own has matched. */
+/** Where these still hold, a rule of their own has matched, or will. */
 function isOvertaken(object: KubeObject, reason = '', message = ''): boolean {
   return (
     is(object, 'Pod') &&
-    (ABOUT_DEPENDENCY.test(message) || /^(FailedScheduling|Unhealthy|BackOff)$/.test(reason))
+    (ABOUT_DEPENDENCY.test(message) ||
+      NEW_ON_NODE.test(message) ||
+      /^(FailedScheduling|Unhealthy|BackOff)$/.test(reason))
   );
 }
