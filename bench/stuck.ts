@@ -1,15 +1,17 @@
 // Usage: stuck.ts [FOLDER or FILE…]. Installs the cases of bench/stuck on kind, and counts those whose root cause is named.
 import { basename, join } from 'node:path';
+import { execa } from 'execa';
 import pLimit from 'p-limit';
-import { down, plan, run } from 'slipway';
+import { plan, run } from 'slipway';
 import { kindCluster, task } from 'slipway/steps';
 import { casesIn, tryCase } from '../test/support/stuck.ts';
 
 const { SLIPWAY_REPORTS: reports, SLIPWAY_KEEP: keep } = process.env;
+const CLUSTER = 'slipway-stuck';
 const AT_ONCE = 10;
 const VOLUMES = 40;
 
-const kind = kindCluster('slipway-stuck', { images: ['busybox:stable', 'node:slim'] });
+const kind = kindCluster(CLUSTER, { images: ['busybox:stable', 'node:slim'] });
 // A cluster with no registry has no provisioner, and its kube-proxy may not spread traffic.
 const prepared = task('prepare', {
   async run(_values, { kube }) {
@@ -53,5 +55,6 @@ try {
     `${counted('right')} are right, ${counted('wrong')} are wrong, and ${counted('installs')} do not hang. ${refused} are refused before any change.`,
   );
 } finally {
-  if (!keep) await down(setUp, { purge: true });
+  // The cases' records are still in the cluster, so `down` would keep it.
+  if (!keep) await execa('kind', ['delete', 'cluster', `--name=${CLUSTER}`]);
 }
