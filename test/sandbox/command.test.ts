@@ -139,7 +139,10 @@ describe('up', () => {
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 
-  const SLEEPER = planOf("shell('s', { run: (_, { $ }) => $`echo $$ > tmp; mv tmp pid; exec sleep 600` })");
+  // It prints more than a pipe holds, so it gets to the file only once Slipway has come back from starting it.
+  const SLEEPER = planOf(
+    "shell('s', { run: (_, { $ }) => $`printf %1000000s ''; echo $$ > tmp; mv tmp pid; exec sleep 600` })",
+  );
   test.each([
     ['SIGINT', 130],
     ['SIGTERM', 143],

@@ -52,6 +52,7 @@ export async function exec(
 ): Promise<ExecResult> {
   const { execa } = await import('execa');
   signal.throwIfAborted();
+  workspace.expectChild();
   const child = execa(program, args, {
     ...options,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),

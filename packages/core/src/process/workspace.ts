@@ -30,6 +30,11 @@ export class Workspace {
     return mkdtempSync(join(this.#open().folder, '_'));
   }
 
+  /** Starts the janitor ahead of a child, which would otherwise run unsupervised for as long as that takes. */
+  expectChild(): void {
+    if (!this.#closed) this.#open();
+  }
+
   /** Ends `child`, with all that it started, when `signal` aborts. It must have been spawned `detached`. */
   supervise(child: ChildProcess, signal?: AbortSignal): void {
     const { pid } = child;
