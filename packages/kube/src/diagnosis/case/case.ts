@@ -108,6 +108,11 @@ export function timeOf(event: ClusterEvent): number {
   );
 }
 
+/** When an event was first seen. */
+export function firstTimeOf(event: ClusterEvent): string | number {
+  return event.firstTimestamp ?? event.eventTime ?? timeOf(event);
+}
+
 export function describeEvent(event: ClusterEvent | undefined): string | undefined {
   return event && `${event.reason}: ${event.message?.trim()}`;
 }

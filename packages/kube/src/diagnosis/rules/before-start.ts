@@ -2,7 +2,7 @@ import { listSome } from '#core';
 import { kindRef } from '../../objects/built-in-kinds.ts';
 import type { ObjectRef } from '../../objects/object.ts';
 import { describeCondition, findCondition } from '../../readiness/status/conditions.ts';
-import { describeEvent, finding, quote, timeOf, type Case, type Finding } from '../case/case.ts';
+import { describeEvent, finding, firstTimeOf, quote, type Case, type Finding } from '../case/case.ts';
 import { containersOf } from '../case/containers.ts';
 import { listKey, type Pod } from '../case/evidence.ts';
 import { insteadOf } from '../case/near-objects.ts';
@@ -97,7 +97,7 @@ export function failedSetUp(pod: Pod, known: Case): Finding | undefined {
   );
   // Once the pod has its sandbox, every warning about mounts and networks has been overtaken.
   if (hasSandbox(pod, known) || !event || ABOUT_DEPENDENCY.test(event.message ?? '')) return undefined;
-  const lasted = known.secondsSince(event.firstTimestamp ?? event.eventTime ?? timeOf(event));
+  const lasted = known.secondsSince(firstTimeOf(event));
   if (NEW_ON_NODE.test(event.message ?? '') && !(lasted > CATCH_UP_SECONDS)) return undefined;
 
   const why = quote(

@@ -55,15 +55,16 @@ export function programHiddenByMount(
   { pod, container }: Subjects['container'],
   known: Case,
 ): Finding | undefined {
+  if (!container.ended) return undefined;
   const said = [
-    container.ended?.message ?? '',
+    container.ended.message ?? '',
     ...linesOfRun(pod, container, known)
       .slice(-2)
       .map(({ text }) => text),
   ];
   const [, direct, inShell] = firstMatch(said, (text) => NO_PROGRAM.exec(text) ?? undefined) ?? [];
   const program = direct ?? inShell;
-  if (!program || !container.ended) return undefined;
+  if (!program) return undefined;
   const mount = container.spec.volumeMounts?.find(
     ({ mountPath }) =>
       OVER_PROGRAMS.test(mountPath) && (!program.includes('/') || program.startsWith(mountPath)),

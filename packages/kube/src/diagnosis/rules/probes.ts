@@ -1,4 +1,4 @@
-import { finding, quote, timeOf, type Case, type Finding, type Outlook } from '../case/case.ts';
+import { finding, firstTimeOf, quote, type Case, type Finding, type Outlook } from '../case/case.ts';
 import { logKey } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isCalm } from '../logs/decisive.ts';
@@ -117,14 +117,7 @@ export function refusedRequest(subject: Subject, known: Case): Finding | undefin
   const [, does, hint] = REFUSALS.find(([status]) => status.test(failure?.message ?? '')) ?? [];
   if (!failure || !does || !hint || advanceOf(pod, container, known) || isStillWaiting(subject, known))
     return undefined;
-  const { firstTimestamp, eventTime } = failure.event;
-  if (
-    !(
-      known.secondsSince(firstTimestamp ?? eventTime ?? timeOf(failure.event)) >=
-      LASTING_SECONDS.refusedRequest
-    )
-  )
-    return undefined;
+  if (!(known.secondsSince(firstTimeOf(failure.event)) >= LASTING_SECONDS.refusedRequest)) return undefined;
   const { body = '' } = answersOf(subject, known).asProbed ?? {};
   const said = [
     !body.startsWith('<') && quote(body, 80),

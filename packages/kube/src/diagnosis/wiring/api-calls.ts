@@ -23,12 +23,12 @@ export function unservedIn(line: string): NamedKind | undefined {
   const [, kind, version] = NO_MATCH.exec(line) ?? [];
   if (kind) return { kind, version };
   if (!NO_RESOURCE.test(line)) return undefined;
+  const named = kindIn(line);
+  if (named) return named;
   const resource = /requested resource \(\w+ ([a-z\d]+\.[a-z\d.-]+)/.exec(line)?.[1];
+  if (resource) return { kind: resource, version: undefined };
   const [api] = API_VERSION.exec(line) ?? [];
-  return (
-    kindIn(line) ??
-    ((resource ?? api) ? { kind: resource ?? 'resources', version: resource ? undefined : api } : undefined)
-  );
+  return api ? { kind: 'resources', version: api } : undefined;
 }
 
 export function kindIn(line: string): NamedKind | undefined {
