@@ -126,9 +126,9 @@ const besideJob = (log) =>
 const mixed = live(
   {
     ...workload('StatefulSet', 'db', {}, { replicas: 2 }),
-    status: { updateRevision: 'new', observedGeneration: 1 },
+    status: { updateRevision: 'new', observedGeneration: 2 },
   },
-  { generation: 1 },
+  { generation: 2 },
 );
 const ofRevision = (name, state, hash) =>
   live(pod(name, state, WAITS, mixed), { labels: { 'controller-revision-hash': hash } });

@@ -12,7 +12,7 @@ import { LOGIN_REFUSED } from './rules/stored-state.ts';
 import { isUnsynced, soughtIn } from './wiring/api-calls.ts';
 import { addressesOf, targetOf } from './wiring/hosts.ts';
 import { endedJobsBeside, tellingOf } from './wiring/runs.ts';
-import { makerOf, OPERATOR_KINDS, operatorsOf } from './wiring/operators.ts';
+import { isNamedAfter, makerOf, OPERATOR_KINDS, operatorsOf } from './wiring/operators.ts';
 import { RBAC_KINDS, refusalIn } from './wiring/rbac.ts';
 
 /** Each costs a few requests, and the first ones mostly stand for the rest. */
@@ -102,10 +102,8 @@ export async function lookAround(
   ]);
 }
 
-/** An operator names the Service that it makes after its resource. */
 async function lookForMaker(collector: Collector, service: ObjectRef, { evidence }: Case): Promise<void> {
-  const makers =
-    evidence.suspects.resources?.filter(({ name }) => `${service.name}-`.startsWith(`${name}-`)) ?? [];
+  const makers = evidence.suspects.resources?.filter(({ name }) => isNamedAfter(service.name, name)) ?? [];
   if (makers.length > 0) await Promise.all([collector.noteAbsence(service), collector.follow(makers)]);
 }
 

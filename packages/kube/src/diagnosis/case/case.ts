@@ -109,8 +109,8 @@ export function timeOf(event: ClusterEvent): number {
 }
 
 /** When an event was first seen. */
-export function firstTimeOf(event: ClusterEvent): string | number {
-  return event.firstTimestamp ?? event.eventTime ?? timeOf(event);
+export function firstTimeOf(event: ClusterEvent): number {
+  return Date.parse(event.firstTimestamp ?? event.eventTime ?? '') || timeOf(event);
 }
 
 export function describeEvent(event: ClusterEvent | undefined): string | undefined {

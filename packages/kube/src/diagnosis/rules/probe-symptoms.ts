@@ -1,5 +1,14 @@
-import { describeEvent, finding, gist, quote, timeOf, type Case, type Finding } from '../case/case.ts';
-import { logKey, type ClusterEvent, type Pod } from '../case/evidence.ts';
+import {
+  describeEvent,
+  finding,
+  firstTimeOf,
+  gist,
+  quote,
+  timeOf,
+  type Case,
+  type Finding,
+} from '../case/case.ts';
+import { logKey, type Pod } from '../case/evidence.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isCalm } from '../logs/decisive.ts';
 import { describeListening, listeningOf } from '../wiring/ports.ts';
@@ -75,9 +84,8 @@ export function brokenByProbe(subject: Subjects['symptom'], known: Case): Findin
   const type = killing?.message?.includes('liveness') ? 'liveness' : 'startup';
   const probe = container.spec[`${type}Probe`];
   if (symptom.cause !== 'crash-loop' || !killing || !probe) return undefined;
-  const firstOf = (event: ClusterEvent) => Date.parse(event.firstTimestamp ?? '') || timeOf(event);
   const started = events.find(({ reason }) => reason === 'Started');
-  const lifetime = started ? (firstOf(killing) - firstOf(started)) / 1000 : NaN;
+  const lifetime = started ? (firstTimeOf(killing) - firstTimeOf(started)) / 1000 : NaN;
   // A later kill has found it either started, or crashing already.
   if (!(lifetime <= allowanceOf(probe) + (probe.periodSeconds ?? 10))) return undefined;
   return finding(`${type}-probe`, 'may-heal', pod, {

@@ -1,6 +1,7 @@
 import { listSome } from '#core';
-import { describeObject, type KubeObject } from '../../objects/object.ts';
+import { describeObject } from '../../objects/object.ts';
 import { firstMatch, gist, type Case, type Finding } from '../case/case.ts';
+import { isOutdated } from '../case/relations.ts';
 import type { Subjects } from '../case/rule.ts';
 import { isError } from '../logs/decisive.ts';
 import { isUnsynced } from '../wiring/api-calls.ts';
@@ -84,10 +85,9 @@ function usualCauses(subject: Subject, known: Case): string | undefined {
 /** A rolling update asks of a program that it works with its own older version. */
 function olderPeers({ pod, container }: Subject, known: Case): string | undefined {
   if (!tellingOf(pod, container, known).some(({ text }) => OF_VERSIONS.test(text))) return undefined;
-  const revisionOf = ({ metadata }: KubeObject) => metadata.labels?.['controller-revision-hash'];
   const workload = known.topOf(pod);
-  const older = known.podsOf(workload).filter((one) => revisionOf(one) !== revisionOf(pod));
-  if (older.length === 0 || revisionOf(pod) !== workload.status?.updateRevision) return undefined;
+  const older = known.podsOf(workload).filter((one) => isOutdated(one, workload));
+  if (older.length === 0 || isOutdated(pod, workload)) return undefined;
   const names = listSome(
     older.map(({ metadata }) => metadata.name),
     3,

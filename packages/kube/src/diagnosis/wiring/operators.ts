@@ -86,6 +86,11 @@ export function makerOf({ name, namespace }: ObjectRef, known: Case): KubeObject
     .flatMap((ref) => (ref.namespace === namespace && known.find(ref)) || [])
     .find(
       ({ metadata, spec }) =>
-        `${name}-`.startsWith(`${metadata.name}-`) || JSON.stringify(spec ?? {}).includes(`"${name}"`),
+        isNamedAfter(name, metadata.name) || JSON.stringify(spec ?? {}).includes(`"${name}"`),
     );
+}
+
+/** An operator names what it makes after its resource. */
+export function isNamedAfter(name: string, resource: string): boolean {
+  return `${name}-`.startsWith(`${resource}-`);
 }
