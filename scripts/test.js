@@ -1,3 +1,6 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { engineAnswers, slipway } from './machine.js';
 
@@ -11,6 +14,8 @@ if (!withKind && process.env.SLIPWAY_REQUIRE_ALL) {
 
 const WITHOUT_CLUSTER = ['unit', 'programs', 'types'];
 const given = process.argv.slice(2);
+const reports = mkdtempSync(join(tmpdir(), 'slipway-reports-'));
+process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
 const outcomes =
   withKind && given.length === 0
     ? await runAll()
@@ -21,7 +26,10 @@ if (!process.env.SLIPWAY_SHARED)
   console.log('The conformance tests were left out: SLIPWAY_SHARED is not set.');
 // The last summary on the screen may be that of a suite that has passed.
 const failures = outcomes.filter(({ failed }) => failed);
-for (const { command } of failures) console.error(`FAILED: ${command}`);
+for (const { suites, report } of failures) {
+  console.error(`FAILED: ${suites.join(', ')}`);
+  for (const line of failedTestsIn(report)) console.error(`  ${line}`);
+}
 process.exitCode = failures.length > 0 ? 1 : 0;
 
 /**
@@ -41,12 +49,38 @@ async function runAll() {
  * @param {string[]} args
  * @param {'inherit' | 'pipe'} stdio
  */
-function vitest(suites, args = [], stdio = 'inherit') {
+async function vitest(suites, args = [], stdio = 'inherit') {
   const projects = suites.map((suite) => `--project=${suite}`);
-  return execa('vitest', ['run', ...projects, ...args], {
+  const report = join(reports, `${suites.join('-')}.json`);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
+  const { failed, all } = await execa('vitest', ['run', ...projects, ...reporters, ...args], {
     preferLocal: true,
     stdio,
     all: true,
     reject: false,
+  });
+  return { suites, report, failed, all };
+}
+
+/**
+ * One line for each test or file that has failed, with the start of its error.
+ * @param {string} report
+ */
+function failedTestsIn(report) {
+  // A vitest that fails in its set-up writes no report.
+  if (!existsSync(report)) return [];
+  /** @type {import('vitest/node').JsonTestResults} */
+  const { testResults } = JSON.parse(readFileSync(report, 'utf8'));
+  return testResults.flatMap(({ name, message, assertionResults }) => {
+    const file = relative('.', name);
+    const ofTests = assertionResults.flatMap(({ fullName, failureMessages }) =>
+      (failureMessages ?? []).map((error) => `${file} > ${fullName}: ${error}`),
+    );
+    return [...(message ? [`${file}: ${message}`] : []), ...ofTests].map((failure) =>
+      failure
+        .replace(/\n +at [^]*/, '')
+        .replaceAll(/\s+/g, ' ')
+        .slice(0, 600),
+    );
   });
 }
