@@ -17,6 +17,47 @@ const STARTING = timedLog([
   [3, 'loading part 2 of 9'],
 ]);
 
+describe('a probe that runs a command', () => {
+  const EXEC =
+    'errored and resulted in unknown state: rpc error: code = Unknown desc = failed to exec in container';
+  const after = (message) =>
+    first(
+      unready({ exec: { command: ['check'] } }, '', {
+        events: [event('Pod/web', 'Unhealthy', `Readiness probe ${message}`)],
+      }),
+    );
+
+  test.each([
+    'failed: sh: curl: not found',
+    'failed: /bin/sh: 1: curl: not found',
+    'failed: /health.sh: line 3: curl: command not found',
+    'failed: sh: 1: exec: curl: not found',
+  ])('lacks its program after "%s"', (message) => {
+    expect(after(message)).toContain('the image has no program "curl"');
+  });
+
+  test("quotes only the end of the runtime's error", () => {
+    const cause = 'exec: "check": executable file not found in $PATH';
+    expect(
+      after(`${EXEC}: OCI runtime exec failed: exec failed: unable to start container process: ${cause}`),
+    ).toContain(`no program "check". The readiness probe of "main" (check) fails: ${cause}`);
+  });
+
+  test('is not wrong because its command has not found something', () => {
+    expect(after('failed: ERROR database shop: not found')).toMatch(NO_VERDICT);
+  });
+
+  test.each([
+    'failed to load task: no running task found: task 5f1c not found: not found',
+    'container is in CONTAINER_EXITED state',
+    'cannot exec in a stopped container',
+  ])('has not failed where its container had just ended: %s', (why) => {
+    expect(after(`${EXEC}: ${why}`)).toContain(
+      'is not ready: the readiness probe of "main" (check) has not passed yet',
+    );
+  });
+});
+
 describe('a probe that is refused', () => {
   test.each([
     [81, 'listening on :80', /^readiness-probe may-heal.*wrong.*listens on port 80/],

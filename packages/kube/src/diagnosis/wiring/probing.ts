@@ -7,6 +7,9 @@ type Probe = NonNullable<Container['spec']['readinessProbe']>;
 
 export const TIMED_OUT = /deadline exceeded|timed out|timeout/i;
 const STRAY_PERIODS = 4;
+/** The runtime could not run a probe's command, mostly because the container had just ended. */
+const RUNTIME_ERROR = /^\w+ probe errored[\w ]*: rpc error/;
+const OF_COMMAND = /exec: "|exec format error/;
 const PORT_IN_COMMAND = /(?:localhost|127\.0\.0\.1|\[::1\])[: ](\d+)|(?:\s-p|--port)[ =](\d{2,5})\b/;
 /** A command may also ask another host. */
 const OTHER_HOST = /\s(?:-h|--host)[ =](?!["']?(localhost|127\.0\.0\.1))/;
@@ -33,7 +36,7 @@ export function failingProbe(pod: Pod, container: Container, known: Case): Faili
     .eventsOf(pod, name)
     .filter(
       ({ reason, message = '' }) =>
-        reason === 'Unhealthy' && message.toLowerCase().startsWith(`${type} probe`),
+        reason === 'Unhealthy' && message.toLowerCase().startsWith(`${type} probe`) && isVerdict(message),
     );
   const event = typicalOf(failures, probe?.periodSeconds);
   if (!probe || !event) return undefined;
@@ -45,6 +48,10 @@ export function failingProbe(pod: Pod, container: Container, known: Case): Faili
   const port = portNumberOf({ spec: { containers: [spec] } }, asked);
   const isRefused = /refused|(failed to|can(no|')t|could not) connect|no response/i.test(message);
   return { type, probe, event, message, asked, port, isRefused };
+}
+
+function isVerdict(message: string): boolean {
+  return !RUNTIME_ERROR.test(message) || OF_COMMAND.test(message) || TIMED_OUT.test(message);
 }
 
 /** The last failure, unless that is a stray timeout among others that say more, as on a busy node. */
@@ -67,6 +74,6 @@ export function outcomeOf(message = ''): string {
   if (TIMED_OUT.test(message)) return ': it times out';
   if (message.includes('connection refused')) return ': the connection is refused';
   const status = /statuscode: (\d+)/.exec(message)?.[1];
-  const rest = quote(message.replace(/^\w+ probe \w+:?/, ''), 80);
+  const rest = quote(message.replace(/^\w+ probe [\w ]+:?(.*container process:)?/, ''), 80);
   return status ? `: it answers ${status}` : rest && `: ${rest}`;
 }

@@ -13,9 +13,9 @@ const [SIGKILL, SIGTERM] = [137, 143];
 const SAME_INSTALL_SECONDS = 120;
 const MOST_JOBS = 3;
 export const KILLING = /^Killing: .* failed (liveness|startup) probe/;
-/** The runtime's words for it, and a shell's. */
+/** The runtime's words for it, and a shell's, which come after its own name or a line number. */
 export const NO_PROGRAM =
-  /exec: "([^"]+)": (?:executable file not found|stat )|([\w./-]+): (?:command )?not found/;
+  /exec: "([^"]+)": (?:executable file not found|stat )|(?:sh|exec|\d): ([\w./-]+): (?:command )?not found/;
 
 export interface Kill {
   readonly type: 'liveness' | 'startup';
