@@ -52,19 +52,6 @@ test.concurrent('a probe that kills a container at work is the cause, and its la
   expect(`${summary} ${hint}`).toMatch(/allows it only 6s.*advancing: part \d+\. .*failureThreshold/);
 });
 
-test.concurrent('a Job past its deadline keeps the log of its deleted pod', async ({ expect }) => {
-  const late = job(
-    'copy',
-    { container: script('echo copying the tables; sleep 999') },
-    { activeDeadlineSeconds: 20 },
-  );
-  const { diagnosis } = await fresh().attempt([kubectlApply('copy', { objects: [late] })]);
-  expect(diagnosis).toMatchObject({
-    cause: 'job-deadline',
-    summary: expect.stringMatching(/activeDeadlineSeconds of 20s.*copying the tables/),
-  });
-});
-
 test.concurrent("a status that is only its CRD's default leads to the missing controller", async ({
   expect,
 }) => {
@@ -97,4 +84,18 @@ test.concurrent('without the rights to look into a pod, its spec is what there i
     expect.stringContaining('declares only port 80'),
     [],
   ]);
+});
+
+// After the others: its pod must start before the deadline, which takes a node that is not overloaded.
+test('a Job past its deadline keeps the log of its deleted pod', async ({ expect }) => {
+  const late = job(
+    'copy',
+    { container: script('echo copying the tables; sleep 999') },
+    { activeDeadlineSeconds: 20 },
+  );
+  const { diagnosis } = await fresh().attempt([kubectlApply('copy', { objects: [late] })]);
+  expect(diagnosis).toMatchObject({
+    cause: 'job-deadline',
+    summary: expect.stringMatching(/activeDeadlineSeconds of 20s.*copying the tables/),
+  });
 });

@@ -31,8 +31,13 @@ export function casesIn(folder: string): string[] {
     .map((name) => join(folder, name));
 }
 
-/** Installs a case in a fresh namespace, and removes it again. */
-export async function tryCase(file: string, cluster: Cluster, options: RunOptions = {}): Promise<Verdict> {
+/** Installs a case in a fresh namespace, and removes it again. `onRight` is called at the first live diagnosis that is right. */
+export async function tryCase(
+  file: string,
+  cluster: Cluster,
+  options: RunOptions = {},
+  onRight?: () => void,
+): Promise<Verdict> {
   const namespace = `stuck-${Math.random().toString(36).slice(2, 8)}`;
   const {
     must,
@@ -52,7 +57,15 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     );
     return up(namespace, helmChart('app', { chart }), more);
   };
-  let isRefused = false;
+  const unmetBy = (answer: string) => must.filter((pattern) => !new RegExp(pattern, 'i').test(answer));
+  let [isRefused, wasRight] = [false, false];
+  const onEvent: RunOptions['onEvent'] = (event) => {
+    isRefused &&= event.type !== 'started';
+    const [live] = event.type === 'diagnosis' ? event.diagnoses : [];
+    if (wasRight || !live || unmetBy(answerOf(live)).length > 0) return;
+    wasRight = true;
+    onRight?.();
+  };
   try {
     if (setup.length > 0)
       await up(`${namespace}-setup`, kubectlApply('setup', { objects: setup, wait: false }));
@@ -60,7 +73,7 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     isRefused = true;
     await install(objects, {
       timeout: '50s',
-      onEvent: ({ type }) => void (isRefused &&= type !== 'started'),
+      onEvent,
       ...options,
     });
     return { error: undefined, diagnosis: undefined, unmet: must, isRefused: false };
@@ -68,17 +81,21 @@ export async function tryCase(file: string, cluster: Cluster, options: RunOption
     if (!(error instanceof InstallError)) throw error;
     const diagnosis = error.result.steps[0]?.diagnosis;
     // A refusal by a dry run has no diagnosis, and is its own answer.
-    const answer = diagnosis ? `${diagnosis.summary} ${diagnosis.hint}` : error.message;
+    const answer = diagnosis ? answerOf(diagnosis) : error.message;
     return {
       error: error.message,
       diagnosis,
       isRefused,
-      unmet: must.filter((pattern) => !new RegExp(pattern, 'i').test(answer)),
+      unmet: unmetBy(answer),
     };
   } finally {
     rmSync(chart, { recursive: true });
     await up('clean-up', cleanUp(namespace, [...setup, ...(first ?? []), ...objects]));
   }
+}
+
+function answerOf({ summary, hint }: Diagnosis): string {
+  return `${summary} ${hint}`;
 }
 
 /** It does not wait. A webhook or a CRD that is broken would keep the namespace from going, so those go too. */
