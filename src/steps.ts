@@ -22,7 +22,7 @@ export {
   waitFor,
 } from '#steps';
 export { prerequisite } from '#engine';
-export type { AppliedObject, PrerequisiteOptions } from '#engine';
+export type { AppliedObject, PlanPrerequisiteOptions, PrerequisiteOptions } from '#engine';
 export type {
   CertManagerInfo,
   CertManagerOptions,

@@ -1,9 +1,10 @@
 import { input, plan, text } from 'slipway';
-import { checkPermissions, checkVersion, helmChart, secret } from 'slipway/steps';
+import { checkVersion, helmChart, prerequisite, secret } from 'slipway/steps';
 import * as v from 'valibot';
-import { database, gateway, inMarketplace } from './shared.ts';
+import databasePlan from './apps/database/plan.ts';
+import { gateway } from './gateway.ts';
 
-/** The catalogue's apps differ only in name here. A real one would have a plan of its own for each. */
+/** The catalogue's apps differ only in name here. Relative paths start in each app's folder. */
 export function app(name: string) {
   const title = input('title', v.optional(v.string(), `My ${name}`), {
     description: 'Shown on the front page',
@@ -17,10 +18,7 @@ export function app(name: string) {
   });
 
   const supported = checkVersion('kubernetes', { range: '>=1.29' });
-  // The prerequisites' `ready` is our own code, so `slipway job` must be told what it reads.
-  const allowed = checkPermissions('rights', {
-    can: [{ verbs: ['list'], resources: ['deployments'], namespace: '*' }],
-  });
+  const database = prerequisite('database', { plan: databasePlan, preset: '5GB' });
   const login = secret('login', {
     keys: {
       ADMIN_PASSWORD: { value: adminPassword, generate: 20 },
@@ -28,15 +26,16 @@ export function app(name: string) {
     },
   });
   const release = helmChart(name, {
-    chart: inMarketplace('charts/app'),
+    chart: '../../charts/app',
     values: { title, memory, databaseHost: database.map(({ host }) => host) },
     rollbackOnFailure: true,
     after: [login, gateway],
   });
 
   return plan(name, {
+    version: '1.0.0',
     namespace: name,
-    steps: [supported, allowed, release],
+    steps: [supported, release],
     presets: { small: { memory: '32Mi' }, large: { memory: '128Mi' } },
     outputs: { adminPassword: login.map((keys) => keys.ADMIN_PASSWORD) },
     notes: text`"${title}" answers at http://${name}.${name}. Its password is the output adminPassword.`,

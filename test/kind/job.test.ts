@@ -51,7 +51,7 @@ test.runIf(process.platform === 'linux')(
 
     const args = [
       'job',
-      'apps/wiki.ts',
+      'apps/wiki/plan.ts',
       `--image=${image}`,
       `--namespace=${namespace}`,
       '--input=title=$(HOME) & co',
@@ -66,7 +66,7 @@ test.runIf(process.platform === 'linux')(
 
     const first = await kube.watch(
       'deployment/database',
-      { namespace: 'market-system' },
+      { namespace: 'database' },
       async ({ objects }) => objects[0] && (await kube.list('pods'))[0],
     );
     await kube.delete(`pod/${first.metadata.name}`);

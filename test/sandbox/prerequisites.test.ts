@@ -7,6 +7,7 @@ import { useCluster } from '../support/cluster.ts';
 import { chartWith, writeFiles } from '../support/files.ts';
 import { listingOf } from '../support/listing.ts';
 import { configMap, deployment, NOWHERE, object, webhookConfiguration, widgets } from '../support/objects.ts';
+import { chartRepository } from '../support/repository.ts';
 import { gate, start, succeeded } from '../support/runs.ts';
 import { ownSandbox } from '../support/sandbox.ts';
 import { actionsIn } from '../support/ways.ts';
@@ -185,6 +186,62 @@ describe.concurrent('a prerequisite that the plan has changed', () => {
   });
 });
 
+describe.concurrent('a shared prerequisite with a version', () => {
+  const versionIn = async ({ kube }) => (await kube.get('cm/operator')).data.version;
+  const detect = async ({ kube }) => (await kube.get('cm/operator'))?.data;
+
+  test('moves if every user accepts the new version, and else names the one that does not', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const { namespace } = home;
+    const wanting = (version, accept) => {
+      const install = () => kubectlApply('server', { objects: [configMap('operator', { version })] });
+      return [prerequisite('operator', { name: namespace, namespace, detect, install, version, accept })];
+    };
+    await first.install(wanting('1.0.0', '>=1'));
+    await second.install(wanting('1.0.0', '^1'));
+    await first.install(wanting('1.1.0', '>=1'));
+    await second.install(wanting('1.0.0', '^1'), { upgrade: true });
+    expect(await versionIn(home)).toBe('1.1.0');
+
+    const message = expect.stringContaining(`would move to 2.0.0, but "${second.namespace}" accepts only ^1`);
+    expect((await first.diff(wanting('2.0.0', '>=1')))[0].refusal).toEqual({ code: 'CONFLICT', message });
+    const { error, started } = await first.attempt(wanting('2.0.0', '>=1'));
+    expect([error.message, started, await versionIn(home)]).toEqual([message, [], '1.1.0']);
+
+    await second.install(wanting('1.0.0', '>=1'));
+    const third = fresh();
+    expect((await third.attempt(wanting('2.0.0', '^2'))).error.code).toBe('WRONG_VERSION');
+    await third.install(wanting('2.0.0', '^2'), { upgrade: true });
+    expect(await versionIn(home)).toBe('2.0.0');
+  });
+
+  test("--upgrade takes its chart to the newest, within each user's own range", async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const { namespace } = home;
+    const repository = await chartRepository();
+    const publish = (version) =>
+      repository.publish(version, { 'a.yaml': configMap('operator', { version }) });
+    const wanting = (version) => {
+      const install = () => helmChart('chart', { repo: repository.url, chart: 'demo', version });
+      return [prerequisite('operator', { name: namespace, namespace, detect, install })];
+    };
+    await publish('1.0.0');
+    await first.install(wanting(undefined));
+    await second.install(wanting('^1'));
+    await publish('1.1.0');
+    expect(actionsIn(await first.diff(wanting(undefined), { upgrade: true }))['ConfigMap/operator']).toBe(
+      'update',
+    );
+    await first.install(wanting(undefined), { upgrade: true });
+    await publish('2.0.0');
+    const { error } = await first.attempt(wanting(undefined), { upgrade: true });
+    expect([await versionIn(home), error.message]).toEqual([
+      '1.1.0',
+      expect.stringContaining(`would move to 2.0.0, but "${second.namespace}" accepts only ^1`),
+    ]);
+  });
+});
+
 describe.concurrent('certManager', () => {
   test('two equal calls are one step, in groups too, and two that differ are an error', async () => {
     const call = () => certManager({ version: '1.19.4', values: { a: [1] } });
@@ -304,7 +361,7 @@ test('the marketplace example installs two apps at once, upgrades one, and leave
   expect(await market('upgrade', 'wiki', '--preset=large')).toContain('"Notes = mine" answers');
   await market('uninstall', 'blog', '--purge');
   expect([await market('list'), await servers()]).toEqual([
-    expect.stringMatching(/^blog {2}not installed.*\nshop {2}not installed.*\nwiki {2}ready/),
+    expect.stringMatching(/^database {2}ready.*\nblog {2}not installed.*\nwiki {2}ready/),
     ['database', 'gateway', 'wiki'],
   ]);
   await market('uninstall', 'wiki', '--purge');

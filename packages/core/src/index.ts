@@ -9,10 +9,11 @@ export { checkedGraph, preflightSteps } from './engine/preflight.ts';
 export type { RemovalStep } from './engine/removal-step.ts';
 export { checkInputs, resolveInputs } from './engine/resolve-inputs.ts';
 export { toolsOf } from './engine/validate-step.ts';
-export { conduct, runPlan } from './run/run-plan.ts';
+export { conduct, installPlan, runPlan } from './run/run-plan.ts';
 export type { Run } from './engine/run.ts';
 export type { Session } from './engine/session.ts';
-export type { BaseRunOptions } from './engine/settings.ts';
+export { WITHIN, type Within } from './engine/within.ts';
+export { RUN_SCHEMAS, type BaseRunOptions } from './engine/settings.ts';
 export {
   isSlipwayError,
   messageOf,
@@ -67,7 +68,10 @@ export { makeGroup, type Gated } from './plan/group.ts';
 export { input, variableOf } from './plan/input.ts';
 export { ancestry, nearest, toPlannedStep, type Node } from './plan/node.ts';
 export * from './plan/option-schemas.ts';
-export { isPlan, makePlan, optionsOf, productOf, type Plan } from './plan/plan.ts';
+export { callingFolder } from './plan/calling-folder.ts';
+export { buildGraph } from './plan/graph.ts';
+export { findStrayInputs, specNamed } from './inputs/sources.ts';
+export { folderOf, isPlan, makePlan, optionsOf, productOf, type Plan } from './plan/plan.ts';
 export { selectSteps, stepsNamed } from './plan/select.ts';
 export {
   makeStep,
@@ -79,7 +83,7 @@ export {
   type Step,
   type Steps,
 } from './plan/step.ts';
-export { installed, isGatedByVersion, type Installed } from './plan/version.ts';
+export { installed, isGatedByVersion, rangeOption, versionOption, type Installed } from './plan/version.ts';
 export { inspectPlan, withPreview } from './preview/inspect-plan.ts';
 export { Preview, type ResolvedStep } from './preview/preview.ts';
 export { renderStep, type RenderedStep } from './preview/render-steps.ts';

@@ -1,7 +1,15 @@
 export { findJobBindings } from './job-rights/find.ts';
 export { GRANT_ANNOTATION, JOB_NAMESPACE, JOB_VARIABLE, jobNamesOf } from './job-rights/names.ts';
 export { revokeAll, revokeEarlier, type Revocation } from './job-rights/revoke.ts';
-export { digest, installOf, isOwner, otherOwners, withOwner, type Install } from './ownership/install.ts';
+export {
+  digest,
+  installOf,
+  installOfOwner,
+  isOwner,
+  otherOwners,
+  withOwner,
+  type Install,
+} from './ownership/install.ts';
 export { ensureNamespace } from './ownership/namespace.ts';
 export { installsNeeding, setNeed } from './ownership/needs.ts';
 export {

@@ -1,6 +1,6 @@
 import { SlipwayError } from '#core';
 import { kindRef, type KubeObject } from '#kube';
-import { installOf, isOwner, withOwner, type Install } from '#inventory';
+import { isOwner, withOwner, type Install } from '#inventory';
 import { oneLine } from '../reporters/printable.ts';
 import { describeGap, stopsJob, type StepGap } from '../role/gaps.ts';
 import { leastRole, type Grant } from '../role/grants.ts';
@@ -59,7 +59,7 @@ export function leastRights(
     // `up` would have made it, so a purge may delete it. That is known only of one that is seen to be missing.
     const maker = steps.find(({ makes }) => makes.includes(name));
     if (!existing || !maker || name === install.stateNamespace) return object;
-    return withOwner(maker.owner === undefined ? install : installOf(maker.owner), object);
+    return withOwner(maker.owner ?? install, object);
   });
   return { rights, namespaces, gaps: purpose.down ? [] : whole.gaps };
 }

@@ -1,5 +1,6 @@
 import { hasPlaceholder } from '#core';
 import { isBuiltInGroup, isCrd, specIfStatefulSet, type BuiltIn, type KubeObject } from '#kube';
+import type { Install } from '#inventory';
 import type { Gap, StepGap } from './gaps.ts';
 import { builtInKind, definedKind, guessedKind, kindOfCrd, spellingOf, type RbacKind } from './kinds.ts';
 import { customHostVerbs } from './routes.ts';
@@ -13,8 +14,8 @@ export interface StepSurvey {
   readonly kind: string;
   /** `state`: the record and the lock themselves. `recorded`: what is installed now, and may have to be removed. */
   readonly role: 'step' | 'state' | 'recorded';
-  /** The instance of the prerequisite that the step installs. */
-  readonly owner?: string | undefined;
+  /** The prerequisite that the step installs. */
+  readonly owner?: Install | undefined;
   /** The name of the prerequisite that the step asks for. */
   readonly prerequisite?: string | undefined;
   /** Its rights speak for all of the plan's own code. */

@@ -10,7 +10,7 @@ import {
   type Install,
   type RecordedResource,
 } from '#inventory';
-import { kubernetesOf, PREREQUISITE_KIND, sharedInstance } from '#engine';
+import { INSTALL_KIND, installAt, isPrerequisite, kubernetesOf, sharedInstance } from '#engine';
 import type { Gap } from './gaps.ts';
 import { instancesOf, managing, usesOf, type Use } from './uses.ts';
 
@@ -20,6 +20,8 @@ export interface Installed {
   readonly state: readonly Use[];
   /** Of what those records list. */
   readonly recorded: readonly Use[];
+  /** The installs of other plans that the record has as prerequisites. */
+  readonly needed: readonly Install[];
   /** The namespaces in which other installs keep records. */
   readonly shared: readonly string[];
   /** Left out where they cannot be listed. */
@@ -65,6 +67,7 @@ export async function readInstalled(
   const gaps: Gap[] = [];
   const [state, recorded]: [Use[], Use[]] = [[], []];
 
+  const needed: Install[] = [];
   const instances = new Set([own.instance, ...plan.prerequisites.map(sharedInstance)]);
   for (const instance of instances) {
     const isOwn = instance === own.instance;
@@ -75,9 +78,9 @@ export async function readInstalled(
     });
     for (const { holdings, namespace } of record?.entries ?? [])
       for (const resource of holdings) {
-        if (resource.apiVersion === PREREQUISITE_KIND.apiVersion)
-          instances.add(sharedInstance(resource.name));
-        else recorded.push(...usesOfRecorded(resource, namespace, handlers));
+        if (!isPrerequisite(resource)) recorded.push(...usesOfRecorded(resource, namespace, handlers));
+        else if (resource.kind === INSTALL_KIND.kind) needed.push(installAt(resource));
+        else instances.add(sharedInstance(resource.name));
       }
     const steps = (stepsByOwner.get(instance) ?? []).map(({ step }) => step.id);
     const names = isOwn
@@ -99,7 +102,7 @@ export async function readInstalled(
     client.list('namespaces', { metadataOnly: true }).catch(ignoreStatus(403)),
   );
   // Any install may put its record into the default namespace, at any time.
-  return { state, recorded, shared: [installOf('any').stateNamespace, ...shared], namespaces, gaps };
+  return { state, recorded, needed, shared: [installOf('any').stateNamespace, ...shared], namespaces, gaps };
 }
 
 /** With a name, `create` allows only an apply of that name. */

@@ -16,6 +16,7 @@ import {
   type ResolvedStep,
 } from '#core';
 import { groupOf, type Kube, type KubeObject } from '#kube';
+import { installOf } from '#inventory';
 import { fullContext, prerequisiteOf, traitsOf, type StepContext, type StepRights } from '#engine';
 import { platformFor } from '#platform';
 import type { StatusOptions } from '#sdk';
@@ -23,6 +24,7 @@ import { RECORD_ID, type StepSurvey } from './grants.ts';
 import type { Gap } from './gaps.ts';
 import { homeClient, readInstalled, type Installed } from './installed.ts';
 import { builtInKind, spellingOf, type RbacKind } from './kinds.ts';
+import { surveyNeeded } from './needed.ts';
 import { managing, usesOf, type Use } from './uses.ts';
 
 export interface Survey {
@@ -67,6 +69,7 @@ export async function surveyPlan(
       const served = kube ? await discover(recorded, kube, session.halted) : {};
       return [
         ...surveys,
+        ...(await surveyNeeded(preview, installed.needed, surveyPlan)),
         { ...record, role: 'state' as const, uses: state, gaps },
         { ...record, role: 'recorded' as const, uses: recorded, served },
       ];
@@ -133,7 +136,15 @@ async function surveyStep(
     return { uses, gaps, served, makes, coversOwnCode: alsoFor === 'plan' };
   });
   const prerequisite = prerequisiteOf(step.definition, options.values);
-  return { id: step.id, kind, role: 'step', owner: ownerOf(step), prerequisite, ...value };
+  const owner = ownerOf(step);
+  return {
+    id: step.id,
+    kind,
+    role: 'step',
+    owner: owner === undefined ? owner : installOf(owner),
+    prerequisite,
+    ...value,
+  };
 }
 
 /** `own` is left out where the step does not say, or cannot yet. */

@@ -9,14 +9,15 @@ import { Secrets } from '../secrets/secrets.ts';
 
 /** The one way out of a run. Text is scrubbed here, so no reporter can see a secret. */
 export class Journal {
-  readonly secrets = new Secrets();
+  readonly secrets: Secrets;
   readonly removed: Removed[] = [];
   kept: Kept[] = [];
   report: Report | undefined;
   #reporter: Reporter | undefined;
   readonly #reported = new Set<string>();
 
-  constructor(reporter: unknown) {
+  constructor(reporter: unknown, secrets = new Secrets()) {
+    this.secrets = secrets;
     if (typeof reporter === 'function') this.#reporter = reporter as Reporter;
   }
 

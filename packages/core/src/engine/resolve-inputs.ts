@@ -16,7 +16,10 @@ export async function resolveInputs(
   { mayLack, skipRecord, ...sources }: InputSources & { mayLack?: boolean; skipRecord?: boolean },
 ): Promise<void> {
   const { plan, inputs, halted } = session;
-  await inputs.takeGiven(inputsOf(plan, nodes), presetsOf(plan), sources);
+  await inputs.takeGiven(inputsOf(plan, nodes), presetsOf(plan), {
+    ...sources,
+    environment: session.outer && {},
+  });
   if (inputs.hasGaps && !skipRecord) await recallInputs(nodes, session, { mayLack });
   inputs.takeDefaults();
   const needed = inputs.hasLost ? await neededInputs(nodes, session) : undefined;

@@ -16,6 +16,7 @@ import type { Journal } from './journal.ts';
 import { LastingThings } from './lasting.ts';
 import type { OpenPlatform } from './open-platform.ts';
 import { settingsFrom, type BaseRunOptions, type Settings } from './settings.ts';
+import { outerRunOf } from './within.ts';
 
 /** Helm needs a moment after SIGTERM to mark its release as failed. */
 const CHILD_PATIENCE_MS = 5000;
@@ -38,6 +39,8 @@ export interface SessionOpener {
 export class Session {
   readonly plan: Plan<unknown>;
   readonly settings: Settings;
+  /** The run in one of whose steps this one takes place. */
+  readonly outer: Session | undefined;
   readonly secrets: Secrets;
   readonly emit: (event: Untimed) => void;
   readonly report: Report | undefined;
@@ -63,6 +66,7 @@ export class Session {
   constructor(plan: Plan<unknown>, options: BaseRunOptions, journal: Journal, platform: SessionOpener) {
     this.plan = plan;
     this.settings = settingsFrom(options, plan);
+    this.outer = outerRunOf(options);
     this.secrets = journal.secrets;
     this.emit = journal.emit;
     this.report = journal.report;

@@ -11,7 +11,7 @@ import { nextRecord, type RunInput } from './next-record.ts';
 import { describeUncertain, setByPresets } from './presets.ts';
 import { noteIn, plainIn, withoutOlderSecrets, type RecordedInputs } from './recorded-inputs.ts';
 import type { LeftOut } from './secret-notes.ts';
-import { describeStray, readSources, type InputSources } from './sources.ts';
+import { describeStray, readSources, type GivenInputs, type InputSources } from './sources.ts';
 import type { ReadBack } from './trace.ts';
 
 export { specNamed, type InputSources, type Question } from './sources.ts';
@@ -93,7 +93,7 @@ export class InputValues {
     return look().finally(() => this.#values.delete(spec));
   }
 
-  async takeGiven(specs: readonly InputSpec[], presets: Presets, sources: InputSources): Promise<void> {
+  async takeGiven(specs: readonly InputSpec[], presets: Presets, sources: GivenInputs): Promise<void> {
     const { given, reset, faults } = readSources(specs, presets, sources);
     [this.#specs, this.#reset, this.#presets, this.#preset] = [specs, reset, presets, sources.preset];
     for (const [subject, fault] of faults) this.#faults.set(subject, fault);

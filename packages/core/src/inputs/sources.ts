@@ -23,11 +23,13 @@ export interface InputSources {
   ask?: (question: Question) => Awaitable<string | undefined>;
 }
 
+export type GivenInputs = InputSources & { readonly environment?: NodeJS.ProcessEnv | undefined };
+
 /** What the caller says of each input. Given values come first, then the environment, then a preset. */
 export function readSources(
   specs: readonly InputSpec[],
   presets: Presets,
-  { inputs = {}, preset, resetInputs }: InputSources,
+  { inputs = {}, preset, resetInputs, environment = process.env }: GivenInputs,
 ) {
   const faults = new Map<InputSpec | string, string>();
   const names = specs.map(({ name }) => name);
@@ -47,7 +49,7 @@ export function readSources(
     const sources = [
       [explicit.get(spec), ''],
       // An unset variable often arrives as an empty one.
-      [process.env[variableOf(spec.name)] || undefined, ` (from ${variableOf(spec.name)})`],
+      [environment[variableOf(spec.name)] || undefined, ` (from ${variableOf(spec.name)})`],
       [chosen?.[spec.name], ` (from the preset "${preset}")`],
     ] as const;
     const [value, origin] = sources.find(([one]) => one !== undefined) ?? [];
@@ -57,6 +59,15 @@ export function readSources(
     else given.set(spec, { value, origin, isPreset: origin === sources[2][1] });
   }
   return { given, reset, faults };
+}
+
+/** What is wrong with the names of a preset and of inputs. */
+export function findStrayInputs(
+  specs: readonly InputSpec[],
+  presets: Presets,
+  sources: InputSources,
+): string[] {
+  return [...readSources(specs, presets, sources).faults.values()];
 }
 
 export function describeStray(name: string, names: readonly string[]): string {

@@ -8,7 +8,7 @@ import { inputsOf } from './declared-inputs.ts';
 import { buildGraph } from './graph.ts';
 import { ancestry } from './node.ts';
 import { findInvalidOptions, findUnknownOptions, stringOption } from './option-schemas.ts';
-import { isPlan, makePlan, optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
+import { folderOf, isPlan, makePlan, optionsOf, PLAN_SCHEMAS, type Plan } from './plan.ts';
 
 interface Action {
   readonly description?: string;
@@ -31,10 +31,14 @@ export function withActions<Outputs>(plan: Plan<Outputs>): Plan<Outputs> {
   const actions = Object.values(actionsOf(plan));
   if (actions.length === 0) return plan;
   const { actions: _actions, ...options } = optionsOf(plan);
-  return makePlan(plan.name, {
-    ...options,
-    steps: [options.steps ?? [], ...actions.map((action) => stepsIn(action))],
-  });
+  return makePlan(
+    plan.name,
+    {
+      ...options,
+      steps: [options.steps ?? [], ...actions.map((action) => stepsIn(action))],
+    },
+    { folder: folderOf(plan) },
+  );
 }
 
 /** The steps that only an action has. */
@@ -67,10 +71,13 @@ export function forAction(plan: Plan<unknown>, name: string): Plan {
   const needed = [...ancestry(nodes.filter(({ step }) => used.includes(step)))].map(({ step }) => step);
   const recorded = inputsOf(plan, ofPlan);
   return makePlan(plan.name, options, {
-    name,
-    steps: new Set([...named, ...needed.filter((step) => !planned.has(step))]),
-    borrowed: new Set(named.filter((step) => planned.has(step))),
-    inputs: new Set(inputsOf(whole, nodes).filter((spec) => !recorded.includes(spec))),
+    folder: folderOf(plan),
+    action: {
+      name,
+      steps: new Set([...named, ...needed.filter((step) => !planned.has(step))]),
+      borrowed: new Set(named.filter((step) => planned.has(step))),
+      inputs: new Set(inputsOf(whole, nodes).filter((spec) => !recorded.includes(spec))),
+    },
   });
 }
 

@@ -34,13 +34,19 @@ export interface ActionPart {
 }
 
 const OPTIONS = Symbol.for('slipway.plan');
+const FOLDER = Symbol.for('slipway.folder');
 const ACTION = Symbol.for('slipway.action');
 
-export function makePlan<Outputs>(name: unknown, options: unknown, action?: ActionPart): Plan<Outputs> {
+export function makePlan<Outputs>(
+  name: unknown,
+  options: unknown,
+  { action, folder }: { action?: ActionPart; folder?: string | undefined } = {},
+): Plan<Outputs> {
   assertId(name, 'plan()');
   return Object.freeze({
     name,
     [OPTIONS]: copyOptions(options, `Plan "${name}"`),
+    [FOLDER]: folder,
     ...(action && { [ACTION]: action }),
   }) as unknown as Plan<Outputs>;
 }
@@ -51,6 +57,11 @@ export function isPlan(value: unknown): value is Plan {
 
 export function optionsOf(plan: Plan<unknown>): Readonly<Record<string, unknown>> {
   return (plan as unknown as { [OPTIONS]: Record<string, unknown> })[OPTIONS];
+}
+
+/** Where the plan is written, if that is known. */
+export function folderOf(plan: Plan<unknown>): string | undefined {
+  return (plan as { [FOLDER]?: string })[FOLDER];
 }
 
 /** Set where the plan stands for a run of one of its actions. */

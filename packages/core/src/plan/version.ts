@@ -18,17 +18,21 @@ const SEMVER = new RegExp(
   String.raw`^v?${NUMBER}\.${NUMBER}\.${NUMBER}(-${WORD}(\.${WORD})*)?(\+[\da-zA-Z-]+(\.[\da-zA-Z-]+)*)?$`,
 );
 
+export const versionOption = optional(
+  'a semantic version such as "1.2.0"',
+  v.pipe(v.string(), v.maxLength(200), v.regex(SEMVER)),
+);
+
+export const rangeOption = schemaFrom(async (value) => {
+  if (value === undefined || value === '*') return undefined;
+  const { validRange } = (await import('semver')).default;
+  if (typeof value === 'string' && value.trim() !== '' && validRange(value)) return undefined;
+  return `must be a range of versions such as ">=2.0.0", but is ${describeValue(value)}`;
+});
+
 export const VERSION_SCHEMAS = {
-  version: optional(
-    'a semantic version such as "1.2.0"',
-    v.pipe(v.string(), v.maxLength(200), v.regex(SEMVER)),
-  ),
-  upgradesFrom: schemaFrom(async (value) => {
-    if (value === undefined) return undefined;
-    const { validRange } = (await import('semver')).default;
-    if (typeof value === 'string' && value.trim() !== '' && validRange(value)) return undefined;
-    return `must be a range of versions such as ">=2.0.0", but is ${describeValue(value)}`;
-  }),
+  version: versionOption,
+  upgradesFrom: rangeOption,
   description: stringOption,
 };
 

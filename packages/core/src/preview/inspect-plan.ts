@@ -4,6 +4,7 @@ import { checkedGraph } from '../engine/preflight.ts';
 import { resolveInputs } from '../engine/resolve-inputs.ts';
 import { Session } from '../engine/session.ts';
 import type { BaseRunOptions } from '../engine/settings.ts';
+import { outerRunOf } from '../engine/within.ts';
 import { SlipwayError } from '../errors.ts';
 import type { Plan } from '../plan/plan.ts';
 import { maskOutput } from '../process/masked-output.ts';
@@ -29,7 +30,7 @@ export async function inspectPlan<Answer extends { readonly id: string; readonly
 ): Promise<Answer[]> {
   return withPreview(plan, options, platform, async (preview) => {
     const { secrets } = preview.session;
-    preview.session.defer(maskOutput(secrets));
+    if (!preview.session.outer) preview.session.defer(maskOutput(secrets));
     const answer = await ask(preview);
     return reveal
       ? answer
@@ -44,7 +45,7 @@ export async function withPreview<T>(
   platform: Platform,
   look: (preview: Preview) => Promise<T>,
 ): Promise<T> {
-  const journal = new Journal(options.onEvent);
+  const journal = new Journal(options.onEvent, outerRunOf(options)?.secrets);
   const nodes = await checkedGraph(plan, options, platform);
   for (const { step } of nodes) journal.secrets.names.add(step.id);
   const session = new Session(plan, { gracePeriod: 0, ...options }, journal, platform);

@@ -15,13 +15,14 @@ import { resolveInputs } from '../engine/resolve-inputs.ts';
 import { Run } from '../engine/run.ts';
 import { Session } from '../engine/session.ts';
 import type { BaseRunOptions } from '../engine/settings.ts';
+import { outerRunOf } from '../engine/within.ts';
 
 export function runPlan<Outputs>(
   plan: Plan<Outputs>,
   options: BaseRunOptions,
   platform: Platform,
 ): Promise<RunResult<Outputs>> {
-  const running = conduct(plan, options, platform, (run) => install(run, options, platform));
+  const running = conduct(plan, options, platform, (run) => installPlan(run, options, platform));
   return running as Promise<RunResult<Outputs>>;
 }
 
@@ -33,7 +34,7 @@ export async function conduct(
   body: (run: Run) => Promise<void>,
 ): Promise<RunResult> {
   const startedAt = performance.now();
-  const journal = new Journal(options.onEvent);
+  const journal = new Journal(options.onEvent, outerRunOf(options)?.secrets);
   const errors: unknown[] = [];
   let run: Run | undefined;
   try {
@@ -41,7 +42,7 @@ export async function conduct(
     for (const { step } of nodes) journal.secrets.names.add(step.id);
     if (options.report !== undefined) journal.openReport(resolve(options.cwd ?? '.', options.report));
     run = new Run(nodes, new Session(plan, options, journal, platform), journal);
-    run.session.defer(maskOutput(journal.secrets));
+    if (!run.session.outer) run.session.defer(maskOutput(journal.secrets));
     run.session.platform.check(nodes);
     await body(run);
   } catch (error) {
@@ -57,7 +58,8 @@ export async function conduct(
   return conclude(run, [...(run?.errors ?? []), ...errors], journal, durationMs);
 }
 
-async function install(run: Run, sources: InputSources, platform: Platform): Promise<void> {
+/** The work of `up`, as the body of `conduct`. */
+export async function installPlan(run: Run, sources: InputSources, platform: Platform): Promise<void> {
   const { session, evaluator } = run;
   const { settings, halted } = session;
   const nodes = selectSteps(run.nodes, settings);

@@ -48,7 +48,7 @@ export async function diffPruning(proposals: Proposals, preview: Preview): Promi
 async function diffPrerequisite(changed: ChangedPrerequisite, preview: Preview): Promise<StepDiff[]> {
   const { claim, change, installer, entries, proposals } = changed;
   if (change.action === 'refuse') {
-    const { code, message } = usedByOthers(installer.name, change.installs);
+    const { code, message } = usedByOthers(installer.name, change);
     return [
       {
         id: claim.step.id,

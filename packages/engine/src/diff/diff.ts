@@ -20,7 +20,7 @@ import { proposeWithPlanned } from './planned-objects.ts';
 import { ancestorsOf, deletedBy, followingOn, wantedBy } from './proposal.ts';
 import { canDiff, proposeStep, type NotedProposal } from './propose-step.ts';
 import { freshnessOf } from './stale-outputs.ts';
-import type { StepDiff } from './step-diff.ts';
+import { withNeededSteps, type StepDiff } from './step-diff.ts';
 
 /** What `up` would change. It writes nothing, and runs no task. */
 export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
@@ -50,7 +50,9 @@ export async function diffSteps(plain: Preview): Promise<StepDiff[]> {
       notes: [...known.notes, ...notes, ...remarks],
     });
   }
-  return [...ofVersion, ...(await withFit([...steps.values()], proposals, preview))];
+  const proposed = new Map([...proposals].map(([{ step }, { changes }]) => [step.id, changes]));
+  const fitted = await withFit([...steps.values()], proposals, preview);
+  return [...ofVersion, ...fitted.flatMap((step) => withNeededSteps(step, proposed.get(step.id) ?? []))];
 }
 
 async function proposeAll(nodes: readonly Node[], plain: Preview) {

@@ -8,6 +8,7 @@ import { needsPrune } from '../prune/leftovers.ts';
 import { predictLeftovers } from './predict-leftovers.ts';
 import { changedPrerequisites } from './prerequisite-changes.ts';
 import { ancestorsOf, type Proposal } from './proposal.ts';
+import { refuseNeeds } from './refuse-needs.ts';
 import { RunFit } from './run-fit.ts';
 import { haltIfRefused, refuseSteps, verifyPlan, type RunUnderWay } from './verify-plan.ts';
 
@@ -51,6 +52,10 @@ export class RunGuard {
     // This comes first, since an old copy may be what a step conflicts with.
     if (record.clusters.includes(cluster)) await this.#refuseDrops(cluster, proposals, preview);
     if (session.halted.aborted) return;
+    await refuseNeeds(
+      [...proposals.keys()].filter((node) => node.cluster === cluster),
+      preview,
+    );
     await this.fit.beforeRun(new Map([...proposals].filter(([node]) => isVerified(node))), preview);
     refuseSteps(proposals, session);
   }
@@ -58,10 +63,11 @@ export class RunGuard {
   /** Halts the run if it would leave an old copy running, or change a prerequisite that others use. */
   async #refuseDrops(cluster: unknown, verified: ReadonlyMap<Node, Proposal>, preview: Preview) {
     const session = this.#session;
-    const { consent, shared, startsEmpty } = kubernetesOf(session);
+    const { consent, shared, startsEmpty, options } = kubernetesOf(session);
     const predict = async () => {
       const peeked = startsEmpty ? undefined : await peekAt(cluster, preview);
-      if (!peeked?.entries.all.some(isStep)) return undefined;
+      // Only an upgrade has a new install change a prerequisite.
+      if (!peeked || !(peeked.entries.all.some(isStep) || options.upgrade)) return undefined;
       const ended: Proposal = { changes: [], state: 'done' };
       const proposals = new Map(this.#run.nodes.map((node) => [node, verified.get(node) ?? ended]));
       const changed = await changedPrerequisites(proposals, peeked.connection, preview);
@@ -82,7 +88,7 @@ export class RunGuard {
       if (change.action !== 'refuse' || session.refusals.has(claim)) continue;
       const locked = await shared.lock(installer.name, connection, session.halted);
       await noteAsked(locked, installer, shared).finally(() => shared.unlock(locked));
-      session.refusals.set(claim, usedByOthers(installer.name, change.installs));
+      session.refusals.set(claim, usedByOthers(installer.name, change));
     }
     haltIfRefused(session);
     if (session.halted.aborted || leftovers.length === 0) return;

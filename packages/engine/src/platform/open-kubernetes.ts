@@ -23,6 +23,7 @@ import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, RecordStore, type Handler } from '#inventory';
 import { RunGuard } from '../diff/guard-run.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
+import { installHandler } from '../needed-plan/handler.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
@@ -65,6 +66,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly consent: PruneConsent;
   readonly isSandboxed: boolean;
   readonly startsEmpty: boolean;
+  readonly nest: Kubernetes['nest'];
   readonly #session: Session;
   readonly #bundle: Bundled | undefined;
   readonly #choice: KubeconfigChoice;
@@ -78,10 +80,11 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   #unfinished: UnfinishedSteps | undefined;
   #stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 
-  constructor(session: Session, options: KubernetesOptions, parts: PlatformParts) {
+  constructor(session: Session, options: KubernetesOptions, parts: PlatformParts, nest: Kubernetes['nest']) {
     const { handlers, sandbox } = parts;
     const { cluster: caller = {}, lockTimeout } = options;
     this.options = options;
+    this.nest = nest;
     this.consent = new PruneConsent(options.confirmPrune);
     this.sources = sourceStoreFor(session, options, parts);
     this.#bundle = parts.bundle;
@@ -105,7 +108,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.record = new RunRecord(session, this.clusters, store);
     this.record.version.allowDowngrade = options.allowDowngrade === true;
     this.shared = new SharedInstalls(session, this.clusters, this.record.history);
-    this.handlers = [RELEASE_HANDLER, ...handlers, prerequisiteHandler(this.shared)];
+    this.handlers = [RELEASE_HANDLER, ...handlers, prerequisiteHandler(this.shared), installHandler(session)];
   }
 
   check(nodes: readonly Node[]): void {

@@ -15,6 +15,7 @@ import { isCluster } from '#kube';
 import type { KubernetesOptions } from '../session/options.ts';
 import { asBundled } from '../sources/bundled.ts';
 import { isResourceHandler } from '../step/define-handler.ts';
+import { nestIn } from './nest.ts';
 import type { PlatformParts } from './parts.ts';
 import { OpenKubernetes } from './open-kubernetes.ts';
 
@@ -57,7 +58,8 @@ export function kubernetes(options: KubernetesOptions, parts: PlatformParts): Pl
     callerCluster: isOutput(options.cluster) ? options.cluster : undefined,
     substitute: (definition) =>
       sandbox && definition.cluster === 'provides' ? sandbox.definition : asBundled(definition, parts.bundle),
-    open: (session) => new OpenKubernetes(session, options, parts),
+    open: (session) =>
+      new OpenKubernetes(session, options, parts, nestIn(session, options, parts, kubernetes)),
     start: (run) => (run.session.platform as OpenKubernetes).start(run),
     finish: (run) => (run.session.platform as OpenKubernetes).finish(run),
   };

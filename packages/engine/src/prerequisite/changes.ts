@@ -2,8 +2,9 @@ import { keyDigest, listSome, matchesDigest, Preview, SlipwayError, type Node } 
 import type { Connection } from '#kube';
 import type { Entries, LockedRecord } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
-import { sharedInstance, type SharedInstalls, type Usage } from '../session/shared-installs.ts';
-import { planChange, type PlanChange, type Recipe } from './plan-change.ts';
+import { sharedInstance, type SharedInstalls } from '../session/shared-installs.ts';
+import { describeObjectors, type Usage } from '../session/usage.ts';
+import { planChange, type ChangeRefusal, type PlanChange, type Recipe } from './plan-change.ts';
 import { recipeOf, stepsInstalling } from './recipe.ts';
 
 /** How a plan would install a prerequisite. */
@@ -44,9 +45,16 @@ export function installerOf(
 }
 
 /** What the plan means for the prerequisite, by that one's record. */
-export function changeOf({ steps, recipe }: Installer, entries: Entries, shared: SharedInstalls): PlanChange {
+export function changeOf(
+  { steps, recipe }: Installer,
+  entries: Entries,
+  shared: SharedInstalls,
+): Promise<PlanChange> {
   const hasMadeIt = steps.some(({ step }) => entries.get(step.id));
-  return planChange(shared.usage(entries), userOf(shared), recipe, { hasMadeIt });
+  return planChange(shared.usage(entries), userOf(shared), recipe, {
+    hasMadeIt,
+    upgrade: kubernetesOf(shared.session).options.upgrade,
+  });
 }
 
 /** The change that a run would make to a prerequisite that works, found without its lock. */
@@ -59,55 +67,83 @@ export async function predictChange(
   const entries = await shared.recordOf(sharedInstance(name)).store.peek(connection);
   const installer =
     shared.usage(entries).state === 'installed' ? await installerOf(id, name, shared) : undefined;
-  return installer && { installer, entries, change: changeOf(installer, entries, shared) };
+  return installer && { installer, entries, change: await changeOf(installer, entries, shared) };
 }
 
 /** The usage once the plan has taken what is installed, or has installed its own. */
 export function withRecipe(
   { entries }: LockedRecord,
-  { recipe }: Installer,
+  { recipe }: Pick<Installer, 'recipe'>,
   shared: SharedInstalls,
   { isInstalled }: { readonly isInstalled: boolean },
 ): Usage {
-  const { access: before, ...usage } = shared.usage(entries);
+  const usage = shared.usage(entries);
+  const keyed = (digest: string | undefined) => digest && keyDigest(digest, entries.salt);
   const own = {
-    content: keyDigest(recipe.content, entries.salt),
-    details: keyDigest(recipe.details, entries.salt),
-    ...(recipe.access !== undefined && { access: keyDigest(recipe.access, entries.salt) }),
+    content: keyed(recipe.content),
+    settings: keyed(recipe.settings),
+    details: keyed(recipe.details),
+    access: keyed(recipe.access),
+    version: recipe.isNewest ? undefined : recipe.version,
   };
-  const access = isInstalled ? own.access : before;
   return {
     ...usage,
     recipes: { ...usage.recipes, [userOf(shared)]: own },
-    ...(access !== undefined && { access }),
-    ...(isInstalled && { installed: own.content }),
+    ...(isInstalled && { access: own.access }),
+    // An older Slipway has noted only the content.
+    ...((isInstalled || usage.installed === own.content) && {
+      installed: own.content,
+      settings: own.settings,
+      version: own.version,
+    }),
   };
 }
 
 /** Notes what the plan has asked for in vain, so that the last user to ask for the same gets it. */
 export async function noteAsked(
   locked: LockedRecord,
-  { recipe }: Installer,
+  { recipe }: Pick<Installer, 'recipe'>,
   shared: SharedInstalls,
 ): Promise<void> {
   const [usage, user] = [shared.usage(locked.entries), userOf(shared)];
-  if (matchesDigest(usage.recipes?.[user]?.asked, recipe.content)) return;
+  if (!(user in usage.users) || matchesDigest(usage.recipes?.[user]?.asked, recipe.content)) return;
   const own = { ...usage.recipes?.[user], asked: keyDigest(recipe.content, locked.entries.salt) };
   await shared.note(locked, { ...usage, recipes: { ...usage.recipes, [user]: own } });
 }
 
-export function usedByOthers(name: string, installs: readonly string[]): SlipwayError {
-  const names = listSome(
-    installs.map((one) => `"${one}"`),
-    10,
-  );
+export function usedByOthers(name: string, refusal: ChangeRefusal): SlipwayError {
+  const inEach = 'run the same change in each of those: the last run makes it.';
+  if (refusal.code === 'version')
+    return new SlipwayError(
+      'CONFLICT',
+      `the prerequisite "${name}" would move to ${refusal.version}, but ${describeObjectors(refusal.objectors)}. ` +
+        `Widen "accept" there and run that plan, or ${inEach}`,
+    );
+  const names = quoteInstalls(refusal.installs);
   return new SlipwayError(
     'CONFLICT',
-    `the plan has changed the prerequisite "${name}", which is also used by ${names}. ` +
-      'Take the change back, or run the same change in each of those: the last run makes it.',
+    refusal.code === 'settings'
+      ? `the prerequisite "${name}" has the settings of ${names}, which this plan's upgrade of it would drop. Upgrade it from there, or give this plan the same settings.`
+      : `the plan has changed the prerequisite "${name}", which is also used by ${names}. Take the change back, or ${inEach}`,
   );
 }
 
-function userOf({ session }: SharedInstalls): string {
+export function notAccepted(name: string, version: string | undefined, accept: string, remedy: string) {
+  const installed =
+    version === undefined ? `"${name}" is installed with no version` : `${name} ${version} is installed`;
+  return new SlipwayError(
+    'WRONG_VERSION',
+    `${installed}, but ${accept} is needed. ${remedy}, or widen the option "accept".`,
+  );
+}
+
+export function quoteInstalls(installs: readonly string[]): string {
+  return listSome(
+    installs.map((one) => `"${one}"`),
+    10,
+  );
+}
+
+export function userOf({ session }: SharedInstalls): string {
   return kubernetesOf(session).record.store.install.annotation;
 }

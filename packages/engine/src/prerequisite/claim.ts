@@ -1,7 +1,8 @@
 import { isSlipwayError } from '#core';
 import { connectionOf, describeObject, hasStatus, refOf, type KubeObject } from '#kube';
 import { setNeed, type LockedRecord } from '#inventory';
-import { prerequisiteRef, sharedInstallsOf, type Usage } from '../session/shared-installs.ts';
+import { prerequisiteRef, sharedInstallsOf } from '../session/shared-installs.ts';
+import { isAccepted, type Usage } from '../session/usage.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { letGo } from '../teardown/prerequisite-handler.ts';
 import { pruneShared } from '../prune/prune.ts';
@@ -9,7 +10,9 @@ import {
   changeOf,
   predictChange,
   installerOf,
+  notAccepted,
   noteAsked,
+  quoteInstalls,
   usedByOthers,
   withRecipe,
   type Installer,
@@ -26,7 +29,7 @@ export type IsPresent = () => Promise<boolean>;
  * the run keeps the prerequisite's lock until `finishPrerequisite`, and other plans wait.
  */
 export async function claimPrerequisite(
-  { name, installs }: { name: string; installs: boolean },
+  { name, installs, accept: stated }: { name: string; installs: boolean; accept?: string | undefined },
   { isPresent, findProviders }: { isPresent: IsPresent; findProviders: () => Promise<KubeObject[]> },
   context: FullContext,
 ): Promise<boolean> {
@@ -49,26 +52,34 @@ export async function claimPrerequisite(
 
   await letGo(await record.find(prerequisiteRef(name)), context);
   await record.add([{ ...prerequisiteRef(name), origin: 'made' }]);
-  if (seemsPresent && seen?.state === 'installed' && annotation in seen.users && !context.upgrade) {
+  const installer = await installerOf(context.id, name, shared);
+  const accept = stated ?? installer?.recipe.accept;
+  const isNoted =
+    seen?.state === 'installed' && annotation in seen.users && seen.accepts?.[annotation] === accept;
+  if (seemsPresent && isNoted && !context.upgrade) {
     const { change } = (await predictChange(context.id, name, connection, shared)) ?? {};
     if (!change || change.action === 'keep') return false;
   }
-  const installer = await installerOf(context.id, name, shared);
   context.progress('waiting for its lock');
   const locked = await context.wait(() => shared.lock(name, connection, signal));
   let mustInstall = false;
   try {
-    const { users, state } = shared.usage(locked.entries);
-    const change = installer && changeOf(installer, locked.entries, shared);
+    const { users, state, version } = shared.usage(locked.entries);
+    const change = installer && (await changeOf(installer, locked.entries, shared));
     if (installer && change?.action === 'refuse' && state === 'installed') {
       await noteAsked(locked, installer, shared);
-      throw usedByOthers(name, change.installs);
+      throw usedByOthers(name, change);
     }
-    // Nobody else can mind a new version.
+    if (change?.action !== 'refuse' && change?.heldBy)
+      context.warn(
+        `"${name}" is not upgraded: ${quoteInstalls(change.heldBy)} would install it in another way, and this plan gives it no "version" to compare`,
+      );
     const isAlone = Object.keys(users).every((user) => user === annotation);
-    const isUpgrade = state === 'installed' && (change?.action === 'follow' || (context.upgrade && isAlone));
+    const isUpgrade = state === 'installed' && change?.action === 'follow';
     const isWanted =
       installs && (state === 'installing' || state === 'removing' || isUpgrade || !(await isPresent()));
+    if (!isWanted && stated !== undefined && version !== undefined && !(await isAccepted(version, stated)))
+      throw notAccepted(name, version, stated, 'Pass --upgrade');
     const usage =
       installer && !isWanted && change?.action === 'accept'
         ? withRecipe(locked, installer, shared, { isInstalled: false })
@@ -76,6 +87,7 @@ export async function claimPrerequisite(
     await shared.note(locked, {
       ...usage,
       users: { ...users, [annotation]: instance },
+      accepts: { ...usage.accepts, [annotation]: accept },
       state: isWanted ? 'installing' : state,
     });
     if (isUpgrade) shared.upgrading.add(locked);

@@ -3,12 +3,15 @@ import {
   isSlipwayError,
   makeGroup,
   optional,
+  rangeOption,
+  versionOption,
   required,
   SlipwayError,
   type AnyDefinition,
   type Awaitable,
   type Change,
   type Condition,
+  type Input,
   type Resolved,
   type Skippable,
   type Step,
@@ -34,6 +37,10 @@ export interface PrerequisiteOptions<Found, With = unknown> {
   detect: (context: StepContext, values: Resolved<With>) => Awaitable<Found | undefined | null | false>;
   /** Makes the steps that install it, which run only if it is missing or they have changed. `false` waits for someone else's. */
   install: (() => Steps) | false;
+  /** The version that `install` installs. A higher one replaces a shared install if every user accepts it. Default: that of its one chart. */
+  version?: Input<string | undefined>;
+  /** The range of versions to which another plan may move it. Default: the `version` of its one chart, or else none. */
+  accept?: Input<string>;
   /** Outputs for `detect`. */
   with?: With;
   /** What plans know it by, across the cluster. Default: the id, without its groups. */
@@ -47,6 +54,8 @@ interface Detection {
   detect: (context: StepContext, values: unknown) => unknown;
   with?: unknown;
   installs: boolean;
+  version?: string | undefined;
+  accept?: string | undefined;
   rights?: readonly Right[] | undefined;
 }
 
@@ -55,6 +64,8 @@ const SCHEMAS = {
   detect: required('a function', v.function()),
   with: optional('any value', v.unknown()),
   installs: required('true or false', v.boolean()),
+  version: versionOption,
+  accept: rangeOption,
   rights: optional(RIGHTS.expected, RIGHTS.schema),
 };
 
@@ -128,11 +139,8 @@ const presence = defineStep<Detection, unknown>({
   },
 });
 
-/**
- * Something that several plans need. It uses what the cluster has, and otherwise installs it once, however many
- * plans ask at the same moment. `down` removes it with the last of them, and only if Slipway installed it.
- */
-export function prerequisite<Found, With = Record<never, never>, When extends Condition = undefined>(
+/** The form of `prerequisite` that has `detect` and `install`. */
+export function detectedPrerequisite<Found, With = Record<never, never>, When extends Condition = undefined>(
   id: string,
   options: PrerequisiteOptions<Found, With> & Omit<StepOptions<NoInfer<Found>, When>, 'once'>,
 ): Step<Skippable<Found, When>> {
@@ -142,13 +150,22 @@ export function prerequisite<Found, With = Record<never, never>, When extends Co
       'INVALID_OPTION',
       `Step "${id}" (prerequisite): option "install" must be a function that returns steps, or false.`,
     );
-  const { detect, with: values, timeout, rights, ...common } = rest;
+  const { detect, with: values, timeout, rights, version, accept, ...common } = rest;
   const scope = Object.fromEntries(
     Object.entries(common).filter(([key]) =>
       ['when', 'after', 'cluster', 'namespace', 'diagnoses'].includes(key),
     ),
   );
-  const detection = { name, detect, with: values, timeout, rights, installs: install !== false } as Detection;
+  const detection = {
+    name,
+    detect,
+    with: values,
+    timeout,
+    rights,
+    version,
+    accept,
+    installs: install !== false,
+  } as Detection;
 
   const claimed = makeGroup(id, scope, () => claim('detect', detection));
   const installed = install ? makeGroup(id, { ...scope, when: claimed }, install, sharedInstance(name)) : [];

@@ -1,7 +1,7 @@
 import { groupKind, groupOf, isCrd, keyOf, PATCH_MANAGERS, refOf, type KubeObject } from '#kube';
 import { isObject, RELEASE_KIND, type RecordedResource } from '#inventory';
 import type { Observation } from '../session/observations.ts';
-import { PREREQUISITE_KIND } from '../session/shared-installs.ts';
+import { isPrerequisite } from '../session/shared-installs.ts';
 
 /** What some steps have made. */
 export interface Work {
@@ -30,8 +30,7 @@ export function hasSeen({ objects, groups, isOpaque }: Observation, { resources,
   // A prerequisite's objects are in a record of its own, and a DaemonSet may label its nodes.
   const has = (kind: string) => made.some((one) => groupKind(one) === kind);
   const mayShow =
-    (has(groupKind(PREREQUISITE_KIND)) && seen.some(isNotNode)) ||
-    (has('DaemonSet.apps') && !seen.every(isNotNode));
+    (made.some(isPrerequisite) && seen.some(isNotNode)) || (has('DaemonSet.apps') && !seen.every(isNotNode));
   return isOpaque || isOutside || mayShow ? 'maybe' : 'no';
 }
 

@@ -6,12 +6,14 @@ import {
   preflightSteps,
   renderStep,
   withPrefix,
+  withPreview,
   type BaseContext,
   type Node,
   type Preview,
   type RenderedStep,
 } from '#core';
 import { describeObject, isSecret, keyOf, maskSecretData, readLive, refOf, type KubeObject } from '#kube';
+import { neededPlans } from '../prerequisite/need.ts';
 import { PEEK_LIMIT_MS } from '../session/kubernetes.ts';
 import { fullContext } from '../step/full-context.ts';
 import { awaitsGeneration, isMasked, unappliable } from './guard.ts';
@@ -26,6 +28,11 @@ export async function renderSteps(preview: Preview, { reveal = false }): Promise
   await preflightSteps(nodes, evaluator, session, isRenderable);
 
   const steps: Rendered[] = [];
+  for (const { id, plan, options, platform, isPlaced } of await neededPlans(preview)) {
+    const view = { ...options, mayLack: true, withoutClusters: !isPlaced };
+    const inner = await withPreview(plan, view, platform, (within) => renderSteps(within, { reveal }));
+    steps.push(...inner.map((one) => ({ ...one, id: `${id}/${one.id}` })));
+  }
   for (const node of nodes.filter(isRenderable)) {
     const { id, definition } = node.step;
     try {

@@ -1,13 +1,17 @@
 import {
   abandonOnAbort,
   withTimeLimit,
+  type BaseRunOptions,
   type Node,
   type OpenPlatform,
+  type Plan,
+  type Platform,
   type Preview,
   type Session,
 } from '#core';
 import type { Connection } from '#kube';
 import type { Entries, Handler } from '#inventory';
+import type { Bundled } from '../sources/bundled.ts';
 import type { SourceStore } from '../sources/store.ts';
 import { FIRST_CONTACT, type Clusters } from './clusters.ts';
 import type { Observations } from './observations.ts';
@@ -31,6 +35,15 @@ export interface Kubernetes {
   readonly startsEmpty: boolean;
   /** How the plan names its own cluster. `undefined` stands for the caller's. */
   readonly homeOutput: unknown;
+  /** Prepares a run of another plan within this one. It has this run's settings, unless `given` has others. */
+  nest(this: void, plan: Plan<unknown>, given: NestedRun['options']): Promise<NestedRun>;
+}
+
+export interface NestedRun {
+  readonly plan: Plan<unknown>;
+  readonly options: BaseRunOptions & KubernetesOptions;
+  readonly platform: Platform;
+  readonly bundle: Bundled | undefined;
 }
 
 export function kubernetesOf(session: Session): Kubernetes {

@@ -14,6 +14,7 @@ import {
 } from '#core';
 import { isInstalled, readVersion, writeVersion, type Entries, type VersionEntry } from '#inventory';
 import { describeMove, describeRefusal, planVersion, UNVERSIONED } from './plan-version.ts';
+import { describeObjectors, objectorsTo, readUsage, type Objector } from './usage.ts';
 
 /** Follows the installed version through one run. */
 export class RunVersion {
@@ -28,6 +29,8 @@ export class RunVersion {
   readonly #session: Session;
   readonly #run = randomUUID().slice(0, 8);
   #gated: ReadonlySet<string> = new Set();
+  /** The installs that need this one, and do not accept the plan's version. */
+  #objectors: readonly Objector[] = [];
   #isAnnounced = false;
   /** The locked record, once this run has noted its version there as begun. */
   #begun: { entries: Entries; version: string; steps: Set<string> } | undefined;
@@ -77,7 +80,10 @@ export class RunVersion {
       if (one !== undefined) this.#session.secrets.disclose(one);
     this.isInstalled = entries !== undefined && isInstalled(entries.all);
     this.decision = await planVersion(this.stored, this.#product, this);
-    const { version, isUpgrade } = this.decision;
+    const { version, isUpgrade, moves } = this.decision;
+    // Within another run, the step that needs this plan has asked them.
+    const usage = entries && moves && !this.#session.outer && readUsage(entries, this.#session);
+    this.#objectors = usage ? await objectorsTo(this.#product.version, usage) : [];
     this.#session.installed = known({ version, isUpgrade });
   }
 
@@ -85,6 +91,11 @@ export class RunVersion {
   get refusal(): SlipwayError | undefined {
     const { action, instance } = this.#session.settings;
     const [{ refusal }, { version: own }] = [this.decision, this.#product];
+    if (!action && !refusal && this.#objectors.length > 0)
+      return new SlipwayError(
+        'CONFLICT',
+        `"${instance}" is a prerequisite, and would move to ${own ?? 'no version'}, but ${describeObjectors(this.#objectors)}. Widen "accept" there and run that plan, or remove that install.`,
+      );
     if (!action) return refusal && describeRefusal(refusal, this.#product);
     if (!this.isInstalled)
       return new SlipwayError(

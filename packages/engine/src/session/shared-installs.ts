@@ -1,35 +1,18 @@
 import { abandonOnAbort, type Node, type Run, type Session } from '#core';
 import type { Connection, ObjectRef } from '#kube';
-import {
-  installOf,
-  readInstallEntry,
-  RecordStore,
-  writeInstallEntry,
-  type Entries,
-  type LockedRecord,
-  type RecordedResource,
-} from '#inventory';
+import { installOf, RecordStore, type Entries, type LockedRecord, type RecordedResource } from '#inventory';
 import type { FullContext } from '../step/full-context.ts';
 import type { Clusters } from './clusters.ts';
 import type { HistoryWriter } from './history-writer.ts';
 import { RunRecord } from './run-record.ts';
+import { readUsage, writeUsage, type Usage } from './usage.ts';
 
 /** Stands for a prerequisite in the record of a plan that needs it. No server serves it. */
 export const PREREQUISITE_KIND = { apiVersion: 'shared.slipway/v1', kind: 'Prerequisite' };
 
-/** Who needs a prerequisite, and how far its install has come. */
-export interface Usage {
-  /** Instances by their ownership annotations. */
-  readonly users: Readonly<Record<string, string>>;
-  /** Nothing, where Slipway has never installed it. */
-  readonly state?: 'installing' | 'installed' | 'removing' | 'removed';
-  /** Keyed digests of how each user's plan would install it. `asked` is a change that was refused. */
-  readonly recipes?: Readonly<
-    Record<string, Readonly<Partial<Record<'content' | 'details' | 'access' | 'asked', string>>>>
-  >;
-  /** The `content` and the `access` of the recipe that was installed last. */
-  readonly installed?: string;
-  readonly access?: string;
+/** Whether a resource stands for a prerequisite of either form. */
+export function isPrerequisite({ apiVersion }: Pick<ObjectRef, 'apiVersion'>): boolean {
+  return apiVersion === PREREQUISITE_KIND.apiVersion;
 }
 
 export function prerequisiteRef(name: string): ObjectRef {
@@ -86,11 +69,11 @@ export class SharedInstalls {
   }
 
   usage(entries: Entries): Usage {
-    return { users: {}, ...readInstallEntry(entries, 'users', this.session) };
+    return readUsage(entries, this.session);
   }
 
   async note({ entries }: LockedRecord, usage: Usage | undefined): Promise<void> {
-    writeInstallEntry(entries, 'users', { ...usage }, this.session);
+    writeUsage(entries, usage, this.session);
     await entries.flush();
   }
 

@@ -10,13 +10,17 @@ export interface Bundled {
   /** A cache that has what `lock` pins. */
   readonly folder?: string;
   /** What each `prebuilt` step yields, by its id. */
-  readonly results?: Readonly<Record<string, unknown>>;
+  readonly results?: Readonly<Record<string, unknown>> | undefined;
+  /** The same of each plan that is a prerequisite, by its name, with the folder in which its relative paths start. */
+  readonly prerequisites?: Readonly<
+    Record<string, Pick<Bundled, 'lock' | 'results'> & { readonly cwd?: string }>
+  >;
   /** Runs a step's work while the bundle's files are whole. `reads`: the step has `sources`. */
   readonly guard?: <T>(work: () => Awaitable<T>, reads: boolean) => Promise<T>;
   /** Only where it holds images. */
   readonly relocation?: ((context: FullContext, session: Session) => Promise<Relocation>) | undefined;
-  /** Throws if its images cannot serve these steps. It changes nothing. */
-  readonly check?: ((nodes: readonly Node[], session: Session) => Promise<void>) | undefined;
+  /** Throws if its images cannot serve these steps. It changes nothing. `own` is the run of the bundle's own plan. */
+  readonly check?: ((nodes: readonly Node[], session: Session, own?: Session) => Promise<void>) | undefined;
   /** The SHA-256 of its file. */
   readonly digest?: () => Promise<string>;
 }

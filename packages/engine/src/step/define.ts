@@ -1,5 +1,6 @@
 import {
   makeGroup,
+  callingFolder,
   makePlan,
   type Awaitable,
   type CommonOptions,
@@ -134,7 +135,7 @@ export function plan<Outputs extends object = Record<never, never>>(
   name: string,
   options: PlanOptions<Outputs>,
 ): Plan<Resolved<Outputs>> {
-  return makePlan(name, options);
+  return makePlan(name, options, { folder: callingFolder(plan) });
 }
 
 /** Gates or retargets the steps made inside `build`, as a unit. Their ids become `id/step`. */

@@ -21,10 +21,11 @@ import {
   type Connection,
   type KubeObject,
 } from '#kube';
-import type { Entries, PastRun } from '#inventory';
+import { installOf, type Entries, type PastRun } from '#inventory';
 import { kubernetesOf, reachClusters } from '../session/kubernetes.ts';
 import { findRecords, inRecordedStep } from '../session/recorded-step.ts';
-import { PREREQUISITE_KIND, sharedInstance } from '../session/shared-installs.ts';
+import { INSTALL_KIND, installAt, peekAtInstall } from '../session/needed-install.ts';
+import { isPrerequisite, sharedInstance } from '../session/shared-installs.ts';
 import { historyOfInstall } from '../status/history.ts';
 import { statusOfSteps } from '../status/status.ts';
 import { peekAtVersion } from '../session/peek.ts';
@@ -134,11 +135,13 @@ function recordsOfPrerequisites(
   connection: Connection,
   session: Session,
 ): Promise<Entries[]> {
-  const { shared } = kubernetesOf(session);
   const made = entries.all
     .flatMap(({ step }) => entries.resourcesOf(step))
-    .filter(({ apiVersion, origin }) => apiVersion === PREREQUISITE_KIND.apiVersion && origin === 'made');
-  return Promise.all(made.map(({ name }) => shared.recordOf(sharedInstance(name)).store.peek(connection)));
+    .filter((one) => isPrerequisite(one) && one.origin === 'made');
+  const installs = made.map((one) =>
+    one.kind === INSTALL_KIND.kind ? installAt(one) : installOf(sharedInstance(one.name)),
+  );
+  return Promise.all(installs.map((install) => peekAtInstall(install, connection, session)));
 }
 
 function withoutBulk(object: KubeObject): KubeObject {

@@ -13,7 +13,9 @@ import {
   describeReason,
   proposeRemoval,
   historyOf,
+  INSTALL_ENTRIES,
   isOwner,
+  isStep,
   leaseOf,
   otherOwners,
   removeOwner,
@@ -59,6 +61,9 @@ export async function closeRecord(
 ): Promise<void> {
   const { kube, purge, record } = context;
   const home = homeOf(record.install);
+  // Its users have nothing left to use.
+  if (locked?.entries.get(INSTALL_ENTRIES.users) && !locked.entries.all.some(isStep))
+    locked.entries.describe({ step: INSTALL_ENTRIES.users, memo: undefined });
   if (locked) await saveRecord(locked, context);
   if (locked?.entries.all.length === 0) await history?.erase(() => kube.delete(historyOf(record.install)));
   const live = locked?.entries.all.length ? undefined : await kube.get(home).catch(ignoreStatus(403));

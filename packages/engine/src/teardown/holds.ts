@@ -1,5 +1,5 @@
 import { known, Preview, type Session } from '#core';
-import { groupKind, isNotYet, type Connection, type KubeObject, type ObjectRef } from '#kube';
+import { isNotYet, type Connection, type KubeObject, type ObjectRef } from '#kube';
 import {
   findHolds,
   handlerOf,
@@ -10,7 +10,7 @@ import {
   type RecordedResource,
 } from '#inventory';
 import { inRecordedStep } from '../session/recorded-step.ts';
-import { PREREQUISITE_KIND } from '../session/shared-installs.ts';
+import { isPrerequisite } from '../session/shared-installs.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 
@@ -29,8 +29,9 @@ export interface Due {
 
 /** The steps that must stay whole. `up`, `diff` and `down` all ask here. */
 export async function holdsOf(due: Due, session: Session): Promise<{ holds: Holds; decided: Decided[] }> {
-  const { entries, leaving, isGoingWithUser } = due;
-  const isPrerequisite = (one: ObjectRef) => groupKind(one) === groupKind(PREREQUISITE_KIND);
+  const { entries, leaving } = due;
+  // The resources of the user that is leaving have gone by the time that a needed plan is removed.
+  const isGoingWithUser = due.isGoingWithUser ?? (session.outer && (() => false));
   const prerequisites = entries.all
     .map(({ step }) => step)
     .filter((step) => entries.resourcesOf(step).some(isPrerequisite));

@@ -16,8 +16,8 @@ import {
   providersIn,
   sharedInstance,
   type SharedInstalls,
-  type Usage,
 } from '../session/shared-installs.ts';
+import type { Usage } from '../session/usage.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Teardown } from './scope.ts';
 import { closeRecord } from './close-record.ts';

@@ -17,6 +17,7 @@ import {
 import { inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
+import { assertNotNeeded } from './needed-by.ts';
 import type { Teardown } from './scope.ts';
 import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';
 
@@ -41,6 +42,7 @@ export function ownerOfRecord(
 export async function verifyTeardown(teardown: Teardown, run: Run): Promise<VerifiedTeardown> {
   const { locked, isUninstall } = teardown;
   const { entries, connection, install } = locked;
+  if (isUninstall) await assertNotNeeded(locked, run.session);
   const due = { ...teardown, entries, connection, owner: ownerOfRecord(locked, run) };
   const { holds, decided } = await holdsOf(due, run.session);
   for (const { resource, live } of isUninstall ? decided : []) {

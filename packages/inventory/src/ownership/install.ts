@@ -39,6 +39,11 @@ export function installOf(instance: string, stateNamespace = DEFAULT_STATE_NAMES
   };
 }
 
+/** The install that an ownership annotation and its value name. */
+export function installOfOwner(annotation: string, instance: string): Install {
+  return installOf(instance, OWNER_KEY.exec(annotation)?.[1]?.slice(0, -1));
+}
+
 /** The installs other than this one that these annotations or labels name as owners. */
 export function otherOwners({ annotation }: Install, keys: Readonly<Record<string, string>> = {}): string[] {
   return Object.entries(keys).flatMap(([key, instance]) =>

@@ -12,7 +12,7 @@ export type Reason =
     }
   /** `unlisted` holds even under a purge, which `unchecked` does not. */
   | { readonly code: 'unlisted' | 'unchecked'; readonly error: string }
-  | { readonly code: 'needed'; readonly installs: readonly string[] }
+  | { readonly code: 'needed' | 'data-of'; readonly installs: readonly string[] }
   | { readonly code: 'comes-before'; readonly step: string }
   | { readonly code: 'idle'; readonly isInPlan: boolean }
   | { readonly code: 'own-work'; readonly step: string; readonly isCertain: boolean }
@@ -50,6 +50,8 @@ export function describeReason(reason: Reason): string {
       return `its step has the operator of ${names}, and stays as long as that does`;
     case 'needed':
       return `it is a prerequisite of ${quoted(reason.installs)}. Remove that install first`;
+    case 'data-of':
+      return `it may hold data of ${quoted(reason.installs)}, and only a purge of that deletes it`;
     case 'comes-before':
       return `the step "${reason.step}" stays, and needs it`;
     case 'in-use':

@@ -40,7 +40,7 @@ export async function detectCertManager(
   if (accept === '*' || (await isInRange(version, accept))) return { namespace, version };
   throw new SlipwayError(
     'WRONG_VERSION',
-    `cert-manager ${version} is installed in "${namespace}", but ${accept} is needed. Upgrade it, or widen the option "accept".`,
+    `cert-manager ${version} is installed in "${namespace}", but ${accept} is needed. Upgrade it, which --upgrade does if Slipway has installed it, or widen the option "accept".`,
   );
 }
 

@@ -29,7 +29,7 @@ export interface CertManagerOptions extends Inputs<
   chart?: Input<string>;
   /** The version to install where there is none. Default: 1.19.4. */
   version?: Input<string>;
-  /** The versions that will do, as a range. Default: any, or with `version`, from its minor version on. */
+  /** The versions that will do, as a range. No other plan moves it out of those. Default: any, or with `version`, from its minor version on. */
   accept?: Input<string>;
 }
 
@@ -79,6 +79,8 @@ function make({
   return prerequisite('cert-manager', {
     ...common,
     namespace,
+    version: tag.map((one) => (/^v?\d+\.\d+\.\d+(-[\w.]+)?$/.test(one) ? one : undefined)),
+    accept: wanted,
     with: { accept: wanted },
     detect: detectCertManager,
     rights: CERT_MANAGER_RIGHTS,

@@ -1,24 +1,24 @@
-# A stand-in for a real server.
+# A stand-in for an ingress controller.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: ${NAME}
+  name: gateway
   labels:
-    market/provides: ${NAME}
+    market/provides: gateway
 spec:
   selector:
     matchLabels:
-      app: ${NAME}
+      app: gateway
   template:
     metadata:
       labels:
-        app: ${NAME}
+        app: gateway
     spec:
       terminationGracePeriodSeconds: 1
       containers:
         - name: server
           image: busybox:stable
-          command: [sh, -c, 'echo "$NAME on $HOSTNAME" > /tmp/index.html && exec httpd -f -p 8080 -h /tmp']
+          command: [sh, -c, 'echo "gateway on $HOSTNAME" > /tmp/index.html && exec httpd -f -p 8080 -h /tmp']
           readinessProbe:
             httpGet: { port: 8080 }
             periodSeconds: 1
@@ -26,10 +26,10 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: ${NAME}
+  name: gateway
 spec:
   selector:
-    app: ${NAME}
+    app: gateway
   ports:
     - port: 80
       targetPort: 8080

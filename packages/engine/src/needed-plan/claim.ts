@@ -1,0 +1,119 @@
+import { installPlan, presetsOf, SlipwayError, specNamed, type Question, type Run } from '#core';
+import { describeRef, KubeClient } from '#kube';
+import { isStep, readHistory, type LockedRecord } from '#inventory';
+import { noteAsked, quoteInstalls, withRecipe } from '../prerequisite/changes.ts';
+import { choicesOf, inputsOfPlan, type Need } from '../prerequisite/need.ts';
+import { decideNeed } from '../prerequisite/plan-need.ts';
+import { kubernetesOf, type NestedRun } from '../session/kubernetes.ts';
+import { installRef } from '../session/needed-install.ts';
+import { sharedInstallsOf } from '../session/shared-installs.ts';
+import type { FullContext } from '../step/full-context.ts';
+import type { Yield } from './look.ts';
+import { nestInStep, underLock } from './nested-run.ts';
+
+/** Makes the step's install a user of the needed one, and runs that one's plan if it must. Then it resolves to the outputs. */
+export async function claimInstall(need: Need, context: FullContext): Promise<Yield | undefined> {
+  const shared = sharedInstallsOf(context);
+  const { annotation, instance } = context.record.install;
+  const nested = await nestForUp(need, {}, context);
+  let outputs: Yield | undefined;
+
+  await underLock(nested, context, async (locked) => {
+    const { change, recipe, refusal } = await decideNeed(need, locked.entries, { ...context, shared });
+    if (change.action === 'refuse') {
+      if (change.code !== 'not-accepted') await noteAsked(locked, { recipe }, shared);
+      throw refusal as SlipwayError;
+    }
+    const before = shared.usage(locked.entries);
+    if (before.state === undefined && change.action === 'accept') await assertFinished(locked, context);
+    const isFirst = change.action === 'install';
+    // Until a change has been made, the recipe that is noted stays the old one, so that the next run tries again.
+    const usage =
+      change.action === 'follow'
+        ? before
+        : withRecipe(locked, { recipe }, shared, { isInstalled: isFirst && change.chooses });
+    const keptFor = { ...usage.keptFor };
+    delete keptFor[annotation];
+    // Data that its owner has kept is not for a user's purge to delete.
+    if (isFirst && before.state === undefined && locked.entries.all.some(isStep))
+      keptFor[locked.install.annotation] = locked.install.instance;
+    await shared.note(locked, {
+      ...usage,
+      users: { ...usage.users, [annotation]: instance },
+      accepts: { ...usage.accepts, [annotation]: recipe.accept },
+      keptFor,
+      state: isFirst ? 'installing' : usage.state,
+    });
+    if (!('chooses' in change)) {
+      if (change.heldBy)
+        context.warn(
+          `"${need.instance}" is not upgraded: ${quoteInstalls(change.heldBy)} would install it in another way, and its plan has no "version" to compare`,
+        );
+      return undefined;
+    }
+
+    return async (run: Run) => {
+      try {
+        await installPlan(run, inputsFor(need, change.chooses, context), nested.platform);
+      } finally {
+        if (kubernetesOf(run.session).record.history.hasChanges)
+          context.record.changed(isFirst ? 'create' : 'update', describeRef(installRef(locked.install)));
+      }
+      if (run.errors.length > 0) return;
+      const after = withRecipe(locked, { recipe }, shared, { isInstalled: change.chooses });
+      await shared.note(locked, {
+        ...after,
+        state: 'installed',
+        ...(!change.chooses && { installed: undefined }),
+      });
+      outputs = run.outputs;
+    };
+  });
+  return outputs;
+}
+
+/** With the flags of the run that say how far an install may move. */
+export function nestForUp(need: Need, more: NestedRun['options'], context: FullContext): Promise<NestedRun> {
+  const { upgrade, allowDowngrade, prune, confirmPrune, validate } = kubernetesOf(
+    sharedInstallsOf(context).session,
+  ).options;
+  const flags = { upgrade, allowDowngrade, prune, confirmPrune, validate };
+  return nestInStep(
+    need.plan(),
+    { ...flags, instance: need.instance, timeout: need.limit, ...more },
+    context,
+  );
+}
+
+/** The step's choices in place of the record's. Where it does not choose, they only fill in what the record lacks. */
+export function inputsFor(need: Need, chooses: boolean, context: FullContext): NestedRun['options'] {
+  const specs = inputsOfPlan(need.plan());
+  const given = Object.entries({ ...presetsOf(need.plan())[need.preset ?? ''], ...need.inputs });
+  const values = new Map(
+    given.flatMap(([name, value]) => (value === undefined ? [] : [[specNamed(name, specs)?.name, value]])),
+  );
+  if (chooses) {
+    const others = specs.filter(({ name, secret }) => !secret && !values.has(name));
+    return { ...choicesOf(need, context.isSecret), resetInputs: others.map(({ name }) => name) };
+  }
+  const ask = ({ name, problem }: Question) => {
+    const value = problem === undefined ? values.get(name) : undefined;
+    return typeof value === 'string' || value === undefined ? value : JSON.stringify(value);
+  };
+  return { ask };
+}
+
+/** What someone has installed by its own plan is theirs to finish. */
+async function assertFinished({ install, connection }: LockedRecord, { signal }: FullContext): Promise<void> {
+  const namespace = install.stateNamespace;
+  const kube = new KubeClient({ connect: () => connection, namespace, manager: 'slipway', signal });
+  const last = (await readHistory(kube, install)).findLast(
+    ({ action, ok, changeCount, error }) =>
+      /^(up|down)$/.test(action) && (ok || changeCount > 0 || error?.code === 'UNFINISHED'),
+  );
+  if (last && !last.ok)
+    throw new SlipwayError(
+      'NOT_READY',
+      `"${install.instance}" was installed by its own plan, and its last "${last.action}" has not succeeded. Run that again first.`,
+    );
+}
