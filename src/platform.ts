@@ -13,7 +13,7 @@ export const BUNDLE = Symbol('what a bundle brings');
 interface PlatformOptions extends KubernetesOptions {
   readonly sandbox?: boolean;
   readonly [STAND_IN]?: Cluster;
-  readonly [BUNDLE]?: Bundled;
+  readonly [BUNDLE]?: Bundled | undefined;
 }
 
 /** Kubernetes, with what the layers above it bring. */

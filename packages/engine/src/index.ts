@@ -6,7 +6,7 @@ export { compareSources } from './diff/check-sources.ts';
 export type { SandboxMode } from './platform/parts.ts';
 export { kubernetes } from './platform/platform.ts';
 export { prerequisite, type PlanPrerequisiteOptions } from './needed-plan/prerequisite.ts';
-export { neededPlans, type NeededPlan } from './prerequisite/need.ts';
+export { neededPlans, needOf } from './prerequisite/need.ts';
 export { INSTALL_KIND, installAt } from './session/needed-install.ts';
 export { prerequisiteOf, type PrerequisiteOptions } from './prerequisite/prerequisite.ts';
 export type { KubernetesOptions } from './session/options.ts';

@@ -77,6 +77,8 @@ export interface Manifest {
   readonly cwd: string;
   readonly lock: Lock;
   readonly results: Readonly<Record<string, unknown>>;
+  /** The same of each plan that is a prerequisite, by its name. Its `cwd` starts at that of the bundle's own plan. */
+  readonly prerequisites?: Readonly<Record<string, Pick<Manifest, 'cwd' | 'lock' | 'results'>>> | undefined;
   readonly images?: PackedImages | undefined;
   /** Programs that the machine must have. */
   readonly needs: readonly string[];

@@ -42,7 +42,13 @@ export function openBundle(
       return { filename, dirname: dirname(filename), url: pathToFileURL(filename).href };
     });
     const digest = () => digestOf({ content: path });
-    const bundle = { lock, results, guard, digest, folder: join(folder, PLACES.sources) };
+    const prerequisites = Object.fromEntries(
+      Object.entries(manifest.prerequisites ?? {}).map(([key, one]) => [
+        key,
+        { ...one, cwd: resolve(cwd, one.cwd) },
+      ]),
+    );
+    const bundle = { lock, results, prerequisites, guard, digest, folder: join(folder, PLACES.sources) };
     return { plan: await (await importPlan()).default, folder: cwd, bundle };
   };
   const load: Loader = async () => {

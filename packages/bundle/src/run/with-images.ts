@@ -46,7 +46,9 @@ export async function withImages(
 
   const options = optionsOf(plan);
   const nodes = await checkedGraph(withActions(plan), {}, platformFor({}));
-  const users = nodes.filter(({ step }) => file.users.includes(step.id) && !runsOnNoCluster(step.definition));
+  // The steps of a plan that is a prerequisite have ids under that of the step which needs it.
+  const isUser = (id: string) => file.users.some((one) => one === id || one.startsWith(`${id}/`));
+  const users = nodes.filter(({ step }) => isUser(step.id) && !runsOnNoCluster(step.definition));
   const clusters = new Set(users.map(({ cluster }) => cluster));
   if (clusters.size === 0 || file.users.includes(plan.name)) clusters.add(options.cluster);
   const deliveries = ([...clusters] as (Output<Cluster> | undefined)[]).map((cluster, index) =>
@@ -77,8 +79,8 @@ export async function withImages(
         arch: await archOf(context, session),
         isLenient: !context.hasCluster,
       }),
-    async check(running, session) {
-      namespaces = await checkImages(running, destinationIn(inputs, session), file, session);
+    async check(running, session, own = session) {
+      namespaces = await checkImages(running, destinationIn(inputs, own), file, session);
     },
   };
 }

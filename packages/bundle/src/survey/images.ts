@@ -24,6 +24,12 @@ export interface ImageSurvey {
   readonly gaps: Map<string, string>;
 }
 
+/** Adds the survey of another plan, with `prefix` before its ids. */
+export function addImages({ uses, gaps }: ImageSurvey, more: ImageSurvey, prefix: string): void {
+  for (const use of more.uses) uses.push({ ...use, id: prefix + use.id });
+  for (const [id, why] of more.gaps) gaps.set(prefix + id, why);
+}
+
 /** Adds what the steps render and declare. It throws only for a step that is sure to run, and cannot be rendered. */
 export async function surveyImages(preview: Preview, { uses, gaps }: ImageSurvey): Promise<void> {
   const { nodes, session } = preview;

@@ -2,8 +2,12 @@ import { presetsOf, withActions, withPreview, type BaseRunOptions, type Plan, ty
 import type { Bundled, KubernetesOptions } from '#engine';
 import { platformFor, type BUNDLE } from '#platform';
 
+/** The key of the sets of inputs that the users of a plan give it, in place of `inputs`. */
+export const EACH_INPUTS = Symbol('sets of inputs');
+
 export interface SurveyOptions extends BaseRunOptions, KubernetesOptions {
-  readonly [BUNDLE]?: Bundled;
+  readonly [BUNDLE]?: Bundled | undefined;
+  readonly [EACH_INPUTS]?: readonly BaseRunOptions['inputs'][];
 }
 
 /** A step's `read` may hash a large folder. */
@@ -16,8 +20,10 @@ export async function underEachPreset(
   look: (preview: Preview, preset: string | undefined) => Promise<void>,
 ): Promise<void> {
   const presets = options.preset ? [options.preset] : [undefined, ...Object.keys(presetsOf(plan))];
-  for (const preset of presets) {
-    const view = { ...options, preset, mayLack: true, withoutClusters: true, readLimitMs: READ_LIMIT_MS };
-    await withPreview(withActions(plan), view, platformFor(options), (preview) => look(preview, preset));
-  }
+  const offline = { ...options, mayLack: true, withoutClusters: true, readLimitMs: READ_LIMIT_MS };
+  for (const inputs of options[EACH_INPUTS] ?? [options.inputs])
+    for (const preset of presets) {
+      const view = { ...offline, inputs, preset };
+      await withPreview(withActions(plan), view, platformFor(options), (preview) => look(preview, preset));
+    }
 }

@@ -60,7 +60,11 @@ function bundleFor(plan: Plan<unknown>, bundle: Bundled | undefined, outer: Sess
     ...bundle,
     lock: part.lock,
     results: part.results,
-    relocation: relocation && ((context) => relocation(context, outer)),
-    check: check && ((nodes, session) => check(nodes, session, outer)),
+    relocation: relocation && ((context) => relocation(context, outermost(outer))),
+    check: check && ((nodes, session) => check(nodes, session, outermost(outer))),
   };
+}
+
+function outermost(session: Session): Session {
+  return session.outer ? outermost(session.outer) : session;
 }
