@@ -13,5 +13,6 @@ export type {
   WebhookOptions,
 } from '#sandbox';
 export { failureOf, type RunFailure } from './failure.ts';
+export { LifeCycleError, type LifeCycleOptions, type LifeCycleStage } from './life-cycle/check.ts';
 export type { Running } from './running.ts';
 export { startSandbox, type Sandbox, type SandboxOptions } from './sandbox.ts';

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import {
   functionOption,
   giveUpOption,
@@ -13,6 +14,7 @@ import { startKit, type Kit, type KitOptions } from '#sandbox';
 import { diff, status, type DiffOptions, type StatusOptions } from '../inspect.ts';
 import { STAND_IN } from '../platform.ts';
 import { down, run, runAction, type ActionOptions, type DownOptions, type RunOptions } from '../run.ts';
+import { checkLifeCycle, type LifeCycleOptions } from './life-cycle/check.ts';
 import { follow, type Running } from './running.ts';
 
 /** The defaults of every run on a sandbox. */
@@ -53,6 +55,19 @@ export interface Sandbox extends Kit {
   diff(this: void, plan: Plan<unknown>, options?: OnSandbox<DiffOptions>): Promise<StepDiff[]>;
   /** How each step is doing now, and why if it is stuck. */
   status(this: void, plan: Plan<unknown>, options?: OnSandbox<StatusOptions>): Promise<StepHealth[]>;
+  /**
+   * Takes a plan through diff, up, an unchanged run, status, down, up on the kept data and purge, and checks that
+   * nothing is left. It resolves to the result of the first `up`, or rejects with a `LifeCycleError` that names the
+   * stage and what was wrong.
+   *
+   * @example
+   * test.for(apps)('$name', (app) => sandbox.checkLifeCycle(app, { preset: 'small' }));
+   */
+  checkLifeCycle<Outputs>(
+    this: void,
+    plan: Plan<Outputs>,
+    options?: LifeCycleOptions,
+  ): Promise<RunResult<Outputs>>;
 }
 
 const SCHEMAS: OptionSchemas<RunDefaults> = {
@@ -94,14 +109,18 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       ),
     );
 
-  return {
+  // Two checks at once would each take the other's objects for its own.
+  const inTurn = pLimit(1);
+  const sandbox: Sandbox = {
     ...kit,
     up: (plan, given = {}) => perform(given, (all) => run(plan, all)),
     down: (plan, given = {}) => perform(given, (all) => down(plan, all)),
     runAction: (plan, name, given = {}) => perform(given, (all) => runAction(plan, name, all)),
     diff: (plan, given = {}) => perform(given, (all) => diff(plan, all)),
     status: (plan, given = {}) => perform(given, (all) => status(plan, all)),
+    checkLifeCycle: (plan, given = {}) => inTurn(() => checkLifeCycle(sandbox, plan, given)),
   };
+  return sandbox;
 }
 
 /** A run only warns of a reporter that throws, where a test must fail. */
