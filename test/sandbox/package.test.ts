@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -66,3 +66,44 @@ test('init writes a plan whose test and types pass, and overwrites nothing', asy
   symlinkSync(resolve('node_modules/@types/node'), join(project, 'node_modules/@types/node'));
   expect((await execa(resolve('node_modules/.bin/tsc'), { cwd: project, reject: false })).stdout).toBe('');
 });
+
+test.for([
+  ['alone', {}, "'./settings.ts'"],
+  [
+    'in a project with paths',
+    {
+      'tsconfig.json': {
+        compilerOptions: {
+          module: 'preserve',
+          skipLibCheck: true,
+          types: ['node'],
+          paths: { '@settings': ['./app/settings.ts'] },
+        },
+        include: ['src'],
+      },
+    },
+    "'@settings'",
+  ],
+])(
+  'beside a plan that is %s, init writes a test and a config that checks both',
+  async ([, outer, settings]) => {
+    const { project, home, manifest } = await projectWithTarball();
+    for (const name of ['vitest', '@types/node'])
+      symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
+    const cwd = join(project, 'app');
+    const plan = `import { plan } from 'slipway';\nimport { name } from ${settings};\nexport default plan(name, { steps: [] });\n`;
+    writeFiles(project, { ...outer, 'app/plan.ts': plan, 'app/settings.ts': "export const name = 'mine';" });
+    const command = (...args) =>
+      execa(process.execPath, [join(home, manifest.bin.slipway), ...args], { cwd });
+    const compile = async () =>
+      (await execa(resolve('node_modules/.bin/tsc'), { cwd, reject: false })).stdout;
+
+    expect((await command('init')).stdout).toMatch(/^Wrote plan.test.ts\nWrote tsconfig.json\n\n/);
+    expect(readFileSync(join(cwd, 'plan.ts'), 'utf8')).toBe(plan);
+    expect(readFileSync(join(cwd, 'plan.test.ts'), 'utf8')).toContain('sandbox.checkLifeCycle(installer');
+    await command('graph', 'plan.ts');
+    expect(await compile()).toBe('');
+    writeFiles(cwd, { 'settings.ts': 'export const name = 1;' });
+    expect(await compile()).toContain('plan.ts(3,');
+  },
+);

@@ -7,51 +7,83 @@ import { thisHost, whyNoSandbox } from '#sandbox';
 import { OWN_MANIFEST, readManifest } from '../plan/own-copy.ts';
 import { oneLine } from '../reporters/printable.ts';
 
+const PLAN_FILES = ['plan.ts', 'plan.mts', 'plan.js', 'plan.mjs'];
+
 export function addInit(program: Command): void {
   program
     .command('init')
-    .description('write a small working plan, and its test')
+    .description('write a small working plan and its test, or what an existing plan lacks')
     .argument('[folder]', 'where to write them', '.')
     .action(async (folder: string) => {
-      const name =
-        basename(resolve(folder))
-          .normalize('NFD')
-          .replaceAll(/\p{Mark}/gu, '')
-          .toLowerCase()
-          .replaceAll(/[^a-z\d]+/g, '-')
-          .slice(0, 40)
-          .replaceAll(/^-|-$/g, '') || 'app';
-      const files = { 'plan.ts': planOf(name), 'plan.test.ts': TEST };
-      const taken = Object.keys(files).find((file) => existsSync(join(folder, file)));
+      const exists = (file: string) => existsSync(join(folder, file));
+      const own = PLAN_FILES.find(exists);
+      const files = Object.entries(own ? filesBeside(own, folder) : filesOfNewPlan(folder));
+      const missing = files.filter(([file]) => !exists(file));
+      const taken = own ? missing.length === 0 && own : exists('plan.test.ts') && 'plan.test.ts';
       if (taken)
         throw new SlipwayError(
           'INVALID_OPTION',
           `${join(folder, taken)} exists already, and nothing is overwritten.`,
         );
 
-      const settings = Object.entries({ 'package.json': manifestOf(name), 'tsconfig.json': TSCONFIG })
-        .filter(([file]) => !existsSync(join(folder, file)))
-        .map(([file, value]) => [file, `${JSON.stringify(value, null, 2)}\n`] as const);
       await mkdir(folder, { recursive: true });
-      for (const [file, content] of [...Object.entries(files), ...settings]) {
+      for (const [file, content] of missing) {
         await writeFile(join(folder, file), content, { flag: 'wx' });
         process.stdout.write(`Wrote ${oneLine(join(folder, file))}\n`);
       }
       const lack = whyNoSandbox(thisHost());
-      process.stdout.write(lack ? nextWithout(lack) : NEXT);
+      process.stdout.write(lack ? nextWithout(lack, own) : next(own));
     });
 }
 
-const NEXT = `
+function filesOfNewPlan(folder: string): Record<string, string> {
+  const name =
+    basename(resolve(folder))
+      .normalize('NFD')
+      .replaceAll(/\p{Mark}/gu, '')
+      .toLowerCase()
+      .replaceAll(/[^a-z\d]+/g, '-')
+      .slice(0, 40)
+      .replaceAll(/^-|-$/g, '') || 'app';
+  return {
+    'plan.ts': planOf(name),
+    'plan.test.ts': TEST,
+    'package.json': toJson(manifestOf(name)),
+    'tsconfig.json': toJson(TSCONFIG),
+  };
+}
+
+/** No `package.json`: a new one would change how an existing plan finds its imports. */
+function filesBeside(plan: string, folder: string): Record<string, string> {
+  const outer = findOuterConfig(folder);
+  // A config of its own would hide the `paths` of the project around it.
+  const config = outer
+    ? { extends: outer, compilerOptions: { noEmit: true, allowImportingTsExtensions: true }, include: ['.'] }
+    : TSCONFIG;
+  const compilerOptions = { ...config.compilerOptions, ...(plan.endsWith('js') && { allowJs: true }) };
+  return { 'plan.test.ts': testOf(plan), 'tsconfig.json': toJson({ ...config, compilerOptions }) };
+}
+
+function findOuterConfig(folder: string, up = '..'): string | undefined {
+  if (existsSync(resolve(folder, up, 'tsconfig.json'))) return `${up}/tsconfig.json`;
+  return resolve(folder, up) === resolve(folder, up, '..') ? undefined : findOuterConfig(folder, `${up}/..`);
+}
+
+function toJson(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+const next = (plan = 'plan.ts') => `
 Next, in that folder:
   npx slipway tools install          # once
-  npx slipway up plan.ts --sandbox   # on a throw-away API server. Without the flag: on the current context
-  npm install --save-dev vitest && npx vitest run
+  npx slipway up ${plan} --sandbox   # on a throw-away API server. Without the flag: on the current context
+  npm install --save-dev vitest typescript @types/node
+  npx tsc && npx vitest run
 `;
 
-const nextWithout = (lack: string) => `
+const nextWithout = (lack: string, plan = 'plan.ts') => `
 Next, in that folder:
-  npx slipway up plan.ts   # on the current context
+  npx slipway up ${plan}   # on the current context
 
 The test and --sandbox cannot run here. ${lack}.
 `;
@@ -128,14 +160,13 @@ const TEST = `import { expect, onTestFinished, test } from 'vitest';
 import { failureOf, startSandbox } from 'slipway/testing';
 import installer from './plan.ts';
 
-test('it installs, and keeps its password on a second run', { timeout: 120_000 }, async () => {
+test('it installs, keeps its password, and leaves nothing behind', { timeout: 300_000 }, async () => {
   const sandbox = await startSandbox();
   onTestFinished(sandbox.stop);
 
-  const { outputs } = await sandbox.up(installer);
+  const { outputs } = await sandbox.checkLifeCycle(installer);
   expect(outputs.address).toMatch(/^\\d+\\.\\d+\\.\\d+\\.\\d+$/);
   expect(outputs.password).toHaveLength(24);
-  expect((await sandbox.up(installer)).outputs).toEqual(outputs);
 });
 
 test('it says why when the server crashes', { timeout: 120_000 }, async () => {
@@ -146,5 +177,18 @@ test('it says why when the server crashes', { timeout: 120_000 }, async () => {
   const { step, message } = await failureOf(sandbox.up(installer));
   expect(step).toBe('web');
   expect(message).toContain('Address in use');
+});
+`;
+
+const testOf = (plan: string) => `import { onTestFinished, test } from 'vitest';
+import { startSandbox } from 'slipway/testing';
+import installer from './${plan}';
+
+test('it installs, keeps its data, and leaves nothing behind', { timeout: 300_000 }, async () => {
+  const sandbox = await startSandbox({ cwd: import.meta.dirname });
+  onTestFinished(sandbox.stop);
+
+  // Give the inputs that have no default here.
+  await sandbox.checkLifeCycle(installer, { inputs: {} });
 });
 `;
