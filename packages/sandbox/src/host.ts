@@ -1,19 +1,6 @@
-import { cpus } from 'node:os';
+import { thisHost, type Host } from '#core';
 
-/** A system and a processor, as Go names them. */
-export interface Host {
-  readonly os: string;
-  readonly arch: string;
-}
-
-export function thisHost(): Host {
-  // An Intel build of Node also runs on Apple silicon, and then names its own processor.
-  const isApple = process.platform === 'darwin' && cpus()[0]?.model.includes('Apple');
-  return {
-    os: process.platform === 'win32' ? 'windows' : process.platform,
-    arch: isApple ? 'arm64' : process.arch === 'x64' ? 'amd64' : process.arch,
-  };
-}
+export { thisHost, type Host };
 
 /** Where the sandbox's programs cannot be had: why, and what to do. It has no full stop. */
 export function whyNoSandbox({ os, arch }: Host): string | undefined {

@@ -18,7 +18,7 @@ import { assertNoLoginWritten } from './logins.ts';
 import { packagesOf } from './packages.ts';
 import { buildKey } from './prebuilt.ts';
 import { describeProduct } from './product.ts';
-import { packSources } from './sources.ts';
+import { packSources, toolsForTrial } from './sources.ts';
 import { surveyPlan } from './survey-plan.ts';
 
 /** A program that can go to another machine. */
@@ -54,7 +54,7 @@ interface Part {
   readonly items: readonly Item[];
 }
 
-const ORDER = ['program', 'code', 'package', 'file', 'chart', 'url', 'kustomization', 'image'];
+const ORDER = ['program', 'tool', 'code', 'package', 'file', 'chart', 'url', 'kustomization', 'image'];
 
 /** Writes a plan and all that it needs as one executable file, which appears whole or not at all. */
 export async function makeBundle(request: BundleRequest) {
@@ -75,7 +75,7 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
   );
 
   progress('Fetching the sources');
-  const pinned = await pinSources(plan, options);
+  const pinned = await pinSources(plan, options, platform);
   for (const { id, source } of pinned.uses) assertNoLoginWritten(id, source, compiled.ownCode);
   for (const [id, why] of Object.entries(pinned.lock.unpinned ?? {}))
     warn(id, `${why}, so the bundle lacks it`);
@@ -135,7 +135,7 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
   progress('Trying the bundle');
   const made = request.runsHere
     ? { file, tools: Object.fromEntries(programs.map(({ name, path }) => [name, path])) }
-    : { members: [own, ...portable.flatMap(({ members }) => members)] };
+    : { members: [own, ...portable.flatMap(({ members }) => members), ...toolsForTrial(pinned)] };
   await tryOut({ ...request, manifest, made, workspace });
   const untried = await inputsLeftOpen(plan, options);
   if (untried.length > 0)

@@ -1,4 +1,4 @@
-import { SlipwayError, toolName, toolsOf, type Node, type Plan, type Preview } from '#core';
+import { isVendorTool, SlipwayError, toolName, toolsOf, type Node, type Plan, type Preview } from '#core';
 import { isPrebuilt, listSources } from '#engine';
 import { BUNDLE } from '#platform';
 import { surveyImages, type ImageSurvey } from '../survey/images.ts';
@@ -8,7 +8,7 @@ import { settlePrebuilt, type Prebuilt } from './prebuilt.ts';
 
 export interface PlanSurvey extends Prebuilt {
   readonly images: ImageSurvey;
-  /** The programs that steps declare. */
+  /** The programs that steps declare, apart from vendors'. */
   readonly declared: ReadonlySet<string>;
   /** The programs that reading and rendering them has called for. */
   readonly used: ReadonlySet<string>;
@@ -50,7 +50,9 @@ async function declaredBy(node: Node, preview: Preview): Promise<string[]> {
   // Options may well make no sense while a step's `when` is false.
   const resolved = await preview.consider(node, { withCluster: false }).catch(() => undefined);
   const options = resolved?.options ?? { values: {}, sensitive: new Set(), secrets: [], unknown: true };
-  return toolsOf(node.step, options, preview.session).map(toolName);
+  return toolsOf(node.step, options, preview.session)
+    .filter((tool) => tool !== undefined && !isVendorTool(tool))
+    .map(toolName);
 }
 
 /** An image that is built here and is not packed must come from a registry. */

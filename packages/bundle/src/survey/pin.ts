@@ -1,4 +1,4 @@
-import { describeStep, withPrefix, type Plan } from '#core';
+import { describeStep, withPrefix, type Host, type Plan } from '#core';
 import { isRemoteSource, type RemoteSource, type Source } from '#kube';
 import {
   identityOf,
@@ -10,26 +10,30 @@ import {
   type StepSources,
 } from '#engine';
 import { BUNDLE } from '#platform';
+import { fetchTools, pinTools, SECRET_ADDRESS, type FetchedTool } from './pin-tools.ts';
 import { underEachPreset, type SurveyOptions } from './presets.ts';
 
 /** All that a plan can reach. */
 export interface Pinned {
   readonly lock: Lock;
-  /** What the lock pins, by digest. */
+  /** What the lock pins, by digest, apart from tools. */
   readonly contents: ReadonlyMap<string, Buffer>;
+  readonly tools: readonly FetchedTool[];
   readonly uses: readonly { readonly id: string; readonly source: Source }[];
 }
 
-/** Fetches every remote source. What the lock file pins stays as it is, unless `upgrade` is set. */
+/** Fetches every remote source. What the lock file pins stays as it is, unless `upgrade` is set. `platform` is a bundle's. */
 export async function pinSources(
   plan: Plan<unknown>,
   { upgrade, ...options }: SurveyOptions,
+  platform?: Host,
 ): Promise<Pinned> {
   // By source, and then by login.
   const pins = new Map<string, Map<string, Promise<Pin>>>();
   const contents = new Map<string, Buffer>();
   const unpinned = new Map<string, string>();
   const uses: Pinned['uses'][number][] = [];
+  const [toolPins, tools] = [new Map<string, Pin>(), [] as FetchedTool[]];
 
   await underEachPreset(plan, upgrade ? { ...options, [BUNDLE]: {} } : options, async (preview) => {
     const { nodes, session } = preview;
@@ -52,15 +56,21 @@ export async function pinSources(
       for (const source of step.sources) uses.push({ id, source });
       for (const source of step.sources.filter(isRemoteSource)) {
         if (store.holdsSecret(source)) {
-          unpinned.set(id, "a source's address holds a secret");
+          unpinned.set(id, SECRET_ADDRESS);
           continue;
         }
-        const [key, login] = [keyOf(source), JSON.stringify(['credentials' in source && source.credentials])];
+        const [key, login] = [keyOf(source), loginOf(source)];
         const byLogin = pins.get(key) ?? new Map<string, Promise<Pin>>();
         if (!byLogin.has(login)) pins.set(key, byLogin.set(login, session.limit(pin, source, step)));
       }
     }
     await Promise.all([...pins.values()].map((byLogin) => answersTo(byLogin.values())));
+
+    const ofTools = await pinTools(preview);
+    for (const one of ofTools.pins) toolPins.set(keyOfSource(one), one);
+    for (const [id, why] of ofTools.unpinned) unpinned.set(id, why);
+    uses.push(...ofTools.uses);
+    await fetchTools(ofTools.steps, preview, platform, tools);
   });
 
   const sources: Pin[] = [];
@@ -74,8 +84,12 @@ export async function pinSources(
   }
   const pinned = new Set(sources.map(({ sha256 }) => sha256));
   return {
-    lock: { sources, unpinned: Object.fromEntries(unpinned) },
+    lock: {
+      sources: [...sources, ...[...toolPins].flatMap(([key, pin]) => (pins.has(key) ? [] : pin))],
+      unpinned: Object.fromEntries(unpinned),
+    },
     contents: new Map([...contents].filter(([sha256]) => pinned.has(sha256))),
+    tools,
     uses,
   };
 }
@@ -85,6 +99,10 @@ async function answersTo(logins: Iterable<Promise<Pin>>): Promise<Pin[]> {
   const tries = [...logins];
   const answers = (await Promise.allSettled(tries)).flatMap((one) => ('value' in one ? one.value : []));
   return answers.length > 0 ? answers : Promise.all(tries);
+}
+
+export function loginOf(source: RemoteSource): string {
+  return JSON.stringify(['credentials' in source && source.credentials]);
 }
 
 function keyOf(source: RemoteSource): string {

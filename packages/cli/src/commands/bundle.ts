@@ -20,6 +20,7 @@ interface BundleFlags extends PlanFlags {
 }
 
 const PLATFORMS = ['linux-amd64', 'linux-arm64', 'darwin-amd64', 'darwin-arm64'];
+const SOURCE_TYPES = ['tool', 'chart', 'url', 'kustomization'];
 
 export function addBundle(program: Command): void {
   withSourceFlags(
@@ -81,8 +82,9 @@ export function addBundle(program: Command): void {
         }),
       ).finally(() => progress(''));
       if (!made) return;
-      const { needs, lock, images } = made.manifest;
-      const held = `${count(lock.sources.length, 'source')} and ${count(images?.images.length ?? 0, 'image')}${images ? ` for ${images.platforms.join(' and ')}` : ''}`;
+      const { needs, contents, images } = made.manifest;
+      const sources = contents.filter(({ type }) => SOURCE_TYPES.includes(type));
+      const held = `${count(sources.length, 'source')} and ${count(images?.images.length ?? 0, 'image')}${images ? ` for ${images.platforms.join(' and ')}` : ''}`;
       output.write(
         `Wrote ${oneLine(flags.out)} for ${os}-${arch}, with ${held}: ${toMiB(made.size)} MiB, sha256:${made.sha256}\n`,
       );

@@ -8,7 +8,7 @@ import { clearCache, measureCache, sourceCacheFolder } from '#engine';
 export function addCache(program: Command): void {
   const cache = program
     .command('cache')
-    .description('manage the charts and manifests that Slipway has fetched');
+    .description('manage the charts, manifests and tools that Slipway has fetched');
   const describe = async () => {
     const { sources, bytes } = await measureCache();
     return `${count(sources, 'source')} (${(bytes / 2 ** 20).toFixed(1)} MiB) in ${sourceCacheFolder()}`;

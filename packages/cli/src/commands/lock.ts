@@ -1,18 +1,29 @@
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
-import type { Command } from 'commander';
-import { count } from '#core';
+import { Option, type Command } from 'commander';
+import { count, SlipwayError } from '#core';
 import { LOCK_FILE, readLockFile, writeLockFile } from '#engine';
+import { escapeFor } from '../completion/words.ts';
 import { withSurveyFlags, type PlanFlags } from '../plan/flags.ts';
 import { openPlan } from '../plan/open-plan.ts';
 import { oneLine } from '../reporters/printable.ts';
 import { toTable } from '../reporters/table.ts';
 
+interface LockFlags extends PlanFlags {
+  readonly upgrade?: boolean;
+  readonly check?: boolean;
+}
+
 export function addLock(program: Command): void {
   withSurveyFlags(
-    program.command('lock').description(`pin a plan's charts, URLs and kustomizations in ${LOCK_FILE}`),
+    program
+      .command('lock')
+      .description(`pin a plan's charts, URLs, kustomizations and tools in ${LOCK_FILE}`),
   )
     .option('--upgrade', 'move each to the newest that the plan allows')
-    .action(async (file: string, flags: PlanFlags & { upgrade?: boolean }) => {
+    .addOption(new Option('--check', 'write nothing, and fail if the file is stale').conflicts('upgrade'))
+    .action(async (file: string, flags: LockFlags) => {
+      if (flags.check) return check(file, flags);
       const { movesBetween, pinSources } = await import('#bundle');
       const { plan, options, output } = await openPlan(file, flags);
       const path = options.lockFile ?? LOCK_FILE;
@@ -32,4 +43,28 @@ export function addLock(program: Command): void {
       for (const [id, why] of Object.entries(lock.unpinned ?? {}))
         process.stderr.write(`${oneLine(`${id}: not pinned: ${why}`)}\n`);
     });
+}
+
+async function check(file: string, flags: LockFlags): Promise<void> {
+  const { checkLock } = await import('#bundle');
+  const { plan, options, output } = await openPlan(file, flags);
+  const path = options.lockFile ?? LOCK_FILE;
+  const [name, lock] = [oneLine(relative('.', path)), (await readLockFile(path)).get(plan.name)];
+  const differences = await checkLock(plan, options, lock ?? { sources: [] });
+  if (lock && differences.length === 0) return void output.write(`${name} is up to date.\n`);
+
+  output.write(
+    toTable(differences.map(({ type, subject, detail = '' }) => [type, subject, detail].map(oneLine))).join(
+      '',
+    ),
+  );
+  const fault = lock ? 'is stale' : existsSync(path) ? `lacks the plan "${plan.name}"` : 'is missing';
+  throw new SlipwayError('CHECK_FAILED', `${name} ${fault}. Run ${remedyFor(file, flags)}`);
+}
+
+/** An input is not repeated, since it may be a secret. */
+function remedyFor(file: string, { preset, cwd, input, inputs }: LockFlags): string {
+  const words = [file, ...(preset ? ['--preset', preset] : []), ...(cwd ? ['--cwd', cwd] : [])];
+  const command = ['slipway lock', ...words.map((word) => escapeFor('', word))].join(' ');
+  return `"${oneLine(command)}"${input?.length || inputs?.length ? ' with the same inputs' : ''}, and commit the file.`;
 }

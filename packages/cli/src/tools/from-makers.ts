@@ -1,12 +1,9 @@
 import { createHash } from 'node:crypto';
-import { chmod, mkdir, rename, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { extract } from 'tar';
 import { SlipwayError } from '#core';
-import { download } from '#kube';
+import { download, PROGRAM_LIMITS, unpackProgram } from '#kube';
 import { exe, thisHost, type Artifact, type Host, type Release } from './catalogue.ts';
-
-export const PROGRAM_LIMITS = { bytes: 512 * 2 ** 20, ms: 20 * 60_000 };
 
 /** Downloads a release into `prefix/bin`, checked against the checksums that its makers publish. */
 export async function installFromMakers(
@@ -21,12 +18,13 @@ export async function installFromMakers(
   await mkdir(join(prefix, 'bin'), { recursive: true });
   for (const program of Object.values(release.programs)) {
     const artifact = release.artifact(program, host);
-    const file = join(prefix, basename(artifact.url));
-    await writeFile(file, await downloadChecked(artifact, signal));
-    if (artifact.member) await extract({ file, cwd: prefix }, [artifact.member]);
-
+    const { url, member: path } = artifact;
+    const bytes = await downloadChecked(artifact, signal);
     const target = join(prefix, 'bin', exe(program, host));
-    await rename(artifact.member ? join(prefix, artifact.member) : file, target);
+    await writeFile(
+      target,
+      path ? await unpackProgram(bytes, { name: program, path }, basename(url)) : bytes,
+    );
     await chmod(target, 0o755);
   }
 }

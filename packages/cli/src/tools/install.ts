@@ -10,9 +10,10 @@ import {
   withPrefix,
   withTimeLimit,
 } from '#core';
+import { PROGRAM_LIMITS } from '#kube';
 import { exe, thisHost, type Host, type Release } from './catalogue.ts';
 import { findConda, installFromConda } from './from-conda.ts';
-import { installFromMakers, PROGRAM_LIMITS } from './from-makers.ts';
+import { installFromMakers } from './from-makers.ts';
 
 interface Source {
   /** Completes "Installing it …". */

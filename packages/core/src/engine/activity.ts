@@ -12,6 +12,7 @@ import { Deadline } from './deadline.ts';
 import type { Target } from './open-platform.ts';
 import type { Cancellable, Session } from './session.ts';
 import { Slot } from './slot.ts';
+import { StepTools } from './step-tools.ts';
 import type { StepOptions } from './validate-step.ts';
 
 /** Where a step runs. */
@@ -29,6 +30,7 @@ export class Activity implements Cancellable {
   readonly work = new Cancellation();
   /** Cancelled with `work`, and as soon as the run halts. */
   readonly waits = new Cancellation();
+  readonly tools: StepTools;
   lastProgress: string | undefined;
   markedSensitive = false;
   /** Its action has succeeded, and only readiness is left. */
@@ -54,6 +56,7 @@ export class Activity implements Cancellable {
     this.#isSilent = isSilent;
     this.#step = step;
     this.#session = session;
+    this.tools = new StepTools(step.id, session);
     this.#slot = new Slot(session.limit);
     this.isAtWork = !step.definition.passive;
     session.active.add(this);
@@ -178,9 +181,10 @@ export class Activity implements Cancellable {
             },
           },
         ),
-      tool: (tool) => session.tool(tool),
+      addTools: (tools) => this.tools.add(tools),
+      tool: (tool) => this.tools.pathOf(tool),
       exec: async (tool, args, options) =>
-        exec(session.tool(tool), args, {
+        exec(this.tools.pathOf(tool), args, {
           cwd,
           ...options,
           workspace,

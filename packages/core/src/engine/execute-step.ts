@@ -9,6 +9,7 @@ import { act, awaitReady, rollBack, type Underway } from './phases.ts';
 import { conditionsHold, prepareStep, resolveTarget } from './prepare-step.ts';
 import { Remembering } from './remembering.ts';
 import type { Session } from './session.ts';
+import { vendorToolsOf } from './validate-step.ts';
 
 export type Outcome = { readonly durationMs: number } & (
   | { readonly status: 'ready' | 'skipped'; readonly result: Evaluated }
@@ -56,6 +57,10 @@ export async function executeStep(
       role === 'step' ? session.platform.enter(node, prepared.target, prepared.namespace) : undefined;
     const memory = entering && (await activity.waits.race(entering));
     const remembering = new Remembering(memory, definition, prepared, session.secrets);
+    const tools = remembering.replay && !prepared.ready ? [] : vendorToolsOf(step, prepared.options, session);
+    // A download has its own time limit too. A step that lacks a tool does not start, and leaves nothing to undo.
+    if (tools.length > 0) await activity.waits.race(activity.tools.add(tools));
+    for (const tool of tools) activity.tools.pathOf(tool);
 
     activity.startClock(prepared.timeoutMs);
     activity.patienceMs = prepared.patienceMs;

@@ -3,6 +3,7 @@ import type { LeftOut } from '../inputs/secret-notes.ts';
 import type { ReadBack } from '../inputs/trace.ts';
 import type { Evaluated } from '../output/evaluate.ts';
 import type { Node } from '../plan/node.ts';
+import type { VendorTool } from '../process/vendor-tool.ts';
 import type { RunnerContext } from '../step/context.ts';
 import type { InputSpec, StepSpec } from '../step/spec.ts';
 import type { RemovalStep } from './removal-step.ts';
@@ -36,6 +37,10 @@ export interface OpenPlatform {
   preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void>;
   /** Throws if a source of these steps cannot be had as it is pinned. It changes nothing. */
   checkSources(nodes: readonly Node[]): Promise<void>;
+  /** Throws if a vendor's program that these steps are sure to run cannot be had. It changes nothing. */
+  fetchTools(nodes: readonly Node[]): Promise<void>;
+  /** The path of a vendor's program, which is fetched for the step `id` unless the run has it. */
+  fetchTool(tool: VendorTool, id: string): Promise<string>;
   begin(run: Installing): void;
   /** Holds a step back until the steps of its cluster have had their dry runs, which may add to `session.refusals`. */
   awaitDryRuns(node: Node): Promise<void> | undefined;

@@ -7,6 +7,7 @@ import { toMilliseconds } from '../time/duration.ts';
 import { Activity, type Placement } from './activity.ts';
 import type { PreparedStep } from './prepare-step.ts';
 import type { Session } from './session.ts';
+import { vendorToolsOf } from './validate-step.ts';
 
 export interface Underway {
   readonly definition: AnyDefinition;
@@ -81,6 +82,7 @@ export async function rollBack(
   activity.patienceMs = prepared.patienceMs;
   let sequel: string | undefined;
   try {
+    await activity.tools.add(vendorToolsOf(step, prepared.options, session));
     const rolling = definition.rollback(prepared.options.values, activity.context('wait', prepared));
     sequel = await activity.work.race(Promise.resolve(rolling), windDownOf(definition));
   } catch (second) {

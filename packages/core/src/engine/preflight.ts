@@ -8,6 +8,7 @@ import { buildGraph } from '../plan/graph.ts';
 import type { Node } from '../plan/node.ts';
 import { findInvalidOptions, findUnknownOptions } from '../plan/option-schemas.ts';
 import { isPlan, type Plan } from '../plan/plan.ts';
+import { downloadFor, isVendorTool } from '../process/vendor-tool.ts';
 import { describeStep } from '../step/spec.ts';
 import { describeValue, listSome } from '../text/phrases.ts';
 import type { Platform } from './platform.ts';
@@ -66,7 +67,11 @@ export async function preflightSteps(
       const common = { timeout, giveUpAfter, retry, namespace: node.namespace };
       // The literal ones were checked with the plan.
       if (Object.values(common).some(isOutput)) await evaluateCommon(knownUpFront(common), evaluator);
-      if (needsTools(node)) for (const tool of toolsOf(step, options, session)) session.tool(tool);
+      for (const tool of needsTools(node) ? toolsOf(step, options, session) : []) {
+        if (isVendorTool(tool)) downloadFor(tool);
+        // It may be chosen by an option that is not known yet.
+        else if (tool !== undefined) session.tool(tool);
+      }
     } catch (error) {
       problems.push(withPrefix(describeStep(step), error, 'INVALID_OPTION'));
     }

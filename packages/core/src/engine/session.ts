@@ -7,6 +7,7 @@ import type { Awaitable } from '../plain-data.ts';
 import type { Node } from '../plan/node.ts';
 import type { Plan } from '../plan/plan.ts';
 import { findTool, toolName, type Tool } from '../process/tools.ts';
+import { isVendorTool } from '../process/vendor-tool.ts';
 import { Workspace } from '../process/workspace.ts';
 import type { Report } from '../report/report.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -123,6 +124,8 @@ export class Session {
   }
 
   tool(tool: Tool): string {
+    // A program of the same name that has been found must not pass for it.
+    if (isVendorTool(tool)) return findTool(tool);
     const path = this.#tools.get(toolName(tool)) ?? findTool(tool, this.settings.tools);
     this.#tools.set(toolName(tool), path);
     return path;

@@ -4,8 +4,9 @@ import { givenOptions } from '../plan/check-plan.ts';
 import { findInvalidOptions } from '../plan/option-schemas.ts';
 import { COMMON_SCHEMAS } from '../plan/step.ts';
 import type { Tool } from '../process/tools.ts';
+import { isVendorTool, type VendorTool } from '../process/vendor-tool.ts';
 import { holdsSecret } from '../secrets/holds-secret.ts';
-import type { ValidationContext } from '../step/definition.ts';
+import type { AnyDefinition, ValidationContext } from '../step/definition.ts';
 import type { StepSpec } from '../step/spec.ts';
 import type { Session } from './session.ts';
 
@@ -65,6 +66,15 @@ export function toolsOf(step: StepSpec, options: StepOptions, session: Session):
   return typeof tools === 'function'
     ? tools(options.values, validationContext(step, options, session))
     : tools;
+}
+
+export function vendorToolsOf(step: StepSpec, options: StepOptions, session: Session): VendorTool[] {
+  return toolsOf(step, options, session).filter(isVendorTool);
+}
+
+/** Whether a step has code that runs without a change, as `diff`, `render` and `status` call it. */
+export function usesToolsInPreviews(definition: AnyDefinition): boolean {
+  return ['read', 'render', 'diff', 'recheck', 'sources'].some((hook) => Reflect.get(definition, hook));
 }
 
 function validationContext(

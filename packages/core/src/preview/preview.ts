@@ -2,10 +2,12 @@ import { Activity } from '../engine/activity.ts';
 import { outcomeFor, readMemo, type Memo } from '../engine/memo.ts';
 import { conditionsHold, prepareStep, resolveTarget, type PreparedStep } from '../engine/prepare-step.ts';
 import type { Session } from '../engine/session.ts';
+import { usesToolsInPreviews, vendorToolsOf } from '../engine/validate-step.ts';
 import { messageOf } from '../errors.ts';
 import { Evaluator, known, unknownUntil, type Evaluated } from '../output/evaluate.ts';
 import { stepsBehind } from '../output/output.ts';
 import type { Node } from '../plan/node.ts';
+import type { VendorTool } from '../process/vendor-tool.ts';
 import type { RunnerContext } from '../step/context.ts';
 import type { StepSpec } from '../step/spec.ts';
 import { abandonOnAbort, withTimeLimit } from '../time/signals.ts';
@@ -105,19 +107,33 @@ export class Preview {
   }
 
   async withContext<T>(
-    step: Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes' | 'common'>,
+    step: StepSpec | Pick<StepSpec, 'id' | 'name' | 'definition' | 'scopes' | 'common'>,
     { namespace, target, timeoutMs, options }: Placement & Partial<ResolvedStep>,
     work: (context: RunnerContext) => Promise<T>,
   ): Promise<{ value: T; marked: boolean }> {
     this.session.halted.throwIfAborted();
     const activity = new Activity(step, this.session, this.#options);
-    activity.startClock(timeoutMs);
     try {
+      const tools = 'own' in step && options ? this.#toolsOf(step, options) : [];
+      // A download has a time limit of its own.
+      if (tools.length > 0) await activity.waits.race(activity.tools.add(tools));
+      activity.startClock(timeoutMs);
       const placement = { namespace, options, target: target?.unknown ? { value: undefined } : target };
       const value = await activity.waits.race(work(activity.context('wait', placement)));
       return { value, marked: activity.markedSensitive };
     } finally {
       activity.end();
+    }
+  }
+
+  #toolsOf(step: StepSpec, options: ResolvedStep['options']): VendorTool[] {
+    if (!usesToolsInPreviews(step.definition)) return [];
+    try {
+      return vendorToolsOf(step, options, this.session);
+    } catch (error) {
+      // A placeholder may stand where the step expects a list.
+      if (options.unknown) return [];
+      throw error;
     }
   }
 

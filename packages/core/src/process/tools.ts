@@ -3,9 +3,10 @@ import { delimiter, join, resolve } from 'node:path';
 import which from 'which';
 import { SlipwayError } from '../errors.ts';
 import { isForCustomer } from '../text/reader.ts';
+import { describeTool, isVendorTool, type VendorTool } from './vendor-tool.ts';
 
-/** A program that a step needs: its name, or its name and how to get it. */
-export type Tool = string | { readonly name: string; readonly hint: string };
+/** A program that a step needs: its name, its name and how to get it, or what `tool` returns. */
+export type Tool = string | { readonly name: string; readonly hint: string } | VendorTool;
 
 /** Paths of programs by name. They win over the environment, PATH and the cache. */
 export type ToolPaths = Readonly<Record<string, string>>;
@@ -29,6 +30,11 @@ export function toolName(tool: Tool): string {
 
 /** Looks in an explicit setting, then on PATH, then in Slipway's cache. */
 export function findTool(tool: Tool, paths: ToolPaths = {}): string {
+  if (isVendorTool(tool))
+    throw new SlipwayError(
+      'INVALID_PLAN',
+      `${describeTool(tool)} is not fetched here. List it in the "tools" of a shell step or of defineStep(), and use that step's context.`,
+    );
   const name = toolName(tool);
   const variable = `SLIPWAY_${name.toUpperCase().replaceAll(/[^A-Z\d]/g, '_')}`;
   const setting = paths[name] ?? (process.env[variable] || undefined);

@@ -77,7 +77,7 @@ export interface BaseContext {
   /** Repeats `action` with backoff until the deadline. Other steps get the slot in between. */
   retry<T>(this: void, action: () => Awaitable<T>, options: RetryOptions): Promise<T>;
 
-  /** The path of a program: from a setting, PATH or Slipway's cache. */
+  /** The path of a program: a vendor's that the step lists in `tools`, or one from a setting, PATH or Slipway's cache. */
   tool(this: void, tool: Tool): string;
   /** Runs a program with no shell. It ends with the step, and with the run even if that is killed. */
   exec(this: void, tool: Tool, args: readonly string[], options?: ExecOptions): Promise<ExecResult>;
@@ -97,4 +97,6 @@ export interface BaseContext {
 /** The runner's context, with the parts that only Slipway uses. */
 export interface RunnerContext extends BaseContext {
   lastProgress(this: void): string | undefined;
+  /** Adds the vendors' programs among these to the step's own, and fetches them. */
+  addTools(this: void, tools: readonly Tool[]): Promise<void>;
 }

@@ -1,10 +1,12 @@
 import {
   abandonOnAbort,
   isSlipwayError,
+  isVendorTool,
   knownAfter,
   Preview,
   SlipwayError,
   stepsBehind,
+  toolsOf,
   type Awaitable,
   type Node,
   type Run,
@@ -208,7 +210,10 @@ async function unrecordedStops(nodes: readonly Node[], preview: Preview): Promis
     const definition = preview.session.substitute(node.step.definition);
     const resolved = definition.destroy && (await preview.consider(node, { withCluster: false }));
     if (!resolved) continue;
+    const tools = resolved.options.unknown ? [] : toolsOf(node.step, resolved.options, preview.session);
+    for (const tool of tools.filter(isVendorTool)) await preview.session.platform.fetchTool(tool, id);
     const work = async (context: FullContext) => {
+      await context.addTools(tools);
       if (!resolved.options.unknown) return definition.destroy?.(resolved.options.values, context, undefined);
       return context.kept(`what "${id}" did`, `it has no record, and its options are ${knownAfter(own)}`);
     };

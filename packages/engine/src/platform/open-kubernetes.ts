@@ -18,6 +18,7 @@ import {
   type Session,
   type StepSpec,
   type Target,
+  type VendorTool,
 } from '#core';
 import { isCluster, type KubeconfigChoice, type StepToCome } from '#kube';
 import { installOf, RecordStore, type Handler } from '#inventory';
@@ -44,6 +45,8 @@ import { unwrapHandler, type ResourceHandler } from '../step/define-handler.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { traitsOf } from '../step/traits.ts';
 import { prerequisiteHandler } from '../teardown/prerequisite-handler.ts';
+import { fetchToolsAhead } from '../tools/fetch-ahead.ts';
+import { ToolStore } from '../sources/tool-store.ts';
 import { checkSources } from '../diff/check-sources.ts';
 import { acceptAddedFields } from '../up/accept-fields.ts';
 import { finishRun } from '../up/finish.ts';
@@ -66,6 +69,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   readonly isSandboxed: boolean;
   readonly startsEmpty: boolean;
   readonly #session: Session;
+  readonly #tools: ToolStore;
   readonly #bundle: Bundled | undefined;
   readonly #choice: KubeconfigChoice;
   readonly #hasSandboxHome: boolean;
@@ -84,6 +88,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     this.options = options;
     this.consent = new PruneConsent(options.confirmPrune);
     this.sources = sourceStoreFor(session, options, parts);
+    this.#tools = new ToolStore(session, this.sources);
     this.#bundle = parts.bundle;
     this.homeOutput = optionsOf(session.plan).cluster ?? (isOutput(caller) ? caller : undefined);
     this.#session = session;
@@ -144,6 +149,14 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   async checkSources(nodes: readonly Node[]): Promise<void> {
     await checkSources(nodes, this.sources, this.#session, this.options);
     await this.#bundle?.check?.(nodes, this.#session);
+  }
+
+  fetchTools(nodes: readonly Node[]): Promise<void> {
+    return fetchToolsAhead(nodes, this.#session);
+  }
+
+  fetchTool(tool: VendorTool, id: string): Promise<string> {
+    return this.#tools.pathOf(tool, id);
   }
 
   start(run: Run): Promise<void> {

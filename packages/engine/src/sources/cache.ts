@@ -34,6 +34,11 @@ export async function readCached(sha256: string, folders: readonly string[]): Pr
   return undefined;
 }
 
+export async function isDamaged(sha256: string): Promise<boolean> {
+  const bytes = await readFile(cachedPath(sourceCacheFolder(), sha256)).catch(() => undefined);
+  return bytes !== undefined && sha256Of(bytes) !== sha256;
+}
+
 export function cachedPath(folder: string, sha256: string): string {
   return join(folder, LAYOUT, 'sha256', sha256);
 }

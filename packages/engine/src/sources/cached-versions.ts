@@ -5,8 +5,9 @@ import { isInRegistry, isOtherBuild, kindOfVersion, versionsToTry } from '#helm'
 import { readCachedAs, type Content } from './cache.ts';
 import { credentialsOf, describeSource, identityOf, keyOfSource } from './identity.ts';
 
-/** What the cache knows one version of a chart by. The login is part of it, as another may get another chart. */
+/** What the cache knows a program, or one version of a chart, by. The login is part of it, as another may get another chart. */
 export async function nameOf(source: RemoteSource, resolved?: string): Promise<string | undefined> {
+  if (isProgram(source)) return `${describeSource(identityOf(source))} ${source.sha256?.toLowerCase()}`;
   if (source.type !== 'chart') return undefined;
   const exact = { ...source, version: resolved ?? source.version ?? source.installed };
   if (kindOfVersion(exact) === 'range') return undefined;
@@ -17,8 +18,14 @@ export async function nameOf(source: RemoteSource, resolved?: string): Promise<s
   return ((await promisify(scrypt)(secret, describeSource(identity), 32)) as Buffer).toString('hex');
 }
 
-/** What the source's repository last gave for this version of a chart. */
+/** A program is cached for its address too. A new version with the checksum of the old one would otherwise run the old program. */
+export function isProgram(source: RemoteSource): source is RemoteSource & { type: 'url'; isProgram: true } {
+  return source.type === 'url' && source.isProgram === true;
+}
+
+/** What the source's server last gave for this program, or this version of a chart. */
 export async function readCachedVersion(source: RemoteSource): Promise<Content | undefined> {
+  if (isProgram(source)) return readCachedAs((await nameOf(source)) ?? '');
   if (source.type !== 'chart') return undefined;
   for (const version of source.version === undefined ? versionsToTry(source) : [source.version]) {
     const name = await nameOf(source, version);

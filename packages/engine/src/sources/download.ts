@@ -1,6 +1,6 @@
-import { buildKustomization, download } from '#kube';
+import { buildKustomization, download, PROGRAM_LIMITS } from '#kube';
 import { downloadChart, pullChart } from '#helm';
-import { credentialsOf } from './identity.ts';
+import { credentialsOf, describeSource, identityOf } from './identity.ts';
 import type { Download } from './store.ts';
 
 export const downloadSource: Download = async (source, context, once, pin) => {
@@ -12,5 +12,8 @@ export const downloadSource: Download = async (source, context, once, pin) => {
   context.conceal([credentialsOf(source), source.credentials?.password]);
   if (source.type === 'chart') return pullChart(source, context, once, pin);
   if (source.args) return downloadChart(source, context);
-  return { bytes: await download(source.url, { signal: context.signal, credentials: source.credentials }) };
+  const request = { signal: context.signal, credentials: source.credentials };
+  if (!source.isProgram) return { bytes: await download(source.url, request) };
+  context.log(`fetching ${describeSource(identityOf(source))}`);
+  return { bytes: await download(source.url, { ...request, isArchive: true }, PROGRAM_LIMITS) };
 };

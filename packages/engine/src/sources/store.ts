@@ -3,6 +3,7 @@ import { assertDigest, isRemoteSource, type RemoteSource } from '#kube';
 import { isInRegistry, isOtherBuild, kindOfVersion, needsProvenance, verifyChart } from '#helm';
 import type { FullContext } from '../step/full-context.ts';
 import {
+  isDamaged,
   readCached,
   readProvenance,
   sha256Of,
@@ -10,7 +11,7 @@ import {
   writeCached,
   type Content,
 } from './cache.ts';
-import { nameOf, readCachedVersion } from './cached-versions.ts';
+import { isProgram, nameOf, readCachedVersion } from './cached-versions.ts';
 import { credentialsOf, describeSource, identityOf, isShortFor, keyOfSource } from './identity.ts';
 import { LOCK_FILE, type Lock, type Pin } from './lock-file.ts';
 import type { StepSources } from './step-sources.ts';
@@ -89,6 +90,17 @@ export class SourceStore {
     return declared === undefined || declared === pin?.sha256 ? pin : undefined;
   }
 
+  /** Throws for a source that `--frozen` refuses. */
+  async assertLocked(source: RemoteSource): Promise<void> {
+    if (!this.#options.frozen || (await this.pinOf(source))) return;
+    const isSecret = this.holdsSecret(source);
+    if (isSecret && declaredDigestOf(source)) return;
+    throw new SlipwayError(
+      'NOT_LOCKED',
+      `${describeSource(identityOf(source))} is not in ${LOCK_FILE}, and --frozen is set. ${isSecret ? UNPINNABLE : 'Run "slipway lock".'}`,
+    );
+  }
+
   /**
    * `afresh`: for the lock file, which takes no word of the cache's for what a version holds.
    * `apart`: for a look ahead of a step that may publish the source. The run remembers nothing of it, not even an index.
@@ -98,15 +110,11 @@ export class SourceStore {
     context: FullContext,
     { afresh = false, apart = false } = {},
   ): Promise<Content> {
-    const { frozen, offline } = this.#options;
+    await this.assertLocked(source);
+    const { offline } = this.#options;
     const label = describeSource(identityOf(source));
     const [pin, declared] = [await this.pinOf(source), declaredDigestOf(source)];
     const isSecret = !pin && this.holdsSecret(source);
-    if (frozen && !pin && !(isSecret && declared))
-      throw new SlipwayError(
-        'NOT_LOCKED',
-        `${label} is not in ${LOCK_FILE}, and --frozen is set. ${isSecret ? UNPINNABLE : 'Run "slipway lock".'}`,
-      );
     const sha256 = pin?.sha256 ?? declared;
     const name = sha256 === undefined ? await nameOf(source) : undefined;
     const isDoubted = pin !== undefined && this.#doubted.has(pin);
@@ -126,7 +134,11 @@ export class SourceStore {
             ? UNPINNABLE
             : 'Run "slipway lock", which also fills the cache.';
       const subject = needsProvenance(source) ? `${label}, with its signature,` : label;
-      throw new SlipwayError('NOT_CACHED', `${subject} is not in the cache, and --offline is set. ${remedy}`);
+      const state = sha256 !== undefined && (await isDamaged(sha256)) ? 'is damaged' : 'is not';
+      throw new SlipwayError(
+        'NOT_CACHED',
+        `${subject} ${state} in the cache, and --offline is set. ${remedy}`,
+      );
     }
 
     const download = async (): Promise<Content> => {
@@ -168,7 +180,8 @@ export class SourceStore {
     // A bundle's charts were verified as it was made, and its user has no keyring.
     const packed = await readFrom(folder);
     if (packed) return packed;
-    const content = await (sha256 === undefined ? readCachedVersion(source) : readFrom(sourceCacheFolder()));
+    const isByName = sha256 === undefined || isProgram(source);
+    const content = await (isByName ? readCachedVersion(source) : readFrom(sourceCacheFolder()));
     if (!content || !needsProvenance(source)) return content;
     const provenance = await readProvenance(content.sha256);
     if (!provenance) return undefined;

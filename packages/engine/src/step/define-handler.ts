@@ -48,7 +48,7 @@ export interface HandlerDefinition<Data> extends KindRef {
   forRecord?(data: Data, hide: <Part>(part: Part) => Part): Data;
   /** For `role` and `job`: what it asks of the cluster for a resource of the record, whose step may have left the plan. */
   rights?(resource: HandledResource<Data>): readonly Right[];
-  /** Programs that `remove` needs. They are looked for before anything is removed. */
+  /** Programs that it needs. They are looked for, or fetched, before anything is removed. */
   readonly tools?: readonly Tool[];
 }
 
@@ -79,7 +79,7 @@ const HANDLER = Symbol.for('slipway.handler');
 
 /** Makes a handler, with which what a step makes outside of objects gets `diff`, pruning, `status` and `down`. */
 export function defineHandler<Data>(definition: HandlerDefinition<Data>): ResourceHandler<Data> {
-  const { apiVersion, kind } = checked(definition);
+  const { apiVersion, kind, tools = [] } = checked(definition);
   const refFor = ({ name, namespace }: ResourceName) => refTo({ apiVersion, kind, name, namespace });
   const view = ({ name, namespace }: ResourceName, data?: Data) => ({
     apiVersion,
@@ -98,9 +98,10 @@ export function defineHandler<Data>(definition: HandlerDefinition<Data>): Resour
         );
       return {
         rights: definition.rights?.(resource),
-        compare: async (context) => handler.compare(await definition.read?.(resource, context), resource),
+        compare: async (context) =>
+          handler.compare(await definition.read?.(resource, await withTools(context, tools)), resource),
         record: (context) => handler.record([resource], context),
-        apply: (context) => definition.apply?.(resource, context),
+        apply: async (context) => definition.apply?.(resource, await withTools(context, tools)),
       };
     },
     async record(resources, context) {
@@ -138,7 +139,7 @@ function toHandler<Data>(definition: HandlerDefinition<Data>): Handler {
   const { apiVersion, kind, tools = [] } = definition;
   const handled = ({ name, namespace, data }: RecordedResource) => ({ name, namespace, data: data as Data });
   const observe = async (resource: RecordedResource, context: FullContext) =>
-    definition.observe(handled(resource), context);
+    definition.observe(handled(resource), await withTools(context, tools));
   return {
     apiVersion,
     kind,
@@ -149,17 +150,22 @@ function toHandler<Data>(definition: HandlerDefinition<Data>): Handler {
       `${groupKind(resource)} ${definition.batchOf?.(handled(resource)) ?? keyOf(resource)}`,
     async decide(resource, context: FullContext) {
       const decision =
-        (await definition.decide?.(handled(resource), context)) ??
+        (await definition.decide?.(handled(resource), await withTools(context, tools))) ??
         ((await observe(resource, context)) ? 'delete' : 'gone');
       return typeof decision === 'string'
         ? { verdict: decision }
         : { verdict: 'leave', reason: { code: 'other', text: decision.leave } };
     },
     async remove([first, ...more], decision, context: FullContext) {
-      await definition.remove([handled(first), ...more.map(handled)], context);
+      await definition.remove([handled(first), ...more.map(handled)], await withTools(context, tools));
       return decision;
     },
   };
+}
+
+async function withTools(context: StepContext, tools: readonly Tool[]): Promise<StepContext> {
+  await fullContext(context).addTools(tools);
+  return context;
 }
 
 function checked<Data>(definition: HandlerDefinition<Data>): HandlerDefinition<Data> {

@@ -1,4 +1,4 @@
-import { known, Preview, type Run } from '#core';
+import { describeStep, isVendorTool, known, Preview, readMemo, withPrefix, type Run } from '#core';
 import { isPrecious, describeRef, isNotYet, type KubeObject } from '#kube';
 import {
   describeReason,
@@ -18,6 +18,7 @@ import { inRecordedStep } from '../session/recorded-step.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Teardown } from './scope.ts';
+import { optionsForUndo, type UndoOptions } from './undo-options.ts';
 import { dueInEveryStep, forAllSteps, holdsOf } from './holds.ts';
 
 const RECENT_MS = 2000;
@@ -26,6 +27,8 @@ const RECENT_MS = 2000;
 export interface VerifiedTeardown extends Teardown {
   /** An object that is to be deleted, as it was read, for as long as that is recent. */
   readonly recall: (resource: RecordedResource) => KubeObject | undefined;
+  /** For each step that leaves with an undo, by its id. */
+  readonly undos: ReadonlyMap<string, UndoOptions>;
   /** Says what stays of such a step. */
   readonly reportHeld: (context: FullContext) => void;
 }
@@ -57,11 +60,13 @@ export async function verifyTeardown(teardown: Teardown, run: Run): Promise<Veri
         : [],
     ),
   );
+  const leaving = new Set([...teardown.leaving].filter((step) => !holds.has(step)));
   const staleAt = performance.now() + RECENT_MS;
   const verified: VerifiedTeardown = {
     recall: (resource) => (performance.now() < staleAt ? doomed.get(resource) : undefined),
     ...teardown,
-    leaving: new Set([...teardown.leaving].filter((step) => !holds.has(step))),
+    leaving,
+    undos: await prepareUndos(leaving, locked, run),
     isDue: (step, resource) => !holds.has(step) && teardown.isDue(step, resource),
     async begin() {
       const isDue = dueInEveryStep({ entries, isDue: verified.isDue });
@@ -75,6 +80,24 @@ export async function verifyTeardown(teardown: Teardown, run: Run): Promise<Veri
   return verified;
 }
 
+async function prepareUndos(leaving: ReadonlySet<string>, { entries }: LockedRecord, run: Run) {
+  const { platform, secrets } = run.session;
+  const undos = new Map<string, UndoOptions>();
+  for (const node of run.nodes.filter(({ step }) => leaving.has(step.id))) {
+    const { id, definition } = node.step;
+    const { kind, undo, memo } = entries.get(id) ?? {};
+    if (!undo || memo === undefined || kind !== definition.kind || !definition.destroy) continue;
+    try {
+      const options = await optionsForUndo(node, readMemo(memo, secrets).options, run);
+      for (const tool of options.tools.filter(isVendorTool)) await platform.fetchTool(tool, id);
+      undos.set(id, options);
+    } catch (error) {
+      throw withPrefix(describeStep(node.step), error);
+    }
+  }
+  return undos;
+}
+
 async function checkHandled({ locked, isDue }: Teardown, run: Run): Promise<void> {
   const { entries, connection } = locked;
   const { nodes, session } = run;
@@ -85,7 +108,7 @@ async function checkHandled({ locked, isDue }: Teardown, run: Run): Promise<void
       const decision = await handler?.decide(resource, context);
       if (decision?.verdict === 'keep' && !staysQuietly(decision.reason))
         throw refuse(resource, decision.reason);
-      if (decision?.verdict === 'delete') for (const tool of handler?.tools ?? []) session.tool(tool);
+      if (decision?.verdict === 'delete') for (const tool of handler?.tools ?? []) context.tool(tool);
     }
   };
 

@@ -23,6 +23,7 @@ export interface DownloadLimits {
 
 /** The time ends before a step's default timeout, so that the error names the download. */
 const SOURCE_LIMITS: DownloadLimits = { bytes: LARGEST_SOURCE_BYTES, ms: 4 * 60_000 };
+export const PROGRAM_LIMITS: DownloadLimits = { bytes: 512 * 2 ** 20, ms: 20 * 60_000 };
 const ATTEMPTS = 5;
 
 class Refusal extends Error {

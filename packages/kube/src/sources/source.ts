@@ -8,6 +8,8 @@ export interface UrlSource {
   readonly credentials?: Login | undefined;
   /** Only for a chart's archive, which is fetched as Helm would with these flags, such as `--ca-file`. */
   readonly args?: readonly string[] | undefined;
+  /** A program or its archive, which may be larger and take longer than a manifest. */
+  readonly isProgram?: boolean | undefined;
 }
 
 /** Its content is the chart's archive. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Shell } from 'zx';
-import { option, SlipwayError, type StepContext } from 'slipway/define';
+import { isVendorTool, option, SlipwayError, type StepContext, type Tool } from 'slipway/define';
 import { nonEmptyString } from '../shared/schemas.ts';
 import { defineTask, TASK_SCHEMAS } from '../task/index.ts';
 import { namingCommands } from './command-names.ts';
@@ -14,17 +14,27 @@ export type ShellContext = Omit<StepContext, 'wait'> & {
 };
 
 interface ShellExtras {
-  /** Programs that the commands need. They are looked for before the run changes anything. */
-  tools?: readonly string[];
+  /** Programs that the commands need: names, and what `tool` returns. They are found, or fetched, before the run changes anything. */
+  tools?: readonly Tool[];
 }
+
+const toolSchema = v.union([
+  nonEmptyString,
+  v.object({ name: nonEmptyString, hint: nonEmptyString }),
+  v.custom(isVendorTool),
+]);
 
 /** Runs shell commands as a step. It yields what `run` returns. */
 export const shell = defineTask<ShellContext, ShellExtras>(
   {
     kind: 'shell',
-    options: { ...TASK_SCHEMAS, tools: option.optional('a list of program names', v.array(nonEmptyString)) },
-    tools: ({ tools = [] }) => ['bash', ...tools],
-    validate() {
+    options: {
+      ...TASK_SCHEMAS,
+      tools: option.optional('a list of program names, and of what tool() returns', v.array(toolSchema)),
+    },
+    tools: ({ tools = [] }) => ['bash', ...[tools].flat()],
+    validate({ tools = [] }) {
+      assertOneOfEach(tools);
       // Its commands need symbolic links and a process group, and the `bash` on PATH there often leads into WSL.
       if (process.platform !== 'win32') return;
       throw new SlipwayError(
@@ -45,3 +55,16 @@ export const shell = defineTask<ShellContext, ShellExtras>(
     }
   },
 );
+
+/** The commands call a program by its name. */
+function assertOneOfEach(tools: readonly Tool[]): void {
+  const declared = tools.filter(isVendorTool);
+  for (const { name, version } of declared) {
+    const other = declared.find((one) => one.name === name && one.version !== version);
+    if (other)
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        `option "tools" has ${name} ${version} and ${name} ${other.version}. Give each a step of its own.`,
+      );
+  }
+}

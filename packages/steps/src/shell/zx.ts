@@ -3,23 +3,34 @@ import { symlinkSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { LogEntry, Shell } from 'zx';
-import { cacheFolder, SlipwayError, type StepContext } from 'slipway/define';
+import { cacheFolder, SlipwayError, type StepContext, type Tool } from 'slipway/define';
 import { lastLines } from '../shared/phrases.ts';
 
 /** A `$` whose commands run in the plan's folder, on the step's cluster, into its log, and end with it. */
-export async function bindShell(context: StepContext, tools: readonly string[]): Promise<Shell> {
+export async function bindShell(context: StepContext, tools: readonly Tool[]): Promise<Shell> {
   const { $ } = await import('zx/core');
   const folder = context.makeFolder();
   // A tool may have come from a setting, under any name, and the commands must get that one.
-  for (const tool of new Set(tools)) symlinkSync(context.tool(tool), join(folder, basename(tool)));
+  const paths = tools.map(
+    (tool) => [basename(typeof tool === 'string' ? tool : tool.name), context.tool(tool)] as const,
+  );
+  for (const [name, path] of new Map(paths)) symlinkSync(path, join(folder, name));
   const PATH = [folder, process.env.PATH, join(cacheFolder(), 'bin')].filter(Boolean).join(delimiter);
   const pinned = await context.childEnvironment();
 
   const start = (command: string, args: readonly string[], options: SpawnOptions): ChildProcess => {
     // An `env` given to one command replaces ours, and must not let it loose on the user's own context.
     const isUnpinned = [undefined, process.env.KUBECONFIG].includes(options.env?.KUBECONFIG);
+    // Nor may it lose the step's tools, and get others of their names.
+    const own = options.env?.PATH ?? process.env.PATH;
+    const path = own?.split(delimiter).includes(folder) ? own : [folder, own].filter(Boolean).join(delimiter);
     // Every user of the machine can read Bash's arguments, and a command may hold a secret.
-    const env = { ...options.env, ...(isUnpinned && pinned), SLIPWAY_COMMAND: [command, ...args].join(' ') };
+    const env = {
+      ...options.env,
+      ...(isUnpinned && pinned),
+      PATH: path,
+      SLIPWAY_COMMAND: [command, ...args].join(' '),
+    };
     const child = spawn('eval "unset SLIPWAY_COMMAND; $SLIPWAY_COMMAND"', [], {
       ...options,
       env,
