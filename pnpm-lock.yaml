@@ -224,6 +224,9 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       hpagent:
         specifier: ^1.2.0
         version: 1.2.0

@@ -5,6 +5,7 @@ export {
   CommandError,
   findTool,
   installableTool,
+  isVendorTool,
   restoreHidden,
   sensitive,
   sharedStep,
@@ -31,6 +32,7 @@ export type {
   Steps,
   Tool,
   ValidationContext,
+  VendorTool,
 } from '#core';
 export type { DiagnosisRule, Right } from '#kube';
 export { findInstalls } from '#inventory';

@@ -1,3 +1,5 @@
+export { tool } from '#core';
+export type { ToolDownload, ToolOptions, ToolPlatform, VendorTool } from '#core';
 export { resource } from '#kube';
 export { sandboxCluster } from '#sandbox';
 export {

@@ -8,7 +8,7 @@ export type { Platform } from './engine/platform.ts';
 export { checkedGraph, preflightSteps } from './engine/preflight.ts';
 export type { RemovalStep } from './engine/removal-step.ts';
 export { checkInputs, resolveInputs } from './engine/resolve-inputs.ts';
-export { toolsOf } from './engine/validate-step.ts';
+export { toolsOf, usesToolsInPreviews } from './engine/validate-step.ts';
 export { conduct, installPlan, runPlan } from './run/run-plan.ts';
 export type { Run } from './engine/run.ts';
 export type { Session } from './engine/session.ts';
@@ -91,6 +91,16 @@ export { CommandError, exec, type ExecOptions, type ExecResult } from './process
 export { asOwnOutput, keepOutputMasked } from './process/masked-output.ts';
 export { makePrivateFolder } from './process/private-files.ts';
 export { cacheFolder, findTool, installableTool, toolFolder, toolName, type Tool } from './process/tools.ts';
+export { thisHost, type Host } from './process/host.ts';
+export {
+  describeTool,
+  downloadFor,
+  findDownload,
+  isStoredTool,
+  isVendorTool,
+  tool,
+} from './process/vendor-tool.ts';
+export type { ToolDownload, ToolOptions, ToolPlatform, VendorTool } from './process/vendor-tool.ts';
 export { Workspace } from './process/workspace.ts';
 export { safePath } from './report/report.ts';
 export type { SavedFile } from './report/page.ts';

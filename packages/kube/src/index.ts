@@ -147,7 +147,7 @@ export {
   type ReadinessRule,
   type ReadinessRules,
 } from './readiness/status/verdict.ts';
-export { assertDigest, assertNoPage, download, downloadText } from './sources/download.ts';
+export { assertDigest, assertNoPage, download, downloadText, PROGRAM_LIMITS } from './sources/download.ts';
 export { describeUrl, forwardRequest, isUrl, type PinnedUrl } from './sources/http.ts';
 export { buildKustomization, type EmptyFile } from './sources/kustomization.ts';
 export { checkLogins, checkPaths, pathsIn, sourcesAt, type Locations } from './sources/locations.ts';
@@ -168,6 +168,7 @@ export {
 export { readYaml } from './sources/read-yaml.ts';
 export { isRemoteSource, type ChartSource, type RemoteSource, type Source } from './sources/source.ts';
 export { asSopsFile, decryptSops, isEncrypted, withoutSopsComments, type SopsFile } from './sources/sops.ts';
+export { unpackProgram } from './sources/unpack-program.ts';
 export { awaitGone } from './waiting/await-gone.ts';
 export { awaitObjects } from './waiting/await-objects.ts';
 export { waitForGoal, lookForGoal } from './waiting/for-goal.ts';

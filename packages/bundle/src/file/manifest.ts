@@ -15,7 +15,16 @@ export const FORMAT = 1;
 
 /** One thing that a bundle holds. */
 export interface Item {
-  readonly type: 'program' | 'code' | 'package' | 'file' | 'chart' | 'url' | 'kustomization' | 'image';
+  readonly type:
+    | 'program'
+    | 'tool'
+    | 'code'
+    | 'package'
+    | 'file'
+    | 'chart'
+    | 'url'
+    | 'kustomization'
+    | 'image';
   readonly name: string;
   readonly version?: string | undefined;
   readonly sha256?: string | undefined;

@@ -66,13 +66,13 @@ export async function installPlan(run: Run, sources: InputSources, platform: Pla
   await resolveInputs(run.nodes, session, sources);
   await platform.start?.(run);
   const preflight = async (signal: AbortSignal) => {
-    const running = await abandonOnAbort(preflightSteps(nodes, evaluator, session), signal);
-    await session.platform.preflight(running, signal);
-    return running;
+    const checked = await abandonOnAbort(preflightSteps(nodes, evaluator, session), signal);
+    await session.platform.preflight(checked, signal);
+    return checked;
   };
-  await session.platform.checkSources(
-    await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted),
-  );
+  const running = await withTimeLimit(Math.max(settings.timeoutMs, 120_000), preflight, halted);
+  await session.platform.checkSources(running);
+  await session.platform.fetchTools(running);
   if (!settings.withDependencies) await readDependencies(nodes, run);
   await run.install(nodes);
   await run.collectOutputs();
