@@ -31,7 +31,7 @@ async function up(entry: Entry): Promise<unknown> {
   if (command === 'upgrade' && (await stateOf(entry)) === 'not installed')
     return refuse(`${entry.name} is not installed.`);
   const given = Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2))) as Record<string, string>;
-  return run<unknown>(entry.plan, {
+  return run(entry.plan, {
     cwd: entry.cwd,
     inputs: given,
     preset: flags.preset,

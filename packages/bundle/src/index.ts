@@ -9,6 +9,7 @@ export { checkLock } from './survey/check-lock.ts';
 export { listImages } from './survey/list-images.ts';
 export { movesBetween } from './survey/moves.ts';
 export { pinSources } from './survey/pin.ts';
+export { withPrerequisites, type SurveyedPlan } from './survey/plans.ts';
 export { findPlanTools, type ToolState } from './survey/plan-tools.ts';
 export { rehearse } from './trial/rehearse.ts';
 export type { RehearsalRequest } from './trial/try-out.ts';

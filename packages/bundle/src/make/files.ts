@@ -13,10 +13,10 @@ export interface NamedFile {
   readonly path: string;
 }
 
-/** The plan's files, placed to each other as they are now, and where its relative paths start among them. */
+/** The plan's files, placed to each other as they are now, and where its relative paths start among them. `folders` are where those of each plan start. */
 export async function packFiles(
   named: readonly NamedFile[],
-  cwd: string,
+  { cwd, folders }: { readonly cwd: string; readonly folders: readonly string[] },
   { ownCode, placed }: Compiled,
 ): Promise<{ members: Member[]; items: Item[]; cwd: string }> {
   const paths = new Set<string>();
@@ -33,11 +33,12 @@ export async function packFiles(
   }
   // A path may leave the plan's folder and come back.
   const passed = named.map(({ path }) => resolve(cwd, /^(\.\.?[/\\])*/.exec(path)?.[0] ?? ''));
-  const root = commonFolderOf(cwd, [...[...paths, ...placed].map(dirname), ...passed]);
+  const starts = [...new Set(folders.map((folder) => resolve(cwd, folder)))];
+  const root = commonFolderOf(cwd, [...[...paths, ...placed].map(dirname), ...passed, ...starts]);
   const nameOf = (path: string, from = root) => relative(from, path).replaceAll(sep, '/');
 
-  // Programs start there, even if it holds no file.
-  const members = [memberWith(posix.join(PLACES.files, nameOf(cwd), '/'), '')];
+  // Programs start there, even if they hold no file.
+  const members = starts.map((start) => memberWith(posix.join(PLACES.files, nameOf(start), '/'), ''));
   const items: Item[] = [];
   for (const path of paths) {
     members.push(await memberAt(`${PLACES.files}/${nameOf(path)}`, path));

@@ -2,24 +2,23 @@ import { readFile, rename } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { exec, findTool, optionsOf, sortedBy, Workspace, type Plan } from '#core';
+import { exec, findTool, sortedBy, Workspace, type Plan } from '#core';
 import { levelsOf, type Platform } from '../file/launcher.ts';
 import { FORMAT, PLACES, type Item, type Manifest } from '../file/manifest.ts';
 import { digestOf, memberAt, memberWith, type Member } from '../file/tar.ts';
 import { writeBundle } from '../file/write.ts';
 import { packImages } from '../images/pack.ts';
-import { pinSources, type Pinned } from '../survey/pin.ts';
 import type { SurveyOptions } from '../survey/presets.ts';
 import { inputsLeftOpen } from '../trial/open-inputs.ts';
 import { tryOut } from '../trial/try-out.ts';
 import { compile, type Compiled } from './compile.ts';
 import { packFiles } from './files.ts';
+import { pinPlans, surveyPlans } from './gather.ts';
 import { assertNoLoginWritten } from './logins.ts';
 import { packagesOf } from './packages.ts';
 import { buildKey } from './prebuilt.ts';
 import { describeProduct } from './product.ts';
 import { packSources, toolsForTrial } from './sources.ts';
-import { surveyPlan } from './survey-plan.ts';
 
 /** A program that can go to another machine. */
 export interface Program {
@@ -75,20 +74,16 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
   );
 
   progress('Fetching the sources');
-  const pinned = await pinSources(plan, options, platform);
+  const { plans, all: pinned, files: named, folders } = await pinPlans(plan, options, platform);
   for (const { id, source } of pinned.uses) assertNoLoginWritten(id, source, compiled.ownCode);
   for (const [id, why] of Object.entries(pinned.lock.unpinned ?? {}))
     warn(id, `${why}, so the bundle lacks it`);
-  const namedIn = ({ uses }: Pick<Pinned, 'uses'>) => [
-    ...((optionsOf(plan).files ?? []) as string[]).map((path) => ({ id: plan.name, path })),
-    ...uses.flatMap(({ id, source }) => (source.type === 'file' ? [{ id, path: source.path }] : [])),
-  ];
-  const unrendered = await packFiles(namedIn(pinned), cwd, compiled);
+  const unrendered = await packFiles(named, { cwd, folders }, compiled);
 
   progress('Rendering the plan');
-  const survey = await surveyPlan(plan, options, pinned, imagePlatforms);
-  const isSame = isDeepStrictEqual(namedIn(survey), namedIn(pinned));
-  const files = isSame ? unrendered : await packFiles(namedIn(survey), cwd, compiled);
+  const survey = await surveyPlans(plans, imagePlatforms);
+  const isSame = isDeepStrictEqual(survey.files, named);
+  const files = isSame ? unrendered : await packFiles(survey.files, { cwd, folders }, compiled);
   for (const [id, message] of [...survey.warnings, ...(withImages ? survey.images.gaps : [])])
     warn(id, message);
   const hasImages = withImages && survey.images.uses.length > 0;
@@ -113,8 +108,7 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
     ...(await describeProduct(plan)),
     platform: `${platform.os}-${platform.arch}`,
     cwd: files.cwd,
-    lock: pinned.lock,
-    results: Object.fromEntries(survey.results),
+    ...survey.parts,
     images: images?.packed,
     needs: [...survey.declared].filter((name) => !programs.some((one) => one.name === name)).toSorted(),
     contents: sortedBy(
@@ -136,7 +130,7 @@ async function assemble(request: BundleRequest, workspace: Workspace) {
   const made = request.runsHere
     ? { file, tools: Object.fromEntries(programs.map(({ name, path }) => [name, path])) }
     : { members: [own, ...portable.flatMap(({ members }) => members), ...toolsForTrial(pinned)] };
-  await tryOut({ ...request, manifest, made, workspace });
+  await tryOut({ ...request, manifest, unpinned: pinned.lock.unpinned ?? {}, made, workspace });
   const untried = await inputsLeftOpen(plan, options);
   if (untried.length > 0)
     warn(

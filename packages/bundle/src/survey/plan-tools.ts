@@ -6,6 +6,7 @@ import {
   thisHost,
   withPrefix,
   type Plan,
+  type Preview,
   type VendorTool,
 } from '#core';
 import {
@@ -16,6 +17,7 @@ import {
   sourceOfTool,
   ToolStore,
 } from '#engine';
+import { withPrerequisites } from './plans.ts';
 import { underEachPreset, type SurveyOptions } from './presets.ts';
 
 /** A vendor's program that a plan declares, as this machine has it. */
@@ -32,7 +34,7 @@ export async function findPlanTools(
   { fetch = false } = {},
 ): Promise<ToolState[]> {
   const states = new Map<VendorTool, ToolState>();
-  await underEachPreset(plan, options, async (preview) => {
+  const look = async (preview: Preview) => {
     const { session } = preview;
     const store = new ToolStore(session, kubernetesOf(session).sources);
     for (const { id, node, tools, gap } of await listTools(preview)) {
@@ -52,7 +54,9 @@ export async function findPlanTools(
         states.set(tool, { title, state });
       }
     }
-  });
+  };
+  for (const one of await withPrerequisites(plan, options))
+    await underEachPreset(one.plan, one.options, look);
   return [...states.values()];
 }
 

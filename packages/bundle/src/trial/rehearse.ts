@@ -8,6 +8,7 @@ import {
   type Preview,
 } from '#core';
 import { isMisspelling, type VerifiedChange } from '#engine';
+import { withPrerequisites, type SurveyedPlan } from '../survey/plans.ts';
 import { underEachPreset, type SurveyOptions } from '../survey/presets.ts';
 
 /** What one step would do, as far as that is known without a cluster. Secrets are masked. */
@@ -32,6 +33,12 @@ export interface Rehearsal {
 /** Takes a plan through all that `up` does before its first write and that needs no cluster, and notes what it would install. */
 export async function rehearse(plan: Plan<unknown>, options: SurveyOptions): Promise<Rehearsal> {
   const runs: Rehearsal['runs'][number][] = [];
+  for (const one of await withPrerequisites(plan, options)) runs.push(...(await rehearseOne(one)));
+  return { cwd: options.cwd ?? '.', runs };
+}
+
+async function rehearseOne({ prefix, plan, options }: SurveyedPlan): Promise<Rehearsal['runs']> {
+  const runs: Rehearsal['runs'][number][] = [];
   await underEachPreset(plan, options, async (preview, preset) => {
     const { nodes, evaluator, session } = preview;
     const attempt = (work: () => Promise<RehearsedStep>) =>
@@ -46,13 +53,13 @@ export async function rehearse(plan: Plan<unknown>, options: SurveyOptions): Pro
     });
     const steps = await Promise.all(
       nodes.map((node) =>
-        session.limit(async () => [node.step.id, await attempt(() => rehearseStep(node, preview))]),
+        session.limit(async () => [prefix + node.step.id, await attempt(() => rehearseStep(node, preview))]),
       ),
     );
     const run = { preset, checks, steps: Object.fromEntries(steps) as object };
     runs.push(session.secrets.scrubData(asJson(run)) as (typeof runs)[number]);
   });
-  return { cwd: options.cwd ?? '.', runs };
+  return runs;
 }
 
 async function rehearseStep(node: Node, preview: Preview): Promise<RehearsedStep> {

@@ -14,7 +14,7 @@ import {
   type Plan,
   type Workspace,
 } from '#core';
-import type { Lock } from '#engine';
+import type { Bundled } from '#engine';
 import { BUNDLE } from '#platform';
 import { PLACES, type Manifest } from '../file/manifest.ts';
 import { tarOf, type Member } from '../file/tar.ts';
@@ -30,7 +30,7 @@ export interface RehearsalRequest extends Pick<
   'inputs' | 'preset' | 'tools' | 'timeout' | 'cwd'
 > {
   /** For a plan: the pins of the bundle that it is compared with. */
-  readonly lock?: Lock;
+  readonly pins?: Pick<Bundled, 'lock' | 'prerequisites'>;
   /** The file to write the rehearsal to. */
   readonly out: string;
 }
@@ -41,6 +41,8 @@ interface Trial {
   /** The command and the file with which the plan runs in a process of its own. */
   readonly planCommand: readonly [program: string, ...args: string[]];
   readonly manifest: Manifest;
+  /** The steps that have a source which the bundle lacks. */
+  readonly unpinned: Readonly<Record<string, string>>;
   /** The finished file, with the programs that it holds. For another platform, its members. */
   readonly made:
     | { readonly file: string; readonly tools: Record<string, string> }
@@ -51,7 +53,7 @@ interface Trial {
 
 /** Tries a bundle away from its sources, the cache and the network, and refuses one that would not install what its plan does. */
 export async function tryOut(trial: Trial): Promise<void> {
-  const { plan, options, planCommand, manifest, made, workspace } = trial;
+  const { plan, options, planCommand, manifest, unpinned, made, workspace } = trial;
   const { preset, timeout, cwd, signal } = options;
   const secrets = new Secrets();
   const plain = new Evaluator(() => known(undefined), {
@@ -69,16 +71,20 @@ export async function tryOut(trial: Trial): Promise<void> {
       signal,
       input,
       env,
-      ...(more.lock ? {} : { cwd: workspace.makeFolder() }),
+      ...(more.pins ? {} : { cwd: workspace.makeFolder() }),
     });
     return readFile(out, 'utf8');
   };
+  const others = Object.entries(manifest.prerequisites ?? {}).map(
+    ([name, { lock }]) => [name, { lock }] as const,
+  );
+  const pins = { lock: manifest.lock, prerequisites: Object.fromEntries(others) };
   const ofPlan = await rehearse(plan, {
     ...options,
     inputs,
     tools,
     onEvent: undefined,
-    [BUNDLE]: { lock: manifest.lock },
+    [BUNDLE]: pins,
   });
   if (trial.checksSpelling) assertNotRefused(ofPlan);
   const text = await ask(await commandFor(trial), {}, elsewhere(trial)).catch((error: unknown) => {
@@ -89,12 +95,11 @@ export async function tryOut(trial: Trial): Promise<void> {
     throw new SlipwayError('INVALID_PLAN', `The plan does not load in a bundle: ${reason}\n${FILES_HINT}`);
   });
 
-  const unpinned = manifest.lock.unpinned ?? {};
   const isLacking = ({ id }: Mismatch) =>
     id === undefined ? Object.keys(unpinned).length > 0 : id in unpinned;
   let found = mismatchesOf(ofPlan, movedTo(cwd, text, manifest)).filter((one) => !isLacking(one));
   if (found.some(({ code }) => code === 'differs')) {
-    const again = JSON.parse(await ask(planCommand, { cwd, tools, lock: manifest.lock })) as Rehearsal;
+    const again = JSON.parse(await ask(planCommand, { cwd, tools, pins })) as Rehearsal;
     found = beyondChance(found, mismatchesOf(ofPlan, again));
   }
   if (found.length === 0) return;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { Option, type Command } from 'commander';
+import type { SurveyedPlan } from '#bundle';
 import { count, SlipwayError } from '#core';
 import { LOCK_FILE, readLockFile, writeLockFile } from '#engine';
 import { escapeFor } from '../completion/words.ts';
@@ -23,43 +24,57 @@ export function addLock(program: Command): void {
     .option('--upgrade', 'move each to the newest that the plan allows')
     .addOption(new Option('--check', 'write nothing, and fail if the file is stale').conflicts('upgrade'))
     .action(async (file: string, flags: LockFlags) => {
-      if (flags.check) return check(file, flags);
-      const { movesBetween, pinSources } = await import('#bundle');
+      const { withPrerequisites } = await import('#bundle');
       const { plan, options, output } = await openPlan(file, flags);
-      const path = options.lockFile ?? LOCK_FILE;
-      const before = (await readLockFile(path)).get(plan.name)?.sources ?? [];
-      const { lock } = await pinSources(plan, { ...options, upgrade: flags.upgrade });
-      await writeLockFile(path, plan.name, lock);
-
-      const rows = movesBetween(before, lock.sources).map(({ source, from, to }) =>
-        [
-          from && to ? 'moved' : to ? 'added' : 'removed',
-          source,
-          [from, to].filter(Boolean).join(' -> '),
-        ].map(oneLine),
-      );
-      const total = `${relative('.', path)} pins ${count(lock.sources.length, 'source')}.`;
-      output.write([...toTable(rows), `${total}${rows.length > 0 ? '' : ' Nothing has moved.'}\n`].join(''));
-      for (const [id, why] of Object.entries(lock.unpinned ?? {}))
-        process.stderr.write(`${oneLine(`${id}: not pinned: ${why}`)}\n`);
+      const plans = await withPrerequisites(plan, options);
+      const faults: string[] = [];
+      for (const one of plans) {
+        if (flags.check) faults.push(...(await check(one, output)));
+        else await write(one, flags, output);
+      }
+      if (faults.length > 0)
+        throw new SlipwayError('CHECK_FAILED', `${faults.join(', and ')}. Run ${remedyFor(file, flags)}`);
     });
 }
 
-async function check(file: string, flags: LockFlags): Promise<void> {
+async function write(one: SurveyedPlan, { upgrade }: LockFlags, output: NodeJS.WriteStream): Promise<void> {
+  const { movesBetween, pinSources } = await import('#bundle');
+  const { plan, options, prefix } = one;
+  const path = options.lockFile ?? LOCK_FILE;
+  const before = (await readLockFile(path)).get(plan.name)?.sources ?? [];
+  const { lock } = await pinSources(plan, { ...options, upgrade });
+  await writeLockFile(path, plan.name, lock);
+
+  const rows = movesBetween(before, lock.sources).map(({ source, from, to }) =>
+    [from && to ? 'moved' : to ? 'added' : 'removed', source, [from, to].filter(Boolean).join(' -> ')].map(
+      oneLine,
+    ),
+  );
+  const total = `${relative('.', path)} pins ${count(lock.sources.length, 'source')}${forWhom(one)}.`;
+  output.write([...toTable(rows), `${total}${rows.length > 0 ? '' : ' Nothing has moved.'}\n`].join(''));
+  for (const [id, why] of Object.entries(lock.unpinned ?? {}))
+    process.stderr.write(`${oneLine(`${prefix}${id}: not pinned: ${why}`)}\n`);
+}
+
+/** Resolves to what is wrong, if anything is. */
+async function check(one: SurveyedPlan, output: NodeJS.WriteStream): Promise<string[]> {
   const { checkLock } = await import('#bundle');
-  const { plan, options, output } = await openPlan(file, flags);
+  const { plan, options } = one;
   const path = options.lockFile ?? LOCK_FILE;
   const [name, lock] = [oneLine(relative('.', path)), (await readLockFile(path)).get(plan.name)];
   const differences = await checkLock(plan, options, lock ?? { sources: [] });
-  if (lock && differences.length === 0) return void output.write(`${name} is up to date.\n`);
+  if (lock && differences.length === 0) {
+    output.write(`${name} is up to date${forWhom(one)}.\n`);
+    return [];
+  }
+  const rows = differences.map(({ type, subject, detail = '' }) => [type, subject, detail].map(oneLine));
+  output.write(toTable(rows).join(''));
+  if (lock) return [`${name} is stale${forWhom(one)}`];
+  return [existsSync(path) ? `${name} lacks the plan "${plan.name}"` : `${name} is missing${forWhom(one)}`];
+}
 
-  output.write(
-    toTable(differences.map(({ type, subject, detail = '' }) => [type, subject, detail].map(oneLine))).join(
-      '',
-    ),
-  );
-  const fault = lock ? 'is stale' : existsSync(path) ? `lacks the plan "${plan.name}"` : 'is missing';
-  throw new SlipwayError('CHECK_FAILED', `${name} ${fault}. Run ${remedyFor(file, flags)}`);
+function forWhom({ plan, prefix }: SurveyedPlan): string {
+  return prefix === '' ? '' : ` for "${plan.name}"`;
 }
 
 /** An input is not repeated, since it may be a secret. */

@@ -14,9 +14,9 @@ export function addRehearse(program: Command): void {
     .argument(...PLAN_ARGUMENT)
     .action(async (file: PlanSource) => {
       const { rehearse } = await import('#bundle');
-      const { out, lock, ...asked } = (await json(process.stdin)) as RehearsalRequest;
+      const { out, pins, ...asked } = (await json(process.stdin)) as RehearsalRequest;
       const { plan, options } = await openPlan(file);
-      const sources = lock ? { [BUNDLE]: { lock } } : { offline: true };
+      const sources = pins ? { [BUNDLE]: pins } : { offline: true };
       const rehearsal = await rehearse(plan, { ...options, ...asked, ...sources, onEvent: undefined });
       await writeFile(out, JSON.stringify(rehearsal), { mode: 0o600 });
     });
