@@ -18,7 +18,9 @@ async function catalogue(image = 'example.com/db:1') {
   const [app, db, repository] = [fresh(), fresh(), await chartRepository()];
   await repository.publish('1.0.0');
   const root = folderWith({
-    'lib/make.ts': planFile(`export const make = (name, steps) => plan(name, { namespace: name, steps });`),
+    'lib/make.ts': planFile(
+      `export const make = (name, steps) => [name].map((namespace) => plan(name, { namespace, steps }))[0];`,
+    ),
     'db/app.yaml': deployment('db', { container: { image } }),
     'db/plan.ts': planFile(`import { make } from '../lib/make.ts';
       export default make('${db.namespace}', [
@@ -73,7 +75,7 @@ test('the least role installs a needed plan, and removes it', async () => {
   await Promise.all([app.createNamespace(), db.createNamespace()]);
   await app.kube.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'slipway' } });
   await app.kubectl(['create', 'serviceaccount', 'installer']);
-  const input = await succeeding(`role app/plan.ts --service-account=${app.namespace}/installer`);
+  const input = await succeeding(`role app/plan.ts --service-account=${app.namespace}:installer`);
   await execa('kubectl', ['apply', '--filename=-'], { input, env: { KUBECONFIG: app.kubeconfig } });
   const config = JSON.parse(readFileSync(app.kubeconfig, 'utf8'));
   config.users[0].user = { token: await app.kubectl(['create', 'token', 'installer']) };

@@ -250,6 +250,30 @@ describe.concurrent('a plan as a prerequisite', () => {
     expect((await app.install([], { outputs })).outputs.db).toEqual({ onlyHere: 'own' });
   });
 
+  test('refuses a plan that needs itself, or needs one install in two ways', async () => {
+    const [app, needed] = [fresh(), database(fresh())];
+    const twice = ['small', 'large'].map((preset) => prerequisite(preset, { plan: needed, preset }));
+    await expect(app.diff(twice)).rejects.toThrow(`"small" needs "${needed.name}" too, with other options`);
+    expect((await app.attempt(using(database(app)))).error.message).toContain('cannot need itself');
+  });
+
+  test("stays, and lets its user go, while another plan's detect has found it", async () => {
+    const [home, app, other] = [fresh(), fresh(), fresh()];
+    await app.install(using(database(home)));
+    const detect = ({ kube }) => kube.get('cm/db').then(Boolean);
+    await other.install([
+      prerequisite('db', { name: other.namespace, namespace: home.namespace, detect, install: false }),
+    ]);
+    const { kept } = await app.remove(using(database(home)));
+    expect([kept[`Install/${home.namespace}`], await app.names('cm'), await home.names('cm')]).toEqual([
+      expect.stringContaining(`it is a prerequisite of "${other.namespace}"`),
+      [],
+      ['db'],
+    ]);
+    await other.remove();
+    expect((await app.remove(using(database(home)))).removed).toEqual(['ConfigMap/db']);
+  });
+
   test.for([
     [{ preset: 'smal' }, 'There is no preset "smal". Did you mean "small"?'],
     [{ inputs: { sise: '1' } }, '"sise" is not an input of this plan'],

@@ -17,7 +17,9 @@ export function callingFolder(callee: (...args: never[]) => unknown): string | u
   });
   try {
     Error.captureStackTrace(trace, callee);
-    const file = trace.stack?.find((site) => !site.getFunctionName() && site.getFileName())?.getFileName();
+    const unnamed = trace.stack?.filter((site) => !site.getFunctionName() && site.getFileName()) ?? [];
+    // A loader wraps a module in a function that starts on its first line. After an `await`, that frame is gone.
+    const file = (unnamed.find((site) => site.getEnclosingLineNumber() === 1) ?? unnamed[0])?.getFileName();
     const path = file?.startsWith('file:') ? fileURLToPath(file) : file;
     return path && isAbsolute(path) ? dirname(path) : undefined;
   } finally {

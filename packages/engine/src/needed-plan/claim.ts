@@ -1,8 +1,9 @@
+import { dirname, join } from 'node:path';
 import { installPlan, presetsOf, SlipwayError, specNamed, type Question, type Run } from '#core';
 import { describeRef, KubeClient } from '#kube';
 import { isStep, readHistory, type LockedRecord } from '#inventory';
 import { noteAsked, quoteInstalls, withRecipe } from '../prerequisite/changes.ts';
-import { choicesOf, inputsOfPlan, type Need } from '../prerequisite/need.ts';
+import { choicesOf, inputsOfPlan, neededInstall, type Need } from '../prerequisite/need.ts';
 import { decideNeed } from '../prerequisite/plan-need.ts';
 import { kubernetesOf, type NestedRun } from '../session/kubernetes.ts';
 import { installRef } from '../session/needed-install.ts';
@@ -15,7 +16,9 @@ import { nestInStep, underLock } from './nested-run.ts';
 export async function claimInstall(need: Need, context: FullContext): Promise<Yield | undefined> {
   const shared = sharedInstallsOf(context);
   const { annotation, instance } = context.record.install;
-  const nested = await nestForUp(need, {}, context);
+  const page = shared.session.report?.page;
+  const report = page && join(dirname(page), 'prerequisites', neededInstall(need).name);
+  const nested = await nestForUp(need, { report }, context);
   let outputs: Yield | undefined;
 
   await underLock(nested, context, async (locked) => {
@@ -74,15 +77,15 @@ export async function claimInstall(need: Need, context: FullContext): Promise<Yi
 
 /** With the flags of the run that say how far an install may move. */
 export function nestForUp(need: Need, more: NestedRun['options'], context: FullContext): Promise<NestedRun> {
-  const { upgrade, allowDowngrade, prune, confirmPrune, validate } = kubernetesOf(
-    sharedInstallsOf(context).session,
-  ).options;
+  const { options } = kubernetesOf(sharedInstallsOf(context).session);
+  const { upgrade, allowDowngrade, prune, confirmPrune, validate } = options;
   const flags = { upgrade, allowDowngrade, prune, confirmPrune, validate };
-  return nestInStep(
-    need.plan(),
-    { ...flags, instance: need.instance, timeout: need.limit, ...more },
-    context,
-  );
+  // Another user's run of it may take longer than any one step.
+  const limits = {
+    timeout: need.limit,
+    lockTimeout: options.lockTimeout ?? Math.ceil(context.remainingMs()),
+  };
+  return nestInStep(need.plan(), { ...flags, ...limits, instance: need.instance, ...more }, context);
 }
 
 /** The step's choices in place of the record's. Where it does not choose, they only fill in what the record lacks. */

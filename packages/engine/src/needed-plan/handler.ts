@@ -40,6 +40,7 @@ export function installHandler(session: Session): Handler {
     const { purges } = decide(await peek(ref, context), context);
     const nested = await nestInStep(withActions(planOf(ref)), { instance: ref.name, purge: purges }, context);
     let leaving: Leaving | undefined;
+    let obstacle: string | undefined;
     await underLock(nested, context, async (locked) => {
       const now = decide(locked.entries, context);
       if (now.purges !== purges) return undefined;
@@ -49,19 +50,22 @@ export function installHandler(session: Session): Handler {
       return async (run: Run) => {
         await resolveInputs(run.nodes, run.session, { mayLack: true });
         await uninstall(run).catch(async (error: unknown) => {
-          if (!isSlipwayError(error) || !/^(CONFLICT|NEEDS_PURGE)$/.test(error.code)) throw error;
-          // Nothing of it has gone.
-          await shared.note(locked, { ...shared.usage(locked.entries), state: now.stateBefore });
-          const reason = { code: 'other', text: error.message.replace(/\.$/, '') } as const;
-          leaving = { ...now, decision: { verdict: 'keep', reason } };
+          // Such a refusal comes before anything has gone, and need not stop its user's removal.
+          if (isSlipwayError(error) && /^(CONFLICT|NEEDS_PURGE)$/.test(error.code)) {
+            await shared.note(locked, { ...shared.usage(locked.entries), state: now.stateBefore });
+            obstacle = error.message.replace(/\.$/, '');
+          }
+          throw error;
         });
       };
+    }).catch((error: unknown) => {
+      if (obstacle === undefined) throw error;
     });
+    if (obstacle !== undefined) return { verdict: 'keep', reason: { code: 'other', text: obstacle } };
     // Another user has come or gone meanwhile.
     if (!leaving) return leave(ref, context);
-    if (leaving.decision.verdict !== 'delete')
-      return leaving.decision.verdict === 'disown' ? leaving.ifLeft : leaving.decision;
-    return (await peek(ref, context)).all.some(isStep) ? leaving.ifLeft : leaving.decision;
+    const isGone = leaving.decision.verdict === 'delete' && !(await peek(ref, context)).all.some(isStep);
+    return isGone ? leaving.decision : leaving.ifLeft;
   }
 
   return {

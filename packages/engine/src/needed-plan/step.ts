@@ -56,8 +56,6 @@ export const neededPlan = defineStep<Need, Record<string, unknown>>({
   async apply(need, base) {
     const context = fullContext(base);
     const install = neededInstall(need);
-    if (install.annotation === context.record.install.annotation)
-      throw new SlipwayError('INVALID_PLAN', `the install "${need.instance}" cannot need itself.`);
     await context.record.add([{ ...installRef(install), origin: 'made' }]);
     const { change } = await predict(need, context);
     const outputs = await context.wait(async (waiting) => {

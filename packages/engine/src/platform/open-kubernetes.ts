@@ -25,6 +25,7 @@ import { installOf, RecordStore, type Handler } from '#inventory';
 import { RunGuard } from '../diff/guard-run.ts';
 import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { installHandler } from '../needed-plan/handler.ts';
+import { checkNeeds } from '../prerequisite/need.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
 import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
@@ -117,6 +118,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
   }
 
   check(nodes: readonly Node[]): void {
+    checkNeeds(nodes, this.record.store.install);
     this.#nodes = nodes;
     this.record.learnPlan(nodes, this.homeOutput);
     this.observations.learnPlan(nodes);

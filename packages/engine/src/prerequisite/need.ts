@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   buildGraph,
+  describeStep,
   hasPlaceholder,
   holdsSecret,
   inputsOf,
   leavesOf,
   optionsOf,
   sensitive,
+  SlipwayError,
   type Duration,
   type InputSpec,
   type Node,
@@ -39,6 +42,27 @@ export function needOf({ definition, own }: StepSpec): Pick<Need, 'plan' | 'inst
 
 export function neededInstall({ plan, instance }: Pick<Need, 'plan' | 'instance'>): Install {
   return installOf(instance, optionsOf(plan()).stateNamespace as string | undefined);
+}
+
+/** An install has one record of what each user asks of it. */
+export function checkNeeds(nodes: readonly Node[], own: Install): void {
+  const needing = nodes.flatMap((node) => {
+    const need = needOf(node.step);
+    const { preset, inputs, accept } = node.step.own;
+    return need ? { ...node, install: neededInstall(need), asks: [need.plan(), preset, inputs, accept] } : [];
+  });
+  for (const { step, cluster, install, asks } of needing) {
+    const refuse = (fault: string) => new SlipwayError('INVALID_PLAN', `${describeStep(step)}: ${fault}.`);
+    if (install.annotation === own.annotation)
+      throw refuse(`the install "${own.instance}" cannot need itself`);
+    const first = needing.find(
+      (one) => one.install.annotation === install.annotation && one.cluster === cluster,
+    );
+    if (first && !isDeepStrictEqual(first.asks, asks))
+      throw refuse(
+        `"${first.step.id}" needs "${install.instance}" too, with other options. Make the step once, or give one of them another "instance"`,
+      );
+  }
 }
 
 export function inputsOfPlan(plan: Plan<unknown>): InputSpec[] {
