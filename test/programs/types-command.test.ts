@@ -220,3 +220,36 @@ test('a chart that does not render has its values typed, and loses no custom res
   rmSync(join(cwd, 'slipway-types/a.ts'));
   expect(await types(cwd)).toMatchObject({ exitCode: 0, stdout: 'written  slipway-types/a.ts  Values' });
 });
+
+test('--check names what is missing, changed or left over, writes nothing, and takes CRLF', async () => {
+  const values = '# -- How many pods,\n# at the least\nreplicas: 1\nscript: |\n  one\n  two\n';
+  const steps = (...ids) => planOf(ids.map((id) => `helmChart('${id}', { chart: './chart' })`).join());
+  const cwd = folderWith({
+    ...under('chart', chartFiles({}, { 'values.yaml': values })),
+    'plan.ts': steps('a', 'b', 'c'),
+  });
+  const check = () => types(cwd, 'plan.ts', '--check');
+  const files = () => readdirSync(join(cwd, 'slipway-types')).map((name) => [name, read(cwd, name)]);
+  expect((await check()).exitCode).toBe(1);
+  expect(readdirSync(cwd)).not.toContain('slipway-types');
+
+  await types(cwd);
+  const withCrlf = [
+    ...files().map(([name, text]) => [`slipway-types/${name}`, text]),
+    ['chart/values.yaml', values],
+  ];
+  writeFiles(cwd, Object.fromEntries(withCrlf.map(([path, text]) => [path, text.replaceAll('\n', '\r\n')])));
+  expect(await check()).toMatchObject({ exitCode: 0, stderr: '' });
+
+  writeFiles(cwd, { 'plan.ts': steps('a', 'b', 'd'), 'slipway-types/b.ts': `${read(cwd, 'b.ts')}// Mine\n` });
+  const before = files();
+  const { stdout, stderr, exitCode } = await check();
+  expect(stdout.split('\n').map((line) => line.split(/ {2,}/, 2).join(': '))).toEqual([
+    'left over: slipway-types/c.ts',
+    'unchanged: slipway-types/a.ts',
+    'changed: slipway-types/b.ts',
+    'missing: slipway-types/d.ts',
+  ]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('The types are stale')]);
+  expect(files()).toEqual(before);
+});

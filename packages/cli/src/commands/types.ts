@@ -14,18 +14,26 @@ export function addTypes(program: Command): void {
     .description("write the types of a plan's chart values and custom resources")
     .argument(...PLAN_ARGUMENT)
     .option('--cwd <folder>', "where relative paths start (default: the plan's folder)")
-    .action(async (file: string, flags: PlanFlags) => {
+    .option('--check', 'write nothing, and exit with 1 if a file is missing, changed or left over')
+    .action(async (file: string, flags: PlanFlags & { check?: boolean }) => {
       const { saveTypes, typeSteps } = await import('#typegen');
       const { plan, options, output } = await openPlan(file, flags).catch(explainMissingTypes);
       const steps = await typeSteps(plan, options, platformFor(options));
-      const saved = await saveTypes(steps, resolve(file));
+      const saved = await saveTypes(steps, resolve(file), { check: flags.check });
 
       const rows = saved.flatMap((one) => (one.action === 'refused' ? [] : [toRow(one, steps)]));
       const problems = [...steps.flatMap(problemsOf), ...saved.flatMap(refusalOf)];
+      const isStale = flags.check && saved.some(({ action }) => !['unchanged', 'refused'].includes(action));
+      if (isStale)
+        problems.push('The types are stale. Run this command without --check, and commit the files.');
       output.write(toTable(rows).join(''));
       for (const problem of problems) process.stderr.write(`${oneLine(problem)}\n`);
       if (rows.length + problems.length === 0) output.write('The plan has no chart and no CRD.\n');
-      if (steps.some(({ state }) => state === 'failed') || saved.some(({ action }) => action === 'refused'))
+      if (
+        isStale ||
+        steps.some(({ state }) => state === 'failed') ||
+        saved.some(({ action }) => action === 'refused')
+      )
         process.exitCode = 1;
     });
 }

@@ -10,6 +10,8 @@ const TYPES_FOLDER = 'slipway-types';
 
 export type Saved = { readonly id: string; readonly path: string } & (
   | { readonly action: 'written' | 'unchanged' | 'removed' }
+  /** What a check finds in place of `written` and `removed`. */
+  | { readonly action: 'missing' | 'changed' | 'left over' }
   | { readonly action: 'refused'; readonly reason: string }
 );
 
@@ -17,11 +19,15 @@ type Typed = Extract<StepTypes, { state: 'typed' }>;
 
 /**
  * Writes a file for each typed step beside the plan, and removes those that it wrote for steps that have no types
- * any more. A step that could not be typed keeps its file.
+ * any more. A step that could not be typed keeps its file. With `check`, it only says what is stale.
  */
-export async function saveTypes(steps: readonly StepTypes[], planFile: string): Promise<Saved[]> {
+export async function saveTypes(
+  steps: readonly StepTypes[],
+  planFile: string,
+  { check = false } = {},
+): Promise<Saved[]> {
   const folder = join(dirname(planFile), TYPES_FOLDER);
-  const saved = await removeStale(steps, folder, basename(planFile));
+  const saved = await removeStale(steps, folder, basename(planFile), check);
   const owners = new Map<string, string>();
   for (const step of steps.filter((one) => one.state === 'typed')) {
     const [{ id }, path] = [step, join(folder, fileNameOf(step.id))];
@@ -30,7 +36,7 @@ export async function saveTypes(steps: readonly StepTypes[], planFile: string): 
     try {
       if (twin !== undefined)
         throw new Error(`only its case sets it apart from the file of the step "${twin}".`);
-      saved.push({ id, path, action: await save(step, path, planFile) });
+      saved.push({ id, path, action: await save(step, path, planFile, check) });
     } catch (error) {
       saved.push({ id, path, action: 'refused', reason: messageOf(error) });
     }
@@ -38,7 +44,7 @@ export async function saveTypes(steps: readonly StepTypes[], planFile: string): 
   return saved;
 }
 
-async function save({ id, module, gaps }: Typed, path: string, planFile: string) {
+async function save({ id, module, gaps }: Typed, path: string, planFile: string, check: boolean) {
   const { code, resources } = module;
   const plan = basename(planFile);
   const found = await readOwn(path);
@@ -54,6 +60,7 @@ async function save({ id, module, gaps }: Typed, path: string, planFile: string)
     const lost = gaps.length > 0 ? header.resources.filter((name) => !resources.includes(name)) : [];
     if (lost.length > 0) throw new Error(`it would lose ${listSome(lost, 3)}. Delete it, if that is meant.`);
   }
+  if (check) return found ? 'changed' : 'missing';
 
   await mkdir(dirname(path), { recursive: true });
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
@@ -66,7 +73,12 @@ async function save({ id, module, gaps }: Typed, path: string, planFile: string)
   return 'written';
 }
 
-async function removeStale(steps: readonly StepTypes[], folder: string, plan: string): Promise<Saved[]> {
+async function removeStale(
+  steps: readonly StepTypes[],
+  folder: string,
+  plan: string,
+  check: boolean,
+): Promise<Saved[]> {
   const kept = new Set(steps.filter(({ state }) => state !== 'empty').map(({ id }) => fileNameOf(id)));
   const removed: Saved[] = [];
   for (const name of (await readdir(folder).catch((): string[] => [])).toSorted()) {
@@ -76,8 +88,8 @@ async function removeStale(steps: readonly StepTypes[], folder: string, plan: st
     // Under another name, it is a copy that somebody has made.
     if (typeof found !== 'object' || found.header.plan !== plan || fileNameOf(found.header.step) !== name)
       continue;
-    await rm(path);
-    removed.push({ id: found.header.step, path, action: 'removed' });
+    if (!check) await rm(path);
+    removed.push({ id: found.header.step, path, action: check ? 'left over' : 'removed' });
   }
   return removed;
 }
