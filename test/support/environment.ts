@@ -10,3 +10,6 @@ process.env.SLIPWAY_SOURCE_CACHE = join(tmpdir(), `slipway-test-sources`, random
 // No test may reach a cluster of the user's.
 process.env.KUBECONFIG = '/nonexistent/kubeconfig';
 delete process.env.KUBERNETES_SERVICE_HOST;
+// On GitHub Actions, each run of a test would write to the job's summary, and each failure be an annotation.
+delete process.env.GITHUB_ACTIONS;
+delete process.env.GITHUB_STEP_SUMMARY;

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { InstallError, isSlipwayError, messageOf } from '#core';
 import type { DownOptions, Plan, Reporter } from '#sdk';
+import { gitHubReporter } from '../github/reporter.ts';
 import { jsonReporter } from '../reporters/json.ts';
 import { plainReporter } from '../reporters/plain.ts';
 import { divert, divertToStderr } from '../terminal/divert-output.ts';
@@ -53,7 +54,8 @@ export async function conductCommand(
   flags: RunFlags,
   act: (plan: Plan, options: Omit<DownOptions, 'confirm'>) => Promise<unknown>,
 ): Promise<void> {
-  const onEvent = await chooseReporter(flags);
+  const reporters = [await chooseReporter(flags), gitHubReporter()];
+  const onEvent: Reporter = (event) => reporters.forEach((reporter) => reporter(event));
   const { concurrency, keepGoing, gracePeriod, lockTimeout, purge } = flags;
   const giveUpAfter = flags.giveUpAfter === 'never' ? (false as const) : flags.giveUpAfter;
   const report = flags.report && resolve(flags.report);

@@ -22,23 +22,25 @@ export function describeKept({ kept }: ResultEvent): string[] {
 }
 
 /** The outputs and the tally. A run that was refused before it started has neither. */
-export function describeResult(
-  { ok, durationMs, outputs, steps, report, notes }: ResultEvent,
-  action: Action,
-): string[] {
+export function describeResult(result: ResultEvent, action: Action): string[] {
+  const { ok, outputs, steps, report, notes } = result;
   if (!ok && steps.length === 0) return [];
-  const byStatus = groupBy(steps, (step) => step.status);
-  const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
-    byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
-  );
-  const counts = ok && action === 'down' && steps.length > 0 ? '' : `: ${tally.join(', ') || 'no steps'}`;
   return [
-    `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}${counts}.`,
+    describeTally(result, action),
     ...(!ok && Object.keys(outputs).length > 0 ? ['Outputs so far:'] : []),
     ...describeOutputs(outputs, '  '),
     ...(report ? [`Report: ${oneLine(report)}`] : []),
     ...(notes ? ['', printable(notes).trimEnd()] : []),
   ];
+}
+
+export function describeTally({ ok, durationMs, steps }: ResultEvent, action: Action): string {
+  const byStatus = groupBy(steps, (step) => step.status);
+  const tally = (['ready', 'skipped', 'failed', 'blocked', 'cancelled'] as const).flatMap((status) =>
+    byStatus.has(status) ? `${byStatus.get(status)?.length} ${wordFor(status, action)}` : [],
+  );
+  const counts = ok && action === 'down' && steps.length > 0 ? '' : `: ${tally.join(', ') || 'no steps'}`;
+  return `${ok ? 'Done in' : 'Stopped after'} ${formatDuration(durationMs)}${counts}.`;
 }
 
 export function describeOutputs(outputs: ResultEvent['outputs'], indent: string): string[] {
