@@ -61,7 +61,7 @@ export interface Sandbox extends Kit {
    * stage and what was wrong.
    *
    * @example
-   * test.for(apps)('$name', (app) => sandbox.checkLifeCycle(app, { preset: 'small' }));
+   * await sandbox.checkLifeCycle(shop, { preset: 'small' });
    */
   checkLifeCycle<Outputs>(
     this: void,

@@ -20,7 +20,7 @@ function project(objects) {
     'm.yaml': { apiVersion: 'v1', kind: 'List', items: objects },
     'plan.ts': planFile(`const token = sensitive('${TOKEN}');
       const app = kubectlApply('app', { from: './m.yaml', variables: { TOKEN: token } });
-      const hello = task('hello', { run: (_, context) => context.warn('careful with ${TOKEN}') });
+      const hello = task('hello', { with: { token }, run: (given, { warn }) => warn('careful with ' + given.token) });
       export default plan('${namespace}', {
         namespace: '${namespace}', steps: [app], outputs: { token, url: 'http://shop' },
         notes: text\`Log in with \${token}\n${FORGED}\`,

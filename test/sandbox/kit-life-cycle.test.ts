@@ -19,10 +19,13 @@ import {
   unique,
   widgets,
 } from '../support/objects.ts';
-import { fileSandbox, freshNamespace } from '../support/sandbox.ts';
+import { fileSandbox } from '../support/sandbox.ts';
 
 const sandbox = await fileSandbox({ giveUpAfter: '1s' });
 const { kube } = sandbox;
+// In `default`, since deleting a namespace takes seconds.
+const planOf = (steps) => plan(unique(), { steps });
+const applying = (...objects) => planOf([kubectlApply('m', { objects })]);
 
 async function faultOf(faulty, options) {
   const error = await sandbox.checkLifeCycle(faulty, options).then(
@@ -73,10 +76,7 @@ test('a sound plan passes alone, and beside an install that shares its prerequis
 
   const neighbour = plan('neighbour', { namespace: 'neighbour', steps: [shared] });
   await sandbox.up(neighbour);
-  const small = plan('small', {
-    namespace: 'small',
-    steps: [kubectlApply('m', { objects: [configMap('a')] })],
-  });
+  const small = applying(configMap('a'));
   await Promise.all([
     sandbox.checkLifeCycle(sound('beside'), { inputs: { size: 'S' } }),
     sandbox.checkLifeCycle(small),
@@ -88,21 +88,18 @@ test('a sound plan passes alone, and beside an install that shares its prerequis
 });
 
 test('diff: a plan that the cluster would refuse', async () => {
-  const { applying } = freshNamespace();
   const { stage, message } = await faultOf(applying(deployment('web', { serviceAccountName: 'absent' })));
   expect([stage, message]).toEqual(['diff', expect.stringContaining('needs the ServiceAccount "absent"')]);
 });
 
 test('up: a pod that crashes, after which the sandbox is clean', async () => {
-  const { namespace, applying } = freshNamespace();
-  sandbox.pods({ namespace }).crash({ log: 'FATAL: no licence' });
+  sandbox.pods({ name: 'web' }).crash({ log: 'FATAL: no licence' });
   const { stage, message } = await faultOf(applying(deployment('web')));
   expect([stage, message]).toEqual(['up', expect.stringContaining('FATAL: no licence')]);
-  expect(await kube.get(`namespace/${namespace}`)).toBeUndefined();
+  expect(await kube.get('deployment/web')).toBeUndefined();
 });
 
 test('unchanged run: a value that is drawn each time is named, and not shown', async () => {
-  const { namespace, planOf } = freshNamespace();
   const drawn = task('draw', { run: () => `drawn-${randomUUID()}` });
   const hidden = input('hidden', z.string(), { secret: true });
   const objects = [secretWith('login', { password: drawn }), configMap(hidden, { stamp: drawn })];
@@ -110,13 +107,19 @@ test('unchanged run: a value that is drawn each time is named, and not shown', a
     inputs: { hidden: 'k7x9q2w4z8' },
   });
   expect(error.stage).toBe('unchanged run');
-  expect(error.message).toContain(`Secret/${namespace}/login has changed in data.password`);
-  expect(error.message).toContain(`ConfigMap/${namespace}/[redacted] has changed in data.stamp`);
+  expect(error.message).toContain('Secret/default/login has changed in data.password');
+  expect(error.message).toContain('ConfigMap/default/[redacted] has changed in data.stamp');
   expect(inspect(error, { depth: null })).not.toMatch(/drawn-|ZHJhd24t|k7x9/);
 });
 
+test('unchanged run: a Job with a new name each time', async () => {
+  const named = task('name', { run: () => unique('migrate') });
+  const { stage, message } = await faultOf(applying(job(named)));
+  expect(stage).toBe('unchanged run');
+  expect(message).toMatch(/Job\/default\/migrate-\w+ was created\n  Job\/default\/migrate-\w+ was deleted$/);
+});
+
 test('status: a step that is ready only while the run waits for it', async () => {
-  const { planOf } = freshNamespace();
   const set = (id, state, after) =>
     task(id, { after, run: (_, context) => context.kube.patch('configmap/gate', { data: { state } }) });
   const open = set('open', 'open', [kubectlApply('m', { objects: [configMap('gate')] })]);
@@ -130,21 +133,16 @@ test('status: a step that is ready only while the run waits for it', async () =>
 });
 
 test('down: an undo that deletes a claim', async () => {
-  const { namespace, planOf } = freshNamespace();
   const tidy = task('tidy', {
     after: [kubectlApply('m', { objects: [claim('data')] })],
     run: () => {},
     undo: (_, context) => context.kube.delete('pvc/data'),
   });
   const { stage, message } = await faultOf(planOf([tidy]));
-  expect([stage, message]).toEqual([
-    'down',
-    expect.stringContaining(`PersistentVolumeClaim/${namespace}/data`),
-  ]);
+  expect([stage, message]).toEqual(['down', expect.stringContaining('PersistentVolumeClaim/default/data')]);
 });
 
 test('up on the kept data: a password that goes while its claim stays', async () => {
-  const { namespace, planOf } = freshNamespace();
   const login = task('login', {
     after: [kubectlApply('base', { objects: [claim('data')] })],
     async run(_, context) {
@@ -161,18 +159,34 @@ test('up on the kept data: a password that goes while its claim stays', async ()
     planOf([kubectlApply('db', { objects: [deployment('db', pod)], after: [login] })]),
   );
   expect(error.message.split('\n').slice(1)).toEqual([
-    `  Secret/${namespace}/login has lost the value of password`,
+    '  Secret/default/login has lost the value of password',
   ]);
   expect(error.stage).toBe('up on the kept data');
+});
+
+test('up on the kept data: a task that starts over with an empty claim', async () => {
+  let runs = 0;
+  const wipe = task('wipe', {
+    async run() {
+      if (++runs < 3) return;
+      await kube.delete('pvc/wiped');
+      await expect.poll(() => kube.get('pvc/wiped')).toBeUndefined();
+    },
+  });
+  const { stage, message } = await faultOf(
+    planOf([kubectlApply('m', { objects: [claim('wiped')], after: [wipe] })]),
+  );
+  expect([stage, message]).toEqual([
+    'up on the kept data',
+    expect.stringContaining('replaced by an empty claim'),
+  ]);
 });
 
 test('purge: an undo that fails only then', async () => {
   const undo = (_, { purge }) => {
     if (purge) throw new Error('the bucket is not empty');
   };
-  const { stage, message } = await faultOf(
-    freshNamespace().planOf([task('bucket', { run: () => {}, undo })]),
-  );
+  const { stage, message } = await faultOf(planOf([task('bucket', { run: () => {}, undo })]));
   expect([stage, message]).toEqual(['purge', expect.stringContaining('the bucket is not empty')]);
 });
 
@@ -184,7 +198,7 @@ test('nothing left: what a task has made or changed, and never takes back', asyn
       await context.kube.patch('namespace/kube-public', { metadata: { labels: { [name]: 'yes' } } });
     },
   });
-  const { stage, message } = await faultOf(freshNamespace().planOf([litter]));
+  const { stage, message } = await faultOf(planOf([litter]));
   expect([stage, ...message.split('\n').slice(1).toSorted()]).toEqual([
     'nothing left',
     `  ClusterRole/${name} is left`,

@@ -68,10 +68,10 @@ test('init writes a plan whose test and types pass, and overwrites nothing', asy
 });
 
 test.for([
-  ['alone', {}, "'./settings.ts'"],
-  [
-    'in a project with paths',
-    {
+  { where: 'alone', outer: {}, settings: './settings.ts' },
+  {
+    where: 'in a project with paths',
+    outer: {
       'tsconfig.json': {
         compilerOptions: {
           module: 'preserve',
@@ -82,16 +82,16 @@ test.for([
         include: ['src'],
       },
     },
-    "'@settings'",
-  ],
+    settings: '@settings',
+  },
 ])(
-  'beside a plan that is %s, init writes a test and a config that checks both',
-  async ([, outer, settings]) => {
+  'beside a plan that is $where, init writes a test and a config that checks both',
+  async ({ outer, settings }) => {
     const { project, home, manifest } = await projectWithTarball();
     for (const name of ['vitest', '@types/node'])
       symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
     const cwd = join(project, 'app');
-    const plan = `import { plan } from 'slipway';\nimport { name } from ${settings};\nexport default plan(name, { steps: [] });\n`;
+    const plan = `import { plan } from 'slipway';\nimport { name } from '${settings}';\nexport default plan(name, { steps: [] });\n`;
     writeFiles(project, { ...outer, 'app/plan.ts': plan, 'app/settings.ts': "export const name = 'mine';" });
     const command = (...args) =>
       execa(process.execPath, [join(home, manifest.bin.slipway), ...args], { cwd });

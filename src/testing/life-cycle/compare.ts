@@ -24,6 +24,9 @@ import type { Census } from './census.ts';
 const BACKGROUND =
   /^(kube-(apiserver|controller-manager|scheduler)|clusterrole-aggregation-controller|api-priority-and-fairness-.*|sandbox|played-.*)$/;
 
+/** No plan has this name, so every owner is another. */
+const NOBODY = installOf('-');
+
 /** What a run has created, replaced, changed or deleted. `start` has what was there before the plan. */
 export function changesBetween(before: Census, after: Census, start: Census): string[] {
   const made = [...after].flatMap(([key, now]) => {
@@ -90,7 +93,7 @@ function isOfSameRecord(one: KubeObject, other: KubeObject): boolean {
 }
 
 function isOfAnInstall(object: KubeObject): boolean {
-  const owners = otherOwners(installOf('-'), { ...object.metadata.labels, ...object.metadata.annotations });
+  const owners = otherOwners(NOBODY, { ...object.metadata.labels, ...object.metadata.annotations });
   return isRecord(object) || owners.length > 0 || releaseOf(object) !== undefined;
 }
 
