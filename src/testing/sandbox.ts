@@ -63,11 +63,11 @@ export interface Sandbox extends Kit {
    * @example
    * await sandbox.checkLifeCycle(shop, { preset: 'small' });
    */
-  checkLifeCycle<Outputs>(
+  checkLifeCycle<Checked extends Plan<unknown>>(
     this: void,
-    plan: Plan<Outputs>,
+    plan: Checked,
     options?: LifeCycleOptions,
-  ): Promise<RunResult<Outputs>>;
+  ): Promise<RunResult<Checked extends Plan<infer Outputs> ? Outputs : never>>;
 }
 
 const SCHEMAS: OptionSchemas<RunDefaults> = {
@@ -118,7 +118,8 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
     runAction: (plan, name, given = {}) => perform(given, (all) => runAction(plan, name, all)),
     diff: (plan, given = {}) => perform(given, (all) => diff(plan, all)),
     status: (plan, given = {}) => perform(given, (all) => status(plan, all)),
-    checkLifeCycle: (plan, given = {}) => inTurn(() => checkLifeCycle(sandbox, plan, given)),
+    checkLifeCycle: (plan, given = {}) =>
+      inTurn(() => checkLifeCycle(sandbox, plan, given) as Promise<RunResult<never>>),
   };
   return sandbox;
 }

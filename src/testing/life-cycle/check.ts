@@ -50,7 +50,7 @@ export class LifeCycleError extends SlipwayError {
 
 interface Verbs {
   readonly kube: Kube;
-  up<Outputs>(plan: Plan<Outputs>, options: LifeCycleOptions): Promise<RunResult<Outputs>>;
+  up(plan: Plan<unknown>, options: LifeCycleOptions): Promise<RunResult<unknown>>;
   down(plan: Plan<unknown>, options: DownOptions): Promise<RunResult<unknown>>;
   diff(plan: Plan<unknown>, options: LifeCycleOptions): Promise<StepDiff[]>;
   status(plan: Plan<unknown>, options: LifeCycleOptions): Promise<StepHealth[]>;
@@ -58,11 +58,11 @@ interface Verbs {
 
 const MOST_FAULTS = 20;
 
-export async function checkLifeCycle<Outputs>(
+export async function checkLifeCycle(
   sandbox: Verbs,
-  plan: Plan<Outputs>,
+  plan: Plan<unknown>,
   options: LifeCycleOptions,
-): Promise<RunResult<Outputs>> {
+): Promise<RunResult<unknown>> {
   const look = () => takeCensus(sandbox.kube);
   const start = await look();
   assertUsable(plan, options, start);
