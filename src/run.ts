@@ -20,7 +20,7 @@ export interface RunOptions extends BaseRunOptions, KubernetesOptions {
 }
 
 /** These say what `up` is to change, and make no sense for anything else. */
-const ONLY_FOR_UP = [
+export const ONLY_FOR_UP = [
   'sandbox',
   'upgrade',
   'adopt',

@@ -39,7 +39,7 @@ async function catalogue(image = 'example.com/db:1') {
     slipway(args.split(' '), { cwd: root, env: { KUBECONFIG }, all: true });
   const succeeding = async (...args) => {
     const { exitCode, all, stdout } = await command(...args);
-    expect(exitCode, all).toBe(0);
+    expect({ exitCode, all }).toMatchObject({ exitCode: 0 });
     return stdout;
   };
   const chartVersion = async () => (await db.kube.get('cm/tools'))?.data.version;

@@ -244,7 +244,7 @@ describe.concurrent('a plan as a prerequisite', () => {
   test("takes no input from the environment, which is its user's", async ({ onTestFinished }) => {
     const [home, app] = [fresh(), fresh()];
     process.env.SLIPWAY_INPUT_ONLY_HERE = 'from outside';
-    onTestFinished(() => void delete process.env.SLIPWAY_INPUT_ONLY_HERE);
+    onTestFinished(() => void Reflect.deleteProperty(process.env, 'SLIPWAY_INPUT_ONLY_HERE'));
     const onlyHere = input('onlyHere', v.optional(v.string(), 'own'));
     const outputs = { db: prerequisite('db', { plan: database(home, { outputs: { onlyHere } }) }) };
     expect((await app.install([], { outputs })).outputs.db).toEqual({ onlyHere: 'own' });

@@ -11,8 +11,7 @@ export { checkInputs, resolveInputs } from './engine/resolve-inputs.ts';
 export { toolsOf, usesToolsInPreviews } from './engine/validate-step.ts';
 export { conduct, installPlan, runPlan } from './run/run-plan.ts';
 export type { Run } from './engine/run.ts';
-export type { Session } from './engine/session.ts';
-export { WITHIN, type Within } from './engine/within.ts';
+export { WITHIN, type Session } from './engine/session.ts';
 export { RUN_SCHEMAS, type BaseRunOptions } from './engine/settings.ts';
 export {
   isSlipwayError,

@@ -192,7 +192,7 @@ test.for([
   ['a stranger changes nothing', 'b', '', { purge: true }, ['gone', 'gone', false, '']],
 ])('when a user goes, %s', ([, users, former, flags, expected]) => {
   const byName = (names) => Object.fromEntries(names.split(' ').flatMap((one) => (one ? [[one, one]] : [])));
-  const { state, ...run } = { state: 'installed', purge: false, isInstalled: true, ...flags };
+  const { state, ...run } = Object.assign({ state: 'installed', purge: false, isInstalled: true }, flags);
   const before = { state, users: byName(users), keptFor: byName(former) };
   const { decision, ifLeft, purges, usage } = planLeave(before, { annotation: 'a', instance: 'a' }, run);
   expect([decision.verdict, ifLeft.verdict, purges, Object.keys(usage?.keptFor ?? {}).join()]).toEqual(

@@ -16,7 +16,7 @@ import type { StepDiff, StepHealth } from '#engine';
 import { installOf } from '#inventory';
 import type { Kube } from '#kube';
 import { platformFor } from '../../platform.ts';
-import type { DownOptions, RunOptions } from '../../run.ts';
+import { ONLY_FOR_UP, type DownOptions, type RunOptions } from '../../run.ts';
 import { takeCensus, type Census } from './census.ts';
 import { changesBetween, leftovers, lostClaims, lostValues, recordName } from './compare.ts';
 
@@ -136,7 +136,7 @@ function assertNone(faults: readonly string[]): void {
 }
 
 function forDown(options: LifeCycleOptions): DownOptions {
-  const forUp = ['upgrade', 'adopt', 'allowDowngrade', 'prune', 'confirmPrune', 'validate'];
+  const forUp: readonly string[] = ONLY_FOR_UP;
   return Object.fromEntries(Object.entries(options).filter(([name]) => !forUp.includes(name)));
 }
 

@@ -1,7 +1,6 @@
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { optionsOf, type Host, type Plan } from '#core';
 import { keyOfSource } from '#engine';
-import type { Manifest } from '../file/manifest.ts';
 import { addImages, type ImageSurvey } from '../survey/images.ts';
 import { pinSources, type Pinned } from '../survey/pin.ts';
 import { withPrerequisites, type SurveyedPlan } from '../survey/plans.ts';
@@ -55,7 +54,7 @@ export async function surveyPlans(plans: readonly PinnedPlan[], imagePlatforms: 
     const part = { cwd: folder, lock: pinned.lock, results: Object.fromEntries(survey.results) };
     return [plan.name, part] as const;
   });
-  const { lock, results } = own?.[1] as Manifest;
+  const [, { lock, results }] = own as NonNullable<typeof own>;
   return {
     parts: { lock, results, prerequisites: others.length > 0 ? Object.fromEntries(others) : undefined },
     images,

@@ -17,10 +17,19 @@ import type { Journal } from './journal.ts';
 import { LastingThings } from './lasting.ts';
 import type { OpenPlatform } from './open-platform.ts';
 import { settingsFrom, type BaseRunOptions, type Settings } from './settings.ts';
-import { outerRunOf } from './within.ts';
 
 /** Helm needs a moment after SIGTERM to mark its release as failed. */
 const CHILD_PATIENCE_MS = 5000;
+
+/**
+ * The key under which a step hands its own run to a plan that it runs. As a symbol, it is no option of a user's. That
+ * plan shares the run's secrets, and takes no inputs from the environment, which are meant for the run.
+ */
+export const WITHIN = Symbol.for('slipway.within');
+
+export function outerRunOf(options: object): Session | undefined {
+  return (options as { readonly [WITHIN]?: Session })[WITHIN];
+}
 
 /** A step under way, as the session sees it. */
 export interface Cancellable {

@@ -13,9 +13,8 @@ import { checkedGraph, preflightSteps } from '../engine/preflight.ts';
 import { readDependencies } from './read-dependencies.ts';
 import { resolveInputs } from '../engine/resolve-inputs.ts';
 import { Run } from '../engine/run.ts';
-import { Session } from '../engine/session.ts';
+import { outerRunOf, Session } from '../engine/session.ts';
 import type { BaseRunOptions } from '../engine/settings.ts';
-import { outerRunOf } from '../engine/within.ts';
 
 export function runPlan<Outputs>(
   plan: Plan<Outputs>,

@@ -67,5 +67,5 @@ export function prerequisite(id: string, options: object): Step<unknown> {
     instance,
     limit: timeout,
     timeout: timeout ?? NO_LIMIT,
-  } as never);
+  });
 }

@@ -32,9 +32,11 @@ import { fullContext, type FullContext } from '../step/full-context.ts';
 import { claimInstall, inputsFor, nestForUp } from './claim.ts';
 import { findUnready, lookInto, readYield, toResult, type Yield } from './look.ts';
 
+const MARK = { [NEEDS_PLAN]: true };
+
 /** Needs another plan installed, and yields its outputs. */
 export const neededPlan = defineStep<Need, Record<string, unknown>>({
-  ...{ [NEEDS_PLAN]: true },
+  ...MARK,
   kind: 'prerequisite',
   cluster: 'required',
   publicResult: true,

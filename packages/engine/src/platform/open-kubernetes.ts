@@ -27,7 +27,7 @@ import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { installHandler } from '../needed-plan/handler.ts';
 import { checkNeeds } from '../prerequisite/need.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
-import { checkCallerSettings, unusedSetting, usesCallerCluster } from '../session/caller-settings.ts';
+import { checkCallerCluster, checkCallerSettings, usesCallerCluster } from '../session/caller-settings.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
 import { Deliveries } from '../session/deliveries.ts';
 import type { KubernetesOptions } from '../session/options.ts';
@@ -130,10 +130,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
     // What an emptied plan once installed is on the caller's cluster.
     if (nodes.length === 0) return;
     checkCallerSettings(nodes, this.#choice, this.isSandboxed);
-    const { cluster: caller } = this.options;
-    if (!isOutput(caller) && !isCluster(caller)) return;
-    const isUsed = nodes.some((node) => usesCallerCluster(node, isOutput(caller) ? caller : undefined));
-    if (!isUsed) throw unusedSetting('The run\'s option "cluster"', false);
+    checkCallerCluster(nodes, this.options.cluster);
   }
 
   async preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void> {

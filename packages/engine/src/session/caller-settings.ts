@@ -1,5 +1,5 @@
-import { givenOptions, SlipwayError, type Node } from '#core';
-import type { KubeconfigChoice } from '#kube';
+import { givenOptions, isOutput, SlipwayError, type Node } from '#core';
+import { isCluster, type KubeconfigChoice } from '#kube';
 
 /** Whether a step would run on the caller's cluster, given one. */
 export function usesCallerCluster(node: Node, callerCluster?: unknown): boolean {
@@ -25,9 +25,16 @@ export function checkCallerSettings(
   }
 }
 
-export function unusedSetting(subject: string, sandbox: boolean): SlipwayError {
+function unusedSetting(subject: string, sandbox: boolean): SlipwayError {
   const reason = sandbox
     ? 'a sandbox takes the place of every cluster'
     : 'the plan names the cluster of each of its steps';
   return new SlipwayError('INVALID_OPTION', `${subject} would be used by no step: ${reason}.`);
+}
+
+/** The same for a cluster step or a cluster that the caller has given. */
+export function checkCallerCluster(nodes: readonly Node[], caller: unknown): void {
+  if (!isOutput(caller) && !isCluster(caller)) return;
+  const isUsed = nodes.some((node) => usesCallerCluster(node, isOutput(caller) ? caller : undefined));
+  if (!isUsed) throw unusedSetting('The run\'s option "cluster"', false);
 }
