@@ -30,6 +30,7 @@ export type {
   Goal,
   IgnoredField,
   Kube,
+  KubeConfigLike,
   KubeObject,
   Manifest,
   ManifestSources,

@@ -17,6 +17,8 @@ export interface Compiled {
   readonly placed: readonly string[];
 }
 
+/** Only `context.kubeConfig()` loads it, and each start of a bundle would parse its megabytes. */
+const KUBE_CONFIG = '@kubernetes/client-node/dist/config.js';
 const OWN_PLACE = /import\.meta\.(url|dirname|filename)|__dirname|__filename/;
 /** What CommonJS modules take for granted. */
 const BANNER = `import { createRequire as __createRequire } from 'node:module';
@@ -37,8 +39,8 @@ await main(import.meta.url, () => import(${JSON.stringify(planFile)}));`;
   const whole = await build(
     {
       stdin: { contents, resolveDir: cwd },
-      // Only making a bundle needs it.
-      external: ['esbuild'],
+      // Only making a bundle needs esbuild.
+      external: ['esbuild', ...(own.text.includes('kubeConfig') ? [] : [KUBE_CONFIG])],
       plugins: [
         ownSlipway(),
         importsAsNode(own.graph, cwd),

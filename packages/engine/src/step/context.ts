@@ -1,3 +1,4 @@
+import type { KubeConfig } from '@kubernetes/client-node';
 import type { BaseContext } from '#core';
 import type {
   Cluster,
@@ -55,6 +56,8 @@ export interface StepContext extends BaseContext {
   disclose(this: void, text: string): void;
   /** What pins a child to the step's cluster and namespace. `exec` applies it by itself. */
   childEnvironment(this: void): Promise<Environment>;
+  /** A `KubeConfig` of `@kubernetes/client-node`, with the step's cluster, user and namespace. */
+  kubeConfig(this: void): Promise<KubeConfig>;
   /** A client for another cluster, such as the one that this step provides. */
   connect(this: void, cluster: Cluster): Kube;
   /** Judges an object, with the plan's own rules. */

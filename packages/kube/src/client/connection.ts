@@ -1,5 +1,7 @@
+import type { KubeConfig } from '@kubernetes/client-node';
 import { exec, sharedController, type Workspace } from '#core';
 import { accessOf, secretsOf, type Cluster } from '../connection/cluster.ts';
+import { toClientNode } from '../connection/to-client-node.ts';
 import { Transport } from '../connection/transport.ts';
 import { Discovery } from './discovery.ts';
 import type { Collection } from './list.ts';
@@ -37,6 +39,10 @@ export class Connection {
     const watch = this.#watches.get(key) ?? new SharedWatch(this.transport, collection);
     this.#watches.set(key, watch);
     return watch;
+  }
+
+  kubeConfig(namespace: string): Promise<KubeConfig> {
+    return toClientNode(accessOf(this.cluster), this.transport, namespace);
   }
 
   /** For `.catch()`: names the outage, if a deadline has passed during one. */

@@ -1,4 +1,5 @@
 import { SlipwayError } from '#core';
+import { accessFromClientNode, type KubeConfigLike } from './from-client-node.ts';
 import { loadAccess, parseAccess, toKubeconfig, type Access, type KubeconfigChoice } from './kubeconfig.ts';
 
 /** A cluster that steps can run on. It is pinned: later changes to a kubeconfig do not move it. */
@@ -32,6 +33,8 @@ export function clusterFromKubeconfig(
 export interface ClusterSource extends KubeconfigChoice {
   /** A whole kubeconfig, in place of a file. */
   readonly kubeconfigText?: string | undefined;
+  /** A `KubeConfig` of `@kubernetes/client-node`, in place of a file. */
+  readonly kubeConfig?: KubeConfigLike | undefined;
   /** In place of the kubeconfig's own. */
   readonly server?: string | undefined;
   readonly tlsServerName?: string | undefined;
@@ -39,10 +42,16 @@ export interface ClusterSource extends KubeconfigChoice {
 
 /** Finds a cluster as kubectl would, for a step of your own that provides one. Paths start at `cwd`. */
 export async function loadCluster(source: ClusterSource, cwd: string): Promise<Cluster> {
-  const { kubeconfigText: text, context, server, tlsServerName } = source;
-  const access = text === undefined ? await loadAccess(source, cwd) : parseAccess(text, context, cwd);
+  const { server, tlsServerName } = source;
+  const access = await accessIn(source, cwd);
   const overrides = { ...(server && { server }), ...(tlsServerName && { 'tls-server-name': tlsServerName }) };
   return makeCluster({ ...access, cluster: { ...access.cluster, ...overrides } });
+}
+
+function accessIn(source: ClusterSource, cwd: string): Access | Promise<Access> {
+  const { kubeConfig, kubeconfigText, context } = source;
+  if (kubeConfig !== undefined) return accessFromClientNode(kubeConfig, context);
+  return kubeconfigText === undefined ? loadAccess(source, cwd) : parseAccess(kubeconfigText, context, cwd);
 }
 
 export function makeCluster(access: Access, { sandbox = false, hint }: ClusterDetails = {}): Cluster {

@@ -86,7 +86,11 @@ function asConfig(value: unknown, label: string): Record<string, unknown> {
   );
 }
 
-function selectContext(files: readonly ConfigFile[], wanted: string | undefined, label: string): Access {
+export function selectContext(
+  files: readonly ConfigFile[],
+  wanted: string | undefined,
+  label: string,
+): Access {
   const [contexts, clusters, users] = [
     section(files, 'context'),
     section(files, 'cluster'),

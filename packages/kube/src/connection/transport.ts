@@ -11,9 +11,10 @@ import { authorityOf, Credentials, type Credential, type CredentialServices } fr
 import { impersonation, warningsIn } from './headers.ts';
 import { Health } from './health.ts';
 import type { Access } from './kubeconfig.ts';
+import { LentAgents } from './lent-agents.ts';
 import { Pace } from './pace.ts';
 import { assertRepeatable, isConditional, leavesDoubt } from './repeats.ts';
-import type { ApiRequest } from './request.ts';
+import { encodeBody, type ApiRequest } from './request.ts';
 import { openWebSocket } from './web-socket.ts';
 import { secureContextFor } from './trust.ts';
 
@@ -39,6 +40,7 @@ export class Transport {
   readonly health: Health;
   readonly #access: Access;
   readonly #credentials: Credentials;
+  readonly #lent: LentAgents;
   readonly #pace = new Pace();
   readonly #tls = new WeakMap<Credential, Tls>();
   #link: Promise<{ agent: http.Agent; ca: Buffer | undefined }> | undefined;
@@ -47,6 +49,7 @@ export class Transport {
   constructor(access: Access, services: CredentialServices) {
     this.#access = access;
     this.#credentials = new Credentials(access, services);
+    this.#lent = new LentAgents(access);
     this.health = new Health(access.cluster.server, (signal) => this.#read({ path: '/readyz' }, { signal }));
   }
 
@@ -125,7 +128,14 @@ export class Transport {
     return (await attempt().catch(ignoreStatus(401))) ?? attempt();
   }
 
+  /** What another library needs to send one request as this transport would. */
+  async lend(): Promise<{ agent: http.Agent; authorization: string | undefined }> {
+    const credential = await this.#credentials.get();
+    return { agent: await this.#lent.for(credential), authorization: credential.authorization };
+  }
+
   async close(): Promise<void> {
+    await this.#lent.close();
     (await this.#link?.catch(() => undefined))?.agent.destroy();
   }
 
@@ -166,7 +176,7 @@ export class Transport {
     const { cluster, user } = this.#access;
     const { agent, ca } = await (this.#link ??= this.#connect());
     const credential = await abandonOnAbort(this.#credentials.get(), signal);
-    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const body = encodeBody(request);
     const headers = {
       accept: request.accept ?? 'application/json, */*',
       'user-agent': 'slipway',

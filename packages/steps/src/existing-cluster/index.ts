@@ -1,5 +1,6 @@
+import * as v from 'valibot';
 import { defineStep, option, SlipwayError, type StepContext } from 'slipway/define';
-import { checkPaths, loadCluster, type Cluster } from 'slipway/kube';
+import { checkPaths, loadCluster, type Cluster, type KubeConfigLike } from 'slipway/kube';
 
 /** The options of `existingCluster`: where to find the cluster and its credentials. */
 export interface ExistingClusterOptions {
@@ -9,13 +10,16 @@ export interface ExistingClusterOptions {
   kubeconfig?: string;
   /** A whole kubeconfig, such as one read from a Secret. */
   kubeconfigText?: string;
+  /** A `KubeConfig` of `@kubernetes/client-node`, from any copy or version of that library. */
+  kubeConfig?: KubeConfigLike;
   /** Reach the API server here instead, as when the kubeconfig names an address inside another cluster. */
   server?: string;
   /** The name to expect on the server's certificate. */
   tlsServerName?: string;
 }
 
-const CHOICES = ['context', 'kubeconfig', 'kubeconfigText', 'server'] as const;
+const SOURCES = ['kubeconfig', 'kubeconfigText', 'kubeConfig'] as const;
+const CHOICES = ['context', ...SOURCES, 'server'] as const;
 
 /** A cluster that is there already. The step is ready once its API answers. */
 export const existingCluster = defineStep<ExistingClusterOptions, Cluster>({
@@ -24,6 +28,8 @@ export const existingCluster = defineStep<ExistingClusterOptions, Cluster>({
     context: option.string,
     kubeconfig: option.string,
     kubeconfigText: option.string,
+    // `loadCluster` checks it, since a schema's message would quote a text.
+    kubeConfig: option.optional('a KubeConfig', v.unknown()),
     server: option.string,
     tlsServerName: option.string,
   },
@@ -32,14 +38,13 @@ export const existingCluster = defineStep<ExistingClusterOptions, Cluster>({
   publicResult: true,
 
   callerSettings(given) {
-    if (given.has('kubeconfig') || given.has('kubeconfigText')) return [];
+    if (SOURCES.some((name) => given.has(name))) return [];
     return given.has('context') ? ['kubeconfig'] : ['context', 'kubeconfig'];
   },
 
   async validate(options, { given, cwd }) {
-    if (given.has('kubeconfig') && given.has('kubeconfigText')) {
-      throw new SlipwayError('INVALID_OPTION', 'it takes "kubeconfig" or "kubeconfigText", but not both.');
-    }
+    const [one, other] = SOURCES.filter((name) => given.has(name));
+    if (other) throw new SlipwayError('INVALID_OPTION', `it takes "${one}" or "${other}", but not both.`);
     const lost = CHOICES.find((name) => given.has(name) && name in options && options[name] === undefined);
     if (lost)
       throw new SlipwayError(
@@ -64,9 +69,9 @@ async function findCluster(
   options: ExistingClusterOptions,
   { caller, cwd, conceal }: StepContext,
 ): Promise<Cluster> {
-  const { context, kubeconfig, kubeconfigText } = options;
+  const { context, kubeconfigText } = options;
   conceal(kubeconfigText);
-  const isCallers = kubeconfig === undefined && kubeconfigText === undefined;
+  const isCallers = SOURCES.every((name) => options[name] === undefined);
   return loadCluster(
     { ...options, ...(isCallers && { ...caller, context: context ?? caller.context }) },
     cwd,
