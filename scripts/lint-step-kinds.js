@@ -5,7 +5,7 @@ const NAMES =
   /^(helmChart|kubectlApply|(existing|kind|sandbox)Cluster|detectDistro|imageBuild|check(ApiGroup|Distro|Permissions|StorageClass|Version))$/;
 
 /** These are also verbs, methods or sources, so they count only beside a `kind`. */
-const WORDS = /^(check|images?|patch|portForward|prerequisite|secret|shell|task|waitFor)$/;
+const WORDS = /^(check|configMap|images?|patch|portForward|prerequisite|secret|shell|task|waitFor)$/;
 
 const LOOKUPS = /^(test|exec|includes|has|hasOwn|get)$/;
 
