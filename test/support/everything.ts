@@ -29,7 +29,8 @@ import settings from './settings.cjs';
 
 const cluster = s.kindCluster('dev', { name: input('cluster', v.string()) });
 const built = s.image('app', { context: './app' });
-const login = s.secret('login', { keys: { password: { generate: 16 } } });
+const login = s.secret('login', { keys: { password: { generate: 16 }, hash: { bcrypt: 'password' } } });
+const site = s.configMap('site', { files: ['./site'] });
 const distro = s.detectDistro('distro');
 const checks = [
   s.check('own', { that: true, message: 'never' }),
@@ -56,7 +57,7 @@ const manifests = [
   s.kubectlApply('remote-base', { kustomize: './remote' }),
   s.kubectlApply('upgrade', { from: './upgrade.yaml', when: installed().map(({ isUpgrade }) => isUpgrade) }),
 ];
-const web = s.kubectlApply('web', { from: './k8s', variables: { IMAGE: built }, after: [login] });
+const web = s.kubectlApply('web', { from: './k8s', variables: { IMAGE: built }, after: [login, site] });
 const patched = s.patch('patch', { resource: 'configmap/url', merge: { data: { patched: 'yes' } }, after: manifests });
 const tunnel = s.portForward('tunnel', { resource: 'service/web', port: 80, after: [web] });
 const smoke = s.waitFor('smoke', { url: text\`\${tunnel.map(({ url }) => url)}/said\` });
@@ -121,6 +122,7 @@ export async function everything(encrypted) {
     'settings.cjs':
       "Object.defineProperty(exports, '__esModule', { value: true }); exports.default = { said: 'by CommonJS' };",
     'seed.txt': 'by a task',
+    'site/said': 'by a folder',
     'values.yaml': { said: 'by a file' },
     'secret.enc.yaml': encrypted,
     ...Object.fromEntries(['shared', 'upgrade', 'note'].map((name) => [`${name}.yaml`, configMap(name)])),

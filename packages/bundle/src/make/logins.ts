@@ -33,8 +33,13 @@ async function assertNoLoginInAddresses(path: string, cwd: string): Promise<void
   );
 }
 
-/** The login of a source is the author's own. */
+/** The login of a source is the author's own, and so is a file that is a secret. */
 export function assertNoLoginWritten(id: string, source: Source, ownCode: string): void {
+  if (source.type === 'file' && source.secret)
+    throw new SlipwayError(
+      'INVALID_PLAN',
+      `"${id}" cannot be bundled: ${source.path} is a secret, and each user of the bundle could read it. Take its path from an input that only the user gives, or set "secret: false" to pack it.`,
+    );
   if (!isRemoteSource(source)) return;
   const secrets = [
     ...addressesOf(source).flatMap(credentialsIn),

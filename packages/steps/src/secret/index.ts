@@ -1,28 +1,33 @@
-import * as v from 'valibot';
 import {
   defineStep,
   option,
-  SlipwayError,
   type ApplyObjectsOptions,
   type Condition,
   type Input,
   type Inputs,
   type Output,
   type Skippable,
+  type SlipwayError,
   type Step,
   type StepContext,
   type StepOptions,
 } from 'slipway/define';
 import { describeRef, type KubeObject } from 'slipway/kube';
-import { wholeNumber } from '../shared/schemas.ts';
+import { checkKeys, KEYS_SCHEMA } from './check-keys.ts';
+import { findHashes, hashKeysOf, makeHashes } from './hashes.ts';
 import { dataOf, noteKeys, readHistory } from './history.ts';
 import {
   asGenerated,
   decode,
   generate,
   generatedKeys,
+  isFile,
   merged,
+  withFiles,
+  type FileKey,
   type GeneratedKey,
+  type HashKey,
+  type PlainKeys,
   type SecretOptions,
   type Settings,
   type Values,
@@ -30,7 +35,7 @@ import {
 import { toError } from './refusals.ts';
 import { planRotation } from './rotation.ts';
 
-export type { GeneratedKey, SecretOptions } from './keys.ts';
+export type { FileKey, GeneratedKey, HashKey, SecretOptions } from './keys.ts';
 
 /** A `secret` step. */
 export interface SecretStep<Yielded> extends Step<Yielded> {
@@ -40,20 +45,13 @@ export interface SecretStep<Yielded> extends Step<Yielded> {
 
 type SecretFactory = <Name extends string, When extends Condition = undefined>(
   id: string,
-  options: Inputs<Settings> & { keys: Readonly<Record<Name, Input<string | GeneratedKey>>> } & StepOptions<
-      NoInfer<Record<Name, string>>,
-      When
-    >,
+  options: Inputs<Settings> & {
+    keys: Readonly<Record<Name, Input<string | GeneratedKey | FileKey> | HashKey<NoInfer<Name>>>>;
+  } & StepOptions<NoInfer<Record<Name, string>>, When>,
 ) => SecretStep<Skippable<Record<Name, string>, When>>;
 
 const MOST_ATTEMPTS = 5;
 const GENERATED = '(generated)';
-
-const generated = v.strictObject({
-  value: v.optional(v.unknown()),
-  secret: v.optional(v.boolean()),
-  generate: v.optional(v.union([v.pipe(wholeNumber(1), v.maxValue(65_536)), v.function()])),
-});
 
 const previousOf = new WeakMap<Values, Values>();
 
@@ -63,14 +61,7 @@ const secretStep = defineStep<SecretOptions, Values>({
     name: option.string,
     type: option.string,
     adopt: option.boolean,
-    // The schema leaves the values to `validate`, since its message would quote one.
-    keys: option.required(
-      'an object of values or { value, generate, secret } by key',
-      v.record(
-        v.pipe(v.string(), v.regex(/^[-.\w]+$/)),
-        v.lazy((key) => (typeof key === 'object' ? generated : v.unknown())),
-      ),
-    ),
+    keys: KEYS_SCHEMA,
   },
   cluster: 'required',
   dryRun: true,
@@ -84,44 +75,40 @@ const secretStep = defineStep<SecretOptions, Values>({
       asGenerated(key)?.generate === undefined ? [] : [asGenerated(key).value],
     ),
 
-  validate({ keys = {} }) {
-    for (const [name, key] of Object.entries(keys)) {
-      const { value, generate, secret } = asGenerated(key);
-      if (secret === false && generate !== undefined)
-        throw new SlipwayError(
-          'INVALID_OPTION',
-          `option "keys": "${name}" is generated, so it cannot have "secret: false".`,
-        );
-      if (typeof value === 'string' || (value === undefined && generate !== undefined)) continue;
-      const fault =
-        value === undefined
-          ? 'has no value, and no "generate"'
-          : `must be a string, but is of type ${typeof value}`;
-      throw new SlipwayError('INVALID_OPTION', `option "keys": "${name}" ${fault}.`);
-    }
-  },
+  validate: ({ keys = {} }, { cwd }) => checkKeys({ keys }, cwd),
+
+  sources: ({ keys }) =>
+    Object.values(keys)
+      .filter(isFile)
+      .map(({ file, secret }) => ({ type: 'file', path: file, secret: secret !== false })),
 
   async apply(options, context) {
     context.markSensitive();
     // Another plan may be generating the same keys. Whichever writes first wins, and the other reads those.
     for (let attempt = 1; ; attempt++) {
-      const { history, kept, previous, carry, resumed, error } = await examine(options, context);
+      const { plain, history, kept, previous, carry, resumed, error } = await examine(options, context);
       if (error) throw error;
-      const data = await merged(options, kept, generate);
+      const values = await merged(plain, kept, generate);
+      const data = { ...values, ...(await makeHashes(options, values, history.stored)) };
       context.conceal(decode(data));
       if (attempt === 1 && resumed.length > 0)
         context.log(`the last rotation of ${resumed.join(', ')} has not succeeded, so this run completes it`);
       if (carry) await context.record.carry(carry);
-      const ignoreFields = history.stored ? [] : generatedKeys(options).map((key) => `data.${key}`);
+      const hashes = hashKeysOf(options).map(([name]) => name);
+      const random = history.stored ? [] : [...generatedKeys(options), ...hashes];
+      const ignoreFields = random.map((key) => `data.${key}`);
       try {
-        const [applied] = await context.objects.apply([manifestOf(options, data, context)], {
+        const [applied] = await context.objects.apply([manifestOf(options, plain, data, context)], {
           ...rulesOf(options),
           ignoreFields,
         });
         const landed = (applied?.live?.data ?? {}) as Values;
         if (!Object.keys(data).every((key) => key in landed)) continue;
-        if (isPrecious(options) || history.noted.length > 0) await noteKeys(history, landed, context);
-        return yielded(options, { stored: landed, previous }, context);
+        // The hash that has landed may be of another password than the one beside it.
+        if (hashes.length > 0 && random.some((key) => landed[key] !== data[key])) continue;
+        if (hasGenerated(options) || history.noted.length > 0) await noteKeys(history, landed, context);
+        const made = Object.fromEntries(hashes.map((key) => [key, data[key] as string]));
+        return yielded(plain, { ...(await merged(plain, landed, generate)), ...made }, previous, context);
       } catch (error) {
         if (attempt === MOST_ATTEMPTS || (error as SlipwayError).code !== 'CONFLICT') throw error;
       }
@@ -130,11 +117,14 @@ const secretStep = defineStep<SecretOptions, Values>({
 
   async read(options, context) {
     if (!context.hasCluster) return 'unknown';
-    const { history, previous, rotated, error } = await examine(options, context);
+    const { plain, history, previous, rotated, error } = await examine(options, context);
     const { stored } = history;
     if (!stored || !generatedKeys(options).every((key) => key in stored)) return 'absent';
     if (rotated.length > 0 || error) return 'unknown';
-    return { output: await yielded(options, { stored, previous }, context) };
+    const values = await merged(plain, stored, generate);
+    const { kept, stale } = await findHashes(options, values, stored);
+    if (stale.length > 0) return 'unknown';
+    return { output: yielded(plain, { ...values, ...kept }, previous, context) };
   },
 
   async render(options, context) {
@@ -143,13 +133,12 @@ const secretStep = defineStep<SecretOptions, Values>({
       ? await dataOf({ name, namespace: context.namespace }, context)
       : undefined;
     // It is left as it is, and not put into base64, so that no server takes it for a value.
-    const unknown = Object.fromEntries(generatedKeys(options).map((key) => [key, GENERATED]));
-    return [manifestOf(options, await merged(options, { ...unknown, ...stored }, generate), context)];
+    return [await previewOf(options, stored, GENERATED, context)];
   },
 
   async diff(options, context) {
     const { history, kept, error } = context.hasCluster ? await examine(options, context) : {};
-    const manifest = manifestOf(options, await merged(options, kept, () => GENERATED), context);
+    const manifest = await previewOf(options, kept, btoa(GENERATED), context);
     const changes = await context.objects.diff([manifest], rulesOf(options));
     if (!history || !error) return changes;
     const object = describeRef(history.secret);
@@ -175,7 +164,7 @@ function previousIn(values: Values): Values {
   return previousOf.get(values) ?? {};
 }
 
-function isPrecious({ keys }: SecretOptions): boolean {
+function hasGenerated({ keys }: SecretOptions): boolean {
   return Object.values(keys).some((key) => asGenerated(key).generate !== undefined);
 }
 
@@ -188,15 +177,38 @@ function rulesOf(options: SecretOptions): ApplyObjectsOptions {
 }
 
 /** A text that is also the value of a secret key stays hidden. */
-function disclose({ keys }: SecretOptions, context: StepContext): void {
+function disclose({ keys }: PlainKeys, context: StepContext): void {
   const all = Object.values(keys).map(asGenerated);
-  for (const { value } of all)
-    if (value !== undefined && all.every((other) => other.value !== value || other.secret === false))
-      context.disclose(value);
+  const hidden = all.filter(({ secret }) => secret !== false).map(({ value }) => value?.toString());
+  for (const { value, secret } of all)
+    if (secret === false && value !== undefined && !hidden.includes(value.toString()))
+      context.disclose(value.toString());
 }
 
-function manifestOf(options: SecretOptions, data: Values, context: StepContext): KubeObject {
-  disclose(options, context);
+/** The Secret as a run would leave it, with `mark` for each value that only the run can make. */
+async function previewOf(
+  options: SecretOptions,
+  kept: Values = {},
+  mark: string,
+  context: StepContext,
+): Promise<KubeObject> {
+  const plain = await withFiles(options, context.cwd);
+  const unknown = generatedKeys(plain).filter((key) => !Object.hasOwn(kept, key));
+  const all = Object.entries(await merged(plain, kept, () => ''));
+  const values = Object.fromEntries(all.filter(([key]) => !unknown.includes(key)));
+  const hashes = await findHashes(options, values, kept);
+  const marks = Object.fromEntries([...unknown, ...hashes.stale].map((key) => [key, mark]));
+  return manifestOf(options, plain, { ...Object.fromEntries(all), ...hashes.kept, ...marks }, context);
+}
+
+function manifestOf(
+  options: SecretOptions,
+  plain: PlainKeys,
+  data: Values,
+  context: StepContext,
+): KubeObject {
+  disclose(plain, context);
+  const isKept = hasGenerated(options) || hashKeysOf(options).length > 0;
   return {
     apiVersion: 'v1',
     kind: 'Secret',
@@ -204,7 +216,7 @@ function manifestOf(options: SecretOptions, data: Values, context: StepContext):
     metadata: {
       name: options.name ?? context.name,
       namespace: context.namespace,
-      ...(isPrecious(options) && { annotations: { 'slipway/keep': 'true' } }),
+      ...(isKept && { annotations: { 'slipway/keep': 'true' } }),
     },
     data,
   };
@@ -212,18 +224,15 @@ function manifestOf(options: SecretOptions, data: Values, context: StepContext):
 
 /** What the step has found in the Secret, and what it makes of that. */
 async function examine(options: SecretOptions, context: StepContext) {
+  const plain = await withFiles(options, context.cwd);
   const history = await readHistory(options, context);
-  const { refusal, ...rotation } = planRotation(options, history, context.rotate);
-  return { history, ...rotation, error: refusal && toError(refusal, history, context.id) };
+  const { refusal, ...rotation } = planRotation(plain, history, context.rotate);
+  return { plain, history, ...rotation, error: refusal && toError(refusal, history, context.id) };
 }
 
-async function yielded(
-  options: SecretOptions,
-  { stored, previous }: { stored: Values; previous: Values },
-  context: StepContext,
-): Promise<Values> {
-  disclose(options, context);
-  const values = decode(await merged(options, stored, generate));
+function yielded(plain: PlainKeys, data: Values, previous: Values, context: StepContext): Values {
+  disclose(plain, context);
+  const values = decode(data);
   previousOf.set(values, decode(previous));
   return values;
 }

@@ -1,8 +1,11 @@
 import { SlipwayError, type EarlierStep, type StepContext } from 'slipway/define';
-import { asGenerated, generatedKeys, type SecretOptions, type Values } from './keys.ts';
+import { asGenerated, generatedKeys, type PlainKeys, type Values } from './keys.ts';
 
 /** For each key that is being replaced: the value that was in use before, or the two that may have been. */
 export type Carried = Readonly<Record<string, string | readonly string[]>>;
+
+/** 64 KiB, in base64. A longer value is no password, and might not fit in the record. */
+const LONGEST_CARRIED = 87_384;
 
 /** What is known of a step's keys before it runs. All values are in base64. */
 export interface Situation {
@@ -44,15 +47,17 @@ export interface Rotation {
 }
 
 export function planRotation(
-  options: SecretOptions,
+  options: PlainKeys,
   situation: Situation,
   rotate: StepContext['rotate'],
 ): Rotation {
   const stored = new Map(Object.entries(situation.stored ?? {}));
   const missing = new Map(Object.entries(situation.missing));
   const carried = new Map(Object.entries(situation.carried).map(([key, old]) => [key, [old].flat()]));
-  const names = Object.keys(options.keys);
   const generated = generatedKeys(options);
+  const names = Object.keys(options.keys).filter(
+    (key) => generated.includes(key) || (stored.get(key) ?? '').length <= LONGEST_CARRIED,
+  );
 
   const currentOf = (key: string) => stored.get(key) ?? missing.get(key);
   const replacedOf = (key: string) => (carried.get(key) ?? []).filter((old) => old !== currentOf(key));
@@ -123,7 +128,7 @@ function toCarried(values: ReadonlyMap<string, readonly string[]>): Carried {
   );
 }
 
-function notGenerated(key: string | undefined, options: SecretOptions): SlipwayError {
+function notGenerated(key: string | undefined, options: PlainKeys): SlipwayError {
   const isOverridden = (name: string) => {
     const { value, generate } = asGenerated(options.keys[name]);
     return value !== undefined && generate !== undefined;
