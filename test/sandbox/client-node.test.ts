@@ -59,10 +59,19 @@ test.for([
       const made = await k8s.KubernetesObjectApi.makeApiClient(config).create(objects.configMap('made'));
       const query = { fieldSelector: 'metadata.name=made' };
       // It is left open, for the run to end it.
-      const watched = await new Promise((resolve, reject) =>
-        new k8s.Watch(config).watch(`/api/v1/namespaces/${namespace}/configmaps`, query, resolve, reject),
+      const watched = await new Promise(
+        (resolve, reject) =>
+          void new k8s.Watch(config).watch(
+            `/api/v1/namespaces/${namespace}/configmaps`,
+            query,
+            resolve,
+            reject,
+          ),
       );
-      return { config, made, watched, who: await whoIs(config), isProxied: tunnels.length > before };
+      const upgrade = await new k8s.Exec(config)
+        .exec(namespace, 'absent', 'main', 'true', process.stdout, null, null, false)
+        .catch(({ message }) => message);
+      return { config, made, watched, upgrade, who: await whoIs(config), isProxied: tunnels.length > before };
     },
   });
   // A cluster that is made of it loses nothing that the library has no field for.
@@ -77,7 +86,10 @@ test.for([
     extra: { team: ['a', 'b'] },
   };
   const made = { metadata: { namespace: subject.namespace } };
-  expect(outputs).toMatchObject({ own: { made, watched: 'ADDED', who, isProxied: true }, again: who });
+  expect(outputs).toMatchObject({
+    own: { made, watched: 'ADDED', upgrade: 'Unexpected server response: 404', who, isProxied: true },
+    again: who,
+  });
   expect(outputs.own.config).toBeInstanceOf(k8s.KubeConfig);
   expect(readFileSync(join(cwd, 'login.runs'), 'utf8')).toBe('\n');
 });

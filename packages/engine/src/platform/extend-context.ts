@@ -111,6 +111,7 @@ export function extendContext(
     isSecret: (value) => holdsSecret(value, secrets),
     disclose: (text) => masking.disclose(text),
     childEnvironment: pinned,
+    kubeConfig: async () => (await connect()).kubeConfig(context.namespace),
     sandbox:
       isSandboxed ||
       (cluster ?? (isCluster(options.cluster) ? options.cluster : undefined))?.sandbox === true,

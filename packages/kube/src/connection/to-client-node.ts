@@ -28,11 +28,9 @@ export async function toClientNode(
     override async applyToHTTPSOptions(options: Parameters<KubeConfig['applyToHTTPSOptions']>[0]) {
       if (!isPinned(this)) return super.applyToHTTPSOptions(options);
       const { agent, authorization } = await transport.lend();
-      Object.assign(
-        options,
-        { agent },
-        authorization && { headers: { ...options.headers, Authorization: authorization } },
-      );
+      options.agent = agent;
+      if (authorization)
+        options.headers = Object.assign({}, options.headers, { Authorization: authorization });
     }
 
     override async applySecurityAuthentication(

@@ -78,6 +78,7 @@ export const configMap = defineStep<ConfigMapOptions, ConfigMapResult>({
         ...(annotations && { annotations }),
       },
       ...(Object.keys(data).length > 0 && { data }),
+      ...(typeof given === 'string' && { data: given }),
       ...(Object.keys(binaryData).length > 0 && { binaryData }),
     };
     return { objects: [object], adopt, force };
