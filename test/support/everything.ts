@@ -22,6 +22,7 @@ const sayingSo = (name) => ({
 });
 
 export const EVERYTHING = `import { readFile } from 'node:fs/promises';
+import { CoreV1Api } from '@kubernetes/client-node';
 import { group, input, installed, plan, text } from 'slipway';
 import * as s from 'slipway/steps';
 import * as v from 'valibot';
@@ -62,6 +63,10 @@ const patched = s.patch('patch', { resource: 'configmap/url', merge: { data: { p
 const tunnel = s.portForward('tunnel', { resource: 'service/web', port: 80, after: [web] });
 const smoke = s.waitFor('smoke', { url: text\`\${tunnel.map(({ url }) => url)}/said\` });
 const seed = s.task('seed', { run: () => readFile(new URL('./seed.txt', import.meta.url), 'utf8') });
+const read = s.task('read', {
+  with: { site },
+  run: async ({ site }, { kubeConfig }) => (await (await kubeConfig()).makeApiClient(CoreV1Api).readNamespacedConfigMap(site)).data.said,
+});
 const asked = s.shell('ask', {
   tools: ['kubectl'],
   after: [patched],
@@ -76,7 +81,7 @@ export default plan('everything', {
   namespace: 'everything',
   files: ['./seed.txt'],
   steps: [checks, shared, s.certManager({ chart: './issuers', timeout: '1m' }), charts, smoke, same, elsewhere],
-  outputs: { seed, asked, distro: distro.map(({ distro }) => distro) },
+  outputs: { seed, read, asked, distro: distro.map(({ distro }) => distro) },
   actions: { note: { steps: [s.kubectlApply('note', { from: './note.yaml' })] } },
 });
 `;
