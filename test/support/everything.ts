@@ -22,6 +22,7 @@ const sayingSo = (name) => ({
 });
 
 export const EVERYTHING = `import { readFile } from 'node:fs/promises';
+import { CoreV1Api } from '@kubernetes/client-node';
 import { group, input, installed, plan, text } from 'slipway';
 import * as s from 'slipway/steps';
 import * as v from 'valibot';
@@ -29,7 +30,8 @@ import settings from './settings.cjs';
 
 const cluster = s.kindCluster('dev', { name: input('cluster', v.string()) });
 const built = s.image('app', { context: './app' });
-const login = s.secret('login', { keys: { password: { generate: 16 } } });
+const login = s.secret('login', { keys: { password: { generate: 16 }, hash: { bcrypt: 'password' } } });
+const site = s.configMap('site', { files: ['./site'] });
 const distro = s.detectDistro('distro');
 const checks = [
   s.check('own', { that: true, message: 'never' }),
@@ -56,11 +58,15 @@ const manifests = [
   s.kubectlApply('remote-base', { kustomize: './remote' }),
   s.kubectlApply('upgrade', { from: './upgrade.yaml', when: installed().map(({ isUpgrade }) => isUpgrade) }),
 ];
-const web = s.kubectlApply('web', { from: './k8s', variables: { IMAGE: built }, after: [login] });
+const web = s.kubectlApply('web', { from: './k8s', variables: { IMAGE: built }, after: [login, site] });
 const patched = s.patch('patch', { resource: 'configmap/url', merge: { data: { patched: 'yes' } }, after: manifests });
 const tunnel = s.portForward('tunnel', { resource: 'service/web', port: 80, after: [web] });
 const smoke = s.waitFor('smoke', { url: text\`\${tunnel.map(({ url }) => url)}/said\` });
 const seed = s.task('seed', { run: () => readFile(new URL('./seed.txt', import.meta.url), 'utf8') });
+const read = s.task('read', {
+  with: { site },
+  run: async ({ site }, { kubeConfig }) => (await (await kubeConfig()).makeApiClient(CoreV1Api).readNamespacedConfigMap(site)).data.said,
+});
 const asked = s.shell('ask', {
   tools: ['kubectl'],
   after: [patched],
@@ -75,7 +81,7 @@ export default plan('everything', {
   namespace: 'everything',
   files: ['./seed.txt'],
   steps: [checks, shared, s.certManager({ chart: './issuers', timeout: '1m' }), charts, smoke, same, elsewhere],
-  outputs: { seed, asked, distro: distro.map(({ distro }) => distro) },
+  outputs: { seed, read, asked, distro: distro.map(({ distro }) => distro) },
   actions: { note: { steps: [s.kubectlApply('note', { from: './note.yaml' })] } },
 });
 `;
@@ -121,6 +127,7 @@ export async function everything(encrypted) {
     'settings.cjs':
       "Object.defineProperty(exports, '__esModule', { value: true }); exports.default = { said: 'by CommonJS' };",
     'seed.txt': 'by a task',
+    'site/said': 'by a folder',
     'values.yaml': { said: 'by a file' },
     'secret.enc.yaml': encrypted,
     ...Object.fromEntries(['shared', 'upgrade', 'note'].map((name) => [`${name}.yaml`, configMap(name)])),
