@@ -46,6 +46,7 @@ export {
   makeCluster,
   type Cluster,
 } from './connection/cluster.ts';
+export type { KubeConfigLike } from './connection/from-client-node.ts';
 export { authorityOf, certificateOf } from './connection/credentials.ts';
 export {
   loadAccess,

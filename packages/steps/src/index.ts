@@ -1,6 +1,7 @@
 export * from './cert-manager/index.ts';
 export { check, type CheckOptions } from './check/index.ts';
 export * from './check/ready-made.ts';
+export * from './config-map/index.ts';
 export { detectDistro, type Distro, type PlatformInfo, type Provider } from './detect-distro/index.ts';
 export * from './existing-cluster/index.ts';
 export * from './helm-chart/index.ts';

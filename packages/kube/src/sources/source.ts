@@ -41,10 +41,10 @@ export interface KustomizationSource {
 /** What comes from the network. The lock file pins it, and the cache and a bundle hold it. */
 export type RemoteSource = UrlSource | ChartSource | KustomizationSource;
 
-/** Something that a step needs from outside the plan. A file's `path` may be a whole folder. */
+/** Something that a step needs from outside the plan. A file's `path` may be a whole folder. A bundle refuses one that is `secret`. */
 export type Source =
   | RemoteSource
-  | { readonly type: 'file'; readonly path: string }
+  | { readonly type: 'file'; readonly path: string; readonly secret?: boolean }
   | { readonly type: 'image'; readonly reference: string };
 
 export interface Fetching {
