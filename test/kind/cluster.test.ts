@@ -92,7 +92,7 @@ test('a busy host port is named, and nothing is left', async () => {
   const name = clusterName();
   const { port } = (await serve(() => {})).server.address();
   expect((await attempt(only(kindCluster(name, { ports: [port] })))).error.message).toContain(
-    `host port ${port} is in use`,
+    `host port ${port} is in use. Choose another port, or stop the program that this shows: sudo lsof -nP -iTCP:${port}`,
   );
   expect(await containersOf(name)).toEqual([]);
 });

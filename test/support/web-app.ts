@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { folderWith } from './files.ts';
 import { engine } from './kind.ts';
 import { object, unique } from './objects.ts';
+import { REGISTRY } from './registry.ts';
 
 /** A conda prefix with the packages `postgresql` and `traefik`, to build stand-ins for their public images from. */
 const PROGRAMS = process.env.SLIPWAY_TEST_PROGRAMS;
@@ -30,6 +31,21 @@ const RECIPES = {
   'traefik:v3.7'() {
     const folder = folderWith({ Dockerfile: 'FROM node:slim\nCOPY traefik /\nENTRYPOINT ["/traefik"]' });
     cpSync(join(PROGRAMS, 'bin/traefik'), join(folder, 'traefik'));
+    return folder;
+  },
+  async 'registry:2'() {
+    const folder = folderWith({
+      'config.yml': {
+        version: '0.1',
+        storage: { filesystem: { rootdirectory: '/var/lib/registry' } },
+        http: { addr: ':5000' },
+      },
+      Dockerfile: `FROM node:slim\nCOPY root config.yml /\nCMD ["${REGISTRY}", "serve", "/config.yml"]`,
+    });
+    // A static program has no libraries.
+    const libraries = (await execa('ldd', [REGISTRY], { reject: false })).stdout.match(/\/\S+/g) ?? [];
+    for (const path of [REGISTRY, ...libraries])
+      cpSync(path, join(folder, 'root', path), { dereference: true });
     return folder;
   },
   async 'postgres:18'() {

@@ -55,8 +55,9 @@ export async function proposeStep(
   }
 }
 
+/** A step that provides a cluster is compared only if it can be read, so a diff does not need its tools. */
 export function canDiff(definition: AnyDefinition): boolean {
-  return definition.diff !== undefined || definition.render !== undefined;
+  return definition.cluster !== 'provides' && (definition.diff ?? definition.render) !== undefined;
 }
 
 async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
@@ -74,8 +75,7 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
   });
 
   if (definition.cluster === 'provides') {
-    const isAbsent = !definition.passive && (await preview.read(node)) === 'absent';
-    return { ...noted(), changes: isAbsent ? [{ action: 'create', object: `Cluster/${step.name}` }] : [] };
+    return { ...noted(), changes: definition.passive ? [] : await changesOfCluster(node, resolved, preview) };
   }
   const isPlaced = !target?.unknown && !hasPlaceholder(namespace);
   const isKnown = isPlaced && !options.unknown;
@@ -112,6 +112,14 @@ async function compare(node: Node, preview: Preview): Promise<NotedProposal> {
     if (!options.unknown && !hasPlaceholder(namespace)) throw error;
     return noted(`Not compared. With placeholders: ${messageOf(error)}`);
   }
+}
+
+async function changesOfCluster(node: Node, resolved: ResolvedStep, preview: Preview) {
+  const [reading, { diff }] = [await preview.read(node), preview.session.substitute(node.step.definition)];
+  if (!diff || resolved.options.unknown || (reading !== 'absent' && 'problem' in reading))
+    return reading === 'absent' ? [{ action: 'create', object: `Cluster/${node.step.name}` }] : [];
+  const look = async (context: BaseContext) => diff(resolved.options.values, context);
+  return (await preview.withContext(node.step, resolved, look)).value;
 }
 
 async function changesOf(definition: AnyDefinition, { options }: ResolvedStep, context: BaseContext) {

@@ -121,6 +121,11 @@ export async function push(reference: string, context: StepContext): Promise<voi
   await context.exec(builderTool(), ['push', ...flags, reference]);
 }
 
+/** Gives a built image a further name, under which it can be pushed. */
+export async function tag(built: string, reference: string, context: StepContext): Promise<void> {
+  await context.exec(builderTool(), ['tag', qualifiedImage(built), reference]);
+}
+
 /** The flags of the builder that would build this image. Nothing where there is none. */
 function buildHelp(options: ImageOptions, context: StepContext): Promise<string | undefined> {
   const hasSecrets = argsOf({ ...options, isSecret: context.isSecret }).secret.length > 0;

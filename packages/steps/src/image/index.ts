@@ -18,6 +18,7 @@ import {
   isBuilt,
   isPushed,
   push,
+  tag,
 } from './engine.ts';
 import { IMAGE_NAME, IMAGE_NAME_RULE, IMAGE_SCHEMAS, type ImageOptions } from './options.ts';
 import { assertFitsNodes, chosenPlatform, platformOf } from './platform.ts';
@@ -98,18 +99,21 @@ const deliveryStep = defineStep<Delivery, string>({
   prebuilt: true,
   rights: () => [],
 
-  async apply(delivery, context) {
+  async apply(given, context) {
+    const delivery = withLocalRegistry(given, context);
     const { reference, registry } = delivery;
     if (registry) await assertFitsNodes(delivery, context);
     if (await isDelivered(delivery, context)) return reference;
     context.progress(`${registry ? 'pushing' : 'loading'} ${reference}`);
+    if (reference !== given.reference) await tag(given.reference, reference, context);
     if (registry) await push(reference, context);
     else await loadImages((await kindOf(context)).name, [qualifiedImage(reference)], context);
     context.record.changed('create', `Image/${reference}`);
     return reference;
   },
 
-  async read(delivery, context) {
+  async read(given, context) {
+    const delivery = withLocalRegistry(given, context);
     const missing = `${delivery.reference} is not ${delivery.registry ? 'in its registry' : 'on every node'}`;
     return {
       output: delivery.reference,
@@ -117,9 +121,10 @@ const deliveryStep = defineStep<Delivery, string>({
     };
   },
 
-  async diff(delivery, context) {
+  async diff(given, context) {
+    const delivery = withLocalRegistry(given, context);
     if (delivery.registry && context.hasCluster) await assertFitsNodes(delivery, context);
-    const note = `it would be ${delivery.registry ? 'pushed' : 'loaded into kind'}`;
+    const note = `it would be ${delivery.registry ? 'pushed' : context.hasCluster ? 'loaded into kind' : 'loaded into kind, or pushed to its registry'}`;
     return context.hasCluster && (await isDelivered(delivery, context))
       ? []
       : [changeOf(delivery.reference, note)];
@@ -146,8 +151,8 @@ function nameIn(buildId: string): string {
 async function referenceOf(options: ImageOptions, context: StepContext): Promise<string> {
   const { registry, name = nameIn(context.name) } = options;
   const recipe = { ...options, platform: await platformOf(options, context), isSecret: context.isSecret };
-  const tag = await digestOfSource(recipe, ignoreReaderFor(options, context), context.cwd, context.signal);
-  return `${registry ? `${registry.replace(/\/$/, '')}/` : ''}${name}:${tag}`;
+  const digest = await digestOfSource(recipe, ignoreReaderFor(options, context), context.cwd, context.signal);
+  return `${registry ? `${registry.replace(/\/$/, '')}/` : ''}${name}:${digest}`;
 }
 
 async function needsBuild(
@@ -157,6 +162,13 @@ async function needsBuild(
 ): Promise<boolean> {
   if (context.sandbox || (await isBuilt(reference, context))) return false;
   return !registry || !(await isPushed(reference, context));
+}
+
+/** An image with no registry of its own goes to its cluster's. The build does not know of that, so it need not wait. */
+function withLocalRegistry(delivery: Delivery, { cluster }: StepContext): Delivery {
+  const registry = cluster?.registry?.host;
+  if (delivery.registry || !registry) return delivery;
+  return { ...delivery, registry, reference: `${registry}/${delivery.reference}` };
 }
 
 async function isDelivered({ reference, registry }: Delivery, context: StepContext): Promise<boolean> {

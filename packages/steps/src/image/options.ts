@@ -16,7 +16,7 @@ export interface ImageOptions {
   platform?: string;
   /** The image's name, without a tag. Default: the step's id, without its groups. */
   name?: string;
-  /** Push it here, such as `registry.example.com/team`. Without it, it is loaded into kind. */
+  /** Push it here, such as `registry.example.com/team`. Default: the kind cluster's own registry, or else it is loaded into kind. */
   registry?: string;
 }
 

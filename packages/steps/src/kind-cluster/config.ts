@@ -19,7 +19,13 @@ export interface NodeConfig {
 export interface KindConfig {
   readonly name?: string;
   readonly nodes: readonly NodeConfig[];
-  readonly networking?: { readonly disableDefaultCNI?: boolean };
+  readonly networking?: {
+    readonly disableDefaultCNI?: boolean;
+    readonly ipFamily?: string;
+    readonly apiServerAddress?: string;
+    readonly apiServerPort?: number;
+  };
+  readonly containerdConfigPatches?: readonly string[];
 }
 
 const HEADER = { kind: 'Cluster', apiVersion: 'kind.x-k8s.io/v1alpha4' };

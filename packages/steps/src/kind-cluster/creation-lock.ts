@@ -25,13 +25,16 @@ export interface Remains {
  */
 export class CreationLock {
   readonly #cluster: string;
+  readonly #part: string;
   readonly #path: string;
   #unlock: (() => Promise<void>) | undefined;
   #loss: Error | undefined;
 
-  constructor(cluster: string) {
+  /** With `part`, it is the lock of the cluster's registry. */
+  constructor(cluster: string, part?: 'registry') {
     this.#cluster = cluster;
-    this.#path = join(cacheFolder(), 'kind', `${cluster}.unfinished`);
+    this.#part = part ? `the ${part} of ` : '';
+    this.#path = join(cacheFolder(), 'kind', `${cluster}.${part ?? 'unfinished'}`);
   }
 
   /** Throws, as something to wait for, while another run has it. Resolves to what a dead one has left. */
@@ -88,7 +91,7 @@ export class CreationLock {
 
   #busy(pid?: string): Error {
     return notYet(
-      `another run${pid ? `, process ${pid},` : ''} is creating the cluster "${this.#cluster}"`,
+      `another run${pid ? `, process ${pid},` : ''} is creating ${this.#part}the cluster "${this.#cluster}"`,
       'LOCKED',
     );
   }

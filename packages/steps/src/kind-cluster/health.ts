@@ -1,6 +1,6 @@
 import { ApiError, type BuiltIn, type Kube } from 'slipway/kube';
 import type { KindConfig } from './config.ts';
-import type { NodeContainer } from './nodes.ts';
+import { runsKubelet, type NodeContainer } from './nodes.ts';
 
 /**
  * Says what the cluster still lacks, or nothing once a pod could start on it and resolve names.
@@ -28,7 +28,7 @@ export async function findLack(
     if (config.networking?.disableDefaultCNI) return undefined;
 
     const nodes = await kube.list('nodes');
-    for (const { name } of containers.filter(({ role }) => role === 'control-plane' || role === 'worker')) {
+    for (const { name } of containers.filter(runsKubelet)) {
       const node = nodes.find(({ metadata }) => metadata.name === name);
       const ready = node?.status?.conditions?.find(({ type }) => type === 'Ready');
       if (!ready) return `node ${name} has not joined`;

@@ -4,6 +4,7 @@ import { clusterFromKubeconfig, type Cluster } from 'slipway/kube';
 import type { KindConfig } from './config.ts';
 import { engineTool } from './engine.ts';
 import { brokenCluster, explainKindError, SLOW_BOOT, SlowBootError } from './errors.ts';
+import { proxyException } from './registry-rules.ts';
 
 export const KIND = installableTool('kind');
 
@@ -25,6 +26,7 @@ export class Kind {
       KUBECONFIG: join(context.makeFolder(), 'kubeconfig'),
       KIND_EXPERIMENTAL_PROVIDER: engineTool().name,
       PATH: [dirname(context.tool(engineTool())), process.env.PATH].join(delimiter),
+      ...proxyException(name, process.env),
     };
   }
 

@@ -15,6 +15,7 @@ export interface NodeContainer {
   readonly ports: readonly string[] | undefined;
   /** Paths on the node. */
   readonly mounts: readonly string[];
+  readonly network: string;
 }
 
 type Ports = Record<string, { HostPort: string }[] | null> | null;
@@ -28,7 +29,7 @@ interface Inspection {
   Config: { Image?: string; Labels: Record<string, string> };
   State: { Status: string; StartedAt?: string };
   HostConfig?: { PortBindings?: Ports };
-  NetworkSettings?: { Ports?: Ports } | null;
+  NetworkSettings?: { Ports?: Ports; Networks?: Record<string, unknown> | null } | null;
   Mounts?: { Destination: string }[] | null;
 }
 
@@ -38,6 +39,11 @@ export function findNodes(cluster: string, context: StepContext): Promise<NodeCo
   const isInFlux = (error: unknown) =>
     error instanceof CommandError && /no such (object|container)/i.test(error.stderr);
   return context.retry(() => inspectNodes(cluster, context), { if: isInFlux });
+}
+
+/** A load balancer is a container of the cluster too. */
+export function runsKubelet({ role }: NodeContainer): boolean {
+  return role === 'control-plane' || role === 'worker';
 }
 
 async function inspectNodes(cluster: string, context: StepContext): Promise<NodeContainer[]> {
@@ -64,6 +70,8 @@ function toNode(inspection: Inspection): NodeContainer {
   const ports = Object.entries(HostConfig?.PortBindings ?? NetworkSettings?.Ports ?? {}).flatMap(
     ([inside, bindings]) => (bindings ?? []).map(({ HostPort }) => `${HostPort}:${inside}`),
   );
+  // nerdctl names a network after its interface, as in `unknown-eth0`.
+  const networks = Object.keys(NetworkSettings?.Networks ?? {}).filter((one) => !one.startsWith('unknown-'));
   return {
     name: Name.replace(/^\//, ''),
     role: Config.Labels['io.x-k8s.kind.role'] ?? '',
@@ -73,5 +81,6 @@ function toNode(inspection: Inspection): NodeContainer {
     startedAt: Date.parse(State.StartedAt || Created),
     ports: ports.length > 0 || State.Status === 'running' ? ports : undefined,
     mounts: (Mounts ?? []).map((mount) => mount.Destination),
+    network: networks.includes('kind') ? 'kind' : (networks[0] ?? 'kind'),
   };
 }

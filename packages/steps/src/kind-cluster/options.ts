@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { option, type OptionSchemas } from 'slipway/define';
-import { nonEmptyString, plainObject, wholeNumber } from '../shared/schemas.ts';
+import { isPlainObject, nonEmptyString, plainObject, wholeNumber } from '../shared/schemas.ts';
 
 /** A port of this machine that leads to a port of a kind cluster's node. */
 export interface KindPort {
@@ -19,6 +19,14 @@ export interface KindMount {
   readonly readOnly?: boolean;
 }
 
+/** The local registry of a kind cluster. */
+export interface KindRegistry {
+  /** Its port on 127.0.0.1. Default: the first free one from 5001. */
+  readonly port?: number;
+  /** It must serve on port 5000, and store in `/var/lib/registry`. Default: `registry:2`. */
+  readonly image?: string;
+}
+
 /** The options of `kindCluster`. */
 export interface KindClusterOptions {
   /** Default: the step's id, without its groups. */
@@ -33,6 +41,8 @@ export interface KindClusterOptions {
   mounts?: readonly KindMount[];
   /** Images to load from the container engine into the nodes. */
   images?: readonly string[];
+  /** Starts a registry that the nodes pull from, and that `image` pushes to. */
+  registry?: boolean | KindRegistry;
   /** kind's own configuration, or the path of a file that holds it. */
   config?: object | string;
 }
@@ -52,6 +62,8 @@ const mount = v.strictObject({
   container: nonEmptyString,
   readOnly: v.optional(v.boolean()),
 });
+const imageName = v.pipe(v.string(), v.regex(/^\w/));
+const registry = v.strictObject({ port: v.optional(portNumber), image: v.optional(imageName) });
 
 export const KIND_CLUSTER_SCHEMAS: OptionSchemas<KindClusterOptions> = {
   name: option.optional(CLUSTER_NAME_RULE, v.pipe(v.string(), v.regex(CLUSTER_NAME))),
@@ -62,7 +74,11 @@ export const KIND_CLUSTER_SCHEMAS: OptionSchemas<KindClusterOptions> = {
     v.array(v.lazy((value) => (typeof value === 'object' ? portPair : portNumber))),
   ),
   mounts: option.optional('a list of { host, container, readOnly }', v.array(mount)),
-  images: option.optional('a list of image names', v.array(v.pipe(v.string(), v.regex(/^\w/)))),
+  images: option.optional('a list of image names', v.array(imageName)),
+  registry: option.optional(
+    'true, false or { port, image }',
+    v.lazy((value) => (isPlainObject(value) ? registry : v.boolean())),
+  ),
   config: option.optional(
     "kind's configuration, or the path of a file",
     v.union([nonEmptyString, plainObject]),

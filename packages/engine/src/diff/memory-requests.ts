@@ -1,0 +1,80 @@
+import pLimit from 'p-limit';
+import { Preview, selectSteps, stepsBehind, type BaseContext, type Node, type Session } from '#core';
+import { needsOf, Planned, viewOf, type KubeObject } from '#kube';
+import { areRemote } from '../objects/load.ts';
+import { isRemote } from '../release/source.ts';
+import { kubernetesOf } from '../session/kubernetes.ts';
+import { isPrebuilt } from '../sources/bundled.ts';
+import type { StepDefinition } from '../step/define.ts';
+import { fullContext } from '../step/full-context.ts';
+import { ancestorsOf, mayPublish, onlyApplies } from './proposal.ts';
+
+const LIMIT_MS = 20_000;
+const NONE = { expected: 0, least: 0 };
+
+/**
+ * What the pods of a run request of the cluster that the step `id` provides, found without that cluster. A step that
+ * cannot be rendered yet counts for nothing, and says in its turn what is wrong.
+ */
+export async function memoryRequests(id: string, all: readonly Node[], session: Session) {
+  const nodes = selectSteps(all, session.settings);
+  const here = nodes.filter(
+    ({ cluster }) =>
+      stepsBehind(cluster)
+        .map((step) => step.id)
+        .join() === id,
+  );
+  const preview = new Preview(all, session, { withoutClusters: true, isSilent: true });
+  const limit = pLimit(session.settings.concurrency);
+  const parts = await Promise.all(here.map((node) => limit(requestsOf, node, preview).catch(() => NONE)));
+  const total = (key: keyof typeof NONE) => parts.reduce((sum, part) => sum + part[key], 0);
+
+  // A task or a patch may lower a request, or scale a workload down.
+  const mayMend = (node: Node) =>
+    !node.step.definition.passive &&
+    !isPrebuilt(node.step.definition) &&
+    !(onlyApplies(node) && 'desire' in node.step.definition);
+  const isSure =
+    kubernetesOf(session).options.validate !== false &&
+    session.settings.patienceMs !== Infinity &&
+    !here.some(mayMend);
+  return { expected: total('expected'), least: isSure ? total('least') : 0 };
+}
+
+async function requestsOf(node: Node, preview: Preview): Promise<typeof NONE> {
+  const { step } = node;
+  const { desire, render } = step.definition as StepDefinition<unknown, unknown>;
+  const resolved = desire && (await preview.consider(node, { withCluster: false }));
+  if (!resolved || resolved.holds !== true) return NONE;
+  const mayFetch = !ancestorsOf(node).some((one) => mayPublish(one) && !isPrebuilt(one.step.definition));
+  const { retry, giveUpAfter } = step.common;
+
+  const work = async (base: BaseContext) => {
+    const context = Object.assign(fullContext(base), { warn: () => {} });
+    const desired = await desire(resolved.options.values, context);
+    const { objects, release } = desired;
+    if (!mayFetch && ((release && isRemote(release)) || (objects && areRemote(objects)))) return NONE;
+    const rendered = ((await render?.(resolved.options.values, context)) ?? []) as KubeObject[];
+    const isAwaited = (release ?? desired).wait !== false && retry === undefined && giveUpAfter !== false;
+    const isSure = isAwaited && mayFetch && !resolved.options.unknown;
+    // A DaemonSet may match no node, and a hook may never run.
+    const awaited = rendered.filter(
+      (one) =>
+        /^(Deployment|StatefulSet)$/.test(one.kind) &&
+        !one.spec?.paused &&
+        !one.metadata.annotations?.['helm.sh/hook'] &&
+        !context.hasOwnRule(one),
+    );
+    return {
+      expected: await memoryOf(rendered, context.signal),
+      least: isSure ? await memoryOf(awaited, context.signal) : 0,
+    };
+  };
+  return (await preview.withContext(step, { ...resolved, timeoutMs: LIMIT_MS }, work)).value;
+}
+
+async function memoryOf(objects: readonly KubeObject[], signal: AbortSignal): Promise<number> {
+  const changes = objects.map((after) => ({ action: 'create', object: after.kind, after }));
+  const step = { id: '', changes, state: 'pending', follows: () => false, waitsFor: () => true } as const;
+  return (await needsOf(new Planned([step]), viewOf(undefined, signal))).get('')?.memory ?? 0;
+}
