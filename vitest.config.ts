@@ -26,7 +26,14 @@ const FIRST = ['sandbox/released', 'sandbox/helm-bad-network', 'sandbox/model'];
 /** It needs a cluster in which no other test has left an operator that might mend a fault. */
 const ON_CLEAN_CLUSTER = 'kind/fit';
 /** These need the processor, so they wait until the suites that scripts/test.js runs beside kind have ended. */
-const LAST = ['kind/cluster', 'kind/bundle', 'kind/customer', 'kind/causes', 'kind/stuck'];
+const LAST = [
+  'kind/cluster',
+  'kind/local-registry',
+  'kind/bundle',
+  'kind/customer',
+  'kind/causes',
+  'kind/stuck',
+];
 
 function rankOf({ moduleId }: TestSpecification) {
   const isThis = (name: string) => moduleId.endsWith(`/test/${name}.test.ts`);

@@ -40,6 +40,18 @@ test('a provider that kind would pass over is refused', async () => {
 });
 
 test.each([
+  [{ registry: { port: 6001 }, ports: [6001] }, 'the registry and a node both ask for host port 6001'],
+  [
+    { registry: true, config: { containerdConfigPatches: ['[plugins.cri.registry.mirrors."docker.io"]'] } },
+    'containerd has the setting "registry.mirrors"',
+  ],
+  [{ registry: { image: '--privileged' } }, 'option "registry" must be true, false or { port, image }'],
+])('%j is refused before the run', async (options, message) => {
+  standIns({ kind: '', podman: '' });
+  await expect(run(plan('p', { steps: [kindCluster('dev', options)] }))).rejects.toThrow(message);
+});
+
+test.each([
   ['could not find a log line that matches "Reached target"', 3, 'a node did not boot in the time'],
   [
     'Ports are not available: exposing port TCP 127.0.0.1:443 -> 0.0.0.0:0: failed to connect to /var/run/com.docker.vmnetd.sock',

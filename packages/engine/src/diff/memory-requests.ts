@@ -31,9 +31,7 @@ export async function memoryRequests(id: string, all: readonly Node[], session: 
 
   // A task or a patch may lower a request, or scale a workload down.
   const mayMend = (node: Node) =>
-    !node.step.definition.passive &&
-    !isPrebuilt(node.step.definition) &&
-    !(onlyApplies(node) && 'desire' in node.step.definition);
+    !node.step.definition.passive && !isPrebuilt(node.step.definition) && !onlyApplies(node);
   const isSure =
     kubernetesOf(session).options.validate !== false &&
     session.settings.patienceMs !== Infinity &&
@@ -56,7 +54,8 @@ async function requestsOf(node: Node, preview: Preview): Promise<typeof NONE> {
     if (!mayFetch && ((release && isRemote(release)) || (objects && areRemote(objects)))) return NONE;
     const rendered = ((await render?.(resolved.options.values, context)) ?? []) as KubeObject[];
     const isAwaited = (release ?? desired).wait !== false && retry === undefined && giveUpAfter !== false;
-    const isSure = isAwaited && mayFetch && !resolved.options.unknown;
+    const isScaled = rendered.some(({ kind }) => kind === 'HorizontalPodAutoscaler');
+    const isSure = isAwaited && !isScaled && mayFetch && !resolved.options.unknown;
     // A DaemonSet may match no node, and a hook may never run.
     const awaited = rendered.filter(
       (one) =>
