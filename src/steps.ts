@@ -42,6 +42,7 @@ export type {
   KindClusterOptions,
   KindMount,
   KindPort,
+  KindRegistry,
   KubectlApplyOptions,
   KubectlApplyResult,
   PatchOptions,

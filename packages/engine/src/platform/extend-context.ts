@@ -2,6 +2,7 @@ import {
   holdsSecret,
   optionsOf,
   runsOnNoCluster,
+  type Node,
   type Session,
   SlipwayError,
   type RunnerContext,
@@ -34,6 +35,7 @@ import type { Environment, StepContext } from '../step/context.ts';
 import { diagnosesOf } from '../step/diagnoses.ts';
 import { fullContext, type FullContext, type RunRestarts } from '../step/full-context.ts';
 import { childEnvironment } from './child-environment.ts';
+import { memoryRequests } from '../diff/memory-requests.ts';
 import type { RunFit } from '../diff/run-fit.ts';
 import { clientFor } from './step-client.ts';
 
@@ -45,6 +47,7 @@ interface Surroundings extends Pick<StepContext, 'caller' | 'rotate'> {
   readonly bundle: Bundled | undefined;
   readonly restarts: RunRestarts | undefined;
   readonly fit: RunFit | undefined;
+  readonly nodes: readonly Node[];
   readonly stepsToCome: ((id: string) => Promise<StepToCome[]>) | undefined;
 }
 
@@ -91,6 +94,9 @@ export function extendContext(
   return Object.assign(context, { shared }, {
     kube,
     hasCluster,
+    cluster: isSandboxed
+      ? undefined
+      : (cluster ?? (!target && isCluster(options.cluster) ? options.cluster : undefined)),
     masking,
     ownRules: toRules(diagnosesOf(step, session.plan), context.warn),
     record: record.forStep(context, target),
@@ -125,6 +131,7 @@ export function extendContext(
     restarts,
     deleting: (live, remove) => (restarts ? writing(live, undefined, remove, context) : remove()),
     connect: (other: Cluster) => clientFor(context, client, () => clusters.open(other)),
+    memoryRequests: () => memoryRequests(context.id, surroundings.nodes, session),
     readiness: (object) => readiness(object, rules),
     hasOwnRule: (kind) => ruleIn(rules ?? {}, kind) !== undefined,
     hasReadiness: (kind) => hasReadiness(kind, rules),

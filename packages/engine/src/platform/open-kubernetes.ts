@@ -247,6 +247,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
       bundle: this.#bundle,
       restarts: this.#restarts,
       fit: this.#guard?.fit,
+      nodes: this.#nodes,
       stepsToCome: this.#stepsToCome,
     };
     const context = extendContext(base, { target, step, secrets }, surroundings);

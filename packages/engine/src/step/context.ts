@@ -26,6 +26,8 @@ export interface StepContext extends BaseContext {
   readonly record: StepRecord;
   /** False only in a preview of a cluster that does not exist yet. */
   readonly hasCluster: boolean;
+  /** The step's cluster, as the step that provides it has yielded it. It is missing for the caller's own context. */
+  readonly cluster: Cluster | undefined;
   /** The caller allows deleting what the plan may have dropped by mistake, such as a whole step. */
   readonly prune: boolean;
   /** The caller allows deleting what holds data: volumes, claims, CRDs, namespaces and generated secrets. */
@@ -60,6 +62,11 @@ export interface StepContext extends BaseContext {
   kubeConfig(this: void): Promise<KubeConfig>;
   /** A client for another cluster, such as the one that this step provides. */
   connect(this: void, cluster: Cluster): Kube;
+  /**
+   * For a step that provides a cluster: the bytes of memory that the plan's pods will request there, as far as that is
+   * known before it exists. Unless its nodes offer `least`, the run is certain to fail.
+   */
+  memoryRequests(this: void): Promise<{ readonly expected: number; readonly least: number }>;
   /** Judges an object, with the plan's own rules. */
   readiness(this: void, object: KindRef | KubeObject): Readiness;
 }

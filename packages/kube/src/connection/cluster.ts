@@ -11,11 +11,15 @@ export interface Cluster {
   readonly sandbox: boolean;
   /** What a person should know, such as how to reach it. */
   readonly hint?: string;
+  /** Of a kind cluster: the same cluster, as other containers and kind clusters reach it. */
+  readonly internal?: Cluster;
+  /** Its local registry: the `host` for this machine and in a pod's `image`, and the `internalHost` for containers. */
+  readonly registry?: { readonly host: string; readonly internalHost: string };
   /** A kubeconfig with this one context. It is left out when the cluster is serialised or inspected. */
   readonly kubeconfig: string;
 }
 
-export interface ClusterDetails {
+export interface ClusterDetails extends Pick<Cluster, 'internal' | 'registry'> {
   readonly sandbox?: boolean;
   readonly hint?: string;
 }
@@ -54,10 +58,18 @@ function accessIn(source: ClusterSource, cwd: string): Access | Promise<Access> 
   return kubeconfigText === undefined ? loadAccess(source, cwd) : parseAccess(kubeconfigText, context, cwd);
 }
 
-export function makeCluster(access: Access, { sandbox = false, hint }: ClusterDetails = {}): Cluster {
+export function makeCluster(access: Access, details: ClusterDetails = {}): Cluster {
+  const { sandbox = false, hint, internal, registry } = details;
   const server = serverOf(access);
   const pinned = { ...access, cluster: { ...access.cluster, server } };
-  const cluster = { name: access.context, server, sandbox, ...(hint && { hint }) };
+  const cluster = {
+    name: access.context,
+    server,
+    sandbox,
+    ...(hint && { hint }),
+    ...(internal && { internal }),
+    ...(registry && { registry }),
+  };
   const hidden = { kubeconfig: { value: toKubeconfig(pinned) }, [ACCESS]: { value: pinned } };
   // A prototype of its own keeps it from being copied, as plain data is, without its hidden parts.
   return Object.freeze(Object.assign(Object.create(CLUSTER_PROTOTYPE, hidden) as Cluster, cluster));
