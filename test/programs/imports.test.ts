@@ -60,8 +60,8 @@ test('the linter refuses each import that points the wrong way, and no other', a
 });
 
 test('the linter refuses code outside the steps that knows a built-in step by its kind', async () => {
-  // These two make steps of other kinds, or none.
-  const kinds = Object.keys(steps).filter((name) => !['certManager', 'resource'].includes(name));
+  // These make steps of other kinds, or none.
+  const kinds = Object.keys(steps).filter((name) => !['certManager', 'resource', 'tool'].includes(name));
   const cases = [
     ...kinds.map((kind) => ['packages/cli/src', `step.definition.kind === '${kind}'`, true]),
     ['src', "'task' !== kind", true],

@@ -24,7 +24,7 @@ test('lock --check says how the file is stale, asks no repository and writes not
   const REMEDY = String.raw`Run "slipway lock my\ plan.ts", and commit the file.`;
 
   write('^1', 'a.yaml');
-  expect(await check()).toMatchObject({ exitCode: 3, stderr: `slipway.lock is missing. ${REMEDY}` });
+  expect(await check()).toMatchObject({ exitCode: 1, stderr: `slipway.lock is missing. ${REMEDY}` });
   expect(readdirSync(cwd)).toEqual(['my plan.ts']);
   await slipway(['lock', 'my plan.ts'], { cwd, reject: true });
   const locked = readFileSync(join(cwd, 'slipway.lock'), 'utf8');
@@ -34,7 +34,7 @@ test('lock --check says how the file is stale, asks no repository and writes not
   stop();
   write('^2', 'b.yaml');
   const { exitCode, stdout, stderr } = await check();
-  expect([exitCode, stderr]).toEqual([3, `slipway.lock is stale. ${REMEDY}`]);
+  expect([exitCode, stderr]).toEqual([1, `slipway.lock is stale. ${REMEDY}`]);
   expect(stdout.replaceAll(/ +/g, ' ').split('\n')).toEqual([
     `unused ${url}/a.yaml`,
     `missing ${url}/b.yaml`,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { Option, type Command } from 'commander';
-import { count, SlipwayError } from '#core';
+import { count } from '#core';
 import { LOCK_FILE, readLockFile, writeLockFile } from '#engine';
 import { escapeFor } from '../completion/words.ts';
 import { withSurveyFlags, type PlanFlags } from '../plan/flags.ts';
@@ -21,7 +21,9 @@ export function addLock(program: Command): void {
       .description(`pin a plan's charts, URLs, kustomizations and tools in ${LOCK_FILE}`),
   )
     .option('--upgrade', 'move each to the newest that the plan allows')
-    .addOption(new Option('--check', 'write nothing, and fail if the file is stale').conflicts('upgrade'))
+    .addOption(
+      new Option('--check', 'write nothing, and exit with 1 if the file is stale').conflicts('upgrade'),
+    )
     .action(async (file: string, flags: LockFlags) => {
       if (flags.check) return check(file, flags);
       const { movesBetween, pinSources } = await import('#bundle');
@@ -59,7 +61,8 @@ async function check(file: string, flags: LockFlags): Promise<void> {
     ),
   );
   const fault = lock ? 'is stale' : existsSync(path) ? `lacks the plan "${plan.name}"` : 'is missing';
-  throw new SlipwayError('CHECK_FAILED', `${name} ${fault}. Run ${remedyFor(file, flags)}`);
+  process.stderr.write(`${name} ${fault}. Run ${remedyFor(file, flags)}\n`);
+  process.exitCode = 1;
 }
 
 /** An input is not repeated, since it may be a secret. */

@@ -70,9 +70,11 @@ async function listTar(bytes: Buffer, isWanted: (path: string) => boolean): Prom
       onReadEntry(entry) {
         const [path, isFile, chunks] = [plain(entry.path), entry.type === 'File', [] as Buffer[]];
         if (isFile) paths.push(path);
-        if (!isFile || !isWanted(path)) return void entry.resume();
-        entry.on('end', () => wanted.set(path, Buffer.concat(chunks)));
-        entry.on('data', (chunk: Buffer) => chunks.push(chunk));
+        if (isFile && isWanted(path))
+          entry
+            .on('end', () => wanted.set(path, Buffer.concat(chunks)))
+            .on('data', (chunk: Buffer) => chunks.push(chunk));
+        else entry.resume();
       },
     });
     parser.on('error', reject).on('end', resolve).end(bytes);
