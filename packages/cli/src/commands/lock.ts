@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { SurveyedPlan } from '#bundle';
-import { count, SlipwayError } from '#core';
+import { count } from '#core';
 import { LOCK_FILE, readLockFile, writeLockFile } from '#engine';
 import { escapeFor } from '../completion/words.ts';
 import { withSurveyFlags, type PlanFlags } from '../plan/flags.ts';
@@ -22,7 +22,9 @@ export function addLock(program: Command): void {
       .description(`pin a plan's charts, URLs, kustomizations and tools in ${LOCK_FILE}`),
   )
     .option('--upgrade', 'move each to the newest that the plan allows')
-    .addOption(new Option('--check', 'write nothing, and fail if the file is stale').conflicts('upgrade'))
+    .addOption(
+      new Option('--check', 'write nothing, and exit with 1 if the file is stale').conflicts('upgrade'),
+    )
     .action(async (file: string, flags: LockFlags) => {
       const { withPrerequisites } = await import('#bundle');
       const { plan, options, output } = await openPlan(file, flags);
@@ -32,8 +34,9 @@ export function addLock(program: Command): void {
         if (flags.check) faults.push(...(await check(one, output)));
         else await write(one, flags, output);
       }
-      if (faults.length > 0)
-        throw new SlipwayError('CHECK_FAILED', `${faults.join(', and ')}. Run ${remedyFor(file, flags)}`);
+      if (faults.length === 0) return;
+      process.stderr.write(`${faults.join(', and ')}. Run ${remedyFor(file, flags)}\n`);
+      process.exitCode = 1;
     });
 }
 
