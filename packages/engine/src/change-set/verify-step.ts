@@ -46,6 +46,9 @@ export async function verifyStep(
   const { desire, sources: hasSources } = definition as StepDefinition<typeof options, unknown>;
   const isPlaced = !hasPlaceholder(context.namespace);
   if (!desire) return isPlaced && (mayFetch || !hasSources) ? definition.diff?.(options, context) : undefined;
+  // Nothing is reported before the run, so the step says later what it has warned of.
+  const warnings: string[] = [];
+  context.warn = (message) => void warnings.push(message);
   const desired = await desire(options, context);
   const { objects, release } = desired;
   if (!isPlaced || hasPlaceholder(release?.name ?? '')) return checkSpellingAlone(desired, context);
@@ -53,9 +56,6 @@ export async function verifyStep(
   if (!mayFetch && objects && areRemote(objects)) return undefined;
 
   const [sources, at]: [Sources, number] = [{}, performance.now()];
-  // Nothing is reported before the run, so the step says later what fetching and reading have warned of.
-  const warnings: string[] = [];
-  context.warn = (message) => void warnings.push(message);
   const keep = async (changeSet?: ChangeSet) => {
     const { record, masking } = context;
     if (mayFetch && !hasPlaceholders)

@@ -69,6 +69,8 @@ export const configMap = defineStep<ConfigMapOptions, ConfigMapResult>({
     // In a preview, a placeholder may stand for all of `data`.
     const known = isPlainObject(given) ? given : {};
     const { data, binaryData } = await readContent([files].flat(), known, context.cwd);
+    for (const path of await skippedLinks([files].flat(), context.cwd))
+      context.warn(`"${path}" is a link, so it is left out, as by kubectl. List it in "files" to include it`);
     const object = {
       apiVersion: 'v1',
       kind: 'ConfigMap',
@@ -82,13 +84,6 @@ export const configMap = defineStep<ConfigMapOptions, ConfigMapResult>({
       ...(Object.keys(binaryData).length > 0 && { binaryData }),
     };
     return { objects: [object], adopt, force };
-  },
-
-  // What `desire` says before the run is not shown.
-  async ready(_result, { cwd, warn }, { files = [] }) {
-    for (const path of await skippedLinks([files].flat(), cwd))
-      warn(`"${path}" is a link, so it is left out, as by kubectl. List it in "files" to include it`);
-    return true;
   },
 
   result({ objects }) {
