@@ -14,6 +14,7 @@ import {
 } from './objects.ts';
 import { startRegistry } from './registry.ts';
 import { chartRepository } from './repository.ts';
+import { HERE, saying, sha256 } from './vendor.ts';
 
 const within = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, content]) => [`${folder}/${name}`, content]));
@@ -72,6 +73,8 @@ const asked = s.shell('ask', {
   after: [patched],
   run: async (_, { $ }) => (await $\`kubectl get configmap url -o jsonpath={.data.patched}\`).stdout,
 });
+const greeter = s.tool('greeter', { version: '1.0.0', downloads: { '${HERE}': { url: 'REPOSITORY/greeter', sha256: '${sha256(saying('by a tool'))}' } } });
+const greeted = s.shell('greet', { tools: [greeter], run: async (_, { $ }) => (await $\`greeter\`).stdout });
 const same = s.existingCluster('same', { context: 'other', when: input('other', v.optional(v.boolean(), false)) });
 const elsewhere = s.kubectlApply('elsewhere', { from: './shared.yaml', cluster: s.sandboxCluster('spare') });
 
@@ -81,7 +84,7 @@ export default plan('everything', {
   namespace: 'everything',
   files: ['./seed.txt'],
   steps: [checks, shared, s.certManager({ chart: './issuers', timeout: '1m' }), charts, smoke, same, elsewhere],
-  outputs: { seed, read, asked, distro: distro.map(({ distro }) => distro) },
+  outputs: { seed, read, asked, greeted, distro: distro.map(({ distro }) => distro) },
   actions: { note: { steps: [s.kubectlApply('note', { from: './note.yaml' })] } },
 });
 `;
@@ -96,6 +99,7 @@ export async function everything(encrypted) {
   });
   repository.put({
     'url.yaml': configMap('url'),
+    greeter: saying('by a tool'),
     'base.yaml': configMap('base'),
     'values.yaml': { said: 'by a URL' },
   });
