@@ -10,6 +10,7 @@ import { assertIdle } from '../release/recover.ts';
 import { Release } from '../release/release.ts';
 import { rollBack, type Fallback } from '../release/roll-back.ts';
 import { testRelease } from '../release/test.ts';
+import { explainWaitForPerson } from '../release/waits-for-person.ts';
 import type { StepContext } from '../step/context.ts';
 import type { StepDefinition } from '../step/define.ts';
 import type { Desired, Outcome } from '../step/desired.ts';
@@ -78,11 +79,13 @@ export function declarative<Options, Result>(
       return release && { ...RELEASE_KIND, name: release.name, namespace: context.namespace };
     },
 
-    async rollback(_options, context) {
+    async rollback(_options, base) {
+      const context = fullContext(base);
       const { fallback } = progressOf(context);
-      return fallback?.change.options.rollbackOnFailure
-        ? rollBack(fallback, fullContext(context))
-        : undefined;
+      if (!fallback?.change.options.rollbackOnFailure)
+        // It is only advice then, and not worth a second error.
+        return explainWaitForPerson(context).catch(() => undefined);
+      return (await explainWaitForPerson(context)) ?? rollBack(fallback, context);
     },
     ...own,
 

@@ -16,6 +16,7 @@ import { commitDropped, proposeDropped } from './dropped.ts';
 import { HookRunner } from './hook-runner.ts';
 import type { HookOwnership } from './hooks.ts';
 import { keyOfObject, type Release } from './release.ts';
+import { whileAwaiting } from './waits-for-person.ts';
 
 /** A run that is being stopped gets this long to say so in the release. */
 const PARTING_LIMIT_MS = 3000;
@@ -92,7 +93,8 @@ async function applyBetweenHooks(deployment: Deployment, runner: HookRunner | un
   if (waits) {
     const held = runner ? await release.place(hookObjectsOf(hooksFor(`post-${operation}`, next))) : [];
     const lasting = applied.flatMap(({ desired, live }) => (live && desired.kind !== 'Job' ? desired : []));
-    await awaitObjects(context, lasting, { heldHooks: held.map(({ object }) => refOf(object)) });
+    const heldHooks = held.map(({ object }) => refOf(object));
+    await whileAwaiting(lasting, context, () => awaitObjects(context, lasting, { heldHooks }));
   }
   await runner?.run(`post-${operation}`);
 }

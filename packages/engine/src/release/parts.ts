@@ -12,6 +12,7 @@ import { activeIn, hookObjectsOf, isUnnamed, objectsOf, type HelmRelease, type R
 import type { RecordedResource } from '#inventory';
 import { identifyHooks, NO_OBJECT } from './hook-identity.ts';
 import { keyOfObject, type Release } from './release.ts';
+import { whileAwaiting } from './waits-for-person.ts';
 
 /** A release's objects, without its hooks. Of two with one name the last counts, as for Helm. */
 export async function partsOf(stored: HelmRelease, release: Release): Promise<SourcedObject[]> {
@@ -81,10 +82,8 @@ export async function awaitParts(objects: readonly KubeObject[], release: Releas
     const { data, origin } = (await record.find(refOf(job))) ?? {};
     if ((data !== undefined || origin === 'found') && !(await readLive(kube, refOf(job)))) over.add(job);
   }
-  await awaitObjects(
-    release.context,
-    objects.filter((object) => !over.has(object)),
-  );
+  const open = objects.filter((object) => !over.has(object));
+  await whileAwaiting(open, release.context, () => awaitObjects(release.context, open));
   await noteJobRuns(objects, release);
 }
 
