@@ -4,7 +4,10 @@ import { defineStep, fullContext, listInstalls, plan, type ListedInstall, type S
 import { run, type RunOptions } from './run.ts';
 
 /** The options of `list`: which cluster to look at. */
-export type ListOptions = Pick<RunOptions, 'cluster' | 'signal' | 'timeout' | 'onEvent'>;
+export interface ListOptions extends Pick<RunOptions, 'cluster' | 'signal' | 'timeout' | 'onEvent'> {
+  /** Where to look for records beside `slipway`, if the user may not look everywhere. Default: `default`. */
+  namespace?: string;
+}
 
 /** The options of `doctor`: which cluster and namespaces to examine. */
 export interface DoctorOptions extends ListOptions {
@@ -29,7 +32,7 @@ export async function doctor({ namespace, allNamespaces, ...options }: DoctorOpt
   return [...diagnoses];
 }
 
-/** The installs in a cluster, with their versions. It needs no plan, and changes nothing. */
+/** The installs in a cluster, with their versions and who needs each. It needs no plan, and changes nothing. */
 export async function list(options: ListOptions = {}): Promise<ListedInstall[]> {
   let installs: ListedInstall[] = [];
   await lookAtCluster('list', options, async (context) => void (installs = await listInstalls(context)));

@@ -74,6 +74,7 @@ describe.concurrent('versions', () => {
       version: '2.0.0',
       ok: true,
       time: runs[1].time,
+      neededBy: [],
       description: 'A shop',
       stateNamespace: `${namespace}-state`,
     });
@@ -236,7 +237,7 @@ describe.concurrent('versions', () => {
     const [one, two] = ['1.0.0', '2.0.0'].map((version) => at(version, [apply('a', [claim('data')])]));
     await up(two);
     await succeeded(start(one, options, down).ended);
-    expect([await listed(), (await attempt(one)).error.code]).toEqual([undefined, 'DOWNGRADE']);
+    expect([(await listed()).state, (await attempt(one)).error.code]).toEqual(['removed', 'DOWNGRADE']);
     await succeeded(start(one, { ...options, purge: true }, down).ended);
     await up(one);
   });

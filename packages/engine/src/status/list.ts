@@ -1,66 +1,51 @@
 import pLimit from 'p-limit';
-import { isSlipwayError, readMemo, Secrets } from '#core';
-import {
-  findInstallsIn,
-  INSTALL_ENTRIES,
-  installOf,
-  isInstalled,
-  readHistory,
-  readRecord,
-  type Install,
-  type VersionEntry,
-} from '#inventory';
+import { isSlipwayError, SlipwayError } from '#core';
+import { ignoreStatus, kindRef, type BuiltIn } from '#kube';
+import { findVisibleInstalls, installOf, leaseOf, readHistory, readRecord, type Install } from '#inventory';
 import type { StepContext } from '../step/context.ts';
+import { summariseInstalls, type InstallFacts, type ListedInstall } from './summarise.ts';
 
-/** One install in a cluster. A field that the cluster does not have is missing. */
-export interface ListedInstall {
-  readonly instance: string;
-  /** The name of its plan. */
-  readonly plan?: string;
-  /** That of the last `up` that succeeded. */
-  readonly version?: string;
-  /** A version that has been begun since. */
-  readonly begun?: string;
-  /** Whether its last `up` or `down` has succeeded. */
-  readonly ok?: boolean;
-  /** When that started, in ISO 8601. */
-  readonly time?: string;
-  readonly description?: string;
-  /** Where its record is, unless that is the default. */
-  readonly stateNamespace?: string;
-}
+export type { ListedInstall } from './summarise.ts';
 
-const { stateNamespace: USUAL } = installOf('any');
-
-/** The installs that have a record in the step's cluster. Those that are removed, and prerequisites, are left out. */
+/** The installs that have a record in the step's cluster, as far as the user may read those. */
 export async function listInstalls(context: StepContext): Promise<ListedInstall[]> {
-  const found = await findInstallsIn(context.kube, [...new Set([USUAL, context.namespace])]);
-  const listed = await pLimit(8).map(found, ({ name, stateNamespace }) =>
-    describeInstall({ ...installOf(name, stateNamespace), name }, context).catch((error: unknown) => {
-      if (!isSlipwayError(error) || error.code !== 'RECORD_FORMAT') throw error;
-      context.warn(error.message);
-      return [{ instance: name }];
-    }),
-  );
-  return listed.flat().toSorted((a, b) => a.instance.localeCompare(b.instance));
+  const places = [...new Set([installOf('any').stateNamespace, context.namespace])];
+  const { installs, only } = await findVisibleInstalls(context.kube, places);
+  const quoted = (names: readonly string[]) => names.map((name) => `"${name}"`).join(' and ');
+  const wayOn = 'Pass --namespace with the "stateNamespace" of a plan to look there too';
+  if (only?.length === 0)
+    throw new SlipwayError(
+      'FORBIDDEN',
+      `The records of installs are Secrets, and this user may not list those in ${quoted(places)}. ${wayOn}.`,
+    );
+  if (only) context.warn(`this user sees only the records that it may read in ${quoted(only)}. ${wayOn}`);
+
+  const facts = await pLimit(8).map(installs, ({ name, stateNamespace }) => {
+    // The name may be a digest already, which must not be made fit again.
+    const annotation = installOf('any', stateNamespace).annotation.replace(/any$/, name);
+    return gather({ ...installOf(name, stateNamespace), name, annotation }, context);
+  });
+  return summariseInstalls(facts);
 }
 
-async function describeInstall(install: Install, { kube }: StepContext): Promise<ListedInstall[]> {
-  const { entries } = await readRecord(kube, install);
-  const memoOf = (step: string) => entries.find((entry) => entry.step === step)?.memo;
-  if (!isInstalled(entries) || memoOf(INSTALL_ENTRIES.users) !== undefined) return [];
-  const memo = memoOf(INSTALL_ENTRIES.version);
-  const stored = memo === undefined ? {} : readMemo<VersionEntry>(memo, new Secrets());
-  const last = (await readHistory(kube, install)).findLast(({ action }) => /^(up|down)$/.test(action));
-  const fields = {
-    instance: last?.instance ?? install.name,
-    plan: last?.plan ?? stored.plan,
-    version: stored.version,
-    begun: stored.begun?.version,
-    ok: last?.ok,
-    time: last?.time,
-    description: stored.description,
-    stateNamespace: install.stateNamespace === USUAL ? undefined : install.stateNamespace,
+async function gather(install: Install, { kube, warn }: StepContext): Promise<InstallFacts> {
+  // One install that cannot be read must not hide the others.
+  const orWarn = (error: unknown): undefined => {
+    if (!isSlipwayError(error) || !['RECORD_FORMAT', 'FORBIDDEN'].includes(error.code)) throw error;
+    warn(`"${install.name}": ${error.message}`);
   };
-  return [JSON.parse(JSON.stringify(fields)) as ListedInstall];
+  const [record, history = [], lease, home] = await Promise.all([
+    readRecord(kube, install).catch(orWarn),
+    readHistory(kube, install).catch(ignoreStatus(403)).catch(orWarn),
+    kube.get(leaseOf(install)).catch(ignoreStatus(403)),
+    kube.get({ ...kindRef('Namespace'), name: install.stateNamespace }).catch(ignoreStatus(403)),
+  ]);
+  const { renewTime, leaseDurationSeconds = 0 } = (lease as BuiltIn<'Lease'> | undefined)?.spec ?? {};
+  return {
+    install,
+    entries: record?.entries,
+    history,
+    isLocked: Date.parse(String(renewTime)) + leaseDurationSeconds * 1000 > Date.now(),
+    annotated: home?.metadata.annotations?.[install.annotation],
+  };
 }

@@ -14,18 +14,25 @@ interface NamedRule {
 
 /** The Secrets of a record that this user's role names. Nothing, if it is no role for this install. */
 export async function grantedNames(kube: Kube, install: Install): Promise<Set<string> | undefined> {
+  const names = (await namedSecrets(kube, install.stateNamespace)).filter(
+    (name) => name.startsWith(`slipway.${install.name}.`) && name !== historyOf(install).name,
+  );
+  return names.includes(indexName(install)) ? new Set(names) : undefined;
+}
+
+/** The Secrets that this user's roles name in a namespace. */
+export async function namedSecrets(kube: Kube, namespace: string): Promise<string[]> {
   const review = await kube
     .create({
       apiVersion: 'authorization.k8s.io/v1',
       kind: 'SelfSubjectRulesReview',
       metadata: { name: '' },
-      spec: { namespace: install.stateNamespace },
+      spec: { namespace },
     })
     .catch(ignoreStatus(403));
-  const names = ((review?.status?.resourceRules ?? []) as readonly NamedRule[])
-    .flatMap(({ resources, resourceNames = [] }) => (resources?.includes('secrets') ? resourceNames : []))
-    .filter((name) => name.startsWith(`slipway.${install.name}.`) && name !== historyOf(install).name);
-  return names.includes(indexName(install)) ? new Set(names) : undefined;
+  return ((review?.status?.resourceRules ?? []) as readonly NamedRule[]).flatMap(
+    ({ resources, resourceNames = [] }) => (resources?.includes('secrets') ? resourceNames : []),
+  );
 }
 
 /** Reads the granted Secrets, and all that they lead to. So a record is read whole, or not at all. */

@@ -227,7 +227,7 @@ export async function findInstallsIn(kube: Kube, namespaces: readonly string[]):
   return all ?? (await Promise.all(namespaces.map(lookIn))).flatMap((some) => some ?? []);
 }
 
-async function listInstalls(
+export async function listInstalls(
   kube: Kube,
   where: { namespace?: string; allNamespaces?: boolean },
 ): Promise<InstallName[]> {
