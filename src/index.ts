@@ -77,7 +77,8 @@ export { down, run, runAction, type ActionOptions, type DownOptions, type RunOpt
 export { diff, graph, inputs, outputs, render, status } from './inspect.ts';
 export type { DiffOptions, OutputsOptions, RenderedStep, RenderOptions, StatusOptions } from './inspect.ts';
 export { doctor, list, type DoctorOptions, type ListOptions } from './cluster-wide.ts';
-export { connect, history, logs, type ConnectOptions, type LogsOptions } from './installed.ts';
+export { connect, history, logs, notes } from './installed.ts';
+export type { ConnectOptions, LogsOptions, NotesOptions } from './installed.ts';
 export { report, type ReportOptions, type ReportResult } from './report.ts';
 export type { PastRun } from '#inventory';
 export type { ListedInstall, LogLine } from '#engine';

@@ -1,4 +1,5 @@
 import {
+  inspectPlan,
   SlipwayError,
   stepsNamed,
   withActions,
@@ -9,7 +10,7 @@ import {
 } from '#core';
 import type { Tunnel } from '#kube';
 import type { PastRun } from '#inventory';
-import { historyOfInstall, reachClusters, readLogs, traitsOf, type LogsRequest } from '#engine';
+import { historyOfInstall, reachClusters, readLogs, readNotes, traitsOf, type LogsRequest } from '#engine';
 import { READ_LIMIT_MS, type StatusOptions } from './inspect.ts';
 import { platformFor } from './platform.ts';
 
@@ -20,6 +21,25 @@ export type LogsOptions = StatusOptions & LogsRequest;
 export interface ConnectOptions extends StatusOptions {
   /** The id of a step that opens a tunnel, such as `portForward`, or of a group. Default: every tunnel of the plan. */
   step?: string;
+}
+
+/** The options of `notes`. */
+export interface NotesOptions extends StatusOptions {
+  /** Show secrets, which are masked otherwise. */
+  reveal?: boolean;
+}
+
+/** The notes of what is installed, with secrets masked unless `reveal` is set. It changes nothing, and runs no task. */
+export async function notes(plan: Plan<unknown>, options: NotesOptions = {}): Promise<string> {
+  const [read] = await inspectPlan(
+    plan,
+    { ...options, readLimitMs: READ_LIMIT_MS, mayLack: true },
+    platformFor(options),
+    async (preview) => [
+      { id: plan.name, kind: 'notes', text: await readNotes(preview, options.reveal ?? false) },
+    ],
+  );
+  return read?.text ?? '';
 }
 
 /** The runs that have changed an install, or have failed at it, oldest first. */

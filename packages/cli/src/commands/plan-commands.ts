@@ -6,6 +6,7 @@ import { addGraph } from './graph.ts';
 import { addHistory } from './history.ts';
 import { addInputs } from './inputs.ts';
 import { addLogs } from './logs.ts';
+import { addNotes } from './notes.ts';
 import { addOutput } from './output.ts';
 import { addRender } from './render.ts';
 import { addReport } from './report.ts';
@@ -20,6 +21,7 @@ export const PLAN_COMMANDS = [
   addDiff,
   addStatus,
   addOutput,
+  addNotes,
   addLogs,
   addConnect,
   addHistory,

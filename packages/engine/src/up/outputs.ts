@@ -15,8 +15,17 @@ interface Noted {
   readonly shown: unknown;
 }
 
-/** Keeps the outputs that cannot be read back: those made from a task's result, or from a secret input. */
-export function recordOutputs({ session, outputs, nodes }: Run): void {
+/** The key of the plan's notes among the recorded outputs. */
+export const NOTES_KEY = '(notes)';
+
+/** Notes as a run has shown them. Their secrets are not stored. */
+export interface StoredNotes {
+  readonly shown: string;
+  readonly hasSecrets: boolean;
+}
+
+/** Keeps the outputs and notes that cannot be read back: those made from a task's result, or from a secret input. */
+export function recordOutputs({ session, outputs, notes, nodes }: Run): void {
   const { home } = kubernetesOf(session).record;
   // An action's outputs are not the install's.
   if (!home || session.settings.action) return;
@@ -33,7 +42,11 @@ export function recordOutputs({ session, outputs, nodes }: Run): void {
     const note = evaluated ? { value: evaluated.value, shown: evaluated.shown } : earlier[name];
     return isReadable(output) || note === undefined ? [] : [[name, note] as const];
   });
-  writeInstallEntry(home.entries, 'outputs', Object.fromEntries(noted), session);
+  const shown = notes && session.secrets.scrub(notes.shown as string);
+  const stored = notes ? { shown, hasSecrets: shown !== notes.value } : earlier[NOTES_KEY];
+  const ofNotes =
+    stored === undefined || isReadable(optionsOf(session.plan).notes) ? {} : { [NOTES_KEY]: stored };
+  writeInstallEntry(home.entries, 'outputs', { ...Object.fromEntries(noted), ...ofNotes }, session);
 }
 
 /** Each output from the cluster as it is now, or else as the last run left it. */
