@@ -4,13 +4,14 @@ import {
   forAction,
   resolveInputs,
   runPlan,
+  SlipwayError,
   withActions,
   type Awaitable,
   type BaseRunOptions,
   type Plan,
   type RunResult,
 } from '#core';
-import { uninstall, type KubernetesOptions, type Removal } from '#engine';
+import { orphanInstall, uninstall, type KubernetesOptions, type Removal } from '#engine';
 import { platformFor } from './platform.ts';
 
 /** The options of `run`. All are optional. */
@@ -36,8 +37,10 @@ const ONLY_FOR_UP = [
 /** The options of `runAction`: those of `run` that apply to an action. */
 export type ActionOptions = Omit<RunOptions, (typeof ONLY_FOR_UP)[number]>;
 
-/** The options of `down`: those of `run` that apply to a removal, and `confirm`. */
+/** The options of `down`: those of `run` that apply to a removal, `orphan` and `confirm`. */
 export interface DownOptions extends ActionOptions {
+  /** Forget the install, and leave all that it has made running. It does not go with `purge`. */
+  orphan?: boolean;
   /** Asked once, before anything is removed. Without it, nobody is asked. */
   confirm?: (removal: Removal) => Awaitable<boolean>;
 }
@@ -64,13 +67,20 @@ export async function runAction(
 /** Removes what a plan has installed, in reverse, and waits until it is gone. It rejects as `run` does. */
 export function down(
   plan: Plan<unknown>,
-  { confirm, ...options }: DownOptions = {},
+  { confirm, orphan = false, ...options }: DownOptions = {},
 ): Promise<RunResult<Record<never, never>>> {
   const platform = { ...platformFor(options), refused: ONLY_FOR_UP };
   // An action's step may have an undo too.
   return conduct(withActions(plan), options, platform, async (removal) => {
+    if (typeof orphan !== 'boolean')
+      throw new SlipwayError('INVALID_OPTION', 'Run: option "orphan" must be true or false.');
+    if (orphan && options.purge)
+      throw new SlipwayError(
+        'INVALID_OPTION',
+        '--orphan leaves everything, and --purge deletes everything. Pass only one.',
+      );
     // Inputs matter only where they lead to a cluster.
     await resolveInputs(removal.nodes, removal.session, { ...options, ask: undefined, mayLack: true });
-    await uninstall(removal, confirm);
+    await (orphan ? orphanInstall : uninstall)(removal, confirm);
   });
 }

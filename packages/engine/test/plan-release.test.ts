@@ -13,6 +13,8 @@ test.each([
   [{ theirs, isDeployed: false }, {}, {}, 'install foreign'],
   [{ theirs, isSame: true, needsRepair: true }, {}, {}, 'leave'],
   [{ theirs, isSame: true, needsRepair: true }, {}, { adopt: true }, 'repair'],
+  [{ theirs: { ...theirs, isOrphaned: true }, isSame: true }, {}, { force: true }, 'repair orphaned'],
+  [{ theirs: { ...theirs, isOrphaned: true }, isSame: true }, {}, { adopt: true }, 'leave'],
   [{ theirs }, { dropped: [{}] }, { adopt: true }, 'upgrade'],
   [{ theirs: withValues }, {}, { adopt: true, force: true, prune: true }, 'upgrade values'],
   [{ theirs: withValues, sharers: ['blog'] }, {}, { force: true }, 'upgrade values'],

@@ -44,6 +44,11 @@ export function addJob(program: Command, bundle?: string): void {
     .option('--namespaced', "bind --cluster-role in the Job's namespace alone")
     .addOption(new Option(...ALLOW_OTHER_RECORDS).conflicts('clusterRole'))
     .option('--down', 'remove the install')
+    .addOption(
+      new Option('--orphan', 'forget the install, and leave it running')
+        .implies({ down: true })
+        .conflicts('purge'),
+    )
     .option('--adopt', 'take over the objects and releases that exist already')
     .option('--allow-downgrade', 'allow going to a lower version of the plan or of a chart')
     .option('--prune', 'remove steps that are no longer in the plan')

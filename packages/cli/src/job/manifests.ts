@@ -22,6 +22,7 @@ export interface JobSettings {
   readonly namespaced?: boolean;
   readonly findAccess: () => Promise<JobAccess & { readonly namespaces: readonly KubeObject[] }>;
   readonly down?: boolean;
+  readonly orphan?: boolean;
   readonly adopt?: boolean;
   readonly allowDowngrade?: boolean;
   readonly prune?: boolean;
@@ -97,12 +98,13 @@ export async function jobManifests(
 
 function commandOf(settings: JobSettings) {
   const { file, isBundle, path, instance, preset, resetInput } = settings;
-  const { down, adopt, allowDowngrade, prune, purge } = settings;
+  const { down, orphan, adopt, allowDowngrade, prune, purge } = settings;
   const fromHere = relative('.', file);
   const inside =
     fromHere.startsWith('..') || isAbsolute(fromHere) ? basename(file) : fromHere.replaceAll(sep, '/');
   const flags = [
     down && '--yes',
+    orphan && '--orphan',
     instance && `--instance=${instance}`,
     preset && `--preset=${preset}`,
     adopt && !down && '--adopt',

@@ -19,6 +19,7 @@ const VERBS = {
   again: 'failed',
   removal: 'could not be removed',
   aside: 'could not be pruned',
+  orphan: 'could not be orphaned',
 };
 
 /** A run under way, and what it has come to so far. */
@@ -83,9 +84,9 @@ export class Run {
     if (this.errors.length === 0) await this.collectOutputs();
   }
 
-  /** Runs removal steps as the run's steps, or `aside` from steps that have finished. */
-  perform(removals: readonly RemovalStep[], { aside = false } = {}): Promise<void> {
-    return this.#execute(toNodes(removals), aside ? 'aside' : 'removal');
+  /** Runs removal steps as the run's steps, or `aside` from steps that have finished. With `orphan`, they only let go. */
+  perform(removals: readonly RemovalStep[], { aside = false, orphan = false } = {}): Promise<void> {
+    return this.#execute(toNodes(removals), aside ? 'aside' : 'removal', orphan ? VERBS.orphan : undefined);
   }
 
   async collectOutputs(): Promise<void> {
@@ -128,6 +129,7 @@ export class Run {
       name: plan.name,
       instance: settings.instance,
       ...(version !== undefined && role === 'step' && { version }),
+      ...(verb === VERBS.orphan && { orphan: true }),
       steps: nodes.map((node) => toPlannedStep({ ...node, needs: needsOf(node) })),
     });
 

@@ -29,6 +29,8 @@ export interface PlanEvent extends Timed {
   readonly instance: string;
   /** The plan's, if it has one. */
   readonly version?: string;
+  /** Under `down`: the install is only forgotten, and nothing is removed. */
+  readonly orphan?: true;
   readonly steps: readonly PlannedStep[];
 }
 

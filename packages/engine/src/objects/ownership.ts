@@ -6,6 +6,7 @@ import {
   otherOwners,
   releaseOf,
   resourceFor,
+  wasOrphaned,
   type Install,
   type RecordedResource,
 } from '#inventory';
@@ -38,6 +39,8 @@ export function claimOf(subject: Subject, rules: ObjectRules, install: Install):
   const { desired, live, known } = subject;
   if (!live) return { ownership: 'own', resource: { ...refOf(desired), origin: 'made' } };
   const resource = resourceFor(live, known, install, rules.adopt);
+  if (resource.origin !== 'made' && wasOrphaned(live, install))
+    return { ownership: 'foreign', resource, refusal: { code: 'orphaned' } };
   if (resource.origin !== 'made') return { ownership: 'foreign', resource };
   const isShared = otherOwners(install, live.metadata.annotations).length > 0;
   return { ownership: isOwner(install, live) ? 'own' : isShared ? 'joined' : 'adopted', resource };

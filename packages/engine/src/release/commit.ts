@@ -1,4 +1,4 @@
-import { describeRef, isSecret, untilAccepted } from '#kube';
+import { describeRef, isSecret, untilAccepted, type KubeObject } from '#kube';
 import {
   activeIn,
   deployedIn,
@@ -19,7 +19,7 @@ import { noteJobRuns, recordLeftovers } from './parts.ts';
 import { errorFor } from './plan-release.ts';
 import type { Content, ReleaseChange } from './propose.ts';
 import { recover } from './recover.ts';
-import { Release, type Notes } from './release.ts';
+import { keyOfObject, Release, type Notes } from './release.ts';
 import { withoutStoredSecrets } from './transformed.ts';
 import { describeDrift } from './verify.ts';
 
@@ -78,11 +78,11 @@ export async function commitRelease(change: ReleaseChange, context: FullContext)
     // The revision now tells which fields were applied.
     (await context.record.open()).entries.describe({ step: context.id, fields: undefined });
   }
-  if (content.jobsHaveRun && (action === 'leave' || options.wait === false))
-    await noteJobRuns(
-      objects.changes.map(({ object }) => object),
-      release,
-    );
+  const haveAllRun = content.jobsHaveRun && (action === 'leave' || options.wait === false);
+  // A repair leaves out the Jobs that have expired, so the wait must not miss them.
+  const hasRun = (object: KubeObject) =>
+    haveAllRun || objects.rules.partOf?.expired?.has(keyOfObject(object));
+  await noteJobRuns(objects.changes.map(({ object }) => object).filter(hasRun), release);
   await forgetCharts(release);
   await note({ deployedAt: revision.release.info.last_deployed }, revision.release);
   return revision.release;
@@ -102,7 +102,11 @@ async function leave(
     return;
   }
   await commitObjects(objects, context);
-  if (!release.isOwned(latest)) await latest.amend(context.kube, { labels: release.ownerLabel });
+  const labels = {
+    ...Object.fromEntries(release.orphanLabels.map((key) => [key, null])),
+    ...release.ownerLabel,
+  };
+  if (!release.isOwned(latest)) await latest.amend(context.kube, { labels });
   if (release.isAuthorOf(latest)) await supersede(history.slice(0, -1), release);
 }
 
@@ -128,6 +132,7 @@ async function deploymentOf(
   };
   const labels = {
     ...(deployed && latest?.customLabels),
+    ...Object.fromEntries(release.orphanLabels.map((key) => [key, 'null'])),
     ...flags.labels,
     ...release.labelsFor(version, isOwn),
   };

@@ -24,6 +24,8 @@ export interface Theirs {
   readonly wanted: ChartId | undefined;
   /** The keys of the values that it has, and that the step does not give. */
   readonly dropped: readonly string[];
+  /** It was this install's until `down --orphan`. */
+  readonly isOrphaned?: boolean;
 }
 
 export interface ReleasePolicy {
@@ -47,6 +49,7 @@ export interface Effects {
 export type Refusal =
   | { readonly code: 'shared'; readonly owners: readonly string[] }
   | ({ readonly code: 'foreign' } & Theirs)
+  | { readonly code: 'orphaned' }
   | { readonly code: 'values'; readonly keys: readonly string[] }
   | { readonly code: 'other-chart'; readonly chart: string; readonly objects: readonly ObjectRef[] }
   | ({ readonly code: 'downgrade' } & Downgrade)
@@ -67,6 +70,8 @@ export function planRelease(
   { adopt, force, prune, allowDowngrade }: ReleasePolicy,
 ): ReleaseDecision {
   const isForeign = theirs !== undefined && sharers.length === 0 && !adopt;
+  if (theirs?.isOrphaned && !adopt)
+    return { action: isSame ? 'repair' : 'upgrade', refusal: { code: 'orphaned' } };
   // The drift of someone else's release is theirs too.
   if (isSame && (isForeign || !needsRepair)) return { action: 'leave' };
   const action = isSame ? 'repair' : isDeployed ? 'upgrade' : 'install';
@@ -100,6 +105,11 @@ export function errorFor(refusal: Refusal, release: string): SlipwayError {
       return new SlipwayError(
         'CONFLICT',
         `release "${release}" exists, and this install did not make it. ${describeDifference(refusal)}. ${adviceFor('Give it another name or namespace. To take it over, set "adopt: true" or pass --adopt.', { can: 'To take it over, pass --adopt.', vendor: 'Give it another name or namespace.' })}`,
+      );
+    case 'orphaned':
+      return new SlipwayError(
+        'CONFLICT',
+        `release "${release}" was orphaned by "down --orphan", so another tool may look after it now. To take it back, pass --adopt.`,
       );
     case 'values':
       return new SlipwayError(

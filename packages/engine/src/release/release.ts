@@ -1,11 +1,8 @@
 import { keyOf, refOf, type KubeObject, type ObjectRef, type SourcedObject } from '#kube';
 import { historyOf, type NotedReads, type Revision } from '#helm';
-import { digest, otherOwners, RELEASE_KIND, type RecordedResource } from '#inventory';
+import { digest, orphanOf, otherOwners, RELEASE_KIND, type RecordedResource } from '#inventory';
 import { place } from '../objects/propose.ts';
 import type { FullContext } from '../step/full-context.ts';
-
-/** Says which install made a revision. A later one inherits its labels, so this one names its number too. */
-const AUTHOR = 'slipway/by';
 
 /** One of a chart's CRDs, as the last run left it. */
 export interface KnownCrd {
@@ -44,6 +41,8 @@ export interface Notes {
 
 /** One release in one namespace, as one install sees it. */
 export class Release {
+  /** Says which install made a revision. A later one inherits its labels, so this one names its number too. */
+  static readonly AUTHOR = 'slipway/by';
   readonly name: string;
   readonly ref: ObjectRef;
   readonly context: FullContext;
@@ -85,6 +84,16 @@ export class Release {
     return { [annotation]: name };
   }
 
+  /** The key of the label that says that this install has orphaned the release. Helm's upgrades inherit it. */
+  get orphanLabel(): string {
+    return this.context.record.install.annotation.replace('installs.slipway/', 'orphaned.slipway/');
+  }
+
+  /** The labels that a take-over removes from an orphaned release. */
+  get orphanLabels(): string[] {
+    return [this.orphanLabel, orphanOf(this.context.record.install).annotation];
+  }
+
   isOwned({ labels }: Revision): boolean {
     return this.context.record.install.annotation in labels;
   }
@@ -94,16 +103,16 @@ export class Release {
   }
 
   labelsFor(revision: number, isOwn: boolean): Record<string, string> {
-    return { [AUTHOR]: this.#signature(revision), ...(isOwn && this.ownerLabel) };
+    return { [Release.AUTHOR]: this.#signature(revision), ...(isOwn && this.ownerLabel) };
   }
 
   isAuthorOf({ labels, number }: Revision): boolean {
-    return labels[AUTHOR] === this.#signature(number);
+    return labels[Release.AUTHOR] === this.#signature(number);
   }
 
   /** Whether any install of Slipway has made this revision, or one that it descends from. */
   isSlipways({ labels }: Revision): boolean {
-    return AUTHOR in labels;
+    return Release.AUTHOR in labels || this.orphanLabel in labels;
   }
 
   #signature(revision: number): string {

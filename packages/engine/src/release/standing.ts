@@ -61,6 +61,7 @@ export async function standingOf(
     theirs: theirs && {
       chart: { name: theirs.chart.metadata.name, version: theirs.chart.metadata.version },
       wanted,
+      isOrphaned: present !== undefined && release.orphanLabel in present.labels,
       dropped: isSame ? [] : findDropped(theirs, next, source),
     },
     downgrade: wanted && (await findDowngrade(wanted, history, release)),

@@ -154,6 +154,7 @@ function basisOf(refusal: Refusal, { ref }: Release): Omit<TentativeRefusal, 'co
         objects: [ref],
         ignoresPlaceholders: isOtherChart(refusal) || refusal.dropped.length > 0,
       };
+    case 'orphaned':
     case 'values':
       return { restsOn: 'object', objects: [ref], ignoresPlaceholders: true };
     case 'other-chart':

@@ -39,10 +39,31 @@ export function installOf(instance: string, stateNamespace = DEFAULT_STATE_NAMES
   };
 }
 
+/**
+ * What takes the place of an orphaned install, on what it shares with others or needs of them. To any release of
+ * Slipway it looks like one more install, so none removes those things. `name` is for a label.
+ */
+export function orphanOf({ instance, name, stateNamespace }: Install) {
+  const prefix = 'orphaned.installs.slipway/';
+  const home = stateNamespace === DEFAULT_STATE_NAMESPACE ? '' : `_${digest(stateNamespace, 4)}`;
+  return {
+    prefix,
+    annotation: prefix + name + home,
+    instance: `${instance} (orphaned)`,
+    name: `${name}..orphaned`,
+  };
+}
+
+/** Whether the name of an owner or a user is one that `orphanOf` gives. */
+export function isOrphaned(owner: string): boolean {
+  return /( \(orphaned\)|\.\.orphaned)$/.test(owner);
+}
+
 /** The installs other than this one that these annotations or labels name as owners. */
-export function otherOwners({ annotation }: Install, keys: Readonly<Record<string, string>> = {}): string[] {
+export function otherOwners(install: Install, keys: Readonly<Record<string, string>> = {}): string[] {
+  const own = [install.annotation, orphanOf(install).annotation];
   return Object.entries(keys).flatMap(([key, instance]) =>
-    key !== annotation && OWNER_KEY.test(key) ? [instance] : [],
+    !own.includes(key) && OWNER_KEY.test(key) ? [instance] : [],
   );
 }
 

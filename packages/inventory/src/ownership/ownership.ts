@@ -1,5 +1,5 @@
 import { keyOf, refOf, type Kube, type KubeObject, type ObjectRef } from '#kube';
-import { isOwner, otherOwners, type Install } from './install.ts';
+import { isOwner, orphanOf, otherOwners, type Install } from './install.ts';
 import type { RecordedResource } from './resource.ts';
 
 /** Stands for a Helm release in the record. No server serves it. */
@@ -73,18 +73,15 @@ export function addOwner(
 }
 
 /** Gives up the object and its fields, and changes none of them. It fails with a 409 as `addOwner` does. */
-export function removeOwner(
-  kube: Kube,
-  live: KubeObject,
-  { annotation, manager }: Install,
-): Promise<KubeObject> {
+export function removeOwner(kube: Kube, live: KubeObject, install: Install): Promise<KubeObject> {
+  const { annotation, manager } = install;
   const { resourceVersion, managedFields = [] } = live.metadata;
   const others = managedFields.filter((entry) => entry.manager !== manager);
   return kube.patch(refOf(live), {
     // The server takes an empty list for "no change", and a list of one empty entry for "none".
     metadata: {
       resourceVersion,
-      annotations: { [annotation]: null },
+      annotations: { [annotation]: null, [orphanOf(install).annotation]: null },
       managedFields: others.length > 0 ? others : [{}],
     },
   });

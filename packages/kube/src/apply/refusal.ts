@@ -18,6 +18,7 @@ export type ApplyRefusal =
   | { readonly code: 'foreign'; readonly fields: readonly string[]; readonly owners: readonly string[] }
   /** A release would come to list what is not its own, and may be part of this other release. */
   | { readonly code: 'taken'; readonly release: ObjectRef | undefined }
+  | { readonly code: 'orphaned' }
   | { readonly code: 'drops'; readonly fields: readonly string[]; readonly needs: 'prune' | 'purge' }
   | ({ readonly code: 'erases' } & Erasure);
 
@@ -38,6 +39,11 @@ export function applyError(refusal: ApplyRefusal): SlipwayError {
       return new SlipwayError(
         'CONFLICT',
         `it exists already, and is ${refusal.release ? `part of ${describeRef(refusal.release)}` : 'not part of the release'}. ${adviceFor('Set "adopt: true" to make it part of the release.', { can: 'Pass --adopt to make it part of the release.', vendor: 'Set "adopt: true".' })}`,
+      );
+    case 'orphaned':
+      return new SlipwayError(
+        'CONFLICT',
+        'it was orphaned by "down --orphan", so another tool may look after it now. To take it back, pass --adopt.',
       );
     case 'drops':
       return new SlipwayError(
