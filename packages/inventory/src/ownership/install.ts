@@ -39,6 +39,22 @@ export function installOf(instance: string, stateNamespace = DEFAULT_STATE_NAMES
   };
 }
 
+/** The installs other than this one that these annotations or labels name as owners. */
+export function otherOwners(install: Install, keys: Readonly<Record<string, string>> = {}): string[] {
+  const own = [install.annotation, orphanOf(install).annotation];
+  return Object.entries(keys).flatMap(([key, instance]) =>
+    !own.includes(key) && OWNER_KEY.test(key) ? [instance] : [],
+  );
+}
+
+export function isOwner({ annotation }: Install, { metadata }: Pick<KubeObject, 'metadata'>): boolean {
+  return metadata.annotations?.[annotation] !== undefined;
+}
+
+export function withOwner({ annotation, instance }: Install, object: KubeObject): KubeObject {
+  return withAnnotations(object, { [annotation]: instance });
+}
+
 /**
  * What takes the place of an orphaned install, on what it shares with others or needs of them. To any release of
  * Slipway it looks like one more install, so none removes those things. `name` is for a label.
@@ -57,22 +73,6 @@ export function orphanOf({ instance, name, stateNamespace }: Install) {
 /** Whether the name of an owner or a user is one that `orphanOf` gives. */
 export function isOrphaned(owner: string): boolean {
   return /( \(orphaned\)|\.\.orphaned)$/.test(owner);
-}
-
-/** The installs other than this one that these annotations or labels name as owners. */
-export function otherOwners(install: Install, keys: Readonly<Record<string, string>> = {}): string[] {
-  const own = [install.annotation, orphanOf(install).annotation];
-  return Object.entries(keys).flatMap(([key, instance]) =>
-    !own.includes(key) && OWNER_KEY.test(key) ? [instance] : [],
-  );
-}
-
-export function isOwner({ annotation }: Install, { metadata }: Pick<KubeObject, 'metadata'>): boolean {
-  return metadata.annotations?.[annotation] !== undefined;
-}
-
-export function withOwner({ annotation, instance }: Install, object: KubeObject): KubeObject {
-  return withAnnotations(object, { [annotation]: instance });
 }
 
 /** The first bytes of a SHA-256, in hex. */
