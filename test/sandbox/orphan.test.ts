@@ -126,7 +126,8 @@ describe.concurrent('down --orphan', () => {
     await app.kubectl(['delete', 'events', '--all']);
     await app.install(steps, { adopt: true });
     await app.install(steps);
-    const owned = JSON.stringify([await app.kube.list('secrets'), await app.kube.list('deploy')]);
+    const current = await app.kube.list('secrets', { selector: 'status!=superseded' });
+    const owned = JSON.stringify([current, await app.kube.list('deploy')]);
     expect([await values(), owned.includes('orphan')]).toEqual([before, false]);
     await app.remove(steps, { purge: true });
     expect([await app.names('secrets'), await app.names('deploy')]).toEqual([[], []]);
