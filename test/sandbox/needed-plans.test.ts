@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { down, history, input, plan, render, run, text } from 'slipway';
 import { kubectlApply, prerequisite, secret, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
+import { eventsIn, slipway } from '../support/command.ts';
 import { configMap, deployment, NOWHERE, widgets } from '../support/objects.ts';
 import { attempt, gate, start } from '../support/runs.ts';
 import { actionsIn } from '../support/ways.ts';
@@ -248,6 +249,30 @@ describe.concurrent('a plan as a prerequisite', () => {
     const onlyHere = input('onlyHere', v.optional(v.string(), 'own'));
     const outputs = { db: prerequisite('db', { plan: database(home, { outputs: { onlyHere } }) }) };
     expect((await app.install([], { outputs })).outputs.db).toEqual({ onlyHere: 'own' });
+  });
+
+  test('outlasts a user that is orphaned, and cannot be orphaned itself while it has one', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const steps = using(database(home));
+    for (const app of [first, second]) await app.install(steps);
+    const { stdout } = await slipway(['list', '--json'], { env: { KUBECONFIG: home.kubeconfig } });
+    expect(eventsIn(stdout).find(({ instance }) => instance === home.namespace)).toMatchObject({
+      version: '1.0.0',
+      ok: true,
+      neededBy: [first.namespace, second.namespace].toSorted(),
+    });
+
+    await first.remove(steps, { orphan: true });
+    const orphaning = () => start(database(home), on(home, { orphan: true }), down).ended;
+    expect((await orphaning()).error.message).toContain(
+      `not orphaned: it is a prerequisite of "${second.namespace}"`,
+    );
+    await second.remove(steps, { purge: true });
+    expect([(await orphaning()).error, await home.names('cm'), await first.names('cm')]).toEqual([
+      undefined,
+      ['db'],
+      ['web'],
+    ]);
   });
 
   test('refuses a plan that needs itself, or needs one install in two ways', async () => {

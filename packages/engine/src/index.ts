@@ -63,3 +63,5 @@ export { readOutputs } from './up/outputs.ts';
 export { peekAtVersion } from './session/peek.ts';
 export { diagnoseInstall } from './support/doctor.ts';
 export { REPORT_SUMMARY, supportFiles } from './support/snapshot.ts';
+export { orphanInstall } from './orphan/orphan.ts';
+export { readNotes } from './status/notes.ts';

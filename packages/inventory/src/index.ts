@@ -71,3 +71,8 @@ export {
 export { describeReason, refusalOf, staysQuietly, type Reason } from './removal/reasons.ts';
 export { removeObjects, report } from './removal/remove-objects.ts';
 export { takeDown, takeDownContainers, type IsDue } from './removal/take-down.ts';
+export { isOrphaned, orphanOf } from './ownership/install.ts';
+export { orphanNeed } from './ownership/needs.ts';
+export { orphanObject, planOrphaning, wasOrphaned } from './ownership/orphan.ts';
+export type { StoredEntry } from './record/entry.ts';
+export { findVisibleInstalls } from './record/visible.ts';

@@ -27,7 +27,8 @@ function linesOf(event: RunEvent, action: Action): string[] {
   switch (event.type) {
     case 'plan': {
       const { name, version, instance, steps } = event;
-      const lead = action === 'up' ? 'Plan' : action === 'down' ? 'Removing' : `Running ${action} of`;
+      const removal = event.orphan ? 'Orphaning' : 'Removing';
+      const lead = action === 'up' ? 'Plan' : action === 'down' ? removal : `Running ${action} of`;
       const subject = [name, version ?? [], instance === name ? [] : `as ${instance}`].flat().join(' ');
       return [`${lead} ${subject}: ${count(steps.length, 'step')}`];
     }

@@ -143,7 +143,7 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   }
 }
 
-async function findClusterRecords(
+export async function findClusterRecords(
   run: Run,
   preview: Preview,
 ): Promise<{ records: ClusterRecord[]; hasCaller: boolean }> {

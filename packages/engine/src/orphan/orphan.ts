@@ -5,6 +5,7 @@ import { checkForLostRecord } from '../down/lost-record.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { findTraces } from '../teardown/close-record.ts';
 import { revokeAfterDown } from '../teardown/job-rights.ts';
+import { assertNotNeeded } from '../teardown/needed-by.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 import { orphanRecords } from './records.ts';
 
@@ -39,6 +40,8 @@ export async function orphanInstall(
 
   const locked = new Set<LockedRecord>();
   for (const { connection } of traced) locked.add(await store.open(connection));
+  // Its users would find it missing, and try to install it again.
+  for (const one of locked) await assertNotNeeded(one, session, 'orphaned');
   const listed = [...locked].flatMap(({ entries }) => otherClustersIn(entries));
   const reached = await Promise.all(
     (listed.length > 0 ? records : []).map(({ connection }) => clusters.identityOf(connection)),

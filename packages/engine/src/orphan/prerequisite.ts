@@ -7,7 +7,9 @@ import {
   type LockedRecord,
   type RecordedResource,
 } from '#inventory';
-import { providersIn, sharedInstallsOf, type Usage } from '../session/shared-installs.ts';
+import { installAt, withLockOf } from '../session/needed-install.ts';
+import { providersIn, sharedInstallsOf } from '../session/shared-installs.ts';
+import { asOwnInstall, type Usage } from '../session/usage.ts';
 import type { FullContext } from '../step/full-context.ts';
 
 /** The install stays among the users as an orphan, so that nobody removes what it runs on. */
@@ -45,4 +47,16 @@ export async function orphanPrerequisite(
       await shared.unlock(locked);
     }
   });
+}
+
+/** A plan that the orphan needs becomes an install like any other, which only its own `down` removes. */
+export async function orphanNeededPlan(resource: RecordedResource, context: FullContext): Promise<void> {
+  const shared = sharedInstallsOf(context);
+  await context.wait(async (waiting) =>
+    withLockOf(installAt(resource), await connectionOf(waiting.kube), shared.session, (locked) => {
+      const usage = shared.usage(locked.entries);
+      const { [context.record.install.annotation]: _own, ...users } = usage.users;
+      return shared.note(locked, asOwnInstall({ ...usage, users }));
+    }),
+  );
 }

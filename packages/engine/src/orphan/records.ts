@@ -22,17 +22,19 @@ import {
   type RecordedResource,
 } from '#inventory';
 import { kubernetesOf } from '../session/kubernetes.ts';
+import { INSTALL_KIND } from '../session/needed-install.ts';
 import { PREREQUISITE_KIND } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import { stepsOf } from '../teardown/teardown.ts';
 import { ownerOfRecord } from '../teardown/verify-teardown.ts';
-import { orphanPrerequisite } from './prerequisite.ts';
+import { orphanNeededPlan, orphanPrerequisite } from './prerequisite.ts';
 import { orphanRelease } from './release.ts';
 
 const REASONS = {
   orphaned: 'it is orphaned, so Slipway no longer looks after it',
   shared: 'other installs own it too, and none of them will delete it',
   needed: 'the orphaned install still needs it, so no other install will remove it',
+  own: 'the orphaned install still needs it, so only its own plan will remove or orphan it',
   found: 'Slipway did not install it',
 };
 
@@ -94,6 +96,11 @@ async function orphanStep({ entries, install }: LockedRecord, context: FullConte
       describeRef(resource),
       REASONS[await named(resource, orphanPrerequisite(resource, context, orphanRecord))],
     );
+
+  for (const resource of ofKind(INSTALL_KIND)) {
+    await named(resource, orphanNeededPlan(resource, context));
+    kept(describeRef(resource), REASONS.own);
+  }
 
   // The objects of such a release are still those of the other installs.
   const sharedReleases = new Set<string>();

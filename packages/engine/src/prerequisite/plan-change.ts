@@ -1,4 +1,5 @@
 import { matchesDigest } from '#core';
+import { isOrphaned } from '#inventory';
 import { compareVersions, isAccepted, objectorsTo, type Objector, type Usage } from '../session/usage.ts';
 
 /** Digests of the steps with which one plan would install a prerequisite. */
@@ -46,7 +47,7 @@ export async function planChange(
   { hasMadeIt, upgrade = false }: { readonly hasMadeIt: boolean; readonly upgrade?: boolean | undefined },
 ): Promise<PlanChange> {
   const { users, recipes = {}, installed, access } = usage;
-  const others = Object.keys(users).filter((one) => one !== user);
+  const others = othersThan(user, usage);
   const [own, isAlone] = [user in users ? recipes[user] : undefined, others.length === 0];
   const isInstalled = matchesDigest(installed, recipe.content);
   const isSame = matchesDigest(own?.content, recipe.content);
@@ -88,9 +89,7 @@ async function planMove(
 ): Promise<PlanChange> {
   const { users, recipes = {}, accepts = {}, settings } = usage;
   const namesOf = (some: readonly string[]) => some.map((one) => users[one] ?? one);
-  const others = Object.keys(users).filter(
-    (one) => one !== user && !matchesDigest(recipes[one]?.asked, recipe.content),
-  );
+  const others = othersThan(user, usage).filter((one) => !matchesDigest(recipes[one]?.asked, recipe.content));
   const behind = others.filter(
     (one) => recipes[one]?.asked ?? !matchesDigest(recipes[one]?.content, recipe.content),
   );
@@ -106,4 +105,11 @@ async function planMove(
   const isOfThisPlan = matchesDigest(settings, recipe.settings) || (user in users && hasSettings(user));
   const losers = isOfThisPlan ? [] : behind.filter(hasSettings);
   return losers.length === 0 ? FOLLOW : { action: 'refuse', code: 'settings', installs: namesOf(losers) };
+}
+
+/** An orphan keeps the prerequisite from removal, but has no plan with which it could ever agree to a change. */
+function othersThan(user: string, { users }: Usage): string[] {
+  return Object.entries(users).flatMap(([one, instance]) =>
+    one === user || isOrphaned(instance) ? [] : one,
+  );
 }

@@ -1,5 +1,5 @@
 import type { Decision, Install } from '#inventory';
-import type { Usage } from '../session/usage.ts';
+import { asOwnInstall, type Usage } from '../session/usage.ts';
 
 /** What it means for the install of a needed plan that one of its users goes. */
 export interface Leaving {
@@ -48,7 +48,7 @@ export function planLeave(
       verdict: 'disown',
       reason: { code: 'other', text: 'it was installed by its own plan' },
     });
-    return others.length === 0 ? { ...leaving, usage: undefined } : leaving;
+    return { ...leaving, usage: asOwnInstall(usage) };
   }
   if (others.length > 0) {
     const reason = { code: 'shared', owners: others } as const;

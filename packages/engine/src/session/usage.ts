@@ -44,6 +44,11 @@ export function writeUsage(entries: Entries, usage: Usage | undefined, session: 
   );
 }
 
+/** The usage of a plan's install that no longer goes with its last user. */
+export function asOwnInstall({ users, accepts }: Usage): Usage | undefined {
+  return Object.keys(users).length > 0 ? { users, accepts } : undefined;
+}
+
 /** Those of these users that do not accept a version. */
 export async function objectorsTo(
   version: string | undefined,

@@ -1,7 +1,7 @@
 import type { Session } from '#core';
 import { isStep, readInstallEntry, writeInstallEntry, type LockedRecord } from '#inventory';
 import type { RunVersion } from './run-version.ts';
-import { readUsage, writeUsage } from './usage.ts';
+import { asOwnInstall, readUsage, writeUsage } from './usage.ts';
 
 /** Records a run's inputs, and its version as begun. An action leaves both as they are. */
 export async function writeAhead(
@@ -15,10 +15,9 @@ export async function writeAhead(
   const inputs = session.inputs.toRecord(recorded, { isInstalled: entries.all.some(isStep) });
   await version.begin(entries);
   writeInstallEntry(entries, 'inputs', inputs, session);
-  const { state, users, accepts } = readUsage(entries, session);
-  // Whoever runs a prerequisite's own plan wants it for its own sake, so it no longer goes with its last user.
-  if (state !== undefined && !session.outer)
-    writeUsage(entries, Object.keys(users).length > 0 ? { users, accepts } : undefined, session);
+  const usage = readUsage(entries, session);
+  // Whoever runs a prerequisite's own plan wants it for its own sake.
+  if (usage.state !== undefined && !session.outer) writeUsage(entries, asOwnInstall(usage), session);
   await entries.flush();
   return locked;
 }

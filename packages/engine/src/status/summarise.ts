@@ -10,7 +10,8 @@ import {
   type StoredEntry,
   type VersionEntry,
 } from '#inventory';
-import { PREREQUISITE_KIND, providersIn, sharedInstance, type Usage } from '../session/shared-installs.ts';
+import { isPrerequisite, providersIn, sharedInstance } from '../session/shared-installs.ts';
+import type { Usage } from '../session/usage.ts';
 
 /** One install in a cluster. A field that the cluster does not have is missing. */
 export interface ListedInstall {
@@ -51,8 +52,7 @@ const { stateNamespace: USUAL } = installOf('any');
 /** One row for each install of which anything is left, by instance. */
 export function summariseInstalls(all: readonly InstallFacts[]): ListedInstall[] {
   const holdingsOf = ({ entries = [] }: InstallFacts) => entries.flatMap(({ holdings }) => holdings);
-  const needsOf = (facts: InstallFacts) =>
-    holdingsOf(facts).filter(({ apiVersion }) => apiVersion === PREREQUISITE_KIND.apiVersion);
+  const needsOf = (facts: InstallFacts) => holdingsOf(facts).filter(isPrerequisite);
   // A record's name is a digest of such an instance, so only its users know that.
   const prerequisites = new Map(
     all.flatMap(needsOf).map(({ name }) => [installOf(sharedInstance(name)).name, sharedInstance(name)]),
@@ -65,7 +65,7 @@ export function summariseInstalls(all: readonly InstallFacts[]): ListedInstall[]
     const { install, entries, history, isLocked } = facts;
     if (entries && !entries.some(isStep) && !(isLocked && entries.length > 0)) return [];
     const stored = contentOf<VersionEntry>(entries, INSTALL_ENTRIES.version);
-    const usage = contentOf<Usage & { version: string }>(entries, INSTALL_ENTRIES.users);
+    const usage = contentOf<Usage>(entries, INSTALL_ENTRIES.users);
     const last = history.findLast(({ action }) => action === 'up' || action === 'down');
     const own = new Set(holdingsOf(facts).flatMap((one) => (one.origin === 'found' ? [] : keyOf(one))));
     const finders = providers.filter(({ user, keys }) => user !== facts && keys.some((key) => own.has(key)));

@@ -7,6 +7,7 @@ import { readUsage } from '../session/usage.ts';
 export async function assertNotNeeded(
   { install, connection, entries }: Pick<LockedRecord, 'install' | 'connection' | 'entries'>,
   session: Session,
+  fate: 'removed' | 'orphaned' = 'removed',
 ): Promise<void> {
   const installs: string[] = [];
   for (const [annotation, instance] of Object.entries(readUsage(entries, session).users)) {
@@ -18,5 +19,5 @@ export async function assertNotNeeded(
     if (!theirs || theirs.find(installRef(install))) installs.push(instance);
   }
   if (installs.length > 0)
-    throw refusalOf({ code: 'needed', installs }, `"${install.instance}" is not removed: `);
+    throw refusalOf({ code: 'needed', installs }, `"${install.instance}" is not ${fate}: `);
 }

@@ -3,6 +3,7 @@ import { connectionOf, holdsData, ignoreStatus, readLive, refOf, type KubeObject
 import {
   isOwn,
   isStep,
+  orphanOf,
   setNeed,
   sharedWith,
   type Decision,
@@ -33,7 +34,8 @@ export function prerequisiteHandler(
 ): Handler {
   const decideBy = ({ users, state }: Usage, { record }: RecordContext): Decision => {
     if (state === undefined) return { verdict: 'gone' };
-    const others = Object.entries(users).filter(([annotation]) => annotation !== record.install.annotation);
+    const own = [record.install.annotation, orphanOf(record.install).annotation];
+    const others = Object.entries(users).filter(([annotation]) => !own.includes(annotation));
     return sharedWith(others.map(([, instance]) => instance)) ?? { verdict: 'delete' };
   };
 
@@ -58,7 +60,8 @@ export function prerequisiteHandler(
   const removeLocked = async (locked: LockedRecord, context: RecordContext): Promise<Decision> => {
     const usage = shared.usage(locked.entries);
     const decision = decideBy(usage, context);
-    const { [context.record.install.annotation]: _own, ...users } = usage.users;
+    const { install } = context.record;
+    const { [install.annotation]: _own, [orphanOf(install).annotation]: _orphaned, ...users } = usage.users;
     if (decision.verdict === 'disown') await shared.note(locked, { ...usage, users });
     if (decision.verdict !== 'delete' || !removal) return decision;
 

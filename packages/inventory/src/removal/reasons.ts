@@ -1,5 +1,6 @@
 import { forAuthor, listSome, SlipwayError, type ErrorCode } from '#core';
 import { describeRef, type ObjectRef } from '#kube';
+import { isOrphaned } from '../ownership/install.ts';
 
 /** Why something that is no longer wanted stays. */
 export type Reason =
@@ -49,7 +50,9 @@ export function describeReason(reason: Reason): string {
     case 'operator':
       return `its step has the operator of ${names}, and stays as long as that does`;
     case 'needed':
-      return `it is a prerequisite of ${quoted(reason.installs)}. Remove that install first`;
+      return reason.installs.every(isOrphaned)
+        ? `it is a prerequisite of ${quoted(reason.installs)}. Once that no longer needs it, remove its "needs.slipway" annotation`
+        : `it is a prerequisite of ${quoted(reason.installs)}. Remove that install first`;
     case 'data-of':
       return `it may hold data of ${quoted(reason.installs)}, and only a purge of that deletes it`;
     case 'comes-before':
