@@ -303,6 +303,9 @@ importers:
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1
+      marked:
+        specifier: 9.1.6
+        version: 9.1.6
       oxfmt:
         specifier: ^0.83.0
         version: 0.83.0

@@ -1,13 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import fc from 'fast-check';
+import { marked } from 'marked';
 import { afterEach, expect, test, vi } from 'vitest';
 import { formatRunSummary } from '../src/github/run-summary.ts';
 import { formatMarkdownDiff } from '../src/reporters/diff-markdown.ts';
 import { oneLine, printable, printableJson } from '../src/reporters/printable.ts';
-
-// A parser of GitHub's Markdown, which the check of the package brings along.
-const { marked } = createRequire(realpathSync('node_modules/@arethetypeswrong/cli/package.json'))('marked');
 
 const PIECES = [
   ['```', '\n```\n', '~~~', '`', '`'.repeat(300), '\n', '\n\n', '\r', '\u2028', '\0', '\u001b[2J', '\u202e'],

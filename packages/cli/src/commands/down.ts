@@ -38,7 +38,7 @@ async function confirm(
     ? 'Its volumes, claims, CRDs, namespaces and secrets go too, as does a cluster that it made.'
     : 'Its volumes, claims, CRDs, namespaces and generated secrets stay, as does the cluster.';
   const data = orphan
-    ? 'All that it has made keeps running. Its record, with its inputs and history, is deleted, as is that of a prerequisite that only it needs.'
+    ? 'All that it has made keeps running. Its record, with its inputs and history, is deleted, as is that of a detected prerequisite that only it needs.'
     : ofRemoval;
   const what = oneLine(
     `This ${orphan ? 'forgets' : 'removes'} "${instance}"${where}: ${listSome(steps, 12)}.`,

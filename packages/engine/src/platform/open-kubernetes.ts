@@ -2,7 +2,6 @@ import {
   isOutput,
   optionsOf,
   ownerOf,
-  runsOnNoCluster,
   stepsBehind,
   toMilliseconds,
   type RunnerContext,
@@ -27,7 +26,7 @@ import { makeStepsToCome } from '../diff/steps-to-come.ts';
 import { installHandler } from '../needed-plan/handler.ts';
 import { checkNeeds } from '../prerequisite/need.ts';
 import { RELEASE_HANDLER } from '../release/uninstall.ts';
-import { checkCallerCluster, checkCallerSettings, usesCallerCluster } from '../session/caller-settings.ts';
+import { checkCallerCluster, checkCallerSettings, reachCallerFor } from '../session/caller-settings.ts';
 import { asCluster, Clusters } from '../session/clusters.ts';
 import { Deliveries } from '../session/deliveries.ts';
 import type { KubernetesOptions } from '../session/options.ts';
@@ -135,17 +134,7 @@ export class OpenKubernetes implements OpenPlatform, Kubernetes {
 
   async preflight(nodes: readonly Node[], signal: AbortSignal): Promise<void> {
     this.#rotations = await findRotations(this.options.rotate, this.#nodes, this.#session);
-    const users = nodes.filter((node) => node.cluster === undefined);
-    const isNeeded = (node: Node) =>
-      node.step.definition.cluster === 'required' ||
-      // Starting a sandbox on a task's first use would count against that task's timeout.
-      ((this.isSandboxed || node.step.common.once === true) && usesCallerCluster(node));
-    if (users.some(isNeeded)) return this.clusters.reachCaller(signal);
-    if (this.isSandboxed || users.every((node) => runsOnNoCluster(node.step.definition))) return;
-    // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
-    await this.clusters.pinCaller().catch((error: unknown) => {
-      if (this.#choice.context ?? this.#choice.kubeconfig) throw error;
-    });
+    await reachCallerFor(nodes, this.clusters, { choice: this.#choice, sandbox: this.isSandboxed }, signal);
   }
 
   async checkSources(nodes: readonly Node[]): Promise<void> {

@@ -1,5 +1,6 @@
-import { givenOptions, isOutput, SlipwayError, type Node } from '#core';
+import { givenOptions, isOutput, runsOnNoCluster, SlipwayError, type Node } from '#core';
 import { isCluster, type KubeconfigChoice } from '#kube';
+import type { Clusters } from './clusters.ts';
 
 /** Whether a step would run on the caller's cluster, given one. */
 export function usesCallerCluster(node: Node, callerCluster?: unknown): boolean {
@@ -23,6 +24,26 @@ export function checkCallerSettings(
       node.step.definition.callerSettings?.(givenOptions(node.step)).includes(setting);
     if (sandbox || !nodes.some(honours)) throw unusedSetting(`The ${setting} "${choice[setting]}"`, sandbox);
   }
+}
+
+/** Throws if these steps need the caller's cluster, and that cannot be had. */
+export async function reachCallerFor(
+  nodes: readonly Node[],
+  clusters: Clusters,
+  { choice, sandbox }: { readonly choice: KubeconfigChoice; readonly sandbox: boolean },
+  signal: AbortSignal,
+): Promise<void> {
+  const users = nodes.filter((node) => node.cluster === undefined);
+  const isNeeded = (node: Node) =>
+    node.step.definition.cluster === 'required' ||
+    // Starting a sandbox on a task's first use would count against that task's timeout.
+    ((sandbox || node.step.common.once === true) && usesCallerCluster(node));
+  if (users.some(isNeeded)) return clusters.reachCaller(signal);
+  if (sandbox || users.every((node) => runsOnNoCluster(node.step.definition))) return;
+  // Tasks alone may never use it, so a missing kubeconfig matters only if one was asked for.
+  await clusters.pinCaller().catch((error: unknown) => {
+    if (choice.context ?? choice.kubeconfig) throw error;
+  });
 }
 
 function unusedSetting(subject: string, sandbox: boolean): SlipwayError {
