@@ -140,7 +140,10 @@ test('a locked plan installs with its repository down, from a cache that is chec
   const damage = () => readdirSync(folder).forEach((name) => writeFileSync(join(folder, name), 'cut off'));
   damage();
   const { exitCode, all } = await run('up', '--offline');
-  expect([exitCode, all]).toEqual([3, expect.stringContaining('is not in the cache, and --offline is set')]);
+  expect([exitCode, all]).toEqual([
+    3,
+    expect.stringContaining('is damaged in the cache, and --offline is set'),
+  ]);
 
   await ok('render');
   repository.stop();
