@@ -227,3 +227,17 @@ test.concurrent('a quota whose drift the run repairs is no refusal', async ({ ex
   const after = quota({ ready: () => accepts('yes').then(() => true) });
   await install([kubectlApply('web', { objects: [service('s')], wait: false, after })]);
 });
+
+test('a removed API in a manifest is refused although its values are still to come', async () => {
+  const app = fresh();
+  const host = task('host', { run: () => 'shop.example.com' });
+  const steps = [
+    apply('web', [object('extensions/v1beta1', 'Ingress', 'web', { spec: { rules: [{ host }] } })]),
+  ];
+  const { error, started } = await app.attempt(steps);
+  expect([refusalsIn(await app.diff(steps)), error.code, started]).toEqual([
+    ['REMOVED_API'],
+    'REMOVED_API',
+    [],
+  ]);
+});

@@ -74,6 +74,8 @@ describe.concurrent('a plan as a prerequisite', () => {
       expect.stringContaining(`it is a prerequisite of "${first.namespace}" and "${second.namespace}"`),
     ]);
 
+    expect((await history(database(home), on(home))).map(({ ok }) => ok)).toEqual([true]);
+
     const install = `Install/${home.namespace}`;
     expect((await first.remove(steps)).kept[install]).toBe(`it is also owned by "${second.namespace}"`);
     const last = await second.remove(steps, { stateNamespace: second.namespace, purge: true });
@@ -273,6 +275,16 @@ describe.concurrent('a plan as a prerequisite', () => {
       ['db'],
       ['web'],
     ]);
+  });
+
+  test('its second user is checked ahead, with the Secret that it makes of the outputs', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const db = prerequisite('db', { plan: database(home) });
+    const login = secret('login', { keys: { password: db.map(({ password }) => password) } });
+    const container = { envFrom: [{ secretRef: { name: 'login' } }] };
+    const steps = [kubectlApply('web', { objects: [deployment('web', { container })], after: login })];
+    await first.install(steps);
+    expect((await second.install(steps)).warnings).toEqual([]);
   });
 
   test('refuses a plan that needs itself, or needs one install in two ways', async () => {

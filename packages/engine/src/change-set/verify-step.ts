@@ -43,9 +43,13 @@ export async function verifyStep(
   { mayFetch, hasPlaceholders }: { readonly mayFetch: boolean; readonly hasPlaceholders: boolean },
 ): Promise<readonly VerifiedChange[] | undefined> {
   const context = fullContext(base);
-  const { desire, sources: hasSources } = definition as StepDefinition<typeof options, unknown>;
+  const { desire, sources: listSources } = definition as StepDefinition<typeof options, unknown>;
   const isPlaced = !hasPlaceholder(context.namespace);
-  if (!desire) return isPlaced && (mayFetch || !hasSources) ? definition.diff?.(options, context) : undefined;
+  if (!desire) {
+    // An earlier step may be what writes or publishes them.
+    const mustWait = !mayFetch && listSources && (await listSources(options, context)).length > 0;
+    return isPlaced && !mustWait ? definition.diff?.(options, context) : undefined;
+  }
   // Nothing is reported before the run, so the step says later what it has warned of.
   const warnings: string[] = [];
   context.warn = (message) => void warnings.push(message);

@@ -28,6 +28,7 @@ import type { Teardown } from '../teardown/scope.ts';
 import { closeRecord, findTraces } from '../teardown/close-record.ts';
 import type { Stop } from '../teardown/in-reverse.ts';
 import { revokeAfterDown } from '../teardown/job-rights.ts';
+import { assertNotNeeded } from '../teardown/needed-by.ts';
 import { stepsOf, tearDown } from '../teardown/teardown.ts';
 import { reportForeign } from './foreign.ts';
 import { closesLast, forgetInputs } from './lasting-inputs.ts';
@@ -67,6 +68,8 @@ export async function uninstall(run: Run, confirm?: (removal: Removal) => Awaita
   const going = others.filter(({ like }) => options.purge || like?.step.definition.cluster !== 'provides');
   const deletesCluster = going.some(({ like }) => like?.step.definition.cluster === 'provides');
   for (const one of records) await checkForLostRecord(one, preview, { mayStop: !deletesCluster });
+  // It is asked again under the lock. Here it comes before the question, and leaves no failure in the history.
+  for (const one of records) await assertNotNeeded({ ...one, install: store.install }, session);
   for (const one of records) await reportForeign(one, preview);
   const steps = [
     ...new Set([...records.flatMap(stepsOf).map(({ step }) => step), ...going.map(({ id }) => id)]),

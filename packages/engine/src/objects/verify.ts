@@ -6,6 +6,7 @@ import {
   mapLeaves,
   messageOf,
   type Change,
+  isSlipwayError,
   type SlipwayError,
 } from '#core';
 import {
@@ -55,13 +56,15 @@ export function verifyObjects(
   return pLimit(PARALLEL_REQUESTS).map(changes, async (change) => {
     const { object, source, live, decision, isStamped, problem } = change;
     const unserved = isNotYet(problem) ? problem.obstacle?.unserved : undefined;
-    if (!tried.has(change) && decision?.action !== 'refuse') {
+    // No value brings a removed API back, but a chart may leave the object out for another value.
+    const isRemoved = !rules.partOf && isSlipwayError(problem) && problem.code === 'REMOVED_API';
+    if (!tried.has(change) && decision?.action !== 'refuse' && !isRemoved) {
       const action = isStamped || decision?.action === 'leave' ? 'unchanged' : live ? 'update' : 'create';
       return { action, object: describeObject(object), after: object, ...(unserved && { unserved }) };
     }
     const { tentative, ...verified } = await verifyOne(change, rules, context);
     return tentative
-      ? { ...verified, tentative: { ...tentative, source } }
+      ? { ...verified, tentative: { ...tentative, source, ...(isRemoved && { ignoresPlaceholders: true }) } }
       : { ...verified, ...(unserved && { unserved }) };
   });
 }

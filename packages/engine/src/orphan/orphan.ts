@@ -27,6 +27,8 @@ export async function orphanInstall(
     await checkForLostRecord(one, preview, { mayStop: true });
     if ((await findTraces(one.connection, one.entries, store.install, session)) === 'some') traced.push(one);
   }
+  // Its users would find it missing, and try to install it again. It is asked again under the lock.
+  for (const one of traced) await assertNotNeeded({ ...one, install: store.install }, session, 'orphaned');
   const steps = [...new Set(traced.flatMap(stepsOf).map(({ step }) => step))];
   if (confirm && steps.length > 0) {
     const where = traced.map(({ connection: { cluster } }) => ({
@@ -40,7 +42,6 @@ export async function orphanInstall(
 
   const locked = new Set<LockedRecord>();
   for (const { connection } of traced) locked.add(await store.open(connection));
-  // Its users would find it missing, and try to install it again.
   for (const one of locked) await assertNotNeeded(one, session, 'orphaned');
   const listed = [...locked].flatMap(({ entries }) => otherClustersIn(entries));
   const reached = await Promise.all(

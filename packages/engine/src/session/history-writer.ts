@@ -92,7 +92,7 @@ export class HistoryWriter {
         manager: 'slipway',
         signal,
       });
-      if (isIdle && (await readHistory(kube, install)).findLast(isUp)?.ok !== false) return;
+      if (isIdle && (await readHistory(kube, install)).findLast(isUpOrDown)?.ok !== false) return;
       const { name: plan, version } = productOf(this.#session.plan);
       await writeHistory(kube, install, {
         time: new Date(this.#startedAt).toISOString(),
@@ -114,8 +114,8 @@ export class HistoryWriter {
   }
 }
 
-function isUp({ action }: PastRun): boolean {
-  return action === 'up';
+function isUpOrDown({ action }: PastRun): boolean {
+  return action === 'up' || action === 'down';
 }
 
 async function findActor(kube: Kube, signal: AbortSignal): Promise<string> {

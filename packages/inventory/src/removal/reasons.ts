@@ -52,7 +52,7 @@ export function describeReason(reason: Reason): string {
     case 'needed':
       return reason.installs.every(isOrphaned)
         ? `it is a prerequisite of ${quoted(reason.installs)}. Once that no longer needs it, remove its "needs.slipway" annotation`
-        : `it is a prerequisite of ${quoted(reason.installs)}. Remove that install first`;
+        : `it is a prerequisite of ${quoted(reason.installs)}. Remove ${reason.installs.length > 1 ? 'those installs' : 'that install'} first`;
     case 'data-of':
       return `it may hold data of ${quoted(reason.installs)}, and only a purge of that deletes it`;
     case 'comes-before':
