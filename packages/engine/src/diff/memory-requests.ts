@@ -1,7 +1,16 @@
 import pLimit from 'p-limit';
-import { Preview, selectSteps, stepsBehind, type BaseContext, type Node, type Session } from '#core';
+import {
+  Preview,
+  selectSteps,
+  stepsBehind,
+  withPreview,
+  type BaseContext,
+  type Node,
+  type Session,
+} from '#core';
 import { needsOf, Planned, viewOf, type KubeObject } from '#kube';
 import { areRemote } from '../objects/load.ts';
+import { neededPlans } from '../prerequisite/need.ts';
 import { isRemote } from '../release/source.ts';
 import { kubernetesOf } from '../session/kubernetes.ts';
 import { isPrebuilt } from '../sources/bundled.ts';
@@ -36,7 +45,33 @@ export async function memoryRequests(id: string, all: readonly Node[], session: 
     kubernetesOf(session).options.validate !== false &&
     session.settings.patienceMs !== Infinity &&
     !here.some(mayMend);
-  return { expected: total('expected'), least: isSure ? total('least') : 0 };
+  const ofNeeded = await expectedOfNeeded(preview, here);
+  return { expected: total('expected') + ofNeeded, least: isSure ? total('least') : 0 };
+}
+
+/** A new cluster has none of the plans that these steps need. `seen` are the installs that are counted already. */
+async function expectedOfNeeded(
+  preview: Preview,
+  nodes: readonly Node[],
+  seen = new Set<string>(),
+): Promise<number> {
+  const needed = await neededPlans(preview, { withCluster: false }).catch(() => []);
+  let total = 0;
+  for (const { id, install, plan, options, platform } of needed) {
+    if (seen.has(install.annotation) || !nodes.some(({ step }) => step.id === id)) continue;
+    seen.add(install.annotation);
+    const view = { ...options, mayLack: true, withoutClusters: true };
+    const counting = withPreview(plan, view, platform, async (given) => {
+      const within = given.with({ ignoreConditions: false });
+      const parts = await Promise.all(within.nodes.map((node) => requestsOf(node, within).catch(() => NONE)));
+      return parts.reduce(
+        (sum, { expected }) => sum + expected,
+        await expectedOfNeeded(within, within.nodes, seen),
+      );
+    });
+    total += await counting.catch(() => 0);
+  }
+  return total;
 }
 
 async function requestsOf(node: Node, preview: Preview): Promise<typeof NONE> {

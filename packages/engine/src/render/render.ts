@@ -30,7 +30,9 @@ export async function renderSteps(preview: Preview, { reveal = false }): Promise
   const steps: Rendered[] = [];
   for (const { id, plan, options, platform, isPlaced } of await neededPlans(preview)) {
     const view = { ...options, mayLack: true, withoutClusters: !isPlaced };
-    const inner = await withPreview(plan, view, platform, (within) => renderSteps(within, { reveal }));
+    const inner = await withPreview(plan, view, platform, (within) =>
+      renderSteps(within.with({ ignoreConditions: false }), { reveal }),
+    );
     steps.push(...inner.map((one) => ({ ...one, id: `${id}/${one.id}` })));
   }
   for (const node of nodes.filter(isRenderable)) {
