@@ -79,8 +79,8 @@ describe.concurrent('a plan as a prerequisite', () => {
     const install = `Install/${home.namespace}`;
     expect((await first.remove(steps)).kept[install]).toBe(`it is also owned by "${second.namespace}"`);
     const last = await second.remove(steps, { stateNamespace: second.namespace, purge: true });
-    expect([last.kept[install], await stateOf(home), await passwordIn(home)]).toEqual([
-      expect.stringContaining(`it may hold data of "${first.namespace}"`),
+    expect([last.kept, await stateOf(home), await passwordIn(home)]).toEqual([
+      { [install]: expect.stringContaining(`it may hold data of "${first.namespace}"`) },
       undefined,
       password,
     ]);
@@ -285,6 +285,30 @@ describe.concurrent('a plan as a prerequisite', () => {
     const steps = [kubectlApply('web', { objects: [deployment('web', { container })], after: login })];
     await first.install(steps);
     expect((await second.install(steps)).warnings).toEqual([]);
+  });
+
+  test('a move that has failed is named to the other users, who give up in time, and is taken back', async () => {
+    const [home, first, second] = [fresh(), fresh(), fresh()];
+    const at = (version, pod) => {
+      const objects = [deployment('db', pod, { strategy: { type: 'Recreate' } })];
+      return using(database(home, { version, more: kubectlApply('pod', { objects }) }));
+    };
+    for (const app of [first, second]) await app.install(at('1.0.0'));
+    const hasty = { giveUpAfter: '1s', validate: false };
+    expect((await first.attempt(at('1.1.0', NOWHERE), hasty)).diagnosis.object).toContain(home.namespace);
+
+    const { error, warnings, diagnosis } = await second.attempt(at('1.0.0'), { ...hasty, timeout: '1h' });
+    expect([error.code, diagnosis.object, warnings]).toEqual([
+      'NOT_READY',
+      expect.stringContaining(home.namespace),
+      [expect.stringContaining(`"${first.namespace}" has begun version 1.1.0 of "${home.namespace}"`)],
+    ]);
+    expect((await first.attempt(at('1.0.0'))).error.code).toBe('DOWNGRADE');
+    await first.install(at('1.0.0'), { allowDowngrade: true });
+    expect([(await second.install(at('1.0.0'))).warnings, (await stateOf(home)).version]).toEqual([
+      [],
+      '1.0.0',
+    ]);
   });
 
   test('refuses a plan that needs itself, or needs one install in two ways', async () => {

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { installPlan, presetsOf, SlipwayError, specNamed, type Question, type Run } from '#core';
 import { describeRef, KubeClient } from '#kube';
 import { isStep, readHistory, type LockedRecord } from '#inventory';
-import { noteAsked, quoteInstalls, withRecipe } from '../prerequisite/changes.ts';
+import { noteAsked, withRecipe } from '../prerequisite/changes.ts';
 import { choicesOf, inputsOfPlan, neededInstall, type Need } from '../prerequisite/need.ts';
 import { decideNeed } from '../prerequisite/plan-need.ts';
 import { kubernetesOf, type NestedRun } from '../session/kubernetes.ts';
@@ -46,14 +46,9 @@ export async function claimInstall(need: Need, context: FullContext): Promise<Yi
       accepts: { ...usage.accepts, [annotation]: recipe.accept },
       keptFor,
       state: isFirst ? 'installing' : usage.state,
+      ...(change.action === 'follow' && { changing: annotation }),
     });
-    if (!('chooses' in change)) {
-      if (change.heldBy)
-        context.warn(
-          `"${need.instance}" is not upgraded: ${quoteInstalls(change.heldBy)} would install it in another way, and its plan has no "version" to compare`,
-        );
-      return undefined;
-    }
+    if (!('chooses' in change)) return undefined;
 
     return async (run: Run) => {
       try {
@@ -67,6 +62,7 @@ export async function claimInstall(need: Need, context: FullContext): Promise<Yi
       await shared.note(locked, {
         ...after,
         state: 'installed',
+        changing: undefined,
         ...(!change.chooses && { installed: undefined }),
       });
       outputs = run.outputs;
@@ -80,9 +76,11 @@ export function nestForUp(need: Need, more: NestedRun['options'], context: FullC
   const { options } = kubernetesOf(sharedInstallsOf(context).session);
   const { upgrade, allowDowngrade, prune, confirmPrune, validate } = options;
   const flags = { upgrade, allowDowngrade, prune, confirmPrune, validate };
+  const { patienceMs } = context.pulse('working');
   // Another user's run of it may take longer than any one step.
   const limits = {
     timeout: need.limit,
+    giveUpAfter: patienceMs === Infinity ? (false as const) : patienceMs,
     lockTimeout: options.lockTimeout ?? Math.ceil(context.remainingMs()),
   };
   return nestInStep(need.plan(), { ...flags, ...limits, instance: need.instance, ...more }, context);

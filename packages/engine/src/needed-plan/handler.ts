@@ -41,7 +41,12 @@ export function installHandler(session: Session): Handler {
     const nested = await nestInStep(withActions(planOf(ref)), { instance: ref.name, purge: purges }, context);
     let leaving: Leaving | undefined;
     let obstacle: string | undefined;
-    await underLock(nested, context, async (locked) => {
+    // Where a purge is held back, each thing would be said to stay for want of one. The install's own line says why.
+    const reporting =
+      context.purge && !purges
+        ? (Object.create(context, { kept: { value: () => {} } }) as FullContext)
+        : context;
+    await underLock(nested, reporting, async (locked) => {
       const now = decide(locked.entries, context);
       if (now.purges !== purges) return undefined;
       leaving = now;

@@ -1,6 +1,5 @@
 import {
   buildGraph,
-  DiagnosedError,
   findStrayInputs,
   functionOption,
   isPlainObject,
@@ -13,10 +12,8 @@ import {
   SlipwayError,
   stringOption,
   timeoutOption,
-  toMilliseconds,
   withPrefix,
   type Change,
-  type Preview,
 } from '#core';
 import { connectionOf, describeRef } from '#kube';
 import { defineStep } from '../change-set/define-step.ts';
@@ -30,7 +27,8 @@ import { sharedInstallsOf } from '../session/shared-installs.ts';
 import { isAccepted } from '../session/usage.ts';
 import { fullContext, type FullContext } from '../step/full-context.ts';
 import { claimInstall, inputsFor, nestForUp } from './claim.ts';
-import { findUnready, lookInto, readYield, toResult, type Yield } from './look.ts';
+import { awaitReady } from './await-ready.ts';
+import { lookInto, readYield, toResult } from './look.ts';
 
 const MARK = { [NEEDS_PLAN]: true };
 
@@ -59,10 +57,10 @@ export const neededPlan = defineStep<Need, Record<string, unknown>>({
     const context = fullContext(base);
     const install = neededInstall(need);
     await context.record.add([{ ...installRef(install), origin: 'made' }]);
-    const { change } = await predict(need, context);
+    const { change, remarks } = await predict(need, context);
+    for (const remark of remarks) context.warn(remark);
     const outputs = await context.wait(async (waiting) => {
-      const fresh =
-        change.action === 'keep' && !change.heldBy ? undefined : await claimInstall(need, waiting);
+      const fresh = change.action === 'keep' ? undefined : await claimInstall(need, waiting);
       return fresh ?? awaitReady(need, waiting);
     });
     context.progress(`"${need.instance}" is installed`);
@@ -85,12 +83,13 @@ export const neededPlan = defineStep<Need, Record<string, unknown>>({
     const { apiVersion, kind, ...metadata } = ref;
     const subject = { object: describeRef(ref), after: { apiVersion, kind, metadata } };
     if (!context.hasCluster) return [{ ...subject, action: 'create', unverified: true }];
-    const { change, refusal } = await predict(need, context);
+    const { change, refusal, remarks } = await predict(need, context);
     if (!isKnown([need.preset, need.inputs]))
       return [{ ...subject, action: change.action === 'install' ? 'create' : 'unchanged' }];
     if (refusal)
       return [{ ...subject, action: 'update', refusal: { code: refusal.code, message: refusal.message } }];
-    if (!('chooses' in change)) return [{ ...subject, action: 'unchanged' }];
+    if (!('chooses' in change))
+      return [{ ...subject, action: 'unchanged', ...(remarks.length > 0 && { note: remarks.join('. ') }) }];
 
     const nested = await nestForUp(need, inputsFor(need, change.chooses, context), context);
     const steps = await lookInto(nested, diffSteps, { mayLack: false }).catch((error: unknown) => {
@@ -129,35 +128,4 @@ async function predict(need: Need, context: FullContext) {
   const shared = sharedInstallsOf(context);
   const entries = await peekAtInstall(neededInstall(need), await connectionOf(context.kube), shared.session);
   return decideNeed(need, entries, { ...context, shared });
-}
-
-/** For an install that this run leaves as it is. */
-async function awaitReady(need: Need, context: FullContext): Promise<Yield> {
-  const nested = await nestForUp(need, {}, context);
-  const endsAt = performance.now() + toMilliseconds(nested.options.timeout ?? 0);
-  let isHopeless = false;
-  const look = async (preview: Preview) => {
-    const unready = await findUnready(preview);
-    return { unready, ...(unready ? undefined : await readYield(preview)) };
-  };
-  const attempt = async () => {
-    const { unready, outputs = new Map(), missing = [] } = await lookInto(nested, look);
-    const diagnoses = unready?.diagnosis ? [unready.diagnosis] : [];
-    context.suspect(diagnoses);
-    isHopeless = unready?.state === 'failed';
-    if (unready)
-      throw new DiagnosedError(
-        'NOT_READY',
-        `"${need.instance}" is installed, but not ready: ${unready.message}`,
-        diagnoses,
-      );
-    if (missing.length === 0) return outputs;
-    throw new SlipwayError(
-      'NOT_FOUND',
-      `the output "${missing[0]}" cannot be read from the install "${need.instance}", which may be of another version of its plan. Run "up" with that plan.`,
-    );
-  };
-  const mayPass = (error: unknown) =>
-    error instanceof DiagnosedError && !isHopeless && performance.now() < endsAt;
-  return context.retry(attempt, { if: mayPass, pauseMs: 100 });
 }

@@ -1,8 +1,8 @@
 import { digestOf, leavesOf, matchesDigest, productOf, specNamed, type SlipwayError } from '#core';
 import { isInstalled, isStep, readVersion, type Entries } from '#inventory';
 import type { SharedInstalls } from '../session/shared-installs.ts';
-import { isAccepted, type Usage } from '../session/usage.ts';
-import { notAccepted, usedByOthers, userOf } from './changes.ts';
+import { compareVersions, isAccepted, type Usage } from '../session/usage.ts';
+import { notAccepted, quoteInstalls, usedByOthers, userOf } from './changes.ts';
 import { inputsOfPlan, type Need } from './need.ts';
 import { planChange, type ChangeRefusal, type Recipe } from './plan-change.ts';
 
@@ -25,7 +25,7 @@ export async function planNeed(
   recipe: Recipe,
   { presence, upgrade }: { readonly presence: Presence; readonly upgrade?: boolean | undefined },
 ): Promise<NeedChange> {
-  const { state, users, accepts, recipes, settings } = usage;
+  const { state, users, accepts, recipes, settings, changing } = usage;
   const noted = recipes?.[user]?.settings;
   const hasChosen = noted !== undefined && noted === settings;
   // Kept data may not fit another user's preset.
@@ -42,7 +42,11 @@ export async function planNeed(
   // The record has the other users' choices, so an upgrade need not drop them.
   if (change.action === 'refuse')
     return change.code === 'settings' && !isChanged ? { action: 'follow', chooses: false } : change;
-  if (change.action === 'follow') return { action: 'follow', chooses };
+  // A change that has failed is finished or taken back by its own user, or by anyone once that has gone.
+  const isHalfChanged = changing !== undefined && (changing === user || !(changing in users));
+  const mayMend =
+    isHalfChanged && user in users && ((await compareVersions(recipe.version, usage.version)) ?? 0) >= 0;
+  if (change.action === 'follow' || mayMend) return { action: 'follow', chooses };
   if (!(await isAccepted(usage.version, recipe.accept ?? '*')))
     return { action: 'refuse', code: 'not-accepted' };
   return { ...change, action: isNoted ? change.action : 'accept' };
@@ -57,18 +61,42 @@ export async function decideNeed(
     upgrade,
     isSecret,
   }: { shared: SharedInstalls; upgrade: boolean; isSecret: (value: unknown) => boolean },
-): Promise<{ change: NeedChange; recipe: Recipe; refusal: SlipwayError | undefined }> {
+): Promise<{ change: NeedChange; recipe: Recipe; refusal?: SlipwayError; remarks: string[] }> {
   const recipe = recipeOfNeed(need, isSecret);
-  const usage = { ...shared.usage(entries), version: readVersion(entries, shared.session).version };
+  const { version, begun } = readVersion(entries, shared.session);
+  const usage = { ...shared.usage(entries), version };
   const presence = isInstalled(entries.all) ? 'installed' : entries.all.some(isStep) ? 'some' : 'none';
   const change = await planNeed(usage, userOf(shared), recipe, { presence, upgrade });
-  if (change.action !== 'refuse') return { change, recipe, refusal: undefined };
+  if ('chooses' in change) return { change, recipe, remarks: [] };
+  if (change.action !== 'refuse')
+    return { change, recipe, remarks: remarksOn(need.instance, usage, begun?.version, change.heldBy) };
   const remedy = usage.state === undefined ? 'Upgrade it with its own plan' : 'Pass --upgrade';
   const refusal =
     change.code === 'not-accepted'
       ? notAccepted(need.instance, usage.version, need.accept ?? '*', remedy)
       : usedByOthers(need.instance, change);
-  return { change, recipe, refusal };
+  return { change, recipe, refusal, remarks: [] };
+}
+
+/** What may surprise about an install that is used as it is. */
+function remarksOn(
+  instance: string,
+  { users, changing }: Usage,
+  begun: string | undefined,
+  heldBy: readonly string[] | undefined,
+) {
+  const what = begun === undefined ? 'a change' : `version ${begun}`;
+  const who = changing === undefined ? 'its own plan' : `"${users[changing] ?? changing}"`;
+  return [
+    ...((begun ?? changing)
+      ? [`${who} has begun ${what} of "${instance}", which has not succeeded. Run that plan again`]
+      : []),
+    ...(heldBy
+      ? [
+          `"${instance}" is not upgraded: ${quoteInstalls(heldBy)} would install it in another way, and its plan has no "version" to compare`,
+        ]
+      : []),
+  ];
 }
 
 /** A secret need not be given on each run, so it is no part of what is compared. */

@@ -16,6 +16,8 @@ export interface Usage {
   readonly settings?: string | undefined;
   readonly access?: string | undefined;
   readonly version?: string | undefined;
+  /** Of a plan: the user whose change of it has been begun, and has not succeeded. */
+  readonly changing?: string | undefined;
   /** Of a plan: the instances that were removed without a purge, and may have data in it. */
   readonly keptFor?: Readonly<Record<string, string>>;
 }

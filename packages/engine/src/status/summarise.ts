@@ -80,7 +80,7 @@ export function summariseInstalls(all: readonly InstallFacts[]): ListedInstall[]
     const fields = {
       instance: instanceOf(facts),
       plan: last?.plan ?? stored.plan,
-      version: stored.version ?? usage.version,
+      version: stored.version ?? (stored.begun ? undefined : usage.version),
       begun: stored.begun?.version,
       state: isLocked ? 'running' : isUnfinished ? 'interrupted' : isRemoved ? 'removed' : undefined,
       ok: isLocked && isUnfinished ? undefined : ok,
