@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { down, history, input, plan, render, run, text } from 'slipway';
 import { kubectlApply, prerequisite, secret, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
-import { eventsIn, slipway } from '../support/command.ts';
+import { slipway } from '../support/command.ts';
 import { configMap, deployment, NOWHERE, widgets } from '../support/objects.ts';
 import { attempt, gate, start } from '../support/runs.ts';
 import { actionsIn } from '../support/ways.ts';
@@ -212,6 +212,7 @@ describe.concurrent('a plan as a prerequisite', () => {
     open();
     await own.ended;
     expect((await waiting.ended).error.message).toContain('its last "up" has not succeeded');
+    expect((await app.diff(using(needed)))[0].changes[0].refusal.code).toBe('NOT_READY');
     expect((await history(needed, on(home))).map(({ ok }) => ok)).toEqual([false]);
   });
 
@@ -258,7 +259,7 @@ describe.concurrent('a plan as a prerequisite', () => {
     const steps = using(database(home));
     for (const app of [first, second]) await app.install(steps);
     const { stdout } = await slipway(['list', '--json'], { env: { KUBECONFIG: home.kubeconfig } });
-    expect(eventsIn(stdout).find(({ instance }) => instance === home.namespace)).toMatchObject({
+    expect(JSON.parse(stdout).find(({ instance }) => instance === home.namespace)).toMatchObject({
       version: '1.0.0',
       ok: true,
       neededBy: [first.namespace, second.namespace].toSorted(),

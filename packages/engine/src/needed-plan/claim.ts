@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
-import { installPlan, presetsOf, SlipwayError, specNamed, type Question, type Run } from '#core';
-import { describeRef, KubeClient } from '#kube';
-import { isStep, readHistory, type LockedRecord } from '#inventory';
+import { installPlan, presetsOf, specNamed, type Question, type Run, type SlipwayError } from '#core';
+import { describeRef } from '#kube';
+import { isStep } from '#inventory';
 import { noteAsked, withRecipe } from '../prerequisite/changes.ts';
 import { choicesOf, inputsOfPlan, neededInstall, type Need } from '../prerequisite/need.ts';
 import { decideNeed } from '../prerequisite/plan-need.ts';
@@ -11,6 +11,7 @@ import { sharedInstallsOf } from '../session/shared-installs.ts';
 import type { FullContext } from '../step/full-context.ts';
 import type { Yield } from './look.ts';
 import { nestInStep, underLock } from './nested-run.ts';
+import { findUnfinished } from './unfinished.ts';
 
 /** Makes the step's install a user of the needed one, and runs that one's plan if it must. Then it resolves to the outputs. */
 export async function claimInstall(need: Need, context: FullContext): Promise<Yield | undefined> {
@@ -22,13 +23,14 @@ export async function claimInstall(need: Need, context: FullContext): Promise<Yi
   let outputs: Yield | undefined;
 
   await underLock(nested, context, async (locked) => {
-    const { change, recipe, refusal } = await decideNeed(need, locked.entries, { ...context, shared });
+    const { change, recipe, refusal, isOwn } = await decideNeed(need, locked.entries, { ...context, shared });
     if (change.action === 'refuse') {
       if (change.code !== 'not-accepted') await noteAsked(locked, { recipe }, shared);
       throw refusal as SlipwayError;
     }
     const before = shared.usage(locked.entries);
-    if (before.state === undefined && change.action === 'accept') await assertFinished(locked, context);
+    const unfinished = isOwn && change.action === 'accept' && (await findUnfinished(locked, context));
+    if (unfinished) throw unfinished.error;
     const isFirst = change.action === 'install';
     // Until a change has been made, the recipe that is noted stays the old one, so that the next run tries again.
     const usage =
@@ -38,7 +40,7 @@ export async function claimInstall(need: Need, context: FullContext): Promise<Yi
     const keptFor = { ...usage.keptFor };
     delete keptFor[annotation];
     // Data that its owner has kept is not for a user's purge to delete.
-    if (isFirst && before.state === undefined && locked.entries.all.some(isStep))
+    if (isFirst && isOwn && locked.entries.all.some(isStep))
       keptFor[locked.install.annotation] = locked.install.instance;
     await shared.note(locked, {
       ...usage,
@@ -102,19 +104,4 @@ export function inputsFor(need: Need, chooses: boolean, context: FullContext): N
     return typeof value === 'string' || value === undefined ? value : JSON.stringify(value);
   };
   return { ask };
-}
-
-/** What someone has installed by its own plan is theirs to finish. */
-async function assertFinished({ install, connection }: LockedRecord, { signal }: FullContext): Promise<void> {
-  const namespace = install.stateNamespace;
-  const kube = new KubeClient({ connect: () => connection, namespace, manager: 'slipway', signal });
-  const last = (await readHistory(kube, install)).findLast(
-    ({ action, ok, changeCount, error }) =>
-      /^(up|down)$/.test(action) && (ok || changeCount > 0 || error?.code === 'UNFINISHED'),
-  );
-  if (last && !last.ok)
-    throw new SlipwayError(
-      'NOT_READY',
-      `"${install.instance}" was installed by its own plan, and its last "${last.action}" has not succeeded. Run that again first.`,
-    );
 }

@@ -4,6 +4,7 @@ import {
   InstallError,
   SlipwayError,
   type Diagnosis,
+  type ErrorCode,
   type Plan,
   type Reporter,
   type Run,
@@ -88,14 +89,20 @@ function reportAs(context: FullContext): Reporter {
   };
 }
 
+/** The other plan's messages name flags, which here would be those of the wrong plan. */
+const ADVICE: Partial<Record<ErrorCode, string>> = {
+  INVALID_INPUT: 'Here its inputs come from the options "preset" and "inputs".',
+  CONFLICT: '--adopt does not reach a prerequisite. To take something over, pass it to that plan itself.',
+  NEEDS_PURGE: 'The --purge of an "up" does not reach a prerequisite. Pass it to that plan itself.',
+};
+
 /** The step gets the diagnosis, so its message has only the rest. */
 function asStepFailure({ code, message, result }: InstallError, instance: string): SlipwayError {
   const lead = `in the install "${instance}":`;
   const [first, ...others] = result.steps.filter(({ status }) => status === 'failed');
   if (!first?.diagnosis || !first.error) {
-    const advice =
-      code === 'INVALID_INPUT' ? '\nHere its inputs come from the options "preset" and "inputs".' : '';
-    return new SlipwayError(code, `${lead} ${message}${advice}`);
+    const advice = ADVICE[code];
+    return new SlipwayError(code, [`${lead} ${message}`, advice ?? []].flat().join('\n'));
   }
   const { id, diagnosis, otherDiagnoses = [], error } = first;
   const lines = [

@@ -29,6 +29,7 @@ import { fullContext, type FullContext } from '../step/full-context.ts';
 import { claimInstall, inputsFor, nestForUp } from './claim.ts';
 import { awaitReady } from './await-ready.ts';
 import { lookInto, readYield, toResult } from './look.ts';
+import { findUnfinished } from './unfinished.ts';
 
 const MARK = { [NEEDS_PLAN]: true };
 
@@ -83,7 +84,10 @@ export const neededPlan = defineStep<Need, Record<string, unknown>>({
     const { apiVersion, kind, ...metadata } = ref;
     const subject = { object: describeRef(ref), after: { apiVersion, kind, metadata } };
     if (!context.hasCluster) return [{ ...subject, action: 'create', unverified: true }];
-    const { change, refusal, remarks } = await predict(need, context);
+    const { change, refusal: ofVersion, remarks, isOwn } = await predict(need, context);
+    const place = { install: neededInstall(need), connection: await connectionOf(context.kube) };
+    const unfinished = isOwn && change.action === 'accept' ? await findUnfinished(place, context) : undefined;
+    const refusal = ofVersion ?? (unfinished?.mayBeUnderWay ? undefined : unfinished?.error);
     if (!isKnown([need.preset, need.inputs]))
       return [{ ...subject, action: change.action === 'install' ? 'create' : 'unchanged' }];
     if (refusal)

@@ -52,7 +52,7 @@ export async function planNeed(
   return { ...change, action: isNoted ? change.action : 'accept' };
 }
 
-/** Applies `planNeed` to the needed install's record. */
+/** Applies `planNeed` to the needed install's record. `isOwn`: it was not made as a prerequisite. */
 export async function decideNeed(
   need: Need,
   entries: Entries,
@@ -61,21 +61,28 @@ export async function decideNeed(
     upgrade,
     isSecret,
   }: { shared: SharedInstalls; upgrade: boolean; isSecret: (value: unknown) => boolean },
-): Promise<{ change: NeedChange; recipe: Recipe; refusal?: SlipwayError; remarks: string[] }> {
+): Promise<{
+  change: NeedChange;
+  recipe: Recipe;
+  refusal?: SlipwayError;
+  remarks: string[];
+  isOwn: boolean;
+}> {
   const recipe = recipeOfNeed(need, isSecret);
   const { version, begun } = readVersion(entries, shared.session);
   const usage = { ...shared.usage(entries), version };
   const presence = isInstalled(entries.all) ? 'installed' : entries.all.some(isStep) ? 'some' : 'none';
   const change = await planNeed(usage, userOf(shared), recipe, { presence, upgrade });
-  if ('chooses' in change) return { change, recipe, remarks: [] };
+  const isOwn = usage.state === undefined;
+  if ('chooses' in change) return { change, recipe, isOwn, remarks: [] };
   if (change.action !== 'refuse')
-    return { change, recipe, remarks: remarksOn(need.instance, usage, begun?.version, change.heldBy) };
-  const remedy = usage.state === undefined ? 'Upgrade it with its own plan' : 'Pass --upgrade';
+    return { change, recipe, isOwn, remarks: remarksOn(need.instance, usage, begun?.version, change.heldBy) };
+  const remedy = isOwn ? 'Upgrade it with its own plan' : 'Pass --upgrade';
   const refusal =
     change.code === 'not-accepted'
       ? notAccepted(need.instance, usage.version, need.accept ?? '*', remedy)
       : usedByOthers(need.instance, change);
-  return { change, recipe, refusal, remarks: [] };
+  return { change, recipe, isOwn, refusal, remarks: [] };
 }
 
 /** What may surprise about an install that is used as it is. */
