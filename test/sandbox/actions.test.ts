@@ -157,8 +157,9 @@ describe.concurrent('actions', () => {
     );
     expect(await names('jobs')).toEqual(['backup']);
     expect(await said('history', 'plan.ts')).toMatch(/ACTION +VERSION[^]* backup +1\.0\.0 /);
+    // The column of who needs an install is there only if another test has a prerequisite.
     expect(await said('list')).toMatch(
-      new RegExp(`^${namespace} +${namespace} +1\\.0\\.0 +ok +\\S+Z +A shop$`, 'm'),
+      new RegExp(`^${namespace} +${namespace} +1\\.0\\.0 +ok +\\S+Z +(- +)?A shop$`, 'm'),
     );
     expect(await said('role', 'plan.ts')).toContain('- jobs');
     expect(await said('images', 'plan.ts')).toBe('busybox:stable');

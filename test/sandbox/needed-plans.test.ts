@@ -5,7 +5,7 @@ import { kubectlApply, prerequisite, secret, task } from 'slipway/steps';
 import { useCluster } from '../support/cluster.ts';
 import { slipway } from '../support/command.ts';
 import { configMap, deployment, NOWHERE, widgets } from '../support/objects.ts';
-import { attempt, gate, start } from '../support/runs.ts';
+import { attempt, gate, start, untilAborted } from '../support/runs.ts';
 import { actionsIn } from '../support/ways.ts';
 
 const fresh = useCluster();
@@ -309,6 +309,20 @@ describe.concurrent('a plan as a prerequisite', () => {
     expect([(await second.install(at('1.0.0'))).warnings, (await stateOf(home)).version]).toEqual([
       [],
       '1.0.0',
+    ]);
+  });
+
+  test('a removal that was cut off is made good by the next up, also in its history', async () => {
+    const [home, app] = [fresh(), fresh()];
+    const abort = new AbortController();
+    const undo = (_, { signal }) => (abort.abort(), untilAborted(signal));
+    const needed = database(home, { more: task('last', { run: () => {}, undo }) });
+    await app.install(using(needed));
+    await app.beginDown(using(needed), { signal: abort.signal, gracePeriod: 0 }).ended;
+    await app.install(using(needed));
+    expect([(await history(needed, on(home))).map(({ ok }) => ok), await home.names('cm')]).toEqual([
+      [true, false, true],
+      ['db'],
     ]);
   });
 
