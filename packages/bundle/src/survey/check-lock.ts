@@ -1,4 +1,4 @@
-import { sortedBy, type Plan } from '#core';
+import { groupBy, sortedBy, type Plan } from '#core';
 import { isRemoteSource } from '#kube';
 import {
   describeSource,
@@ -73,9 +73,7 @@ export function differencesOf(
   { sources: pins, unpinned = {} }: Lock,
   { sources, open }: Wants,
 ): Difference[] {
-  const byKey = new Map<string, Wanted[]>();
-  for (const one of sources)
-    byKey.set(keyOfSource(one.identity), [...(byKey.get(keyOfSource(one.identity)) ?? []), one]);
+  const byKey = groupBy(sources, ({ identity }) => keyOfSource(identity));
   const unused = new Set(pins.filter((pin) => !byKey.has(keyOfSource(pin))));
   const [differences, mayBeOpen] = [[] as Difference[], new Set(open)];
 
