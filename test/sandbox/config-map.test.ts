@@ -32,7 +32,8 @@ describe.concurrent('a configMap step', () => {
     const files = ['conf', 'linked', 'renamed=my folder/plain'];
     const step = configMap('ours', { files, data: { given: 'on', constructor: '' }, labels: { a: 'b' } });
     const { outputs, warnings } = await install([step], { cwd, outputs: { step } });
-    const flags = [...files.map((one) => `--from-file=${one}`), '--from-literal=given=on'];
+    // kubectl takes a link only if it is named.
+    const flags = [...[...files, 'conf/link'].map((one) => `--from-file=${one}`), '--from-literal=given=on'];
     await kubectl(['create', 'configmap', 'theirs', ...flags, '--from-literal=constructor='], { cwd });
 
     const [ours, { data, binaryData }] = [
@@ -43,7 +44,7 @@ describe.concurrent('a configMap step', () => {
     expect(Buffer.from(ours.binaryData['logo.png'], 'base64')).toEqual(everyByte);
     const keys = Object.keys({ ...data, ...binaryData }).toSorted();
     expect(outputs.step).toEqual({ name: 'ours', namespace, keys });
-    expect(warnings).toEqual([expect.stringContaining('"conf/link" is a link')]);
+    expect([ours.data.link, warnings]).toEqual(['0644', []]);
     expect(actionsIn(await diff([step], { cwd }))).toEqual({});
   });
 

@@ -12,17 +12,24 @@ const cwd = folderWith({
   'other/a.txt': 'b',
   'other/x=y': 'c',
   'spaced/my file': '',
+  'links/plain': 'p',
+  'lost/plain': 'p',
   'nested/deeper/a.txt': '',
   half: 'h'.repeat(2 ** 19),
   whole: 'w'.repeat(2 ** 20 + 1),
   'utf-16': Buffer.from('\uFEFFhunter2', 'utf16le'),
 });
 symlinkSync('absent', join(cwd, 'broken'));
+symlinkSync('absent', join(cwd, 'lost/broken'));
+symlinkSync('../a.txt', join(cwd, 'links/to-file'));
+symlinkSync('../other', join(cwd, 'links/to-folder'));
+symlinkSync('me@host.1234', join(cwd, 'links/.#plain'));
 
 describe('the files of a ConfigMap', () => {
   test.each([
     [['absent'], {}, 'does not exist'],
     [['broken'], {}, 'does not exist'],
+    [['lost'], {}, /lost\/broken.* does not exist/],
     [['https://example.com/a?b=c'], {}, 'no URL'],
     [['a.txt', 'other'], {}, 'both "a.txt" and "other/a.txt" give the key "a.txt"'],
     [['a.txt'], { 'a.txt': '' }, 'both option "data" and "a.txt" give the key "a.txt"'],
@@ -40,6 +47,10 @@ describe('the files of a ConfigMap', () => {
     [[], { pin: 1234 }, /"pin" must be a string, but is of type number\.$/],
   ])('%j with %j are refused', async (files, data, message) => {
     await expect(readContent(files, data, cwd)).rejects.toThrow(message);
+  });
+
+  test("include a folder's links to files, but no link to a folder and no editor's lock", async () => {
+    expect((await readContent(['links'], {}, cwd)).data).toEqual({ plain: 'p', 'to-file': 'a' });
   });
 
   test('may have "=" in a path that has a key', async () => {

@@ -38,7 +38,7 @@ export async function readContent(entries: readonly string[], given: Values, cwd
     add(key, 'option "data"', Buffer.from(value), '');
   }
   const listings = await Promise.all(entries.map((entry) => listEntry(entry, cwd)));
-  for (const { key, path } of listings.flatMap(({ files }) => files))
+  for (const { key, path } of listings.flat())
     add(key, `"${path}"`, await readBytes(path, cwd), ' List the file as "KEY=PATH" to choose its key.');
 
   if (Buffer.byteLength(JSON.stringify([...data])) > MOST_ESCAPED_BYTES)

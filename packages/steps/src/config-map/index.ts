@@ -4,7 +4,7 @@ import { dataOf, type KubeObject, type Source } from 'slipway/kube';
 import { standingFor } from '../shared/restart-on.ts';
 import { isPlainObject, nonEmptyString, oneOrMany, plainObject } from '../shared/schemas.ts';
 import { readContent } from './content.ts';
-import { listEntry, skippedLinks, splitEntry } from './files.ts';
+import { listEntry, splitEntry } from './files.ts';
 
 /** The options of `configMap`. It needs `files` or `data`. */
 export interface ConfigMapOptions {
@@ -57,7 +57,7 @@ export const configMap = defineStep<ConfigMapOptions, ConfigMapResult>({
   async sources({ files = [] }, { cwd }) {
     const pathsOf = (entry: string) =>
       listEntry(entry, cwd).then(
-        (listing) => listing.files.map(({ path }) => path),
+        (listed) => listed.map(({ path }) => path),
         // It may be a placeholder, or belong to a step that is turned off.
         () => [splitEntry(entry).path],
       );
@@ -69,8 +69,6 @@ export const configMap = defineStep<ConfigMapOptions, ConfigMapResult>({
     // In a preview, a placeholder may stand for all of `data`.
     const known = isPlainObject(given) ? given : {};
     const { data, binaryData } = await readContent([files].flat(), known, context.cwd);
-    for (const path of await skippedLinks([files].flat(), context.cwd))
-      context.warn(`"${path}" is a link, so it is left out, as by kubectl. List it in "files" to include it`);
     const object = {
       apiVersion: 'v1',
       kind: 'ConfigMap',
